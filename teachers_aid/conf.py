@@ -1,0 +1,132 @@
+"""The TEACHERS_AID setting, parsed in one place and at the time of use."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, Literal, get_args
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.signals import setting_changed
+from django.dispatch import receiver
+from django.utils.module_loading import import_string
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_validator
+
+Markup = Literal["html", "markdown", "text"]
+QuestionType = Literal["multiple_choice", "multiple_select", "true_false", "short_answer"]
+QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
+Role = Literal[
+    "title", "summary", "body", "order", "prompt", "type", "text", "is_correct", "explanation"
+]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class BackendConfig(_Settings):
+    BACKEND: str
+    OPTIONS: dict[str, Any] = {}
+
+
+class UploadsConfig(_Settings):
+    MAX_BYTES: PositiveInt = 20 * 1024 * 1024
+    MAX_TEXT_CHARS: PositiveInt = 200_000
+    EXTRACTORS: list[str] = []
+
+
+class EntityConfig(_Settings):
+    model: str
+    fields: list[str] | None = None
+    draft: dict[str, Any] | None = None
+    owner: str | None = None
+    tenant: str | None = None
+    parent: str | list[str] | None = None
+    roles: dict[Role, str | None] = {}
+    question_types: dict[QuestionType, Any] = {}
+    markup: dict[str, Markup] = {}
+    defaults: dict[str, Any] = {}
+    shared: bool = False
+    queryset: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_label(cls, value: Any) -> Any:
+        return {"model": value} if isinstance(value, str) else value
+
+
+class Config(_Settings):
+    DRIVER: BackendConfig | None = None
+    ENTITIES: dict[str, EntityConfig] = {}
+    RELATIONS: dict[str, list[str]] = {}
+    DELETION_GUARD: str | None = None
+    TENANT_FROM_REQUEST: str | None = None
+    TENANT_CONTEXT: str | None = None
+    PLAN_VALIDATOR: str | None = None
+    NAME: str = "TAC"
+    MAX_STEPS: PositiveInt = 8
+    HISTORY_MAX_CHARS: PositiveInt = 300_000
+    UPLOADS: UploadsConfig = UploadsConfig()
+
+
+class SettingsError(ImproperlyConfigured):
+    """Every fault in the settings, each as (message, hint), for the system checks."""
+
+    def __init__(self, faults: Iterable[tuple[str, str]]) -> None:
+        self.faults = list(faults)
+        super().__init__(" ".join(f"{message} {hint}" for message, hint in self.faults))
+
+
+@cache
+def get_config() -> Config:
+    # The readers work without Django's settings, so that a script can use them alone.
+    values = getattr(settings, "TEACHERS_AID", {}) if settings.configured else {}
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        raise SettingsError(_faults(error)) from None
+
+
+@receiver(setting_changed)
+def _forget_config(**kwargs: Any) -> None:
+    get_config.cache_clear()
+
+
+def load(path: str, setting: str) -> Any:
+    """Import the dotted path that a setting holds."""
+    try:
+        return import_string(path)
+    except ImportError as error:
+        fault = f"{setting} names {path!r}, which cannot be imported: {error}."
+        raise SettingsError([(fault, "Give a dotted path that Python can import.")]) from error
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The way forward from a name that does not exist."""
+    names = list(known)
+    by_case = {name.lower(): name for name in names}
+    close = difflib.get_close_matches(word.lower(), by_case, n=1)
+    guess = f"Did you mean {by_case[close[0]]!r}? " if close else ""
+    return f"{guess}Use one of: {', '.join(names)}." if names else "There are none."
+
+
+def _faults(error: ValidationError) -> Iterator[tuple[str, str]]:
+    for fault in error.errors():
+        steps = [step for step in fault["loc"] if step != "[key]"]
+        where = "TEACHERS_AID" + "".join(f"[{step!r}]" for step in steps)
+        if fault["type"] == "extra_forbidden":
+            yield f"{where} is not a setting.", suggest(str(steps[-1]), _keys_beside(steps))
+        else:
+            yield f"{where} is wrong.", f"{fault['msg']}."
+
+
+def _keys_beside(steps: list[int | str]) -> Iterable[str]:
+    if len(steps) == 1:
+        return Config.model_fields
+    annotation = Config.model_fields[str(steps[0])].annotation
+    for kind in (annotation, *get_args(annotation)):
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            return kind.model_fields
+    return ()

@@ -1,0 +1,13 @@
+"""The errors that callers can catch. Each message is a sentence fit to show a teacher."""
+
+
+class TeachersAidError(Exception):
+    """The base of every error that teachers-aid raises."""
+
+
+class ReadError(TeachersAidError):
+    """A file cannot be read. The message names the file and the cause."""
+
+
+class DriverError(TeachersAidError):
+    """A model call failed. The message never holds a key."""
