@@ -11,3 +11,8 @@ class ReadError(TeachersAidError):
 
 class DriverError(TeachersAidError):
     """A model call failed. The message never holds a key."""
+
+    def __init__(self, message: str = "", *, fatal: bool = False) -> None:
+        super().__init__(message)
+        # No other call can succeed either (a bad key, say), so a long run should stop.
+        self.fatal = fatal

@@ -1,0 +1,39 @@
+"""Ways to reach a language model. Importing them imports no LLM library."""
+
+from __future__ import annotations
+
+from teachers_aid import conf
+from teachers_aid.chat import ChatDriver
+
+__all__ = ["get_driver"]
+
+_SETTING = "TEACHERS_AID['DRIVER']"
+_HOW_TO_SET = (
+    "For a provider, set it to {'BACKEND': 'teachers_aid.drivers.litellm.LiteLLMDriver', "
+    "'OPTIONS': {'model': 'provider/model-name'}}. To try things out without a key, set it to "
+    "{'BACKEND': 'teachers_aid.drivers.local.LocalDriver'}."
+)
+
+
+def get_driver() -> ChatDriver:
+    """Build the driver that the settings name. There is no default."""
+    config = conf.get_config().DRIVER
+    if config is None:
+        raise conf.SettingsError([(f"{_SETTING} is not set, so there is no model.", _HOW_TO_SET)])
+    backend = conf.load(config.BACKEND, f"{_SETTING}['BACKEND']")
+    if not callable(backend):
+        raise _not_a_driver(config.BACKEND)
+    try:
+        driver = backend(**config.OPTIONS)
+    except (TypeError, ValueError) as error:
+        fault = f"{_SETTING}['OPTIONS'] do not suit {config.BACKEND}."
+        raise conf.SettingsError([(fault, f"{str(error).rstrip('.')}.")]) from error
+    if not isinstance(driver, ChatDriver):
+        raise _not_a_driver(config.BACKEND)
+    return driver
+
+
+def _not_a_driver(path: str) -> conf.SettingsError:
+    fault = f"{_SETTING}['BACKEND'] names {path!r}, which is not a driver."
+    hint = "A driver has the methods send(messages, tools) and native_mime_types()."
+    return conf.SettingsError([(fault, hint)])
