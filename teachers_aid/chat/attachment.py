@@ -7,11 +7,50 @@ import mimetypes
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from pathlib import Path, PurePath
+from typing import IO, TYPE_CHECKING, Any
+
+from teachers_aid.conf import get_config
+from teachers_aid.errors import ReadError
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
+
+# Python's own table lacks these on a system without /etc/mime.types.
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_MIME_TYPES = {
+    ".docx": f"{_OFFICE}.wordprocessingml.document",
+    ".pptx": f"{_OFFICE}.presentationml.presentation",
+    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    ".md": "text/markdown",
+    ".webp": "image/webp",
+}
+# What browsers and storage services send when they do not know.
+_USELESS_TYPES = {
+    "",
+    "application/binary",
+    "application/download",
+    "application/force-download",
+    "application/octet-stream",
+    "application/unknown",
+    "application/x-download",
+    "application/x-zip-compressed",
+    "application/zip",
+    "binary/octet-stream",
+}
+
+
+def mime_type_of(name: str) -> str:
+    extension = PurePath(name).suffix.lower()
+    known = _MIME_TYPES.get(extension) or mimetypes.guess_type(f"file{extension}")[0]
+    return known or "application/octet-stream"
+
+
+def check_size(name: str, size: int) -> None:
+    limit = get_config().UPLOADS.MAX_BYTES
+    if size > limit:
+        shown = f"{limit / 2**20:.4g} MB" if limit >= 2**20 else f"{limit:,} bytes"
+        raise ReadError(f"{name} is larger than the limit of {shown}; split it into smaller files.")
 
 
 @dataclass(frozen=True)
@@ -20,17 +59,41 @@ class Attachment:
     data: bytes = field(repr=False)
     mime_type: str
 
+    @property
+    def extension(self) -> str:
+        """In lower case and without the dot."""
+        return PurePath(self.name.strip()).suffix.lower().removeprefix(".")
+
     @classmethod
     def from_bytes(cls, data: bytes, name: str, mime_type: str | None = None) -> Attachment:
-        return cls(name, data, mime_type or mimetypes.guess_type(name)[0] or "")
+        # A name from the file system can hold bytes that no database would store.
+        name = name.encode(errors="replace").decode().replace("\0", "")
+        stated = (mime_type or "").partition(";")[0].strip().lower()
+        return cls(name, data, mime_type_of(name) if stated in _USELESS_TYPES else stated)
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Attachment:
-        return cls.from_bytes(Path(path).read_bytes(), Path(path).name)
+        path = Path(path)
+        try:
+            check_size(path.name, path.stat().st_size)
+            with path.open("rb") as stream:
+                return cls._from_stream(stream, path.name)
+        except OSError as error:
+            raise ReadError(f"{path} cannot be opened: {error.strerror}.") from error
 
     @classmethod
-    def from_upload(cls, upload: UploadedFile) -> Attachment:
-        return cls.from_bytes(upload.read(), upload.name or "upload", upload.content_type)
+    def from_upload(cls, upload: UploadedFile[Any]) -> Attachment:
+        name = upload.name or "upload"
+        check_size(name, upload.size or 0)
+        upload.seek(0)  # A form's validator may have read it already.
+        return cls._from_stream(upload, name, getattr(upload, "content_type", None))
+
+    @classmethod
+    def _from_stream(cls, stream: IO[bytes], name: str, mime_type: str | None = None) -> Attachment:
+        # A pipe states no size, so the read itself is bounded too.
+        data = stream.read(get_config().UPLOADS.MAX_BYTES + 1)
+        check_size(name, len(data))
+        return cls.from_bytes(data, name, mime_type)
 
     def to_dict(self) -> dict[str, str]:
         data = base64.b64encode(self.data).decode("ascii")

@@ -1,0 +1,143 @@
+"""Limits on ZIP-based formats, checked before any reader sees the file."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from copy import copy
+from io import BytesIO
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from lxml import etree
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import refusals
+
+MAX_UNPACKED_BYTES = 200 * 2**20
+MAX_PARTS = 20_000
+# A document's XML is held in memory as a tree. A sheet's is streamed, a row at a time.
+MAX_TAGS = 3_000_000
+MAX_ROW_BYTES = 8 * 2**20
+_CHUNK = 2**16
+
+
+class Link(NamedTuple):
+    kind: str
+    path: str
+
+
+class _Discard:
+    """A parser target that builds nothing, which leaves libxml2's own limit of 256 levels."""
+
+    def close(self) -> None: ...
+
+
+class Archive:
+    def __init__(self, file: Attachment) -> None:
+        self.name = file.name
+        if file.data.count(b"PK\x01\x02") > MAX_PARTS:
+            raise refusals.too_large(file.name, f"{MAX_PARTS:,} parts")
+        self._zip = ZipFile(BytesIO(file.data))
+        # Part names ignore case, and some writers use backslashes.
+        self._parts = {
+            part.filename.replace("\\", "/").lstrip("/").lower(): part
+            for part in self._zip.infolist()
+        }
+
+    def __contains__(self, path: str) -> bool:
+        return path.lower() in self._parts
+
+    def head(self, path: str) -> bytes:
+        return next(self._chunks(self._parts[path.lower()]), b"") if path in self else b""
+
+    def links(self, path: str) -> dict[str, Link]:
+        """The other parts that an Office part refers to, by relationship id."""
+        folder, name = posixpath.split(path)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        return {
+            link.get("Id", ""): Link(
+                link.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
+            )
+            for link in self.elements(listing, "Relationship")
+            if link.get("TargetMode") != "External"
+        }
+
+    def main_part(self) -> str:
+        links = self.links("").values()
+        return next((link.path for link in links if link.kind == "officeDocument"), "")
+
+    def check_size(self) -> None:
+        parts = self._zip.infolist()
+        if any(part.flag_bits & 1 for part in parts):
+            raise refusals.locked(self.name)
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise refusals.too_large(self.name, f"{MAX_UNPACKED_BYTES // 2**20} MB")
+
+    def check_parts(self) -> None:
+        """Unpack every part without keeping it, for readers that will hold them whole."""
+        tags = 0
+        xml_parts = []
+        for part in self._zip.infolist():
+            is_xml = False
+            for number, chunk in enumerate(self._chunks(part)):
+                if number == 0:
+                    is_xml = chunk.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] in b"<"
+                tags += chunk.count(b"<") if is_xml else 0
+                if tags > MAX_TAGS:
+                    raise refusals.too_large(self.name, f"{MAX_TAGS:,} XML tags")
+            if is_xml:
+                xml_parts.append(part)
+        for part in xml_parts:
+            self._check_depth(part)
+
+    def _check_depth(self, part: ZipInfo) -> None:
+        parser = etree.XMLParser(target=_Discard(), resolve_entities=False)
+        try:
+            etree.fromstring(b"".join(self._chunks(part)), parser)
+        except etree.XMLSyntaxError as error:
+            # Any other fault matters only if a reader needs this part.
+            self._refuse_if_too_deep(error)
+
+    def _refuse_if_too_deep(self, error: etree.XMLSyntaxError) -> None:
+        if "Excessive depth" in str(error):
+            raise refusals.too_deep(self.name) from error
+
+    def elements(self, path: str, *names: str) -> Iterator[etree._Element]:
+        """Each element with one of these local names. It is freed when the next is asked for."""
+        if path not in self:
+            return
+        parser = etree.XMLPullParser(tag=[f"{{*}}{name}" for name in names], resolve_entities=False)
+        held = 0
+        for chunk in self._chunks(self._parts[path.lower()]):
+            held += len(chunk)
+            if held > MAX_ROW_BYTES:
+                raise refusals.too_large(self.name, f"{MAX_ROW_BYTES // 2**20} MB for one row")
+            try:
+                parser.feed(chunk)
+            except etree.XMLSyntaxError as error:
+                self._refuse_if_too_deep(error)
+                raise
+            for _, element in parser.read_events():
+                yield element
+                held = 0
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+        parser.close()
+
+    def _chunks(self, part: ZipInfo) -> Iterator[bytes]:
+        # Python unpacks the other methods without a bound, and no office program writes them.
+        if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise refusals.damaged(self.name)
+        # Reading past the stated size exposes a part that understates it.
+        probe = copy(part)
+        probe.file_size += 1
+        with self._zip.open(probe) as stream:
+            size = 0
+            while chunk := stream.read(_CHUNK):
+                size += len(chunk)
+                if size > part.file_size:
+                    raise refusals.damaged(self.name)
+                yield chunk

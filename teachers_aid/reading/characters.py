@@ -1,0 +1,29 @@
+"""Bytes as text, and text that any database can store."""
+
+import re
+
+# Control codes that are not white space, and halves of surrogate pairs.
+UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_RAISED = dict(zip("0123456789+-−=()n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ ", strict=True))
+_LOWERED = dict(zip("0123456789+-−=()n ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ ", strict=True))
+_READS_THE_SAME_UNRAISED = ("st", "nd", "rd", "th", "®", "©", "™", "°", "*", "†")
+
+
+def storable(text: str) -> str:
+    return UNSTORABLE.sub("", text)
+
+
+def decode(data: bytes) -> str:
+    import chardet
+
+    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+
+
+def shifted(text: str, raised: bool) -> str:
+    """Raised or lowered text where there is no markup: in Unicode's forms, or after a mark."""
+    if text in _READS_THE_SAME_UNRAISED:
+        return text
+    forms = _RAISED if raised else _LOWERED
+    if all(character in forms for character in text):
+        return "".join(forms[character] for character in text)
+    return ("^" if raised else "_") + (text if len(text) == 1 else f"({text})")

@@ -1,0 +1,49 @@
+"""Spreadsheets as rows of the text that the teacher sees in each cell."""
+
+from __future__ import annotations
+
+from django.utils.module_loading import import_string
+
+from teachers_aid.chat import Attachment
+from teachers_aid.errors import ReadError
+from teachers_aid.reading import formats, refusals
+from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
+
+__all__ = ["Grid", "Row", "is_sheet", "read_grids", "read_workbook"]
+
+_READERS = {
+    "xlsx": "xlsx.read_xlsx",
+    "xls": "xls.read_xls",
+    "ods": "ods.read_ods",
+    "csv": "delimited.read_delimited",
+}
+
+
+def is_sheet(file: File) -> bool:
+    """Whether the file is a spreadsheet. One that cannot be opened is not."""
+    try:
+        file = admit(file)
+        with refusals.explaining(file.name):
+            return formats.identify(file) in formats.SHEETS
+    except ReadError:
+        return False
+
+
+def read_grids(file: File) -> list[Grid]:
+    """Every visible sheet, in order."""
+    return read_workbook(admit(file)).grids
+
+
+def read_workbook(file: Attachment) -> Workbook:
+    with refusals.explaining(file.name):
+        kind = formats.identify(file)
+        if not kind:
+            raise formats.unsupported(file, kind)
+        # Excel saves tab-separated text as .txt.
+        reader = _READERS.get("csv" if kind == "txt" else kind)
+        if reader is None:
+            raise ReadError(f"{file.name} is not a spreadsheet; save it as .xlsx or .csv.")
+        workbook = Workbook(file.name)
+        import_string(f"{__package__}.sheets.{reader}")(file, workbook)
+        return workbook

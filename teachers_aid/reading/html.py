@@ -1,0 +1,180 @@
+"""Web pages, and whatever another library hands over as HTML: the structure of blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from textwrap import indent
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import markup, refusals
+from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.document import Document, PassageKind
+from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text, tidy
+from teachers_aid.reading.html_table import table_rows
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_NOT_CONTENT = (
+    *("head", "title", "script", "style", "template", "noscript", "nav", "button", "select"),
+    *("iframe", "object", "svg", "canvas", "audio", "video", "dialog", "rp", "annotation"),
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.I)
+_ONLY_PICTURES = re.compile(r"(?:\[Picture(?:: [^\]]*)?\]\s*)+")
+
+
+def read_html(file: Attachment) -> Document:
+    builder = DocumentBuilder(file.name)
+    add_html(builder, decode(file.data))
+    return builder.build()
+
+
+def add_html(builder: DocumentBuilder, source: str) -> None:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # The parser would drop what follows these tags, which a browser shows.
+    source = re.sub(r"(?i)</(?:body|html)\s*>", "", storable(source))
+    root = etree.fromstring(source.encode() or b" ", parser)
+    for fault in parser.error_log:
+        if "Excessive depth" in fault.message:
+            raise refusals.too_deep(builder.name)
+        if fault.type_name == "ERR_RESOURCE_LIMIT":
+            raise refusals.too_large(builder.name, "10 MB for one element")
+    if root is None:
+        return
+    builder.title = builder.title or " ".join((root.findtext("head/title") or "").split())
+    _remove_unseen(root)
+    _Walker(builder).walk(root)
+
+
+def _remove_unseen(root: Element) -> None:
+    for element in root.xpath("//*[@hidden or @style or @role]"):
+        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
+        if hidden or element.get("role") == "navigation":
+            element.tag = "template"
+    etree.strip_elements(root, *_NOT_CONTENT, with_tail=False)
+
+
+class _Walker:
+    def __init__(self, builder: DocumentBuilder) -> None:
+        self.builder = builder
+        self.inline = Inline(builder)
+        # What starts each line inside the open lists and quotations.
+        self.prefix = ""
+        # What starts the next line instead, when it is the first of a list item.
+        self.opening: str | None = None
+        self.kind: PassageKind = "paragraph"
+
+    def walk(self, parent: Element) -> None:
+        run = [self.inline.text(parent.text)]
+        for child in parent:
+            if child.tag in BLOCKS or next(child.iter(*BLOCKS), None) is not None:
+                self._paragraph(run)
+                run = []
+                self._block(child)
+            else:
+                run.append(self.inline.element(child))
+            run.append(self.inline.text(child.tail))
+        self._paragraph(run)
+
+    def _block(self, element: Element) -> None:
+        tag = element.tag
+        if tag in _HEADINGS:
+            self._heading(element)
+        elif tag in ("ul", "ol"):
+            self._list(element)
+        elif tag == "li":
+            self._item(element, "")
+        elif tag == "table":
+            self._table(element)
+        elif tag == "pre":
+            self._code(element)
+        elif tag == "blockquote":
+            self._nested(element, "> ", "> ", self.kind)
+        elif tag == "footer" and element.getparent().tag == "body":
+            self._nested(element, "", "", "margin")
+        else:
+            self.walk(element)
+
+    def _heading(self, element: Element) -> None:
+        if text := plain_text(element):
+            self.builder.heading(text, int(element.tag[1]))
+        # A heading is plain text, so its links and pictures follow it.
+        for part in element.xpath(
+            ".//a[@href and not(starts-with(@href, '#'))]|.//img[not(ancestor::a)]"
+        ):
+            self._paragraph([self.inline.element(part)])
+
+    def _paragraph(self, run: list[str]) -> None:
+        for text in re.split(r"\n{2,}", tidy("".join(run))):
+            lines = "  \n".join(markup.guard_start(line) for line in text.split("\n"))
+            is_picture = self.kind == "paragraph" and _ONLY_PICTURES.fullmatch(text)
+            self._add(lines, "picture" if is_picture else self.kind)
+
+    def _add(self, text: str, kind: PassageKind) -> None:
+        if not text:
+            return
+        text = indent(text, self.prefix, lambda line: True)
+        if self.opening is not None:
+            text, self.opening = self.opening + text[len(self.prefix) :], None
+        elif kind == "list_item":
+            kind = "paragraph"  # An item's later paragraphs need a blank line before them.
+        self.builder.add(text, kind)
+
+    def _list(self, element: Element) -> None:
+        self._paragraph([self.inline.text(element.text)])
+        labels: Iterator[str] = list_labels(element)
+        label = ""
+        for child in element:
+            if child.tag == "li":
+                label = next(labels)
+                self._item(child, label)
+            elif child.tag in ("ul", "ol"):  # Editors put a sublist beside its item, not in it.
+                self.prefix += (space := " " * _marker_width(label))
+                self._list(child)
+                self.prefix = self.prefix.removesuffix(space)
+            else:
+                self._block(child)
+            self._paragraph([self.inline.text(child.tail)])
+
+    def _item(self, element: Element, label: str) -> None:
+        self._nested(element, markup.list_marker(label), " " * _marker_width(label), "list_item")
+
+    def _nested(self, element: Element, first: str, rest: str, kind: PassageKind) -> None:
+        prefix, opening, outer_kind = self.prefix, self.opening, self.kind
+        if first != rest or opening is not None:
+            self.opening = (prefix if opening is None else opening) + first
+        self.prefix, self.kind = prefix + rest, kind
+        self.walk(element)
+        self.prefix, self.kind = prefix, outer_kind
+        if self.opening is not None:
+            self.opening = opening
+
+    def _code(self, element: Element) -> None:
+        for line_break in element.iter("br"):
+            line_break.text = "\n"
+        code = "".join(element.itertext()).strip("\n")
+        language = re.search(r"language-([\w+#-]+)", element.xpath("string(code/@class)"))
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        if code.strip():
+            self._add(f"{fence}{language[1] if language else ''}\n{code}\n{fence}", "code")
+
+    def _table(self, table: Element) -> None:
+        rows = table.xpath("tr|*[not(self::table)]/tr")
+        single_column = all(len(row) < 2 for row in rows) and table.find("thead") is None
+        if single_column or next(table.iter(*_HEADINGS[:3]), None) is not None:
+            self.walk(table)  # It lays out the page, and holds no data.
+            return
+        for caption in table.iterfind("caption"):
+            self.walk(caption)
+        grid = table_rows(rows, self.inline)
+        for cells in grid[:1]:
+            self._add(markup.table_header(cells, max(map(len, grid))), "table_header")
+        for cells in grid[1:]:
+            self._add(markup.table_row(cells), "table_row")
+
+
+def _marker_width(label: str) -> int:
+    return markup.list_marker(label).index(" ") + 1

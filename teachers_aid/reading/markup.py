@@ -1,0 +1,63 @@
+"""Writing Markdown in which a file's own text stays text."""
+
+from __future__ import annotations
+
+import re
+
+from teachers_aid.reading.builder import DocumentBuilder
+
+# Only what a renderer would act on: a model and a reviewer read this text too.
+_ACTIVE = re.compile(
+    r"[`*]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w{1,32};)"
+    r"|\](?=[(:])|~(?=~)|(?<=~)~"
+)
+_BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|#{1,6}(?:\s|$)|[-+](?:\s|$)|[-=\s|:]+$)")
+_NEEDS_CARE_IN_CELL = re.compile(r"[`*\\_<&\]~|\n\r\t]|  ")
+_PLAIN_LABEL = re.compile(r"\d{1,9}[.)]")
+
+
+def escape(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", text)
+
+
+def guard_start(line: str) -> str:
+    """Stop a line from opening a heading, a list or a quotation."""
+    match = _BLOCK_START.match(line) if line else None
+    return f"{match[0]}\\{line[match.end() :]}" if match else line
+
+
+def paragraph(text: str) -> str:
+    """Plain text, with its line breaks kept."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "  \n".join(guard_start(escape(line)) for line in lines if line)
+
+
+def list_marker(label: str) -> str:
+    """Markdown has only bullets and numbers, so a label such as "c." follows a bullet."""
+    if not label:
+        return "- "
+    return f"{label} " if _PLAIN_LABEL.fullmatch(label) else f"- {escape(label)} "
+
+
+def picture(builder: DocumentBuilder, description: str) -> str:
+    return escape(builder.picture(description))
+
+
+def cells(texts: list[str]) -> list[str]:
+    """Plain text, fit for the cells of a table."""
+    if not _NEEDS_CARE_IN_CELL.search("".join(texts)):
+        return [text.strip() for text in texts]
+    return [cell(escape(text)) for text in texts]
+
+
+def cell(markdown: str) -> str:
+    lines = (" ".join(line.split()) for line in markdown.splitlines())
+    return "<br>".join(filter(None, lines)).replace("|", "\\|")
+
+
+def table_row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def table_header(cells: list[str], width: int) -> str:
+    return f"{table_row(cells + [''] * (width - len(cells)))}\n{table_row(['---'] * width)}"

@@ -1,0 +1,44 @@
+"""Why a file is not read: one sentence with its name, the cause and the way forward."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ImproperlyConfigured
+
+from teachers_aid.errors import ReadError, TeachersAidError
+
+
+def locked(name: str) -> ReadError:
+    return ReadError(f"{name} is password-protected; save a copy without the password.")
+
+
+def damaged(name: str) -> ReadError:
+    return ReadError(f"{name} is damaged or cut off; save or download it again.")
+
+
+def too_deep(name: str) -> ReadError:
+    return ReadError(f"{name} is nested too deeply to be read safely; save a simpler copy.")
+
+
+def too_large(name: str, limit: str) -> ReadError:
+    return ReadError(
+        f"{name} is too large: it unpacks to more than the limit of {limit}; "
+        "split it into smaller files."
+    )
+
+
+@contextmanager
+def explaining(name: str) -> Iterator[None]:
+    """Turn whatever a parser raises on broken input into a refusal, with the cause chained."""
+    try:
+        yield
+    except (TeachersAidError, ImproperlyConfigured, ImportError):
+        raise
+    except RecursionError as error:
+        raise too_deep(name) from error
+    except MemoryError as error:
+        raise too_large(name, "this server's memory") from error
+    except Exception as error:
+        raise damaged(name) from error

@@ -1,0 +1,1 @@
+"""Readers for each spreadsheet format, which all fill a Workbook."""
