@@ -1,0 +1,159 @@
+"""Carries an outline's lessons over to a new version of one of its documents."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from teachers_aid.outline import titles
+from teachers_aid.outline.boundaries import share_out
+from teachers_aid.outline.building import make_outline, new_lessons
+from teachers_aid.outline.grouping import MIN_LESSON_CHARS
+from teachers_aid.outline.model import Outline, OutlineLesson
+from teachers_aid.outline.parts import Part
+from teachers_aid.outline.slides import join_slides
+from teachers_aid.outline.structure import Structure
+from teachers_aid.outline.teachable import gets_questions
+
+
+@dataclass(frozen=True)
+class Versions:
+    """Two outlines, the document in which they differ, and its sections old to new."""
+
+    old: Outline
+    new: Outline
+    before: Structure
+    after: Structure
+    pairs: dict[int, int]
+
+    @property
+    def old_name(self) -> str:
+        return self.before.document.name
+
+    @property
+    def new_name(self) -> str:
+        return self.after.document.name
+
+    def heading(self, part: Part) -> Part | None:
+        """What an old heading is in the new version."""
+        if part.source != self.old_name:
+            return part
+        if part.section not in self.pairs:
+            return None
+        return part._replace(source=self.new_name, section=self.pairs[part.section])
+
+
+def carry_lessons(versions: Versions) -> tuple[dict[str, OutlineLesson], list[OutlineLesson]]:
+    """The old lessons that still have text, by key, and the lessons for new sections."""
+    shares = _shares(versions)
+    kept = {}
+    for lesson in versions.old.all_lessons:
+        parts = list(_carried_parts(lesson, shares, versions))
+        had_text = any(not part.is_heading for part in lesson.parts)
+        if any(not (part.is_heading and had_text) for part in parts):
+            kept[lesson.key] = replace(lesson, parts=parts)
+    added = _take_in_new_sections(list(kept.values()), versions)
+    for key, lesson in kept.items():
+        _update(lesson, versions.old.lesson(key), versions)
+    return kept, added
+
+
+def _shares(versions: Versions) -> dict[tuple[str, int], list[Part]]:
+    """The new text of each old section, for each lesson that held some of it."""
+    held: dict[int, list[tuple[Part, str]]] = defaultdict(list)
+    for lesson in versions.old.all_lessons:
+        for part in lesson.parts:
+            if part.source == versions.old_name and not part.is_heading:
+                held[part.section].append((part, lesson.key))
+    shares = {}
+    old, new = versions.old.sources, versions.new.sources
+    for index in held.keys() & versions.pairs.keys():
+        text = new.text_parts(Part(versions.new_name, versions.pairs[index]))
+        for key, parts in share_out(held[index], old, text, new).items():
+            shares[key, index] = parts
+    return shares
+
+
+def _carried_parts(
+    lesson: OutlineLesson, shares: dict[tuple[str, int], list[Part]], versions: Versions
+) -> Iterator[Part]:
+    for part in lesson.parts:
+        if part.source != versions.old_name:
+            yield part
+        elif not part.is_heading:
+            yield from shares.pop((lesson.key, part.section), ())
+        elif (heading := versions.heading(part)) and versions.new.sources.section(heading).heading:
+            yield heading
+
+
+def _take_in_new_sections(kept: list[OutlineLesson], versions: Versions) -> list[OutlineLesson]:
+    sources, name = versions.new.sources, versions.new_name
+    with_text = {p.section for x in kept for p in x.parts if p.source == name and not p.is_heading}
+    known = set(versions.pairs.values())
+    if versions.after.document.kind == "slides":
+        slides = [index for index in range(len(versions.after.sections)) if index not in known]
+        joined = join_slides(name, slides, kept, sources)
+        with_text, known = with_text | joined, known | joined
+    holders = {p.section: lesson for lesson in kept for p in lesson.parts if p.source == name}
+
+    def is_new(part: Part) -> bool:
+        if not part.is_heading:
+            return part.section not in with_text
+        gains_text = part.section not in holders and sources.text_parts(part)
+        return part.section not in known or bool(gains_text)
+
+    added = []
+    for group in _fresh_groups(versions):
+        parts = [part for part in group if is_new(part)]
+        neighbours = [holders[part.section] for part in group if part.section in holders]
+        host = next((lesson for lesson in neighbours if not lesson.left_out), None)
+        text = [part for part in parts if not part.is_heading]
+        if host and sources.size(text) < MIN_LESSON_CHARS:
+            for part in parts:
+                _insert_in_order(part._replace(in_title=False), host.parts)
+        elif text:
+            added += new_lessons(versions.new, parts)
+    return added
+
+
+def _fresh_groups(versions: Versions) -> list[list[Part]]:
+    """The lessons that the new version would get on its own, with split sections whole."""
+    groups: list[list[Part]] = []
+    for lesson in make_outline([versions.after.document]).lessons:
+        first = lesson.parts[0]
+        if groups and groups[-1][-1].section == first.section:
+            groups[-1] += lesson.parts
+        else:
+            groups.append(list(lesson.parts))
+    return [[p for p, _ in groupby(part._replace(span=None) for part in g)] for g in groups]
+
+
+def _insert_in_order(part: Part, parts: list[Part]) -> None:
+    earlier = (
+        position + 1
+        for position, other in reversed(list(enumerate(parts)))
+        if other.source == part.source and other.section <= part.section
+    )
+    first = next(position for position, other in enumerate(parts) if other.source == part.source)
+    parts.insert(next(earlier, first), part)
+
+
+def _update(lesson: OutlineLesson, former: OutlineLesson, versions: Versions) -> None:
+    old, new = versions.old.sources, versions.new.sources
+    was = [part.section for part in former.parts if part.source == versions.old_name]
+    if not was and lesson.parts == former.parts:
+        return
+    # Its sections follow the source's order, unless the teacher merged them in another.
+    if was == sorted(was):
+        slots = [at for at, part in enumerate(lesson.parts) if part.source == versions.new_name]
+        ordered = sorted((lesson.parts[at] for at in slots), key=lambda part: part.section)
+        for at, part in zip(slots, ordered, strict=True):
+            lesson.parts[at] = part
+    if gets_questions(former.parts, old) != (asks := gets_questions(lesson.parts, new)):
+        lesson.gets_questions = asks
+    words = titles.title_fingerprint(lesson.parts, new)
+    if not lesson.fixed_title and words != titles.title_fingerprint(former.parts, old):
+        title = titles.lesson_title(lesson.parts, new)
+        lesson.title = titles.keeping_part_number(title, former.title)

@@ -1,0 +1,76 @@
+"""What became of each section of each file."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from teachers_aid.outline.parts import Part
+from teachers_aid.reading.document import Location
+
+if TYPE_CHECKING:
+    from teachers_aid.outline.model import Outline
+
+LEFT_OUT = "It was left out of the outline."
+MARGIN = "It is a page header or footer."
+NO_TEXT = "It is a heading with no text under it."
+
+
+@dataclass(frozen=True, slots=True)
+class SectionUse:
+    source: str
+    heading: str
+    location: Location
+    characters: int
+    lessons: tuple[str, ...]  # keys; none for a heading that only names a module or the course
+    left_out: tuple[str, ...]  # keys of the removed lessons that hold some of it
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    source: str
+    location: Location
+    reason: str
+    text: str
+
+
+def section_uses(outline: Outline) -> Iterator[SectionUse]:
+    holders: dict[Part, dict[str, bool]] = defaultdict(dict)
+    for lesson in outline.all_lessons:
+        for part in lesson.parts:
+            holders[part.heading][lesson.key] = lesson.left_out
+    for document in outline.documents:
+        for index, section in enumerate(document.sections):
+            heading = Part(document.name, index)
+            texts = (outline.sources.passage(p).text for p in outline.sources.text_parts(heading))
+            yield SectionUse(
+                document.name,
+                section.heading,
+                section.location,
+                characters=sum(map(len, texts)),
+                lessons=tuple(key for key, is_out in holders[heading].items() if not is_out),
+                left_out=tuple(key for key, is_out in holders[heading].items() if is_out),
+            )
+
+
+def skipped(outline: Outline) -> Iterator[Skipped]:
+    sources = outline.sources
+    used = {part.heading for lesson in outline.all_lessons for part in lesson.parts}
+    removed: dict[Part, list[Part]] = defaultdict(list)
+    for lesson in outline.left_out:
+        for part in lesson.parts:
+            removed[part.heading].append(part)
+    for name, structure in sources.structures.items():
+        for index, section in enumerate(structure.sections):
+            heading = Part(name, index)
+            names_others = structure.children[index] or section.heading == outline.title
+            if parts := removed.get(heading):
+                text = sources.body(parts) or section.heading
+                yield Skipped(name, sources.passage(parts[0]).location, LEFT_OUT, text)
+            elif section.heading and heading not in used and not names_others:
+                yield Skipped(name, section.location, NO_TEXT, section.heading)
+            for passage in section.passages:
+                if passage.kind == "margin":
+                    yield Skipped(name, passage.location, MARGIN, passage.text)

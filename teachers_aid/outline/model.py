@@ -1,0 +1,318 @@
+"""The outline that a teacher sees and edits."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.outline import coverage
+from teachers_aid.outline.matching import TopicIndex
+from teachers_aid.outline.parts import Part, Sources, joined
+from teachers_aid.outline.titles import UniqueTitles
+from teachers_aid.reading.document import Document, Passage
+
+COURSE = "course"
+FORMAT_VERSION = 1
+_CLEAR_LEAD = 1.2  # how far the best module must be ahead of the next
+
+T = TypeVar("T")
+
+
+@dataclass
+class OutlineLesson:
+    key: str
+    title: str
+    parts: list[Part] = field(repr=False)
+    gets_questions: bool = True
+    left_out: bool = False
+    # What the teacher decided holds against later versions of the source.
+    fixed_title: bool = False
+    fixed_place: bool = False
+
+
+@dataclass
+class OutlineModule:
+    key: str
+    title: str
+    all_lessons: list[OutlineLesson] = field(default_factory=list)
+    # The heading that it was made from, if any, then those of the modules merged into it.
+    headings: list[Part] = field(default_factory=list, repr=False)
+    left_out: bool = False
+    fixed_title: bool = False
+    fixed_place: bool = False
+
+    @property
+    def lessons(self) -> tuple[OutlineLesson, ...]:
+        return tuple(lesson for lesson in self.all_lessons if not lesson.left_out)
+
+
+class Outline:
+    """Modules of lessons, each lesson a list of passages. Change it through its methods.
+
+    What was removed keeps its place in `all_modules` and `all_lessons`, so that it can be
+    restored there, and so that a new version of the source does not bring it back.
+    """
+
+    def __init__(self, title: str, sources: Sources) -> None:
+        self.title = title
+        self.sources = sources
+        self.all_modules: list[OutlineModule] = []
+        self.keys_used = {"m": 0, "l": 0}
+        self._places: dict[str, tuple[OutlineModule, OutlineLesson]] = {}
+        self._topics: TopicIndex | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Outline) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<Outline {self.title!r}: {len(self.modules)} modules, {len(self.lessons)} lessons>"
+
+    @property
+    def documents(self) -> tuple[Document, ...]:
+        return self.sources.documents
+
+    @property
+    def modules(self) -> tuple[OutlineModule, ...]:
+        return tuple(module for module in self.all_modules if module.lessons)
+
+    @property
+    def all_lessons(self) -> tuple[OutlineLesson, ...]:
+        return tuple(lesson for module in self.all_modules for lesson in module.all_lessons)
+
+    @property
+    def lessons(self) -> tuple[OutlineLesson, ...]:
+        return tuple(lesson for lesson in self.all_lessons if not lesson.left_out)
+
+    @property
+    def left_out(self) -> tuple[OutlineLesson, ...]:
+        return tuple(lesson for lesson in self.all_lessons if lesson.left_out)
+
+    def lesson(self, key: str) -> OutlineLesson:
+        return self._place(key)[1]
+
+    def module_of(self, lesson_key: str) -> OutlineModule:
+        return self._place(lesson_key)[0]
+
+    def module(self, key: str) -> OutlineModule:
+        for module in self.all_modules:
+            if module.key == key:
+                return module
+        raise TeachersAidError(f"The outline has no module {key!r}.")
+
+    def passages(self, lesson: OutlineLesson) -> list[tuple[str, Passage]]:
+        return [(p.source, self.sources.passage(p)) for p in lesson.parts if not p.is_heading]
+
+    def body(self, lesson: OutlineLesson) -> str:
+        """The lesson in the source's own words, as Markdown, without its title."""
+        return self.sources.body(lesson.parts)
+
+    def coverage(self) -> list[coverage.SectionUse]:
+        """Every section of every document, with its size and the lessons that it went to."""
+        return list(coverage.section_uses(self))
+
+    def skipped(self) -> list[coverage.Skipped]:
+        """What is in no lesson, and why."""
+        return list(coverage.skipped(self))
+
+    def match_module(self, text: str) -> OutlineModule | None:
+        """The module that is clearly about this text, such as a question with its answer."""
+        if self._topics is None:
+            self._topics = TopicIndex(
+                (lesson.key, f"{module.title} {lesson.title}", self.body(lesson))
+                for module in self.modules
+                for lesson in module.lessons
+                if lesson.gets_questions
+            )
+        matches = self._topics.matches(text)
+        if not matches:
+            return None
+        best, top_score = self.module_of(matches[0][0]), matches[0][1]
+        rivals = (score for key, score in matches if self.module_of(key) is not best)
+        return best if top_score >= _CLEAR_LEAD * next(rivals, 0) else None
+
+    def rename(self, key: str, title: str) -> None:
+        """Rename a module, a lesson or, with the key "course", the course."""
+        title = " ".join(title.split())
+        if not title:
+            raise TeachersAidError("A title cannot be empty.")
+        if key == COURSE:
+            self.title = title
+            return
+        item = self._item(key)
+        siblings = self.module_of(key).lessons if isinstance(item, OutlineLesson) else ()
+        if any(s is not item and s.title.casefold() == title.casefold() for s in siblings):
+            raise TeachersAidError(f"This module already has a lesson called {title!r}.")
+        item.fixed_title |= title != item.title
+        item.title = title
+        self._edited()
+
+    def merge(self, key: str, into: str) -> None:
+        """Add a lesson's text to another lesson, or a module's lessons to another module."""
+        item, target = self._item(key), self._item(into)
+        if item is target:
+            raise TeachersAidError(f"{item.title!r} cannot be merged into itself.")
+        if left_out := next((each for each in (item, target) if each.left_out), None):
+            raise TeachersAidError(f"{left_out.title!r} is left out. Restore it before merging.")
+        if isinstance(item, OutlineLesson) and isinstance(target, OutlineLesson):
+            self._merge_lessons(item, target)
+        elif isinstance(item, OutlineModule) and isinstance(target, OutlineModule):
+            target.fixed_title |= not target.headings
+            target.headings += item.headings
+            titles = UniqueTitles(lesson.title for lesson in target.lessons)
+            for lesson in item.lessons:
+                lesson.title = titles.claim(lesson.title, item.title)
+            target.all_lessons += item.all_lessons
+            self.all_modules.remove(item)
+        else:
+            raise TeachersAidError("A lesson merges into a lesson, and a module into a module.")
+        self._edited()
+
+    def move(self, key: str, to: str | None = None, position: int | None = None) -> None:
+        """Move a module, or a lesson within its module or to the module `to`.
+
+        `position` counts from 0 among what is not left out; without it, the item goes last.
+        """
+        item = self._item(key)
+        if position is not None and position < 0:
+            raise TeachersAidError(f"A position counts from 0, so it cannot be {position}.")
+        if isinstance(item, OutlineModule):
+            if to is not None:
+                raise TeachersAidError("A module cannot be moved into a module. Merge them.")
+            self.all_modules.remove(item)
+            _insert(item, self.all_modules, self.modules, position)
+        else:
+            home = self.module_of(key)
+            target = home if to is None else self.module(to)
+            home.all_lessons.remove(item)
+            item.title = UniqueTitles(s.title for s in target.lessons).claim(item.title, home.title)
+            _insert(item, target.all_lessons, target.lessons, position)
+            target.left_out &= item.left_out
+        item.fixed_place = True
+        self._edited()
+
+    def remove(self, key: str) -> None:
+        """Leave a lesson or a whole module out of the course."""
+        item = self._item(key)
+        item.left_out = True
+        for lesson in item.all_lessons if isinstance(item, OutlineModule) else ():
+            lesson.left_out = True
+        self._edited()
+
+    def restore(self, key: str) -> None:
+        item = self._item(key)
+        module = item if isinstance(item, OutlineModule) else self.module_of(key)
+        titles = UniqueTitles(lesson.title for lesson in module.lessons)
+        for lesson in module.all_lessons:
+            if lesson.left_out and (item is module or item is lesson):
+                lesson.title, lesson.left_out = titles.claim(lesson.title), False
+        module.left_out = False
+        self._edited()
+
+    def new_key(self, prefix: str) -> str:
+        self.keys_used[prefix] += 1
+        return f"{prefix}{self.keys_used[prefix]}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON-safe. The documents are not in it: store them beside it."""
+        return {
+            "version": FORMAT_VERSION,
+            "title": self.title,
+            "documents": _digests(self.documents),
+            "keys_used": dict(self.keys_used),
+            "modules": [
+                vars(module)
+                | {
+                    "headings": _dump_parts(module.headings),
+                    "all_lessons": [
+                        vars(lesson) | {"parts": _dump_parts(lesson.parts)}
+                        for lesson in module.all_lessons
+                    ],
+                }
+                for module in self.all_modules
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], documents: Sequence[Document]) -> Outline:
+        if data.get("version") != FORMAT_VERSION:
+            raise TeachersAidError("This outline was stored in a format that cannot be read.")
+        outline = cls(data.get("title", ""), Sources(documents))
+        try:
+            if sorted(data["documents"]) != sorted(_digests(outline.documents)):
+                raise TeachersAidError("This outline was made from other files, or other versions.")
+            outline.keys_used = dict(data["keys_used"])
+            outline.all_modules = [_load_module(module) for module in data["modules"]]
+        except (KeyError, TypeError, ValueError) as error:
+            raise TeachersAidError("The stored outline is damaged.") from error
+        return outline
+
+    def _item(self, key: str) -> OutlineModule | OutlineLesson:
+        return self.module(key) if str(key).startswith("m") else self.lesson(key)
+
+    def _place(self, key: str) -> tuple[OutlineModule, OutlineLesson]:
+        if not self._places:
+            self._places = {
+                lesson.key: (module, lesson)
+                for module in self.all_modules
+                for lesson in module.all_lessons
+            }
+        if key not in self._places:
+            raise TeachersAidError(f"The outline has no lesson {key!r}.")
+        return self._places[key]
+
+    def _edited(self) -> None:
+        self._places, self._topics = {}, None
+
+    def _merge_lessons(self, lesson: OutlineLesson, target: OutlineLesson) -> None:
+        parts = [part._replace(in_title=False) for part in lesson.parts]
+        first = parts[0]
+        continues = any(part.heading == first.heading for part in target.parts)
+        if not (first.is_heading or continues) and self.sources.section(first).heading:
+            parts.insert(0, first.heading)
+        if continues and first.is_heading:
+            # The start of a split section goes before its rest.
+            at = next(i for i, part in enumerate(target.parts) if part.heading == first.heading)
+            target.parts[at:at] = lesson.parts if at == 0 else parts
+        else:
+            target.parts += parts
+        target.parts = joined(target.parts)
+        target.gets_questions |= lesson.gets_questions
+        self.module_of(lesson.key).all_lessons.remove(lesson)
+
+
+def _insert(item: T, items: list[T], shown: Sequence[T], position: int | None) -> None:
+    if position is None or position >= len(shown):
+        items.append(item)
+    else:
+        items.insert(items.index(shown[position]), item)
+
+
+def _digests(documents: Iterable[Document]) -> list[list[str]]:
+    return [
+        [document.name, hashlib.sha256(document.text.encode(errors="replace")).hexdigest()[:16]]
+        for document in documents
+    ]
+
+
+def _dump_parts(parts: Iterable[Part]) -> list[list[Any]]:
+    return [[p.source, p.section, p.passage, p.span and list(p.span), p.in_title] for p in parts]
+
+
+def _load_parts(rows: Iterable[Sequence[Any]]) -> list[Part]:
+    return [
+        Part(source, section, passage, span and tuple(span), in_title)
+        for source, section, passage, span, in_title in rows
+    ]
+
+
+def _load_module(data: dict[str, Any]) -> OutlineModule:
+    lessons = [
+        OutlineLesson(**lesson | {"parts": _load_parts(lesson["parts"])})
+        for lesson in data["all_lessons"]
+    ]
+    return OutlineModule(
+        **data | {"all_lessons": lessons, "headings": _load_parts(data["headings"])}
+    )

@@ -1,0 +1,44 @@
+"""Adds slides to the lessons that they are about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from teachers_aid.outline.matching import TopicIndex
+from teachers_aid.outline.model import OutlineLesson
+from teachers_aid.outline.parts import Part, Sources
+from teachers_aid.outline.teachable import is_listing
+
+
+def join_slides(
+    name: str, slides: Iterable[int], lessons: Sequence[OutlineLesson], sources: Sources
+) -> frozenset[int]:
+    """Add each slide to the lesson that it matches, and return the slides that found one."""
+    structure = sources.structures[name]
+    hosts = {
+        lesson.key: lesson
+        for lesson in lessons
+        if lesson.gets_questions
+        and sources.structures[lesson.parts[0].source].document.kind != "slides"
+    }
+    by_heading: dict[str, list[OutlineLesson]] = {}
+    for lesson in hosts.values():
+        for own in {p.heading for p in lesson.parts if p.is_heading or p.passage == 0}:
+            words = sources.structures[own.source].heading_fingerprint(own.section)
+            by_heading.setdefault(words, []).append(lesson)
+    topics = TopicIndex((key, host.title, sources.body(host.parts)) for key, host in hosts.items())
+    placed = set()
+    for index in slides:
+        slide, heading = structure.sections[index], Part(name, index)
+        text = sources.text_parts(heading)
+        if not text or index == structure.title_section or is_listing(text, sources):
+            continue
+        words = structure.heading_fingerprint(index)
+        namesakes = by_heading.get(words, []) if words else []
+        matches = namesakes
+        if len(namesakes) != 1:
+            matches = [hosts[key] for key, _ in topics.matches(slide.text)]
+        if matches:
+            matches[0].parts += [heading, *text] if slide.heading else text
+            placed.add(index)
+    return frozenset(placed)

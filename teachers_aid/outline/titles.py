@@ -1,0 +1,120 @@
+"""Titles for lessons and modules, in the document's own words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from teachers_aid.outline.parts import Part, Sources
+from teachers_aid.outline.text import fingerprint, plain, sentences, unlabelled
+from teachers_aid.reading.document import Passage
+
+MAX_TITLE_CHARS = 100
+_PART_SUFFIX = re.compile(r" \(part \d+\)$")
+
+
+def shorten(text: str, limit: int = MAX_TITLE_CHARS) -> str:
+    if len(text) <= limit:
+        return text
+    words = text[:limit].rpartition(" ")[0]
+    return (words if len(words) > limit // 2 else text[: limit - 1]).rstrip(" ,;:") + "…"
+
+
+def lesson_title(parts: Sequence[Part], sources: Sources) -> str:
+    headings, separator = _naming_headings(parts, sources)
+    if headings:
+        return shorten(separator.join(sources.section(part).heading for part in headings))
+    if any(section.heading for section in sources.structures[parts[0].source].sections):
+        return "Introduction"
+    return _opening_words(parts, sources)
+
+
+def with_title_marked(parts: Sequence[Part], sources: Sources) -> list[Part]:
+    """The parts, with a heading that is the lesson's whole title kept out of its body."""
+    headings, _ = _naming_headings(parts, sources)
+    if len(headings) != 1 or len(sources.section(headings[0]).heading) > MAX_TITLE_CHARS:
+        return list(parts)
+    return [part._replace(in_title=True) if part == headings[0] else part for part in parts]
+
+
+def title_fingerprint(parts: Sequence[Part], sources: Sources) -> list[str]:
+    """Changes when the words that a lesson is named after do, but not with their numbers."""
+    headings, _ = _naming_headings(parts, sources)
+    return [
+        sources.structures[part.source].heading_fingerprint(part.section) for part in headings
+    ] or [fingerprint(lesson_title(parts, sources))]
+
+
+def module_headings(heading: Part, sources: Sources, course_title: str) -> list[int]:
+    """A module is named after its heading, and the volume or the file that holds it."""
+    structure = sources.structures[heading.source]
+    above = reversed(list(structure.ancestors(heading.section)))
+    return [
+        *(index for index in above if shorten(structure.sections[index].heading) != course_title),
+        heading.section,
+    ]
+
+
+def module_title(heading: Part, sources: Sources, course_title: str) -> str:
+    sections = sources.structures[heading.source].sections
+    words = [sections[index].heading for index in module_headings(heading, sources, course_title)]
+    while len(words) > 1 and len(": ".join(words)) > MAX_TITLE_CHARS:
+        del words[0]
+    return shorten(": ".join(words)) or "Introduction"
+
+
+def with_part_number(title: str, number: int) -> str:
+    return _with_suffix(_PART_SUFFIX.sub("", title), f" (part {number})")
+
+
+def keeping_part_number(title: str, former: str) -> str:
+    suffix = _PART_SUFFIX.search(former)
+    return _with_suffix(title, suffix[0]) if suffix else title
+
+
+class UniqueTitles:
+    """Hands out titles that differ from each other, and from those already taken."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {title.casefold() for title in taken}
+        self._counts: dict[str, int] = {}
+
+    def claim(self, title: str, context: str = "") -> str:
+        candidate = title
+        if candidate.casefold() in self._taken and context and context != title:
+            candidate = _with_suffix(title, f" ({shorten(context, 40)})")
+        while candidate.casefold() in self._taken:
+            count = self._counts[title] = self._counts.get(title, 1) + 1
+            is_part = _PART_SUFFIX.search(title)
+            candidate = (
+                with_part_number(title, count) if is_part else _with_suffix(title, f" ({count})")
+            )
+        self._taken.add(candidate.casefold())
+        return candidate
+
+
+def _with_suffix(title: str, suffix: str) -> str:
+    # A few characters over the limit cost less than a heading's last words.
+    return shorten(title, MAX_TITLE_CHARS + 12 - len(suffix)) + suffix
+
+
+def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part], str]:
+    if titles := [part for part in parts if part.in_title]:
+        return titles, ": "
+    first = parts[0]
+    if not first.is_heading and sources.section(first).heading:
+        return [first.heading], ""
+    headings = [part for part in parts if part.is_heading and part.source == first.source]
+    parents = sources.structures[first.source].parents
+    inside = {part.section for part in headings}
+    return [part for part in headings if parents[part.section] not in inside], " · "
+
+
+def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
+    for part in parts:
+        passage = sources.passage(part)
+        words = plain(unlabelled(passage)[:500]).replace("|", " ")
+        if any(character.isalpha() for character in words) and passage.kind != "picture":
+            _, end = sentences(Passage(words, passage.location))[0]
+            return shorten(" ".join(words[:end].split()).rstrip(".:。"), 60)
+    return shorten(sources.structures[parts[0].source].title)
