@@ -1,0 +1,1 @@
+"""Word and PowerPoint files, read straight from their XML."""

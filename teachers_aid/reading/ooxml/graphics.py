@@ -1,0 +1,19 @@
+"""Charts and SmartArt, which Word and PowerPoint both keep in parts of their own."""
+
+from __future__ import annotations
+
+from teachers_aid.reading.ooxml.blocks import Block
+from teachers_aid.reading.ooxml.charts import read_chart
+from teachers_aid.reading.ooxml.names import CX, DGM, C, Element, R
+from teachers_aid.reading.ooxml.package import Part
+from teachers_aid.reading.ooxml.smartart import read_smartart
+
+GRAPHICS = (C + "chart", CX + "chart", DGM + "relIds")
+
+
+def read_graphic(reference: Element, part: Part) -> list[Block]:
+    if reference.tag == DGM + "relIds":
+        data = part.content(reference.get(R + "dm"))
+        return read_smartart(data) if data else []
+    chart = part.content(reference.get(R + "id"))
+    return read_chart(chart) if chart else []

@@ -1,0 +1,212 @@
+"""Formatted text, and its spelling as Markdown or as plain text."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import quote
+
+# The bits of Span.format. They are plain integers because enum.Flag is slow on this path.
+BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, LOWERED, CODE, PICTURE, NOTE_MARK = (
+    1 << bit for bit in range(9)
+)
+
+
+class Span(NamedTuple):
+    """Text in one format. The text of a picture is its description."""
+
+    text: str
+    format: int = 0
+    link: str = ""
+
+
+# From the outside in: the bit, its Markdown delimiter if it has one, and its HTML tag.
+_MARKS = (
+    (BOLD, "**", "strong"),
+    (ITALIC, "*", "em"),
+    (STRUCK, "~~", "s"),
+    (UNDERLINED, "", "u"),
+    (RAISED, "", "sup"),
+    (LOWERED, "", "sub"),
+)
+_SPECIAL = re.compile(r"[\\`*_~<&\]]")
+_INLINE_MARKUP = re.compile(
+    r"""\\(?![^\W_]|[ ]\S) | `+ | \*+ | _+ | ~~+ | ^~ | ~$ | \](?=\()
+    | <(?=[A-Za-z/!?]|[^\s<>@]{1,64}@|$) | &(?=\#?\w{1,32};)""",
+    re.VERBOSE,
+)
+_BLOCK_MARKUP = re.compile(
+    r"""^(?: \d{1,9}(?=[.)](?:\s|$))
+    | (?= \#{1,6}(?:\s|$) | > | [-+*](?:\s|$) | (?=[-=:|])[-=:| ]+$ | [* ]{3,}$ | [_ ]{3,}$
+        | \[(?:[^\]\\]|\\.){0,999}\]: ))""",
+    re.VERBOSE,
+)
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+_RUNNABLE_LINK = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
+_SCRIPTS = {
+    RAISED: ("^", dict(zip("0123456789+-−n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿ", strict=True))),
+    LOWERED: ("_", dict(zip("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋", strict=True))),
+}
+_RAISED_FOR_LOOKS = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|o|a|\W*")
+
+
+def raw_text(spans: Iterable[Span]) -> str:
+    return "".join([span.text for span in spans if not span.format & (PICTURE | NOTE_MARK)])
+
+
+def is_blank(spans: Iterable[Span]) -> bool:
+    return not any(span.format & PICTURE or span.text.strip() for span in spans)
+
+
+def plain_text(spans: Iterable[Span]) -> str:
+    """One line with no markup, in which raised and lowered text can still be told."""
+    words = (span for span in spans if not span.format & (PICTURE | NOTE_MARK))
+    groups = groupby(words, key=lambda span: span.format & (RAISED | LOWERED))
+    return " ".join("".join(_scripted(raw_text(group), bit) for bit, group in groups).split())
+
+
+def _scripted(text: str, bit: int) -> str:
+    if bit not in _SCRIPTS:
+        return text
+    sign, characters = _SCRIPTS[bit]
+    if all(character in characters or character == " " for character in text):
+        return "".join(characters.get(character, " ") for character in text)
+    if bit == RAISED and _RAISED_FOR_LOOKS.fullmatch(text.strip()):
+        return text
+    return sign + (text if len(text) == 1 else f"({text})")
+
+
+def drop_start(spans: Iterable[Span], length: int) -> list[Span]:
+    """The spans without the first characters of their raw text."""
+    kept = []
+    for span in spans:
+        if length > 0 and not span.format & (PICTURE | NOTE_MARK):
+            span, length = span._replace(text=span.text[length:]), length - len(span.text)
+        kept.append(span)
+    return kept
+
+
+def markdown_lines(spans: Sequence[Span]) -> list[str]:
+    """The lines of a paragraph as inline Markdown."""
+    lines: list[list[Span]] = [[]]
+    for span in spans:
+        if "\n" in span.text:
+            first, *others = (span._replace(text=text) for text in span.text.split("\n"))
+            lines[-1].append(first)
+            lines.extend([other] for other in others)
+        else:
+            lines[-1].append(span)
+    return [text for line in lines if (text := _line(line).strip())]
+
+
+def escape_start(line: str) -> str:
+    """Keep a line from being taken for a heading, a list, a quotation, a rule or a table."""
+    match = _BLOCK_MARKUP.match(line)
+    return f"{match[0]}\\{line[match.end() :]}" if match else line
+
+
+def _line(spans: list[Span]) -> str:
+    pieces: list[str] = []
+    for link, group in groupby((span for span in spans if span.text), key=lambda span: span.link):
+        text = _formatted(list(group), 0, bool(link))
+        if link and text.strip() and not _RUNNABLE_LINK.match(link.strip()):
+            before, words, after = _trim(text)
+            if not before and pieces and pieces[-1].endswith("!"):
+                pieces[-1] = pieces[-1][:-1] + "\\!"
+            text = f"{before}[{words}]({_destination(link)}){after}"
+        pieces.append(text)
+    line = "".join(pieces)
+    return _SPACES.sub(" ", line) if "  " in line or "\t" in line else line
+
+
+def _destination(link: str) -> str:
+    return re.sub(r"[\x00-\x20\x7f()<>\\`|]", lambda match: quote(match[0]), link.strip())
+
+
+def _formatted(spans: list[Span], level: int, in_link: bool, nested: bool = False) -> str:
+    """Write the outermost mark that any span has, and within it the others."""
+    present = 0
+    for span in spans:
+        present |= span.format
+    while present and level < len(_MARKS) and not present & _MARKS[level][0]:
+        level += 1
+    if not present or level == len(_MARKS):
+        return _unmarked(spans, in_link)
+    bit, delimiter, tag = _MARKS[level]
+    groups = [(on, list(group)) for on, group in groupby(spans, key=lambda s: s.format & bit)]
+    texts = [_formatted(group, level + 1, in_link, nested or bool(on)) for on, group in groups]
+    for index, (on, _) in enumerate(groups):
+        before, words, after = _trim(texts[index])
+        if not on or not words:
+            continue
+        left = before or (texts[index - 1] if index else "")
+        right = after or "".join(texts[index + 1 : index + 2])
+        if delimiter and _can_delimit(left[-1:], words, right[:1], nested):
+            texts[index] = f"{before}{delimiter}{words}{delimiter}{after}"
+        else:
+            texts[index] = f"{before}<{tag}>{words}</{tag}>{after}"
+    return "".join(texts)
+
+
+def _can_delimit(left: str, words: str, right: str, nested: bool) -> bool:
+    """Markdown sees `**` as a mark only beside certain characters; elsewhere we write HTML."""
+    alone = not nested and "*" not in words and "~" not in words
+    core = words.strip("*")
+    for outside, inside in ((left, core[:1]), (right, core[-1:])):
+        if outside in ("", " ", "\t", "\N{NO-BREAK SPACE}"):
+            continue
+        if outside in "*~":
+            return False
+        if outside in string.punctuation:
+            if not (alone or inside.isalnum()):
+                return False
+        elif not (alone and inside.isalnum()):
+            return False
+    return True
+
+
+def _unmarked(spans: list[Span], in_link: bool) -> str:
+    pieces = []
+    for is_code, group in groupby(spans, key=lambda span: span.format & CODE):
+        text = "".join([span.text for span in group])
+        pieces.append(_code(text) if is_code else _escape(text, in_link))
+    return "".join(pieces)
+
+
+def _code(text: str) -> str:
+    before, code, after = _trim(text)
+    ticks = "`" * (longest_backtick_run(code) + 1)
+    padding = " " if len(ticks) > 1 else ""
+    return f"{before}{ticks}{padding}{code}{padding}{ticks}{after}" if code else text
+
+
+def longest_backtick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def _escape(text: str, in_link: bool) -> str:
+    if _SPECIAL.search(text):
+        text = _INLINE_MARKUP.sub(_escape_match, text)
+    if in_link:
+        text = re.sub(r"\[|\](?!\()", r"\\\g<0>", text)
+    return text
+
+
+def _escape_match(match: re.Match[str]) -> str:
+    found, text = match[0], match.string
+    around = text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]
+    if len(around) == 2 and (
+        (found[0] in "*_" and around == "  ") or (found[0] == "_" and around.isalnum())
+    ):
+        return found
+    return "".join(f"\\{character}" for character in found)
+
+
+def _trim(text: str) -> tuple[str, str, str]:
+    """Split off the white space at both ends, which Markdown wants outside its marks."""
+    words = text.strip()
+    start = len(text) - len(text.lstrip())
+    return text[:start], words, text[start + len(words) :]

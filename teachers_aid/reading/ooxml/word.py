@@ -1,0 +1,75 @@
+"""Reads Word files: .docx, .docm, .dotx and .dotm, transitional or strict."""
+
+from __future__ import annotations
+
+from teachers_aid.chat.attachment import Attachment
+from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.document import Document
+from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
+from teachers_aid.reading.ooxml.names import R, W, is_on
+from teachers_aid.reading.ooxml.package import Part, opened
+from teachers_aid.reading.ooxml.spans import CODE, is_blank, plain_text
+from teachers_aid.reading.ooxml.word_headings import with_typed_headings
+from teachers_aid.reading.ooxml.word_text import WordFile
+from teachers_aid.reading.ooxml.writer import Writer
+
+
+def read_word(file: Attachment) -> Document:
+    builder = DocumentBuilder(file.name)
+    with opened(file) as package:
+        document = package.main_part(W + "document", "a Word document")
+        word = WordFile(document)
+        blocks = word.read(document.root, document)
+        _unmark_typewriter_text(blocks)
+        blocks = with_typed_headings(blocks)
+        builder.title = _settle_title(blocks)
+        writer = Writer(builder)
+        writer.write_margin(_margins(word, document, "header"))
+        writer.write(blocks)
+        writer.write_margin(_margins(word, document, "footer"))
+    builder.notices += word.notices
+    return builder.build()
+
+
+def _unmark_typewriter_text(blocks: list[Block]) -> None:
+    """A fixed-width font marks code, unless nearly the whole file is set in one."""
+    paragraphs = [b for b in blocks if isinstance(b, Paragraph) and not (b.level or b.role)]
+    spans = [span for paragraph in paragraphs for span in paragraph.spans]
+    code = sum(len(span.text) for span in spans if span.format & CODE)
+    if code > 0.9 * sum(len(span.text) for span in spans):
+        for paragraph in all_paragraphs(blocks):
+            paragraph.spans = [s._replace(format=s.format & ~CODE) for s in paragraph.spans]
+
+
+def _settle_title(blocks: list[Block]) -> str:
+    """The first lines in the Title style are the title. Later ones head chapters."""
+    lines: list[str] = []
+    complete = False
+    for block in blocks:
+        if not isinstance(block, Paragraph) or is_blank(block.spans):
+            continue
+        if block.role != "title":
+            complete = bool(lines)
+        elif complete:
+            block.level = block.level or 1
+        elif text := plain_text(block.spans):
+            lines.append(text)
+    return " ".join(lines)
+
+
+def _margins(word: WordFile, document: Part, kind: str) -> list[Block]:
+    """The headers or the footers that Word shows. It also keeps those that are switched off."""
+    settings = document.first_root("settings")
+    sections = list(document.root.iter(W + "sectPr"))
+    shown = {
+        "even": settings is not None and is_on(settings.find(W + "evenAndOddHeaders")),
+        "first": any(is_on(section.find(W + "titlePg")) for section in sections),
+    }
+    blocks = []
+    for section in sections:
+        for reference in section.iterchildren(f"{W}{kind}Reference"):
+            if shown.get(reference.get(W + "type", ""), True) and (
+                part := document.content(reference.get(R + "id"))
+            ):
+                blocks += word.read(part.root, part)
+    return blocks

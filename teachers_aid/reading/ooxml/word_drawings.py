@@ -1,0 +1,52 @@
+"""What a drawing in Word holds: pictures, text boxes, charts, SmartArt and WordArt."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from teachers_aid.reading.ooxml import drawing_text
+from teachers_aid.reading.ooxml.blocks import Block, text_block
+from teachers_aid.reading.ooxml.graphics import GRAPHICS, read_graphic
+from teachers_aid.reading.ooxml.names import PIC, WP, A, Element, V, is_true, local_name
+from teachers_aid.reading.ooxml.package import Part
+from teachers_aid.reading.ooxml.spans import PICTURE, Span
+
+
+class Drawing:
+    """Pictures stay in the line of text. Everything else follows its paragraph."""
+
+    def __init__(
+        self, element: Element, part: Part, read_text_box: Callable[[Element], list[Block]]
+    ) -> None:
+        self.pictures: list[Span] = []
+        self.blocks: list[Block] = []
+        self._part = part
+        self._read_text_box = read_text_box
+        frame = element.find(f"*/{WP}docPr")
+        if frame is not None and is_true(frame.get("hidden")):
+            return
+        self._walk(element)
+        description, link = drawing_text.description(frame), drawing_text.link(frame, part)
+        if len(self.pictures) == 1:
+            only = self.pictures[0]
+            self.pictures = [Span(description or only.text, PICTURE, link or only.link)]
+        elif description and not self.blocks:
+            self.pictures.insert(0, Span(description, PICTURE, link))
+
+    def _walk(self, parent: Element) -> None:
+        for child in parent:
+            if local_name(child) == "txbxContent":
+                self.blocks += self._read_text_box(child)
+            elif child.tag in GRAPHICS:
+                self.blocks += read_graphic(child, self._part)
+            elif child.tag in (PIC + "pic", A + "pic"):
+                description = drawing_text.description(child.find("*/{*}cNvPr"))
+                self.pictures.append(Span(description, PICTURE))
+            elif child.tag == V + "imagedata":
+                self.pictures.append(Span(parent.get("alt", ""), PICTURE))
+            elif child.tag == V + "textpath" and (words := child.get("string")):
+                self.blocks.append(text_block(words))
+            elif child.tag == A + "txBody":
+                self.blocks += drawing_text.paragraphs(child, self._part)
+            elif "visibility:hidden" not in child.get("style", ""):
+                self._walk(child)

@@ -1,0 +1,247 @@
+"""Walks Word's paragraphs, runs and tables, as they show with all changes accepted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from teachers_aid.reading.ooxml import fonts
+from teachers_aid.reading.ooxml.blocks import Block, Note, Paragraph, Table
+from teachers_aid.reading.ooxml.equations import equation
+from teachers_aid.reading.ooxml.names import Element, M, R, W, attribute, integer
+from teachers_aid.reading.ooxml.package import Part
+from teachers_aid.reading.ooxml.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank
+from teachers_aid.reading.ooxml.word_drawings import Drawing
+from teachers_aid.reading.ooxml.word_embedded import read_embedded
+from teachers_aid.reading.ooxml.word_fields import Fields, link_address
+from teachers_aid.reading.ooxml.word_notes import Notes
+from teachers_aid.reading.ooxml.word_numbering import Numbering
+from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
+
+_P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
+_REMOVED = (W + "del", W + "moveFrom")
+_EQUATIONS = (M + "oMath", M + "oMathPara")
+_BLOCKS = frozenset((_P, W + "tbl", W + "altChunk", *_EQUATIONS))
+_NO_CONTENT = frozenset((*_REMOVED, _P_PR, W + "sdtPr", W + "tcPr", W + "trPr", W + "sectPr"))
+_DRAWINGS = (W + "drawing", W + "pict", W + "object")
+_CHARACTERS = {
+    W + "tab": "\t",
+    W + "ptab": "\t",
+    W + "br": "\n",
+    W + "cr": "\n",
+    W + "noBreakHyphen": "-",
+}
+_MAX_SPAN = 64
+
+
+class WordFile:
+    """What every flow of text in one file shares."""
+
+    def __init__(self, document: Part) -> None:
+        self.styles = Styles(document.first_root("styles"))
+        self.numbering = Numbering(document.first_root("numbering"), self.styles)
+        self.notes = {
+            W + "footnoteReference": Notes(document, "footnote", "decimal"),
+            W + "endnoteReference": Notes(document, "endnote", "lowerRoman"),
+        }
+        # Sentences for the teacher about what was left out, each once and in order.
+        self.notices: dict[str, None] = {}
+
+    def read(self, container: Element, part: Part) -> list[Block]:
+        return _Flow(self, part).blocks(container)
+
+
+class _Flow:
+    """One flow of text: the body, a note, a header or a text box."""
+
+    def __init__(self, file: WordFile, part: Part) -> None:
+        self._file = file
+        self._part = part
+        self._fields = Fields()
+        # The paragraph being read: its style, its text, and the notes and boxes that hang on it.
+        self._style = ""
+        self._spans: list[Span] = []
+        self._attached: list[Block] = []
+        self._size = 0
+
+    def blocks(self, container: Element) -> list[Block]:
+        found: list[Block] = []
+        for child in _children(container, _BLOCKS):
+            if child.tag == _P:
+                found += self._paragraph(child)
+                continue
+            found += self._unfinished()
+            if child.tag == W + "tbl":
+                found += self._table(child)
+            elif child.tag == W + "altChunk":
+                found += read_embedded(self._part, child.get(R + "id"), self._file.notices)
+            else:
+                found.append(Paragraph(equation(child)))
+        return found + self._unfinished()
+
+    def _unfinished(self) -> list[Block]:
+        return self._finish(Paragraph([])) if self._spans or self._attached else []
+
+    def _finish(self, paragraph: Paragraph) -> list[Block]:
+        paragraph.spans, paragraph.size = self._spans, self._size
+        found = [paragraph, *self._attached]
+        self._spans, self._attached, self._size = [], [], 0
+        return found
+
+    def _paragraph(self, element: Element) -> list[Block]:
+        styles, fields = self._file.styles, self._fields
+        properties = _child(element, _P_PR)
+        self._style = attribute(properties, W + "pStyle") or styles.default
+        layout = styles.paragraph(self._style).changed_by(properties)
+        in_contents = fields.in_contents
+        self._inline(element, "")
+        fields.in_instruction = False  # A field left open must not swallow the rest of the file.
+        mark = None if properties is None else _child(properties, _R_PR)
+        if mark is not None and any(child.tag in _REMOVED for child in mark):
+            return []  # The paragraph's end was deleted, so its text runs on into the next.
+        if styles.run(self._style, mark).hidden and is_blank(self._spans):
+            return self._unfinished()
+        if (in_contents or fields.in_contents) and _is_contents_entry(element, layout.role):
+            self._file.notices["The table of contents was left out."] = None
+            return self._finish(Paragraph([]))[1:]
+        label, depth = self._file.numbering.next_label(layout, self._style)
+        return self._finish(Paragraph([], layout.level, label, depth, layout.role))
+
+    def _inline(self, parent: Element, link: str) -> None:
+        for child in parent:
+            tag = child.tag
+            if tag == _R:
+                self._run(child, link)
+            elif tag in _NO_CONTENT:
+                continue
+            elif tag == W + "hyperlink":
+                target = self._part.address(child.get(R + "id"))
+                self._inline(child, link_address(target, child.get(W + "anchor")))
+            elif tag == W + "fldSimple":
+                self._fields.begin()
+                self._fields.instruct(child.get(W + "instr", ""))
+                self._fields.separate()
+                self._inline(child, link)
+                self._fields.end()
+            elif tag in _EQUATIONS:
+                self._spans += equation(child)
+            else:
+                self._inline(child, link)
+
+    def _run(self, run: Element, link: str) -> None:
+        look = self._file.styles.run(self._style, _child(run, _R_PR))
+        for child in run:
+            tag = child.tag
+            if tag == _R_PR:
+                continue
+            if tag == W + "fldChar":
+                self._field_mark(child, look)
+            elif tag == W + "instrText":
+                self._fields.instruct(child.text or "")
+            elif look.hidden:
+                if tag == _T and (child.text or "").strip():
+                    self._file.notices["Hidden text was left out."] = None
+            elif tag == _T:
+                self._add(fonts.as_shown(child.text or "", look.font), look, link)
+            else:
+                self._special(child, look, link)
+
+    def _add(self, text: str, look: RunFormat, link: str = "") -> None:
+        if self._fields.in_instruction:
+            self._fields.instruct(text)
+        elif text:
+            link = link or self._fields.link
+            self._spans.append(Span(text, look.format & ~UNDERLINED if link else look.format, link))
+            self._size = self._size or look.size
+
+    def _field_mark(self, mark: Element, look: RunFormat) -> None:
+        kind = mark.get(W + "fldCharType")
+        if kind == "begin":
+            self._fields.begin(mark.find(W + "ffData"))
+        elif kind == "separate":
+            self._fields.separate()
+        elif (text := self._fields.end()) and not look.hidden:
+            self._add(text, look)
+
+    def _special(self, element: Element, look: RunFormat, link: str) -> None:
+        tag = element.tag
+        if tag in _CHARACTERS:
+            self._add(_CHARACTERS[tag], look, link)
+        elif tag == W + "sym":
+            self._add(fonts.symbol(_code(element), element.get(W + "font", "")), look, link)
+        elif tag in _DRAWINGS:
+            drawing = Drawing(element, self._part, lambda box: self._file.read(box, self._part))
+            self._spans += [span._replace(link=span.link or link) for span in drawing.pictures]
+            self._attached += drawing.blocks
+        elif tag in self._file.notes:
+            self._note(self._file.notes[tag], element)
+        elif tag == W + "ruby":
+            for name, after in (("rubyBase", "("), ("rt", ")")):
+                for half in element.iterchildren(W + name):
+                    self._inline(half, link)
+                self._add(after, look, link)
+        elif tag == W + "commentReference":
+            self._file.notices["Comments were left out."] = None
+
+    def _note(self, notes: Notes, reference: Element) -> None:
+        if found := notes.take(reference):
+            label, content = found
+            self._spans.append(Span(label, RAISED | NOTE_MARK))
+            self._attached.append(Note(label, self._file.read(content, notes.part)))
+
+    def _table(self, element: Element) -> list[Block]:
+        rows = [
+            self._row(row)
+            for row in _children(element, frozenset([W + "tr"]))
+            if row.find(f"{W}trPr/{W}del") is None
+        ]
+        if all(len(row) == 1 for row in rows):
+            # One cell is a frame around text, and so is one column that holds headings.
+            content = [block for row in rows for block in row[0]]
+            if len(rows) == 1 or any(isinstance(b, Paragraph) and b.level for b in content):
+                return content
+        return [Table(rows)]
+
+    def _row(self, row: Element) -> list[list[Block]]:
+        cells = _empty_cells(integer(attribute(row, f"{W}trPr/{W}gridBefore")))
+        for cell in _children(row, frozenset([W + "tc"])):
+            properties = _child(cell, W + "tcPr")
+            if properties is None or _child(properties, W + "cellDel") is None:
+                covered = properties is not None and _continues_merge(properties)
+                content = self.blocks(cell)
+                cells.append([] if covered else content)
+                cells += _empty_cells(integer(attribute(properties, W + "gridSpan"), 1) - 1)
+        return cells
+
+
+def _child(parent: Element, tag: str) -> Element | None:
+    return next(parent.iterchildren(tag), None)
+
+
+def _children(parent: Element, tags: frozenset[str]) -> Iterator[Element]:
+    """Children with these tags, looking through content controls and other wrappers."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _NO_CONTENT:
+            yield from _children(child, tags)
+
+
+def _empty_cells(count: int) -> list[list[Block]]:
+    return [[] for _ in range(min(count, _MAX_SPAN))]
+
+
+def _continues_merge(properties: Element) -> bool:
+    """Word shows nothing of a cell that the one above has been merged over."""
+    merge = _child(properties, W + "vMerge")
+    return merge is not None and merge.get(W + "val") != "restart"
+
+
+def _is_contents_entry(paragraph: Element, role: str) -> bool:
+    return role == "contents" or attribute(paragraph, W + "hyperlink", W + "anchor") is not None
+
+
+def _code(symbol: Element) -> int:
+    try:
+        return int(symbol.get(W + "char", ""), 16)
+    except ValueError:
+        return 0
