@@ -1,0 +1,126 @@
+"""From a question's cells to its type, its keys and its wrong answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from teachers_aid.conf import QuestionType
+from teachers_aid.reading.document import Location
+from teachers_aid.reading.questions.columns import Column
+from teachers_aid.reading.questions.entry import Entry, UnreadableRow
+from teachers_aid.reading.questions.keys import KeyColumn
+from teachers_aid.reading.questions.sheet import SheetQuestion
+from teachers_aid.reading.questions.vocabulary import (
+    FLAGS,
+    TRUTHS,
+    Declared,
+    declared_type,
+    simplify,
+)
+
+Answers = list[tuple[str, bool]]
+
+_ASKS_FOR_SEVERAL = re.compile(r"\b(?:which|select|choose|tick|pick|all that)\b", re.IGNORECASE)
+_TYPED_TRUTHS = FLAGS | {"a": True, "b": False}
+
+
+class AnswerReader:
+    """Reads the questions of one table."""
+
+    def __init__(self, entries: Sequence[Entry], key_columns: Sequence[Column]) -> None:
+        choices = [entry for entry in entries if declared_type(entry.type) != "short_answer"]
+        self._columns = {column: KeyColumn(column, choices) for column in key_columns}
+        bare = {simplify(key) for e in choices if not e.options for key in e.keys.values()}
+        self._truths = TRUTHS | {"t": True, "f": False} if {"t", "f"} <= bare else TRUTHS
+
+    def read(self, entry: Entry, location: Location) -> SheetQuestion:
+        declared = declared_type(entry.type)
+        if entry.fault:
+            raise UnreadableRow(entry.fault)
+        if not entry.prompt:
+            raise UnreadableRow("has no question")
+        if declared == "unsupported":
+            raise UnreadableRow(f'has the type "{entry.type}", which cannot be imported')
+        # A heading merged across the table repeats one text in every cell.
+        if {*entry.options.values(), *entry.keys.values()} <= {entry.prompt}:
+            raise UnreadableRow("has no answers")
+        answers = self._answers(entry, declared)
+        if not any(is_key for _, is_key in answers):
+            raise UnreadableRow("has no correct answer")
+        type, answers = _typed(entry, declared, answers)
+        return SheetQuestion(
+            prompt=entry.prompt,
+            type=type,
+            correct=[text for text, is_key in answers if is_key],
+            wrong=[text for text, is_key in answers if not is_key],
+            options=[text for text, _ in answers],
+            explanation=entry.explanation,
+            location=location,
+            has_order=entry.has_order,
+        )
+
+    def _answers(self, entry: Entry, declared: Declared | None) -> Answers:
+        if entry.marked is not None:
+            keys = entry.marked
+        elif declared == "short_answer":
+            return [(text, True) for text in self._accepted(entry)]
+        elif not entry.options:
+            return self._without_options(entry, declared)
+        else:
+            keys = self._named_by_keys(entry)
+        if declared == "short_answer" and not keys and entry.has_order:
+            keys = set(entry.options)
+        return [(text, place in keys) for place, text in entry.options.items()]
+
+    def _named_by_keys(self, entry: Entry) -> set[int]:
+        found = [self._columns[column].read(entry) for column in entry.keys]
+        # "Correct 1" and "Correct 2" add up; a letter and its text say the same thing twice.
+        if len(set(found)) > 1 and all(column.label is None for column in entry.keys):
+            raise UnreadableRow("has two keys that disagree")
+        return set().union(*found)
+
+    def _accepted(self, entry: Entry) -> list[str]:
+        pointing = [key for key in entry.keys.items() if entry.options and self._is_label(*key)]
+        keys = [key for column, key in entry.keys.items() if (column, key) not in pointing]
+        return list(dict.fromkeys([*keys, *entry.options.values()]))
+
+    def _without_options(self, entry: Entry, declared: Declared | None) -> Answers:
+        answers = []
+        for column, key in entry.keys.items():
+            truth = self._truths.get(simplify(key))
+            if truth is None and declared != "true_false" and self._is_label(column, key):
+                raise UnreadableRow(f'has the key "{key}" but no options')
+            answers.append((key if truth is None else str(truth), True))
+        return answers
+
+    def _is_label(self, column: Column, key: str) -> bool:
+        return self._columns[column].is_label(key)
+
+
+def _typed(
+    entry: Entry, declared: Declared | None, answers: Answers
+) -> tuple[QuestionType, Answers]:
+    keys = sum(is_key for _, is_key in answers)
+    if declared == "short_answer" and keys == len(answers):
+        return declared, answers
+    if len(answers) == 1:
+        meanings = _TYPED_TRUTHS if declared == "true_false" else TRUTHS
+        if (truth := meanings.get(simplify(answers[0][0]))) is not None:
+            return "true_false", [("True", truth), ("False", not truth)]
+    if keys == 1 and sorted(simplify(text) for text, _ in answers) == ["false", "true"]:
+        return "true_false", [(text.capitalize(), is_key) for text, is_key in answers]
+    if declared is None and keys == len(answers):
+        lists_options = entry.options and (entry.keys or _ASKS_FOR_SEVERAL.search(entry.prompt))
+        if keys == 1 or not lists_options:
+            return "short_answer", answers
+    truths = {TRUTHS.get(simplify(text)) for text, _ in answers}
+    is_pair = keys == 1 and len(answers) == 2
+    if is_pair and (declared == "true_false" or truths == {True, False}):
+        return "true_false", answers
+    too_many_keys = keys > 1 and declared == "multiple_choice"
+    if len(answers) < 2 or too_many_keys or declared in ("true_false", "short_answer"):
+        counts = f"{keys} correct and {len(answers) - keys} wrong"
+        raise UnreadableRow(f'has the type "{entry.type}", which its answers ({counts}) do not fit')
+    several = keys > 1 or declared == "multiple_select"
+    return "multiple_select" if several else "multiple_choice", answers

@@ -1,0 +1,164 @@
+"""What a header row says about its columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Literal
+
+from teachers_aid.reading.questions.vocabulary import HEADER_WORDS, simplify
+
+Role = Literal[
+    "prompt",
+    "item",
+    "option",
+    "answer",
+    "key",
+    "solution",
+    "wrong",
+    "type",
+    "explanation",
+    "number",
+]
+
+_MAX_HEADING_CHARS = 300
+_REMARK = re.compile(r"\((?!\w\)|correct\))[^()]*\)|\[[^\[\]]{2,}\]|\s[-–—]\s(?!\w$).*|:\s.{3,}")
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
+_ORDINALS |= {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+LETTERS = "abcdefghij"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    index: int
+    heading: str
+    role: Role | None = None
+    label: int | None = None  # 2 for "Option 2" and for "Option B".
+    exact: bool = True  # Every word of the heading is known.
+    bare: bool = False  # The heading is only a label.
+
+
+def read_heading(index: int, heading: str) -> Column:
+    if not heading or len(heading) > _MAX_HEADING_CHARS:
+        return Column(index, heading)
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]$)", " ", heading)
+    column = _read_words(index, heading, spaced)
+    return column if column.exact and column.role else _read_words(index, heading, heading)
+
+
+def _read_words(index: int, heading: str, text: str) -> Column:
+    found = re.findall(r"[^\W\d_]+|\d+|#", _REMARK.sub(" ", simplify(text)))
+    words = [_ORDINALS.get(word, word) for word in found]
+    labels = [label for word in words if (label := _label(word)) is not None]
+    meanings = [HEADER_WORDS.get(word) for word in words if _label(word) is None]
+    # A heading is known by its start: "Answer 1 max 75 characters", not "Who gave the answer".
+    if "unrelated" in meanings or not any(meanings[:2] or labels):
+        return Column(index, heading)
+    label = labels[0] if labels else None
+    role = _role({meaning for meaning in meanings if meaning}, label) if meanings else "option"
+    if words in (["true", "false"], ["true", "or", "false"], ["t", "f"]):
+        role, label = "answer", None
+    return Column(index, heading, role, label, exact=None not in meanings, bare=not meanings)
+
+
+def _label(word: str) -> int | None:
+    if word.isdecimal() and len(word) < 3:
+        return int(word)
+    return LETTERS.index(word) + 1 if len(word) == 1 and word in LETTERS else None
+
+
+def _role(meanings: set[str], label: int | None) -> Role | None:
+    if "explanation" in meanings:
+        return None if label is not None or "wrong" in meanings else "explanation"
+    if "type" in meanings:
+        return "type"
+    if "wrong" in meanings and "correct" not in meanings:
+        return "wrong"
+    if "correct" in meanings:
+        return "key"
+    if "further" in meanings and "option" in meanings:
+        return "wrong"
+    if meanings & {"option", "answer"} and label is not None:
+        return "option"
+    if "option" in meanings:
+        return None if "number" in meanings else "option"
+    if "answer" in meanings:
+        return "answer"
+    if "solution" in meanings:
+        return "solution"
+    if "number" in meanings:
+        return "number"
+    if label is None and "question" in meanings:
+        return "prompt"
+    return "item" if label is None and "item" in meanings else None
+
+
+class Header:
+    """The columns of one table of questions."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        self.cells = list(cells)
+        self._columns = [read_heading(index, cell) for index, cell in enumerate(cells)]
+        self.prompts = self._having("prompt")
+        self.wrong = self._having("wrong", loosely=True)
+        self.types = self._having("type")
+        self.numbers = self._having("number")
+        self.explanations = self._having("explanation")
+        self.options = self._option_columns()
+        self.keys = self._having("key")
+        self._place_plain_answers()
+        if len(self.answers) > 2:  # Any list has items, so the word counts only beside options.
+            self.prompts = self.prompts or self._having("item")
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.prompts and (self.keys or self.options))
+
+    @property
+    def exact_columns(self) -> int:
+        return sum(bool(column.role and column.exact) for column in self._columns)
+
+    @property
+    def answers(self) -> list[Column]:
+        return sorted([*self.options, *self.keys, *self.wrong], key=lambda column: column.index)
+
+    def is_unheaded(self, index: int) -> bool:
+        headed = index < len(self.cells) and self.cells[index]
+        return not headed and all(column.index != index for column in self.options)
+
+    def _having(self, role: Role, *, loosely: bool = False) -> list[Column]:
+        columns = [column for column in self._columns if column.role == role]
+        exact = [column for column in columns if column.exact]
+        return exact if exact and not loosely else columns
+
+    def _option_columns(self) -> list[Column]:
+        options = self._having("option", loosely=True)
+        options = [column for column in options if not column.bare] or options
+        # "Option" beside "Option text" is the column of letters.
+        texts = [column for column in options if "text" in column.heading.lower()]
+        if len(options) == 2 and len(texts) == 1 and texts[0].label is None:
+            return texts
+        if len(options) == 1 and not options[0].bare:
+            # One heading over several columns, as when its cells are merged.
+            following = self._columns[options[0].index + 1 :]
+            options += takewhile(lambda column: not column.heading, following)
+        return options
+
+    def _place_plain_answers(self) -> None:
+        """A column called "Answer" is the key, unless another one is."""
+        answers = self._having("answer")
+        if len(self.options) == 1 and self.options[0].bare:  # "Q" and "A"
+            is_a = simplify(self.options[0].heading).strip(".:") == "a"
+            answers += [replace(self.options[0], label=None)] if is_a else []
+            self.options = []
+        if not (self.options or self.wrong) and (self.keys or len(answers) > 1):
+            self.options = answers
+        else:
+            self.keys = self.keys or answers
+        solutions = self._having("solution")
+        if self.keys:
+            self.explanations += solutions
+        else:
+            self.keys = solutions

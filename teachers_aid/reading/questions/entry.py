@@ -1,0 +1,26 @@
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from teachers_aid.reading.questions.columns import Column
+
+
+@dataclass
+class Entry:
+    """A question as typed, before its key is understood."""
+
+    row: int
+    prompt: str
+    type: str
+    explanation: str
+    # By position from 1. An empty cell keeps its position, since keys count it.
+    options: dict[int, str] = field(default_factory=dict)
+    keys: dict[Column, str] = field(default_factory=dict)
+    # The positions of the correct options, where the layout itself says which they are.
+    marked: set[int] | None = None
+    has_order: bool = True
+    fault: str = ""
+
+
+class UnreadableRow(Exception):
+    """The cause, worded to follow "Row 7"."""

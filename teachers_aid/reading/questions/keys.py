@@ -1,0 +1,195 @@
+"""Which options a key cell names: by letter, by position or by their text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from teachers_aid.reading.questions.columns import LETTERS, Column
+from teachers_aid.reading.questions.entry import Entry, UnreadableRow
+from teachers_aid.reading.questions.vocabulary import FLAGS, HEADER_WORDS, TRUTHS, simplify
+
+Way = Literal["letter", "position", "text"]
+Options = Mapping[int, str]
+Readings = dict[Way, frozenset[int]]
+
+_SEPARATOR = re.compile(r"([,;|/&+\n]| (?:and|und|et) )")
+_LABELLED = re.compile(r"\(?([a-j]|\d{1,2})(?:[.):]| [-–]) (.+)")
+_MAX_KEY_PARTS = 60
+_WAY_NAMES = {"letter": "an option's letter", "position": "an option's position"}
+_HINTS: dict[Way, str] = {
+    "position": r"#|\b(?:number|no|nr|position|index)\b|\b1 ?(?:-|–|to) ?\d",
+    "letter": r"\bletters?\b|\ba ?(?:-|–|to|/|,) ?[b-j]\b",
+    "text": r"\btext\b",
+}
+
+
+class AmbiguousKeys(Exception):
+    def __init__(self, column: Column, cause: str) -> None:
+        super().__init__(cause)
+        self.column = column
+
+
+class KeyColumn:
+    """Reads each key in the way that the column as a whole is written."""
+
+    def __init__(self, column: Column, entries: Sequence[Entry]) -> None:
+        self.column = column
+        self._entries = [entry for entry in entries if column in entry.keys and entry.options]
+        heading = simplify(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column.heading))
+        self._offset = self._position_offset(heading)
+        # Only a key that can be read in one way alone says how the column is written.
+        self._votes = Counter(
+            next(iter(readings))
+            for entry in self._entries
+            if len(readings := self._readings(entry)) == 1
+            and simplify(entry.keys[column]) not in TRUTHS
+        )
+        hinted = [way for way, pattern in _HINTS.items() if re.search(pattern, heading)]
+        self._ways = set(self._votes) or set(hinted if len(hinted) == 1 else ())
+        for entry in self._entries:
+            if not self._ways and len(set(self._readings(entry).values())) > 1:
+                raise AmbiguousKeys(
+                    column,
+                    f"in row {entry.row}, {self._conflict(entry)}, and no other row shows which "
+                    'is meant; head the column "Correct answer number", "Correct answer letter" '
+                    'or "Correct answer text"',
+                )
+
+    def read(self, entry: Entry) -> frozenset[int]:
+        key, readings = entry.keys[self.column], self._readings(entry)
+        if not readings:
+            raise UnreadableRow(f'has the key "{key}", which matches none of its options')
+        if len(set(readings.values())) > 1:
+            usual = {found for way, found in readings.items() if way in self._ways}
+            if len(usual) != 1:
+                raise UnreadableRow(f"is ambiguous: {self._conflict(entry)}")
+            return usual.pop()
+        way, found = next(iter(readings.items()))
+        among_numbers = any(text[0].isdecimal() for text in entry.options.values())
+        if way == "position" and len(readings) == 1 and among_numbers:
+            others = max(self._votes["text"], self._votes["letter"])
+            if others >= self._votes[way]:
+                raise UnreadableRow(f'has the key "{key}", which is none of its options')
+        return found
+
+    def is_label(self, key: str) -> bool:
+        """Whether the key is a letter or a position, in a column of such keys."""
+        every_option = dict.fromkeys(range(1, 7), "-")
+        return bool(self._ways.intersection(_by_label(key, every_option, 0)))
+
+    def _readings(self, entry: Entry) -> Readings:
+        key = entry.keys[self.column]
+        readings = _by_label(key, entry.options, self._offset)
+        if by_text := _by_text(key, entry.options):
+            readings["text"] = by_text
+        return readings
+
+    def _conflict(self, entry: Entry) -> str:
+        meanings = " or ".join(
+            f"""{_WAY_NAMES.get(way, "an option's own text")} """
+            f"""(the answer "{", ".join(entry.options[place] for place in sorted(found))}")"""
+            for way, found in self._readings(entry).items()
+        )
+        return f'the key "{entry.keys[self.column]}" could be {meanings}'
+
+    def _position_offset(self, heading: str) -> int:
+        """1 where positions count from 0, as they do in files that programs write."""
+        if any(0 in entry.options for entry in self._entries):
+            return 0
+        if re.search(r"\b(?:0|zero)[- ](?:based|indexed)|\b0 ?[-–] ?\d|from 0", heading):
+            return 1
+        keyed = [(entry.keys[self.column], entry.options) for entry in self._entries]
+        keyed = [(key, options) for key, options in keyed if not _by_text(key, options)]
+        ways = [{n for n in (0, 1) if "position" in _by_label(*pair, n)} for pair in keyed]
+        if {0} in ways or {1} not in ways:
+            return 0
+        if "index" in heading:
+            return 1
+        if {0, 1} not in ways:
+            return 0
+        raise AmbiguousKeys(
+            self.column,
+            "it holds a 0, so its positions could count from 0 or from 1; "
+            'correct the 0, or add "(0-based)" to the heading',
+        )
+
+
+def could_name_an_option(key: str, options: Options) -> bool:
+    mentioned = any(_loosely(text) in _loosely(key).split() for text in options.values())
+    return bool(mentioned or _by_label(key, options, 0) or _by_text(key, options))
+
+
+def _by_label(key: str, options: Options, offset: int) -> Readings:
+    text = simplify(key)
+    if (labelled := _LABELLED.fullmatch(text)) and len(labelled[2]) > 2:  # "B) Paris"
+        by_label = _by_label(labelled[1], options, offset)
+        if _by_text(labelled[2], options) in by_label.values():
+            return by_label
+    if not re.fullmatch(r"[\w\s,;|/&+.():#\[\]'\"]{1,80}", text) or re.search(r"\d\.0*[1-9]", text):
+        return {}
+    words = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)\.0+\b", "", text))
+    skipped = ("option", "answer")
+    words = [w for w in words if HEADER_WORDS.get(w) not in skipped and w not in ("and", "und")]
+    if len(words) == 1 and words[0].isalpha() and list(words[0]) == sorted(set(words[0])):
+        words = list(words[0])  # "ACD"
+    readings: Readings = {}
+    if all(len(word) == 1 and word in LETTERS for word in words):
+        first = min(min(options, default=1), 1)
+        readings["letter"] = frozenset(LETTERS.index(word) + first for word in words)
+    elif all(re.fullmatch(r"\d|[1-9]\d", word) for word in words):
+        readings["position"] = frozenset(int(word) + offset for word in words)
+    return {way: found for way, found in readings.items() if found and found <= options.keys()}
+
+
+def _by_text(key: str, options: Options) -> frozenset[int]:
+    """The options that the key spells out, taking it as literally as it allows."""
+    spellings: tuple[Callable[[str], str], ...] = (str.strip, _loosely)
+    for split in (False, True):
+        for spell in spellings:
+            places = _places(options, spell)
+            if spell(key) in places:
+                return frozenset([places[spell(key)]])
+            if split and (found := _spelled_out(key, places, spell)):
+                return frozenset(found)
+    # Options typed as "B) Paris", with the key "Paris".
+    if (place := _places(options, _without_label).get(_loosely(key))) is not None:
+        return frozenset([place])
+    truths = {TRUTHS.get(simplify(text)): place for place, text in options.items()}
+    if truths.keys() == {True, False} and simplify(key) in (*TRUTHS, "t", "f", "yes", "no"):
+        return frozenset([truths[FLAGS[simplify(key)]]])
+    return frozenset()
+
+
+def _places(options: Options, spell: Callable[[str], str]) -> dict[str, int]:
+    """Each option by its spelling, less those that this spelling no longer tells apart."""
+    places = {text: place for place, text in reversed(list(options.items()))}
+    counts = Counter(map(spell, places))
+    return {spell(text): place for text, place in places.items() if counts[spell(text)] == 1}
+
+
+def _spelled_out(key: str, places: dict[str, int], spell: Callable[[str], str]) -> set[int]:
+    """Several options in a row, any of which may hold a separator itself."""
+    pieces = _SEPARATOR.split(key.rstrip(",;|"))
+    if len(pieces) > _MAX_KEY_PARTS:
+        return set()
+    ways: dict[int, set[frozenset[int]]] = {0: {frozenset()}}
+    for end in range(1, len(pieces) + 1, 2):
+        found: set[frozenset[int]] = set()
+        for start, before in ways.items():
+            if (place := places.get(spell("".join(pieces[start:end])))) is not None:
+                found.update(earlier | {place} for earlier in before)
+        ways[end + 1] = set(list(found)[:2])  # Two are enough to know that it is ambiguous.
+    whole = ways[len(pieces) + 1]
+    return set(whole.pop()) if len(whole) == 1 else set()
+
+
+def _loosely(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split()).removesuffix(".")
+
+
+def _without_label(text: str) -> str:
+    labelled = _LABELLED.fullmatch(_loosely(text))
+    return labelled[2] if labelled else _loosely(text)

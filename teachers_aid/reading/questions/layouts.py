@@ -1,0 +1,229 @@
+"""The cells that make up each question, whether it takes one row or one row for each option."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from teachers_aid.reading.grids import Row
+from teachers_aid.reading.questions.columns import Column, Header
+from teachers_aid.reading.questions.entry import Entry
+from teachers_aid.reading.questions.keys import could_name_an_option
+from teachers_aid.reading.questions.tables import Table, cell
+from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, simplify
+
+_MARK = rf"(?:\*|[{TICKS}]\ufe0f?|[(\[](?:x|\*|correct(?: answer)?|right|key)[)\]])"
+_MARKED = [
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    for pattern in (r"\*\*?([^*]+)\*\*?", rf"{_MARK}(.+)", rf"(.+){_MARK}")
+]
+_INLINE_LABEL = re.compile(r"(?<=\s)(?=\(?[B-Jb-j][.)]\s)")
+
+
+def read_entries(table: Table) -> list[Entry]:
+    header, prompt = table.header, table.prompt_column()
+    # Templates number their empty rows, and give each a time limit.
+    used = [prompt, *header.answers]
+    rows = [row for row in table.rows if _first([row], used) or "?" in "".join(row.cells)]
+    if _has_marked_options_for_answers(header, prompt, rows):
+        header.options, header.keys = header.keys, []
+    if len(header.options) == 1 and not header.wrong:
+        entries = _one_option_a_row(header, prompt, _group(header, prompt, rows))
+    else:
+        entries = _one_question_a_row(header, prompt, rows)
+    if not any(entry.keys or entry.marked is not None for entry in entries):
+        _lift_marks(entries)
+    return entries
+
+
+def _has_marked_options_for_answers(header: Header, prompt: Column, rows: list[Row]) -> bool:
+    if len(header.answers) > 1 or header.options or len(_group(header, prompt, rows)) == len(rows):
+        return False
+    return any(side.fullmatch(_first([row], header.keys)) for row in rows for side in _MARKED)
+
+
+def _one_question_a_row(header: Header, prompt: Column, rows: list[Row]) -> list[Entry]:
+    positions = _positions(header)
+    entries = [_entry(header, prompt, [row]) for row in rows]
+    for entry, row in zip(entries, rows, strict=True):
+        entry.options = _filled(zip(positions, _cells(row, header.options), strict=True))
+        entry.fault = _overflow(header, row, entry)
+    if len(header.keys) == len(positions) and (flags := _flag_meanings(rows, header.keys)):
+        for entry, row in zip(entries, rows, strict=True):
+            _mark(entry, zip(positions, _cells(row, header.keys), strict=True), flags)
+    elif header.wrong or _options_are_wrong_answers(header, entries):
+        for entry, row in zip(entries, rows, strict=True):
+            _split_by_column(entry, header, row)
+    return entries
+
+
+def _options_are_wrong_answers(header: Header, entries: list[Entry]) -> bool:
+    """As under "Correct answer, Option 2, Option 3", or where no key ever names an option."""
+    if not (header.keys and header.options) or header.keys[0].index > header.options[0].index:
+        return False
+    keyed = [(key, e.options) for e in entries if e.options for key in e.keys.values()]
+    unnamed = len(keyed) > 2 and not any(could_name_an_option(*pair) for pair in keyed)
+    return unnamed or min(_positions(header)) == 2
+
+
+def _lift_marks(entries: list[Entry]) -> None:
+    """Take the marks off keys typed as `*Paris` or `Paris ✓`.
+
+    A sheet marks on one side, so that `SELECT *` stays an option where keys start with a star.
+    """
+    texts = [text for entry in entries for text in entry.options.values()]
+    sides = Counter(side for text in texts for side in _MARKED if side.fullmatch(text))
+    if not sides:
+        return
+    side = sides.most_common(1)[0][0]
+    for entry in entries:
+        marks = {place: side.fullmatch(text) for place, text in entry.options.items()}
+        keys = {place: mark[1].strip() for place, mark in marks.items() if mark}
+        entry.options |= keys
+        entry.marked = set(keys)
+
+
+def _split_by_column(entry: Entry, header: Header, row: Row) -> None:
+    """The layout in which the key column holds an answer that no other column repeats."""
+    answers = []
+    for column, text in zip(header.answers, _cells(row, header.answers), strict=True):
+        is_list = header.wrong == [column] and column.heading.lower().endswith(("s", "(s)"))
+        parts = _split(text) if is_list else [text]
+        if is_list and parts == [text] and "," in text:
+            entry.fault = "lists its wrong answers with commas; put a semicolon between them"
+        answers += [(part, column in header.keys) for part in parts if part]
+    entry.options = {place: text for place, (text, _) in enumerate(answers, 1)}
+    entry.marked = {place for place, (_, is_key) in enumerate(answers, 1) if is_key}
+    entry.keys, entry.has_order = {}, False
+
+
+def _entry(header: Header, prompt: Column, rows: list[Row]) -> Entry:
+    return Entry(
+        row=rows[0].number,
+        prompt=_first(rows, [prompt]),
+        type=_first(rows, header.types),
+        explanation=_first(rows, header.explanations),
+        keys={column: text for column in header.keys if (text := _first(rows, [column]))},
+    )
+
+
+def _cells(row: Row, columns: Iterable[Column]) -> list[str]:
+    return [cell(row, column.index) for column in columns]
+
+
+def _first(rows: Sequence[Row], columns: Sequence[Column]) -> str:
+    return next((text for row in rows for text in _cells(row, columns) if text), "")
+
+
+def _filled(options: Iterable[tuple[int, str]]) -> dict[int, str]:
+    return {position: text for position, text in options if text}
+
+
+def _positions(header: Header) -> list[int]:
+    labels = [column.label for column in header.options if column.label is not None]
+    if len(set(labels)) == len(header.options):
+        return labels
+    return list(range(1, len(header.options) + 1))
+
+
+def _overflow(header: Header, row: Row, entry: Entry) -> str:
+    """An answer past the end of its columns: a fifth option, or a comma that was not quoted."""
+    for column in header.answers:
+        text = cell(row, column.index + 1)
+        if text and header.is_unheaded(column.index + 1):
+            could_be_key = len(text) < 3 or text in entry.options.values() or not entry.options
+            if could_be_key or column not in header.keys:
+                return f'has "{text}" in a column without a heading'
+    return ""
+
+
+def _flag_meanings(rows: Sequence[Row], columns: Sequence[Column]) -> dict[str, bool]:
+    """What each mark means, if these columns hold yes-or-no marks."""
+    marks = [simplify(text) for row in rows for text in _cells(row, columns) if text]
+    has_positions = "0" not in marks and any(mark in ("2", "3", "4") for mark in marks)
+    if has_positions or sum(mark in FLAGS for mark in marks) <= len(marks) / 2:
+        return {}
+    # Beside ticks, a cross means wrong.
+    ticked = any(mark in TICKS for mark in marks)
+    return FLAGS | {"x": False} if ticked else FLAGS
+
+
+def _mark(entry: Entry, marks: Iterable[tuple[int, str]], meanings: dict[str, bool]) -> None:
+    entry.keys, entry.marked = {}, set()
+    for position, mark in marks:
+        meaning = meanings.get(simplify(mark))
+        if meaning is None:
+            entry.fault = f'has the mark "{mark}", which says neither correct nor wrong'
+        elif meaning and position not in entry.options:
+            entry.fault = "marks an empty option as correct"
+        elif meaning:
+            entry.marked.add(position)
+
+
+def _group(header: Header, prompt: Column, rows: list[Row]) -> list[list[Row]]:
+    """The rows of each question. The prompt is on all of them, or on the first alone."""
+    numbers = [_first([row], header.numbers) for row in rows]
+    if len(set(numbers)) == len(numbers) and all(numbers):  # They count rows, not questions.
+        numbers = [""] * len(rows)
+    prompts = [cell(row, prompt.index) for row in rows]
+    repeats = all(prompts)
+    groups: list[list[Row]] = []
+    current = None
+    for row, number, text in zip(rows, numbers, prompts, strict=True):
+        renumbered = current is not None and number not in ("", current[0])
+        if current is None or renumbered or (text and (text != current[1] or not repeats)):
+            current = (number, text)
+            groups.append([])
+        groups[-1].append(row)
+    return _rejoin(header, prompt, groups) if repeats else groups
+
+
+def _rejoin(header: Header, prompt: Column, groups: list[list[Row]]) -> list[list[Row]]:
+    """Bring together the rows of a question that sorting the sheet has scattered."""
+    parts: dict[str, list[list[Row]]] = defaultdict(list)
+    for group in groups:
+        parts[_first(group, [prompt])].append(group)
+    joined = []
+    for same in parts.values():
+        scattered = any(len(part) == 1 for part in same)
+        joined += [[row for part in same for row in part]] if scattered else same
+    return sorted(joined, key=lambda group: group[0].number)
+
+
+def _one_option_a_row(header: Header, prompt: Column, groups: list[list[Row]]) -> list[Entry]:
+    if all(len(group) == 1 for group in groups):
+        return [_options_in_one_cell(header, prompt, row) for (row,) in groups]
+    key = header.keys[:1]
+    flags = _flag_meanings([row for group in groups for row in group], key)
+    entries = []
+    for group in groups:
+        entry = _entry(header, prompt, group)
+        marks = []
+        for row in group:
+            if option := _first([row], header.options):
+                entry.options[len(entry.options) + 1] = option
+            marks.append((len(entry.options) if option else 0, _first([row], key)))
+        if flags and entry.options:
+            _mark(entry, marks, flags)
+        elif keys := dict.fromkeys(mark for _, mark in marks if mark):
+            entry.keys = {key[0]: "\n".join(keys)}
+        entries.append(entry)
+    return entries
+
+
+def _options_in_one_cell(header: Header, prompt: Column, row: Row) -> Entry:
+    entry = _entry(header, prompt, [row])
+    entry.options = dict(enumerate(_split(_first([row], header.options)), 1))
+    if len(entry.options) == 1 and "," in entry.options[1]:
+        entry.fault = "lists its options with commas; put a semicolon between them"
+    return entry
+
+
+def _split(options: str) -> list[str]:
+    """The options that share one cell. A comma is too common in an answer to split on."""
+    for separator in ("\n", "|", ";"):
+        if separator in options:
+            return [part.strip() for part in options.split(separator) if part.strip()]
+    parts = _INLINE_LABEL.split(options) if re.match(r"\(?[Aa][.)]\s", options) else [options]
+    return [part.strip(" ,") for part in parts if part]

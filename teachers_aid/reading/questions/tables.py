@@ -1,0 +1,100 @@
+"""Finding the tables of questions in a sheet, under titles and instructions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from teachers_aid.reading.grids import Row
+from teachers_aid.reading.questions.columns import Column, Header, read_heading
+from teachers_aid.reading.questions.vocabulary import simplify
+
+_MAX_ROWS_ABOVE_HEADER = 50
+_NUMBERING = re.compile(r"(?:\w{0,10}[ #-]{0,2}\d{1,5}[.)]?)?")
+_INSTRUCTION = re.compile(
+    r"\b(?:required|optional|mandatory|max(?:imum)?|characters|default|leave (?:it )?blank|e\.g"
+    r"|here|enter|type|write|choose|text (?:of|for)|the (?:correct|right|question|answer|letter))\b"
+)
+
+
+def cell(row: Row, index: int) -> str:
+    return row.cells[index].strip() if index < len(row.cells) else ""
+
+
+@dataclass
+class Table:
+    header: Header
+    rows: list[Row] = field(default_factory=list)
+
+    def prompt_column(self) -> Column:
+        """The first that holds sentences: "Question" beside "Question text" holds numbers."""
+        for column in self.header.prompts:
+            if not all(_NUMBERING.fullmatch(cell(row, column.index)) for row in self.rows):
+                return column
+        return self.header.prompts[0]
+
+
+def find_tables(rows: Sequence[Row]) -> Iterator[Table]:
+    filled = [row for row in rows if any(text.strip() for text in row.cells)]
+    table = None
+    for position, row in enumerate(filled):
+        cells = [text.strip() for text in row.cells]
+        if table is None:
+            if position > _MAX_ROWS_ABOVE_HEADER:
+                return
+            table = Table(header) if (header := _header_in(cells)) else None
+        elif not table.rows and (header := _better_header(table.header, cells)):
+            table.header = header
+        elif not table.rows and _is_instructions(table.header, row):
+            continue
+        elif table.rows and (header := _next_header(table.header, row)):
+            yield table
+            table = Table(header)
+        else:
+            table.rows.append(row)
+    if table:
+        yield table
+
+
+def _header_in(cells: list[str]) -> Header | None:
+    # A merged title repeats one text across the row.
+    if len(set(cells) - {""}) < 2:
+        return None
+    header = Header(cells)
+    return header if header.is_complete and header.exact_columns else None
+
+
+def _better_header(header: Header, cells: list[str]) -> Header | None:
+    """The row itself if the one above was only a title, or both if the header has two rows."""
+    below = Header(cells)
+    if below.is_complete and below.exact_columns > header.exact_columns:
+        return below if all(column.exact for column in below.prompts) else None
+    pairs = list(zip_longest(header.cells, cells, fillvalue=""))
+    above_prompt, below_prompt = pairs[header.prompts[0].index]
+    labels = [column.label for column in below.options if column.exact]
+    unlabelled = all(column.label is None for column in header.options)
+    if unlabelled and below_prompt in ("", above_prompt) and labels[:2] == [1, 2]:
+        return Header([under or over for over, under in pairs])
+    return None
+
+
+def _next_header(header: Header, row: Row) -> Header | None:
+    """A header further down: the same one repeated, or that of another table."""
+    text = cell(row, header.prompts[0].index)
+    column = read_heading(0, text)
+    if text and not (column.role and column.exact):
+        return None
+    found = _header_in([text.strip() for text in row.cells])
+    return found if found and found.prompts[0].exact else None
+
+
+def _is_instructions(header: Header, row: Row) -> bool:
+    """Whether the row tells the teacher how to fill in each column, as templates do."""
+    prompt = simplify(cell(row, header.prompts[0].index))
+    if "?" in prompt or not re.search(r"\bquestions?\b|^\(?required\b", prompt):
+        return False
+    texts = [prompt, *(simplify(cell(row, column.index)) for column in header.answers)]
+    instructive = [bool(_INSTRUCTION.search(text)) for text in texts if text]
+    return instructive[0] and sum(instructive) > len(instructive) / 2
