@@ -22,6 +22,10 @@ MAX_ROW_BYTES = 8 * 2**20
 _CHUNK = 2**16
 
 
+def local_name(element: etree._Element | None) -> str:
+    return "" if element is None else str(element.tag).rpartition("}")[2]
+
+
 class Link(NamedTuple):
     kind: str
     path: str
@@ -50,6 +54,15 @@ class Archive:
 
     def head(self, path: str) -> bytes:
         return next(self._chunks(self._parts[path.lower()]), b"") if path in self else b""
+
+    def contents(self, *endings: str) -> Iterator[tuple[str, bytes]]:
+        for part in self._zip.infolist():
+            if part.filename.endswith(endings):
+                yield part.filename, b"".join(self._chunks(part))
+
+    def tree(self, path: str) -> etree._Element:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(b"".join(self._chunks(self._parts[path.lower()])), parser)
 
     def links(self, path: str) -> dict[str, Link]:
         """The other parts that an Office part refers to, by relationship id."""

@@ -11,6 +11,7 @@ from lxml.etree import _Element as Element
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import markup, refusals
+from teachers_aid.reading.archive import local_name
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document, PassageKind
@@ -23,6 +24,7 @@ _NOT_CONTENT = (
     *("iframe", "object", "svg", "canvas", "audio", "video", "dialog", "rp", "annotation"),
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.I)
+_FOOTNOTE = re.compile(r"\\?\[\^[^\]\s]+\]:")
 _ONLY_PICTURES = re.compile(r"(?:\[Picture(?:: [^\]]*)?\]\s*)+")
 
 
@@ -66,6 +68,7 @@ class _Walker:
         # What starts the next line instead, when it is the first of a list item.
         self.opening: str | None = None
         self.kind: PassageKind = "paragraph"
+        self.margins: set[str] = set()
 
     def walk(self, parent: Element) -> None:
         run = [self.inline.text(parent.text)]
@@ -93,8 +96,10 @@ class _Walker:
             self._code(element)
         elif tag == "blockquote":
             self._nested(element, "> ", "> ", self.kind)
-        elif tag == "footer" and element.getparent().tag == "body":
+        elif tag == "footer" and local_name(element.getparent()) == "body":
             self._nested(element, "", "", "margin")
+        elif element.get("role") in ("note", "doc-footnote", "doc-endnotes"):
+            self._nested(element, "", "", "note")
         else:
             self.walk(element)
 
@@ -108,14 +113,15 @@ class _Walker:
             self._paragraph([self.inline.element(part)])
 
     def _paragraph(self, run: list[str]) -> None:
-        for text in re.split(r"\n{2,}", tidy("".join(run))):
+        for text in re.split(r"\n{2,}", tidy(markup.joined(run))):
             lines = "  \n".join(markup.guard_start(line) for line in text.split("\n"))
-            is_picture = self.kind == "paragraph" and _ONLY_PICTURES.fullmatch(text)
-            self._add(lines, "picture" if is_picture else self.kind)
+            self._add(lines, _kind_of(text) if self.kind == "paragraph" else self.kind)
 
     def _add(self, text: str, kind: PassageKind) -> None:
-        if not text:
+        if not text or (kind == "margin" and text in self.margins):
             return
+        if kind == "margin":
+            self.margins.add(text)
         text = indent(text, self.prefix, lambda line: True)
         if self.opening is not None:
             text, self.opening = self.opening + text[len(self.prefix) :], None
@@ -174,6 +180,12 @@ class _Walker:
             self._add(markup.table_header(cells, max(map(len, grid))), "table_header")
         for cells in grid[1:]:
             self._add(markup.table_row(cells), "table_row")
+
+
+def _kind_of(paragraph: str) -> PassageKind:
+    if _ONLY_PICTURES.fullmatch(paragraph):
+        return "picture"
+    return "note" if _FOOTNOTE.match(paragraph) else "paragraph"
 
 
 def _marker_width(label: str) -> int:

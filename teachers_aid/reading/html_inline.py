@@ -13,7 +13,32 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import shifted
 
 BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
+    {
+        *(
+            "address",
+            "article",
+            "aside",
+            "blockquote",
+            "body",
+            "center",
+            "details",
+            "div",
+            "summary",
+        ),
+        *(
+            "fieldset",
+            "figcaption",
+            "figure",
+            "footer",
+            "form",
+            "header",
+            "legend",
+            "main",
+            "section",
+        ),
+        *("h1", "h2", "h3", "h4", "h5", "h6", "hr", "p", "pre", "dd", "dl", "dt", "li", "ol", "ul"),
+        *("caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"),
+    }
 )
 _MARKS = {
     **dict.fromkeys(("b", "strong"), ("**", "**")),
@@ -24,6 +49,7 @@ _MARKS = {
     "q": ("“", "”"),
     "rt": ("(", ")"),
 }
+_EMPHASIS = ("*", "**", "~~")
 _SPACE = re.compile(r"[ \t\r\n\f\xa0]+")
 _SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto|tel):|[^:]*(?:[/?#]|$)", re.IGNORECASE)
 _ROMAN = (
@@ -37,7 +63,8 @@ class Inline:
 
     def __init__(self, builder: DocumentBuilder) -> None:
         self.builder = builder
-        self._open_marks: set[tuple[str, str]] = set()
+        # Marks that are open already, or that would not render here.
+        self._unwanted: set[str] = set()
 
     def text(self, text: str | None) -> str:
         return markup.escape(_SPACE.sub(" ", text)) if text else ""
@@ -51,7 +78,7 @@ class Inline:
             else:
                 parts.append(self.element(child))
             parts.append(self.text(child.tail))
-        return "".join(parts)
+        return markup.joined(parts)
 
     def element(self, element: Element) -> str:
         tag = element.tag
@@ -75,14 +102,14 @@ class Inline:
         return f"\n{content}\n" if tag in BLOCKS else content
 
     def _marked(self, element: Element, marks: tuple[str, str]) -> str:
-        if marks in self._open_marks:
-            return self.content(element)
-        self._open_marks.add(marks)
+        outer = self._unwanted
+        if marks[0] in _EMPHASIS and not _can_be_emphasised(element):
+            self._unwanted = outer | {"*", "**"}
+        is_wanted = marks[0] not in self._unwanted
+        self._unwanted = self._unwanted | {marks[0]}
         lines = self.content(element).split("\n")
-        self._open_marks.remove(marks)
-        if marks[0] in ("*", "**", "~~") and not _can_be_emphasised(element):
-            return "\n".join(lines)
-        return "\n".join(_wrapped(line, *marks) for line in lines)
+        self._unwanted = outer
+        return "\n".join(_wrapped(line, *marks) if is_wanted else line for line in lines)
 
 
 def tidy(text: str) -> str:
@@ -133,7 +160,9 @@ def _can_be_emphasised(element: Element) -> bool:
     previous, parent = element.getprevious(), element.getparent()
     before = (parent.text if previous is None else previous.tail) or ""
     if previous is not None and not before and previous.tag in _MARKS:
-        return False
+        before = "".join(previous.itertext())
+        if before[-1:].strip() and text[:1].strip():
+            return False
     edges = ((before[-1:], text[:1]), ((element.tail or "")[:1], text[-1:]))
     return not any(out.isalnum() and inner.strip() and not inner.isalnum() for out, inner in edges)
 

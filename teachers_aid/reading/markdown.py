@@ -19,29 +19,30 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
 
 _MAX_NESTING = 60
-_FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\n(\s*(?:#.*\n\s*)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)"
-)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
+# A file may also just start with a rule.
+_SETTING = re.compile(r"[\w-]+ *[:=]")
 _TITLE = re.compile(r"^title *[:=] *(?:[>|][-+]?\n)?(.*(?:\n +\S.*)*)", re.I | re.MULTILINE)
 _KNOWN_TAGS = tags | {"main", "picture", "template"}
 
 
 def read_markdown(file: Attachment) -> Document:
-    return markdown_document(file.name, decode(file.data))
-
-
-def markdown_document(name: str, text: str) -> Document:
-    builder = DocumentBuilder(name)
-    text = re.sub(r"\r\n?", "\n", text)
-    if front := _FRONT_MATTER.match(text):
+    builder = DocumentBuilder(file.name)
+    text = re.sub(r"\r\n?", "\n", decode(file.data))
+    if (front := _FRONT_MATTER.match(text)) and _is_front_matter(front[2]):
         text = text[front.end() :]
         if title := _TITLE.search(front[2]):
             builder.title = re.sub(r"""^(["'])(.*)\1$""", r"\2", " ".join(title[1].split()))
-    add_markdown(builder, text)
+    add_html(builder, to_html(file.name, text))
     return builder.build()
 
 
-def add_markdown(builder: DocumentBuilder, text: str) -> None:
+def _is_front_matter(text: str) -> bool:
+    lines = (line for line in text.split("\n") if line.strip() and not line.startswith("#"))
+    return bool(_SETTING.match(next(lines, "")))
+
+
+def to_html(name: str, text: str) -> str:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     parser.enable(["table", "strikethrough"])
     parser.add_render_rule("html_inline", _inline_html)
@@ -50,8 +51,8 @@ def add_markdown(builder: DocumentBuilder, text: str) -> None:
     tokens = parser.parse(re.sub(r"(?m)^\[\^([^\]\s]{1,40})\]:", r"\n[^\1]\\:", text))
     # The parser drops what lies deeper, without a word.
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
-        raise refusals.too_deep(builder.name)
-    add_html(builder, parser.renderer.render(tokens, parser.options, {}))
+        raise refusals.too_deep(name)
+    return str(parser.renderer.render(tokens, parser.options, {}))
 
 
 def _inline_html(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:

@@ -3,25 +3,44 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from teachers_aid.reading.builder import DocumentBuilder
 
 # Only what a renderer would act on: a model and a reviewer read this text too.
 _ACTIVE = re.compile(
-    r"[`*]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w{1,32};)"
-    r"|\](?=[(:])|~(?=~)|(?<=~)~"
+    r"[`*]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)"
+    r"|\](?=\()|~(?=~)|(?<=~)~"
 )
+# An entity, because not every renderer takes a backslash before it as an escape.
+_TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+# This would define a link, and vanish.
+_DEFINITION = re.compile(r"""\[[^\]]+\]:\s*(?:\S+(?:\s+["'(].*)?|<.*)?$""")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|#{1,6}(?:\s|$)|[-+](?:\s|$)|[-=\s|:]+$)")
 _NEEDS_CARE_IN_CELL = re.compile(r"[`*\\_<&\]~|\n\r\t]|  ")
 _PLAIN_LABEL = re.compile(r"\d{1,9}[.)]")
 
 
 def escape(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", text)
+    return _TAG_START.sub("&lt;", _ACTIVE.sub(r"\\\g<0>", text))
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """Pieces of Markdown, kept from forming a tag, a link or a picture where they meet."""
+    parts: list[str] = []
+    for piece in filter(None, pieces):
+        if parts and _TAG_START.match(parts[-1][-1] + piece[0]):
+            parts[-1] = parts[-1][:-1] + "&lt;"
+        elif parts and parts[-1][-1] + piece[0] in ("](", "!["):
+            piece = f"\\{piece}" if piece[0] == "(" else f" {piece}"
+        parts.append(piece)
+    return "".join(parts)
 
 
 def guard_start(line: str) -> str:
     """Stop a line from opening a heading, a list or a quotation."""
+    if _DEFINITION.match(line):
+        return f"\\{line}"
     match = _BLOCK_START.match(line) if line else None
     return f"{match[0]}\\{line[match.end() :]}" if match else line
 

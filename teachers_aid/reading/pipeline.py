@@ -28,8 +28,11 @@ _READERS = {
     "txt": "plain.read_plain_text",
     "html": "html.read_html",
     **dict.fromkeys(formats.SHEETS, "sheets.tables.read_sheets"),
-    **dict.fromkeys(("doc", "ppt"), "converted.read_old_office"),
-    **dict.fromkeys(("odt", "odp", "rtf"), "converted.read_open_format"),
+    "doc": "converted.old_office.read_doc",
+    "ppt": "converted.old_office.read_ppt",
+    "odt": "converted.odf.read_odt",
+    "odp": "converted.odf.read_odp",
+    "rtf": "converted.rtf.read_rtf",
 }
 
 

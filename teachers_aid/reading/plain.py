@@ -1,5 +1,141 @@
-"""Plain text."""
+"""Plain text, with the headings, lists and wrapped paragraphs that its author typed."""
 
-from teachers_aid.reading.markdown import read_markdown as read_plain_text
+from __future__ import annotations
 
-__all__ = ["read_plain_text"]
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import markup, typed
+from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.document import Document
+
+_RULE = re.compile(r"([=\-~_*#])\1{2,}")
+_MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_DIVISIONS = {"part": 1, "module": 2, "unit": 2, "chapter": 2, "week": 2, "section": 3, "lesson": 3}
+_DIVISION = re.compile(
+    rf"({'|'.join(_DIVISIONS)}) +(?:\d+|[IVX]+)(?:$| *[-–—:.]| +(?-i:[A-Z]))", re.I
+)
+# Text wrapped at a fixed width has lines in this range; other line ends were meant.
+_WRAP_WIDTHS = range(50, 121)
+
+# A heading's text, and a rank that orders it among the other kinds in the file.
+Heading = tuple[str, int]
+
+
+def read_plain_text(file: Attachment) -> Document:
+    lines = storable(decode(file.data)).replace("\r\r\n", "\n").splitlines()
+    blocks = [list(group) for filled, group in groupby(lines, _is_filled) if filled]
+    parts = list(_split_headings(blocks))
+    ranks = sorted({part[1] for part in parts if isinstance(part, tuple)})
+    builder = DocumentBuilder(file.name)
+    nesting = typed.ListNesting(tolerance=1)
+    for part in parts:
+        if isinstance(part, tuple):
+            builder.heading(" ".join(part[0].split()), ranks.index(part[1]) + 1)
+            nesting.close()
+        elif _is_table(part):
+            _add_table(builder, part)
+        else:
+            _add_lines(builder, part, nesting)
+    return builder.build()
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip())
+
+
+def _split_headings(blocks: list[list[str]]) -> Iterator[Heading | list[str]]:
+    for index, block in enumerate(blocks):
+        if _RULE.fullmatch(block[0].strip()):
+            block = block[1:]
+        if not block:
+            continue
+        first = block[0].strip()
+        rule = _RULE.fullmatch(block[1].strip()) if len(block) > 1 else None
+        if rule and len(first) <= 100:
+            yield first, 1 if rule[1] == "=" else 2
+            yield block[2:]
+        elif marked := _MARKED_HEADING.fullmatch(first):
+            yield marked[2].rstrip(" #") or first, len(marked[1])
+            yield block[1:]
+        elif rank := _rank(
+            block, blocks[index - 1] if index else [], blocks[index + 1 : index + 2]
+        ):
+            yield first, rank
+            yield block[1:]
+        else:
+            yield block
+
+
+def _rank(block: list[str], before: list[str], after: list[list[str]]) -> int:
+    """How high a heading the block's first line is, or 0 if it is none."""
+    line = block[0].strip()
+    following = [text.strip() for text in block[1:2] or (after[0][:1] if after else [])]
+    if not following or not typed.could_be_heading(line) or "\t" in line.lstrip("0123456789.\t"):
+        return 0
+    if len(block) > 1 and (following[0][0].islower() and not typed.list_item(following[0])):
+        return 0
+    if depth := typed.section_depth(line):
+        neighbours = (*following, *(text.strip() for text in before[-1:]))
+        in_list = any(typed.section_depth(text) == depth for text in neighbours)
+        return 0 if in_list or line.endswith(("?", ":")) or len(line) > 70 else 20 + depth
+    if division := _DIVISION.match(line):
+        return (
+            0
+            if _DIVISION.match(following[0]) and len(block) > 1
+            else 10 + _DIVISIONS[division[1].lower()]
+        )
+    if typed.list_item(line) or line.endswith("!"):
+        return 0
+    if line.isupper() and (len(block) == 1 or not following[0].isupper()):
+        return 10
+    stands_alone = len(block) == 1 and len(line) <= 60 and not typed.ends_sentence(line)
+    leads_prose = len(following[0]) > 40 and not line[0].islower() and ":" not in line
+    return 30 if stands_alone and leads_prose and line[0].isalpha() else 0
+
+
+def _is_table(lines: list[str]) -> bool:
+    tabs = {line.strip(" ").count("\t") for line in lines}
+    indented = all(line.startswith("\t") for line in lines)
+    listed = any(typed.list_item(line.strip()) for line in lines[:1])
+    return len(lines) > 1 and len(tabs) == 1 and tabs != {0} and not indented and not listed
+
+
+def _add_table(builder: DocumentBuilder, lines: list[str]) -> None:
+    header, *rows = (markup.cells(line.split("\t")) for line in lines)
+    builder.add(markup.table_header(header, len(header)), "table_header")
+    for cells in rows:
+        builder.add(markup.table_row(cells), "table_row")
+
+
+def _add_lines(builder: DocumentBuilder, lines: list[str], nesting: typed.ListNesting) -> None:
+    for indent, text in _unwrapped(lines):
+        if item := typed.list_item(text):
+            builder.add(nesting.markdown(item, indent), "list_item")
+        else:
+            nesting.close()
+            builder.add(markup.paragraph(text))
+
+
+def _unwrapped(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each paragraph or list item of a block, with its indent."""
+    lines = [line.expandtabs(4).rstrip() for line in lines if not _RULE.fullmatch(line.strip())]
+    width = max(map(len, lines), default=0)
+    pieces: list[str] = []
+    indent, previous = 0, ""
+    for line in lines:
+        text = line.lstrip()
+        was_full = width in _WRAP_WIDTHS and len(previous) + len(text.split()[0]) >= width - 5
+        runs_on = text[0].islower() and not typed.ends_sentence(previous) and len(previous) > 30
+        if pieces and not typed.list_item(text) and (was_full or runs_on):
+            pieces += [typed.gap_between(previous, text), text]
+        else:
+            if pieces:
+                yield indent, "".join(pieces)
+            indent, pieces = len(line) - len(text), [text]
+        previous = line
+    if pieces:
+        yield indent, "".join(pieces)

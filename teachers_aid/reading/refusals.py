@@ -40,5 +40,8 @@ def explaining(name: str) -> Iterator[None]:
         raise too_deep(name) from error
     except MemoryError as error:
         raise too_large(name, "this server's memory") from error
-    except Exception as error:
-        raise damaged(name) from error
+    except BaseException as error:
+        # A panic in a Rust library is no Exception, and its class cannot be imported.
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            raise damaged(name) from error
+        raise

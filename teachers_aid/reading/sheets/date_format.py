@@ -6,7 +6,10 @@ import re
 from datetime import datetime, timedelta
 
 # Not the calendar module's names, which follow the server's locale.
-_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _FIELD = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}

@@ -14,7 +14,7 @@ from lxml.etree import _Element as Element
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
-from teachers_aid.reading.archive import Archive
+from teachers_aid.reading.archive import Archive, local_name
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.sheets.date_format import day_number
 from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
@@ -62,7 +62,7 @@ class _Reader:
         codes = dict(BUILT_IN)
         by_style: dict[str | None, str] = {}
         for element in self.archive.elements(path, "numFmt", "xf"):
-            holder = _name(element.getparent())
+            holder = local_name(element.getparent())
             number = int(element.get("numFmtId", 0))
             if holder == "numFmts":
                 codes[number] = element.get("formatCode", "")
@@ -79,7 +79,9 @@ class _Reader:
         number = 0
         for element in self.archive.elements(path, "row", "col", "mergeCell"):
             hidden = element.get("hidden") in _TRUE
-            if (kind := _name(element)) == "row" and _name(element.getparent()) == "sheetData":
+            if (kind := local_name(element)) == "row" and local_name(
+                element.getparent()
+            ) == "sheetData":
                 number = int(element.get("r") or number + 1)
                 sheet.add_row(number, self._cells(element, number), hidden)
             elif kind == "mergeCell":
@@ -119,7 +121,7 @@ class _Reader:
             return _rich_text(cell[-1])
         stored = holder.text if holder.tag.endswith("v") else cell.findtext("{*}v")
         if not stored:
-            if kind == "n" and _name(holder) == "f" and row not in self.uncomputed[-1:]:
+            if kind == "n" and local_name(holder) == "f" and row not in self.uncomputed[-1:]:
                 self.uncomputed.append(row)
             return ""
         if kind == "n":
@@ -146,14 +148,10 @@ class _Reader:
             about = shape.find("*/{*}cNvPr")
             if about is None or about.get("hidden") in _TRUE:
                 continue
-            if _name(shape) != "sp":
+            if local_name(shape) != "sp":
                 sheet.grid.pictures.append(about.get("descr") or about.get("title") or "")
             for paragraph in shape.iterfind("{*}txBody/{*}p"):
                 sheet.grid.text_boxes.append("".join(paragraph.itertext("{*}t", with_tail=False)))
-
-
-def _name(element: Element | None) -> str:
-    return "" if element is None else str(element.tag).rpartition("}")[2]
 
 
 @lru_cache(maxsize=MAX_COLUMNS)
@@ -176,7 +174,7 @@ def _rich_text(item: Element) -> str:
     """Phonetic guides, the other children of a string, are not part of the cell's text."""
     text = ""
     for child in item:
-        if (name := _name(child)) == "t":
+        if (name := local_name(child)) == "t":
             text += child.text or ""
         elif name == "r":
             run = child.findtext("{*}t") or ""

@@ -1,0 +1,143 @@
+"""RTF.
+
+anydoc converts it, from a copy without hidden or deleted text and with marks for raised text,
+pictures, headers and footers.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import refusals
+from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.converted import marks
+from teachers_aid.reading.document import Document
+from teachers_aid.reading.html import add_html
+
+_MAX_DEPTH = 256
+_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{0,10}) ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_DESCRIPTION = re.compile(r"wzDescription\s*\}\s*\{\\sv ([^{}]*)")
+_MARGIN = re.compile("(?:header|footer)[lrf]?")
+# Groups that define things, and are passed on as they are.
+_TABLES = ("fonttbl", "colortbl", "stylesheet", "listtable", "listoverridetable", "info", "fldinst")
+_TEXT_WORDS = (
+    "u",
+    "tab",
+    "line",
+    "emdash",
+    "endash",
+    "bullet",
+    "lquote",
+    "rquote",
+    "ldblquote",
+    "rdblquote",
+)
+
+
+class _Look(NamedTuple):
+    hidden: bool = False
+    deleted: bool = False
+    shift: tuple[str, str] | None = None
+
+
+def read_rtf(file: Attachment) -> Document:
+    builder = DocumentBuilder(file.name)
+    source = _Cleaner(file).cleaned()
+    add_html(builder, marks.convert(builder, source.encode("latin-1"), "rtf"))
+    return builder.build()
+
+
+class _Cleaner:
+    def __init__(self, file: Attachment) -> None:
+        self.name = file.name
+        self.source = file.data.decode("latin-1")
+        self.position = self.source.index("{\\rtf")
+        self.margins: list[str] = []
+
+    def cleaned(self) -> str:
+        self.position += 1
+        body = self._group(_Look(), 1)
+        margins = (
+            rf"\par\pard\plain {_mark(marks.MARGIN[0])}{{{text}}}{_mark(marks.MARGIN[1])}"
+            for text in self.margins
+        )
+        return "{" + body + "".join(margins) + r"\par}"
+
+    def _group(self, look: _Look, depth: int) -> str:
+        """The content of the group that has just opened."""
+        if depth > _MAX_DEPTH:
+            raise refusals.too_deep(self.name)
+        parts: list[str] = []
+        marked = None
+        while token := _TOKEN.match(self.source, self.position):
+            self.position = token.end()
+            text, word = token[0], token[1]
+            is_text = word in _TEXT_WORDS or (not word and text not in ("{", "}", r"\*"))
+            if is_text and text.strip("\r\n"):
+                if look.hidden or look.deleted:
+                    continue
+                if look.shift != marked:
+                    parts.append(_switch(marked, look.shift))
+                    marked = look.shift
+            elif marked and (text in "{}" or word in ("par", "cell")):
+                parts.append(_switch(marked, None))
+                marked = None
+            if text == "}":
+                return "".join(parts)
+            if text == "{":
+                parts.append(self._inner_group(look, depth))
+            elif word == "bin":
+                self.position += max(int(token[2] or 0), 0)
+            else:
+                look = _changed(look, word, token[2] != "0") if word else look
+                parts.append(text)
+        raise refusals.damaged(self.name)
+
+    def _inner_group(self, look: _Look, depth: int) -> str:
+        start = self.position
+        opening = re.match(r"\s*(?:\\\*\s*)?\\([a-z]+)", self.source[start : start + 40])
+        word = opening[1] if opening else ""
+        content = self._group(_Look() if word in (*_TABLES, "footnote") else look, depth + 1)
+        if word in _TABLES:
+            return "{" + self.source[start : self.position]
+        if word == "nonshppict" or (
+            word in ("pict", "shppict", "footnote") and (look.hidden or look.deleted)
+        ):
+            return ""
+        if word in ("pict", "shppict"):
+            found = _DESCRIPTION.search(self.source, start, self.position)
+            return (
+                f"{_mark(marks.PICTURE[0])}{{{found[1] if found else ''}}}{_mark(marks.PICTURE[1])}"
+            )
+        if opening and _MARGIN.fullmatch(word):
+            # As one paragraph of plain type, so that the marks stay around it.
+            formatting = r"\\(?:par|cell|row|trowd|intbl|pard|[bi]|s|outlinelevel)-?\d*(?![a-z]) ?"
+            self.margins.append(re.sub(formatting, _flat, content[opening.end() :]))
+            return ""
+        return "{" + content + "}"
+
+
+def _flat(word: re.Match[str]) -> str:
+    return "{ }" if word[0].strip() in (r"\par", r"\cell") else "{}"
+
+
+def _changed(look: _Look, word: str, on: bool) -> _Look:
+    if word == "plain":
+        return _Look()
+    if word == "v":
+        return look._replace(hidden=on)
+    if word == "deleted":
+        return look._replace(deleted=on)
+    if word in ("super", "sub", "nosupersub"):
+        return look._replace(shift={"super": marks.RAISED, "sub": marks.LOWERED}.get(word))
+    return look
+
+
+def _switch(old: tuple[str, str] | None, new: tuple[str, str] | None) -> str:
+    return (_mark(old[1]) if old else "") + (_mark(new[0]) if new else "")
+
+
+def _mark(character: str) -> str:
+    return rf"{{\uc0\u{ord(character) - 65536} }}"

@@ -1,0 +1,50 @@
+"""What the readers of OpenDocument's XML share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from lxml.etree import _Element as Element
+
+from teachers_aid.reading.archive import local_name
+from teachers_aid.reading.characters import shifted
+
+_NOT_TEXT = ("annotation", "frame", "note")
+
+
+def attributes(element: Element) -> dict[str, str]:
+    """By local name."""
+    return {str(key).rpartition("}")[2]: str(value) for key, value in element.items()}
+
+
+def style_properties(style: Element) -> dict[str, str]:
+    """All of a style's attributes and properties, by local name."""
+    return {key: value for part in (*style, style) for key, value in attributes(part).items()}
+
+
+def rise(properties: Mapping[str, str]) -> int:
+    """1 for raised text, -1 for lowered text, and otherwise 0."""
+    position = properties.get("text-position", "0").partition(" ")[0]
+    if position.startswith(("sub", "-")):
+        return -1
+    return 1 if position.strip("0.%") else 0
+
+
+def plain_text(element: Element, styles: Mapping[str, Mapping[str, str]]) -> str:
+    parts = [element.text or ""]
+    for child in element:
+        name, stated = local_name(child), attributes(child)
+        if name == "s":
+            parts.append(" " * min(int(stated.get("c", 1)), 100))
+        elif name in ("tab", "line-break"):
+            parts.append("\t" if name == "tab" else "\n")
+        elif name not in _NOT_TEXT:
+            text = plain_text(child, styles)
+            direction = rise(styles.get(stated.get("style-name", ""), {}))
+            parts.append(shifted(text, raised=direction > 0) if direction else text)
+        parts.append(child.tail or "")
+    return "".join(parts)
+
+
+def description(frame: Element) -> str:
+    return frame.findtext("{*}desc") or frame.findtext("{*}title") or ""

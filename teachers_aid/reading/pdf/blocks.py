@@ -1,0 +1,154 @@
+"""Joins a page's lines into paragraphs, list items and table rows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from teachers_aid.reading import typed
+from teachers_aid.reading.pdf.lines import HYPHEN, Line, is_right_to_left
+from teachers_aid.reading.pdf.pages import Page
+
+
+@dataclass
+class Block:
+    page: int
+    lines: list[Line]
+    text: str
+    # Above 0 for a heading.
+    level: int = 0
+    is_row: bool = False
+
+
+def body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0.0)
+
+
+class Layout:
+    """Knows a document's line spacing and vocabulary, which decide what belongs together."""
+
+    def __init__(self, pages: list[Page]) -> None:
+        self._pages = pages
+        steps: dict[float, Counter[int]] = defaultdict(Counter)
+        for page in pages:
+            for above, line in pairwise(page.lines):
+                # Only a line that runs on shows the spacing inside a paragraph.
+                if 0 < above.y - line.y < 3 * line.size and _runs_on(above, line):
+                    steps[line.size][round(above.y - line.y)] += 1
+        self._spacing = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        rows = _table_rows(page.lines)
+        edges = _ColumnEdges(page.lines)
+        groups: list[list[Line]] = []
+        for line in page.lines:
+            above = groups[-1][-1] if groups else line
+            stands_alone = line.level or above.level or id(line) in rows or id(above) in rows
+            if groups and not stands_alone and self._belongs(groups[-1], line, edges):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        for lines in groups:
+            yield Block(page.number, lines, self.text(lines), lines[0].level, id(lines[0]) in rows)
+
+    def text(self, lines: list[Line]) -> str:
+        pieces = [self.line_end(above.text, line.text) for above, line in pairwise(lines)]
+        return "".join([*pieces, lines[-1].text])
+
+    def line_end(self, text: str, following: str) -> str:
+        """The text, ready for the following line to be added to it."""
+        if not text.endswith(HYPHEN):
+            return text + typed.gap_between(text, following)
+        start = re.split(r"\W", text[-40:-1])[-1].lower()
+        end = re.split(r"\W", following[:40])[0].lower()
+        words = self._words
+        is_compound = f"{start}-{end}" in words or (
+            start + end not in words and min(len(start), len(end)) > 2 and {start, end} <= words
+        )
+        return text[:-1] + ("-" if is_compound or not following[0].islower() else "")
+
+    @cached_property
+    def _words(self) -> set[str]:
+        text = "\n".join(line.text for page in self._pages for line in page.lines)
+        whole = text.lower().replace(f"{HYPHEN}\n", "_")
+        return {*re.findall(r"\w+", whole), *re.findall(r"\b\w+-\w+", whole)}
+
+    def _belongs(self, block: list[Line], line: Line, edges: _ColumnEdges) -> bool:
+        above = block[-1]
+        if abs(above.size - line.size) > 0.08 * line.size:
+            return False
+        if above.text.endswith(HYPHEN):
+            return True
+        step = above.y - line.y
+        runs_on = _runs_on(above, line)
+        if step <= 0:  # The top of the next column.
+            return runs_on and len(block) > 1 and line.left > above.left
+        if step > 1.15 * self._spacing.get(line.size, 1.35 * line.size) + 0.5:
+            return False
+        if item := typed.list_item(line.text):
+            # A wrapped line can start with "(a)" or "3." too.
+            in_prose = not typed.list_item(block[0].text) and not typed.ends_sentence(above.text)
+            return bool(item.label) and in_prose and len(block) > 1 and edges.is_full(above, line)
+        if runs_on and len(above.text) > 20:
+            return True
+        if above.bold != line.bold and (len(block) == 1 or typed.ends_sentence(above.text)):
+            return False
+        if is_right_to_left(line.text):
+            return not typed.ends_sentence(above.text) or edges.is_full(above, line)
+        indented = line.left - above.left > 0.8 * line.size and typed.ends_sentence(above.text)
+        if indented and not (len(block) == 1 and typed.list_item(above.text)):
+            return False
+        return edges.is_full(above, line)
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    starts_small = line.text[0].islower() and not typed.list_item(line.text)
+    return starts_small and not typed.ends_sentence(above.text)
+
+
+class _ColumnEdges:
+    def __init__(self, lines: list[Line]) -> None:
+        # The furthest that any line reaches from about the same left edge.
+        self._reach: dict[int, float] = defaultdict(float)
+        for line in lines:
+            self._reach[self._band(line)] = max(self._reach[self._band(line)], line.right)
+
+    def _band(self, line: Line) -> int:
+        return round(line.left / 30)
+
+    def is_full(self, line: Line, following: Line) -> bool:
+        """Whether the following line's first word would not have fitted on this one."""
+        band = self._band(line)
+        edge = max(self._reach[near] for near in (band - 1, band, band + 1))
+        word = (
+            following.text.partition(" ")[0]
+            if typed.gap_between(line.text, following.text)
+            else "m"
+        )
+        needs = (len(word) + 2) * 0.55 * line.size
+        is_long = line.right - line.left > 15 * line.size
+        return is_long and line.right + needs > edge
+
+
+def _table_rows(lines: list[Line]) -> set[int]:
+    """The ids of lines that are split into cells, as a neighbour is."""
+    rows = set()
+    for above, line in pairwise(lines):
+        if all(map(_is_split, (above, line))) and len(above.cells) == len(line.cells):
+            rows |= {id(above), id(line)}
+    return rows
+
+
+def _is_split(line: Line) -> bool:
+    cells = line.cells
+    if len(cells) == 2:  # Or a label, a tab and its item.
+        return not typed.list_item(f"{cells[0]} A") and not typed.section_depth(line.text)
+    return len(cells) > 2

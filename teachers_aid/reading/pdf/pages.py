@@ -1,0 +1,191 @@
+"""Everything that is read from pdfium, as plain values."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import refusals
+from teachers_aid.reading.pdf.lines import Line, PageText
+
+MAX_PAGES = 10_000
+MAX_STREAM_BYTES = 200 * 2**20
+MAX_CHARACTERS = 20_000_000
+# pdfium is not thread-safe, even for different documents.
+_LOCK = threading.Lock()
+_STREAM = re.compile(rb"(?<!end)stream\r?\n")
+_SMALLEST_PICTURE = 24
+# What a font without a map to Unicode gives.
+_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+class Figure(NamedTuple):
+    # Left, bottom, right and top.
+    box: tuple[int, int, int, int]
+    description: str
+    fills_page: bool
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    page: int
+    y: float | None
+
+
+@dataclass
+class Page:
+    number: int
+    bottom: float
+    top: float
+    lines: list[Line]
+    figures: list[Figure]
+    is_blank: bool
+
+
+def check_opens(file: Attachment) -> None:
+    with _opened(file):
+        pass
+
+
+def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
+    with _opened(file) as document:
+        if len(document) > MAX_PAGES:
+            raise refusals.too_large(file.name, f"{MAX_PAGES:,} pages")
+        pages, characters = [], 0
+        for index in range(len(document)):
+            with closing(document[index]) as page, closing(page.get_textpage()) as text:
+                characters += text.count_chars()
+                if characters > MAX_CHARACTERS:
+                    raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
+                pages.append(_page(index + 1, page, PageText(text.raw).lines()))
+        return pages, list(_bookmarks(document))
+
+
+@contextmanager
+def _opened(file: Attachment) -> Iterator[Any]:
+    _check_streams(file)
+    with _LOCK:
+        try:
+            document = pypdfium2.PdfDocument(file.data)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+                raise refusals.locked(file.name) from error
+            raise
+        with closing(document):
+            # pdfium opens the start of some cut-off files, and shows the rest as blank.
+            if file.data.rfind(b"%%EOF") < file.data.rfind(b"endobj"):
+                raise refusals.damaged(file.name)
+            yield document
+
+
+def _check_streams(file: Attachment) -> None:
+    """pdfium would unpack a page's content whatever its size. It leaves pictures packed."""
+    view, room = memoryview(file.data), MAX_STREAM_BYTES
+    for match in _STREAM.finditer(file.data):
+        entries = file.data[max(match.start() - 500, 0) : match.start()].rpartition(b" obj")[2]
+        if re.search(rb"/Subtype\s*/Image", entries):
+            continue
+        chunks = (view[at : at + 4096] for at in range(match.end(), len(view), 4096))
+        for _ in range(max(min(entries.count(b"/Fl"), 4), 1)):
+            chunks = _inflated(chunks)
+        for chunk in chunks:
+            room -= len(chunk)
+            if room < 0:
+                raise refusals.too_large(file.name, f"{MAX_STREAM_BYTES // 2**20} MB")
+
+
+def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
+    inflater = zlib.decompressobj()
+    try:
+        for chunk in chunks:
+            while chunk and not inflater.eof:
+                yield inflater.decompress(chunk, 2**20)
+                chunk = inflater.unconsumed_tail
+            if inflater.eof:
+                return
+    except zlib.error:
+        return  # Packed in another way, or not at all.
+
+
+def _page(number: int, page: Any, lines: list[Line]) -> Page:
+    _, bottom, _, top = page.get_bbox()
+    text = "".join(line.text for line in lines)
+    if len(_UNMAPPED.findall(text)) > len(text) / 2:
+        lines = []
+    is_blank = pdfium.FPDFPage_CountObjects(page.raw) == 0
+    return Page(number, bottom, top, lines, list(_figures(page)), is_blank)
+
+
+def _figures(page: Any) -> Iterator[Figure]:
+    descriptions = None
+    width, height = page.get_size()
+    edges = [ctypes.c_float() for _ in range(4)]
+    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
+        item = pdfium.FPDFPage_GetObject(page.raw, index)
+        if not _holds_picture(item) or not pdfium.FPDFPageObj_GetBounds(item, *edges):
+            continue
+        left, bottom, right, top = (round(edge.value) for edge in edges)
+        if min(right - left, top - bottom) >= _SMALLEST_PICTURE:
+            descriptions = _descriptions(page) if descriptions is None else descriptions
+            yield Figure(
+                (left, bottom, right, top),
+                descriptions.get(pdfium.FPDFPageObj_GetMarkedContentID(item), ""),
+                (right - left) * (top - bottom) > 0.7 * width * height,
+            )
+
+
+def _holds_picture(item: Any) -> bool:
+    kind = pdfium.FPDFPageObj_GetType(item)
+    if kind == pdfium.FPDF_PAGEOBJ_FORM:
+        count = pdfium.FPDFFormObj_CountObjects(item)
+        return any(_holds_picture(pdfium.FPDFFormObj_GetObject(item, i)) for i in range(count))
+    return bool(kind == pdfium.FPDF_PAGEOBJ_IMAGE)
+
+
+def _descriptions(page: Any) -> dict[int, str]:
+    """The alternative text of a tagged page, by the id of the content that it describes."""
+    found = {}
+    tree = pdfium.FPDF_StructTree_GetForPage(page.raw)
+    count = pdfium.FPDF_StructTree_CountChildren(tree)
+    waiting = [pdfium.FPDF_StructTree_GetChildAtIndex(tree, index) for index in range(count)]
+    for _ in range(10_000):  # A broken tree can be a circle.
+        if not waiting:
+            break
+        element = waiting.pop()
+        size = pdfium.FPDF_StructElement_GetAltText(element, None, 0)
+        buffer = ctypes.create_string_buffer(size)
+        pdfium.FPDF_StructElement_GetAltText(element, buffer, size)
+        for index in range(pdfium.FPDF_StructElement_CountChildren(element)):
+            if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, index):
+                waiting.append(child)
+            elif size > 2:
+                content = pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)
+                found[content] = buffer.raw[:-2].decode("utf-16-le", "ignore")
+    pdfium.FPDF_StructTree_Close(tree)
+    found.pop(-1, None)
+    return found
+
+
+def _bookmarks(document: Any) -> Iterator[Bookmark]:
+    for mark in document.get_toc():
+        size = pdfium.FPDFBookmark_GetTitle(mark.raw, None, 0)
+        buffer = ctypes.create_string_buffer(size)
+        pdfium.FPDFBookmark_GetTitle(mark.raw, buffer, size)
+        title = " ".join(buffer.raw[:-2].decode("utf-16-le", "ignore").split())
+        target = mark.get_dest()
+        index = target.get_index() if target else None
+        if title and index is not None:
+            mode, view = target.get_view()
+            y = view[1] if mode == pdfium.PDFDEST_VIEW_XYZ and len(view) > 1 else None
+            yield Bookmark(title, mark.level + 1, index + 1, y or None)

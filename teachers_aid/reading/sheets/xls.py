@@ -1,0 +1,65 @@
+"""Excel 97-2003 workbooks. xlrd gives each cell's format, its row and what is hidden."""
+
+from __future__ import annotations
+
+from io import StringIO
+from typing import Any
+
+import xlrd
+
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import refusals
+from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
+from teachers_aid.reading.sheets.workbook import GridBuilder, Workbook
+
+
+def read_xls(file: Attachment, workbook: Workbook) -> None:
+    try:
+        book = xlrd.open_workbook(
+            file_contents=file.data,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            ignore_workbook_corruption=True,
+            logfile=StringIO(),
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise refusals.locked(file.name) from error
+        raise
+    codes = [_code(book, style.format_key) for style in book.xf_list]
+    for index in range(book.nsheets):
+        source = book.sheet_by_index(index)
+        if source.visibility:
+            workbook.hidden_sheets.append(source.name)
+        else:
+            _read_sheet(source, GridBuilder(workbook, source.name), codes, bool(book.datemode))
+        book.unload_sheet(index)
+
+
+def _code(book: Any, key: int) -> str:
+    stored = book.format_map[key].format_str if key in book.format_map else ""
+    # Of the built-in codes, a file states only those with its own currency.
+    is_currency = key in (5, 6, 7, 8, 42, 44)
+    return (stored if is_currency else "") or BUILT_IN.get(key) or stored or ""
+
+
+def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bool) -> None:
+    for index in range(source.nrows):
+        cells = [_text(cell, codes, from_1904) for cell in source.row(index)]
+        hidden = index in source.rowinfo_map and source.rowinfo_map[index].hidden
+        sheet.add_row(index + 1, cells, bool(hidden))
+    sheet.hidden_columns.update(key for key, info in source.colinfo_map.items() if info.hidden)
+    for top, bottom, left, right in source.merged_cells:
+        sheet.merge(range(top + 1, bottom + 1), range(left, right))
+    sheet.finish()
+
+
+def _text(cell: Any, codes: list[str], from_1904: bool) -> str:
+    if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        return show_number(cell.value, codes[cell.xf_index], from_1904)
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if cell.value else "FALSE"
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code.get(cell.value, "#N/A"))
+    return str(cell.value)

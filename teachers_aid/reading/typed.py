@@ -1,0 +1,71 @@
+"""Structure that an author typed rather than marked, as in plain text and PDF."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from teachers_aid.reading import markup
+
+# Symbol fonts put their bullets in the private-use area.
+_ITEM = re.compile(
+    r"(?:[•◦▪▫‣⁃●○■□►▸➢➤❖・\uf000-\uf0ff]\s*|[-–*·o]\s+(?![a-z])|[-*·]\s+"
+    r"|(?P<label>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)])\s+)(?=\S)"
+)
+_SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_SENTENCE_END = re.compile(r"""[.!?:;。！？؟]["'”’)\]]*[⁰¹²³⁴-⁹]*$""")
+
+
+class Item(NamedTuple):
+    # Empty for a bullet.
+    label: str
+    text: str
+
+
+def list_item(line: str) -> Item | None:
+    match = _ITEM.match(line)
+    return Item(match["label"] or "", line[match.end() :]) if match else None
+
+
+def section_depth(line: str) -> int:
+    """2 for "4.1 Fire doors", and 0 for a line with no section number."""
+    match = _SECTION_NUMBER.match(line)
+    return match[1].count(".") + 1 if match else 0
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line[-12:]))
+
+
+def could_be_heading(line: str) -> bool:
+    has_words = sum(character.isalpha() for character in line[:100]) > 1
+    return has_words and len(line) <= 100 and not line.endswith((".", ",", ";", "。"))
+
+
+def gap_between(line: str, following: str) -> str:
+    """What a wrapped line's end stood for. Chinese, Japanese and Thai wrap without a space."""
+    unspaced = _UNSPACED_SCRIPT.match(line[-1:]) and _UNSPACED_SCRIPT.match(following[:1])
+    return "" if unspaced else " "
+
+
+class ListNesting:
+    """Nests items by how far each is indented."""
+
+    def __init__(self, tolerance: float) -> None:
+        self._tolerance = tolerance
+        # For each open level: its indent, and the width of its Markdown marker.
+        self._levels: list[tuple[float, int]] = []
+
+    def close(self) -> None:
+        self._levels.clear()
+
+    def markdown(self, item: Item, indent: float) -> str:
+        while self._levels and (
+            indent <= self._levels[-1][0] + self._tolerance or len(self._levels) > 8
+        ):
+            self._levels.pop()
+        marker = markup.list_marker(item.label)
+        space = " " * sum(width for _, width in self._levels)
+        self._levels.append((indent, marker.index(" ") + 1))
+        return space + marker + markup.paragraph(item.text)
