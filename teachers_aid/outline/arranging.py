@@ -15,13 +15,12 @@ from teachers_aid.outline import titles
 from teachers_aid.outline.building import parent_heading, split_overgrown
 from teachers_aid.outline.carrying import Versions
 from teachers_aid.outline.model import OutlineLesson, OutlineModule
-from teachers_aid.outline.parts import Part
+from teachers_aid.outline.parts import Part, Position
 from teachers_aid.outline.sequences import fewest_moved, woven
 from teachers_aid.outline.splitting import MAX_GROWN_CHARS, MAX_LESSON_CHARS
 from teachers_aid.outline.structure import Structure
 
 Item = TypeVar("Item", OutlineLesson, OutlineModule)
-Position = tuple[int, int, int]
 
 
 class _Chapters:
@@ -166,7 +165,7 @@ def _positions(lessons: Iterable[OutlineLesson], name: str) -> dict[str, Positio
         text = (p for p in lesson.parts if not p.is_heading and [p.section] >= named)
         part = next(text, lesson.parts[0])
         if part.source == name:
-            found[lesson.key] = (part.section, part.passage or 0, part.span[0] if part.span else 0)
+            found[lesson.key] = part.position
     return dict(sorted(found.items(), key=lambda item: item[1]))
 
 
@@ -176,7 +175,7 @@ def _module_positions(
     found: dict[str, list[Position]] = defaultdict(list)
     for module in modules:
         if module.headings and module.headings[0].source == name:
-            found[module.key].append((module.headings[0].section, 0, 0))
+            found[module.key].append(module.headings[0].position)
         elif not module.headings:
             for lesson in module.all_lessons:
                 if lesson.key in lessons and not lesson.fixed_place:

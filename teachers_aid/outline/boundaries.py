@@ -27,7 +27,7 @@ def share_out(
     if len(keys) == 1:
         return {keys.pop(): list(text)}
     before, holders = [], []
-    for part, key in sorted(held, key=lambda item: (item[0].passage, item[0].span or (0, 0))):
+    for part, key in sorted(held, key=lambda item: item[0].position):
         found = list(_sentences(part, old))
         before += found
         holders += [key] * len(found)

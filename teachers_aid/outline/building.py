@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
 from math import ceil
 
 from teachers_aid.outline import titles
-from teachers_aid.outline.grouping import MIN_LESSON_CHARS, Grouping
+from teachers_aid.outline.chapters import Chapter, find_chapters
+from teachers_aid.outline.grouping import Grouping
 from teachers_aid.outline.model import Outline, OutlineLesson, OutlineModule
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.slides import join_slides
-from teachers_aid.outline.splitting import MAX_GROWN_CHARS, MAX_LESSON_CHARS, split
+from teachers_aid.outline.splitting import MAX_GROWN_CHARS, split
 from teachers_aid.outline.teachable import gets_questions
 from teachers_aid.reading.document import Document
 
 MAX_MODULE_LESSONS = 12  # where the document has no headings to make modules from
-_VOLUME_LESSONS = 25  # a top heading over more than this holds modules, not lessons
-
-# A module's heading, if it has one, and the parts of each of its lessons before splitting.
-Chapter = tuple[int | None, list[list[Part]]]
 
 
 def make_outline(documents: Sequence[Document]) -> Outline:
@@ -49,7 +44,7 @@ def new_lessons(outline: Outline, parts: Sequence[Part]) -> list[OutlineLesson]:
     whole = titles.lesson_title(parts, sources)
     for number, run in enumerate(runs, start=1):
         title = titles.lesson_title(run, sources)
-        if len(runs) > 1 and sources.section(run[0]).heading:
+        if len(runs) > 1 and sources.structures[run[0].source].has_headings:
             title = titles.with_part_number(whole, number)
         lessons.append(
             OutlineLesson(outline.new_key("l"), title, run, gets_questions(run, sources))
@@ -61,9 +56,14 @@ def split_overgrown(outline: Outline, lesson: OutlineLesson) -> list[OutlineLess
     """Cut a lesson down to size, and return the lessons made of its rest."""
     lesson.parts, *rest = split(lesson.parts, outline.sources)
     return [
-        replace(lesson, key=outline.new_key("l"), title=title, parts=parts)
+        OutlineLesson(
+            outline.new_key("l"),
+            titles.with_part_number(lesson.title, number),
+            parts,
+            gets_questions(parts, outline.sources),
+            fixed_place=lesson.fixed_place,
+        )
         for number, parts in enumerate(rest, start=2)
-        for title in [titles.with_part_number(lesson.title, number)]
     ]
 
 
@@ -76,7 +76,7 @@ def parent_heading(lesson: OutlineLesson, sources: Sources) -> str:
 
 
 def _add_document(outline: Outline, grouping: Grouping) -> None:
-    chapters = [(heading, lessons) for heading, lessons in _chapters(grouping) if lessons]
+    chapters = find_chapters(grouping)
     if grouping.placed and _is_only_a_cover(chapters, grouping):
         first = Part(grouping.name, min(grouping.placed))
         host = next(x for x in outline.lessons if any(p.heading == first for p in x.parts))
@@ -86,7 +86,8 @@ def _add_document(outline: Outline, grouping: Grouping) -> None:
     for heading, groups in chapters:
         lessons = [lesson for parts in groups for lesson in new_lessons(outline, parts)]
         if heading is None:
-            outline.all_modules += _plain_modules(outline, lessons, grouping.structure.title)
+            title = grouping.structure.title if len(chapters) == 1 else lessons[0].title
+            outline.all_modules += _plain_modules(outline, lessons, title)
         else:
             part = Part(grouping.name, heading)
             title = titles.module_title(part, outline.sources, outline.title)
@@ -100,70 +101,13 @@ def _is_only_a_cover(chapters: Sequence[Chapter], grouping: Grouping) -> bool:
     return all(part.is_heading or part.section == top for part in parts)
 
 
-def _chapters(grouping: Grouping) -> list[Chapter]:
-    structure = grouping.structure
-    top = structure.title_section
-    tops = [index for index in grouping.children(top) if structure.sections[index].heading]
-    opening = range(len(structure.sections) if not tops else tops[0])
-    lead = [
-        p
-        for i in opening
-        if i == top or not structure.sections[i].heading
-        for p in grouping.text(i)
-    ]
-    tops = [index for index in grouping.children(top) if index not in opening]
-    sizes = [len(structure.sections[index].text) for index in tops]
-    has_long_sections = sum(sizes) > MAX_LESSON_CHARS * len(sizes)
-    if not has_long_sections and not any(grouping.children(index) for index in tops):
-        return [(None, grouping.led_by(lead, grouping.lessons_of(tops)))]
-    return _after_lead(lead, list(_chapters_of(tops, grouping)), grouping)
-
-
-def _chapters_of(siblings: Sequence[int], grouping: Grouping) -> Iterator[Chapter]:
-    def is_scrap(index: int) -> bool:
-        return not grouping.children(index) and grouping.is_tiny(index)
-
-    held: Chapter | None = None
-    for are_scraps, group in groupby(siblings, key=is_scrap):
-        if are_scraps:
-            scraps = list(group)
-            lessons = grouping.lessons_of(scraps)
-            if held:
-                held[1].extend(lessons)
-            else:
-                yield (held := (scraps[0], lessons))
-            continue
-        for index in group:
-            lessons, below = grouping.lessons_under(index), grouping.children(index)
-            is_volume = sum(bool(grouping.children(child)) for child in below) > 1
-            if is_volume and len(lessons) > _VOLUME_LESSONS:
-                inner = list(_chapters_of(below, grouping))
-                yield from _after_lead(grouping.text(index), inner, grouping)
-                held = inner[-1]
-            else:
-                yield (held := (index, lessons))
-
-
-def _after_lead(lead: list[Part], chapters: list[Chapter], grouping: Grouping) -> list[Chapter]:
-    """The chapters, after the text that stands before the first of them."""
-    if grouping.sources.size(lead) >= MIN_LESSON_CHARS:
-        return [(lead[0].section, [lead]), *chapters]
-    if lead:
-        heading, lessons = chapters[0]
-        first = lessons[0] if lessons else []
-        if first and heading is not None and first[0] == Part(grouping.name, heading, 0):
-            first = [Part(grouping.name, heading, in_title=True), *first]
-        lessons[:1] = [lead + first]
-    return chapters
-
-
 def _plain_modules(
-    outline: Outline, lessons: list[OutlineLesson], file_title: str
+    outline: Outline, lessons: list[OutlineLesson], name: str
 ) -> Iterator[OutlineModule]:
     count = ceil(len(lessons) / MAX_MODULE_LESSONS)
     for number in range(count):
         run = lessons[number * len(lessons) // count : (number + 1) * len(lessons) // count]
-        title = titles.shorten(file_title)
+        title = titles.shorten(name)
         if count > 1:
             title = titles.with_part_number(title, number + 1)
         yield OutlineModule(outline.new_key("m"), title, run)
@@ -194,9 +138,11 @@ def _finish(outline: Outline) -> None:
 
 def _show_lost_headings(outline: Outline) -> None:
     """Put each heading that no title has room for into the lesson that follows it."""
+    module_titles = "\n".join(module.title for module in outline.all_modules)
     for name, structure in outline.sources.structures.items():
         first_holder: dict[int, tuple[OutlineModule, OutlineLesson]] = {}
-        shown = set()
+        top = structure.title_section
+        shown = {top} if top is None or structure.sections[top].heading in module_titles else set()
         for module in outline.all_modules:
             for lesson in module.all_lessons:
                 for part in (part for part in lesson.parts if part.source == name):

@@ -55,7 +55,7 @@ def section_uses(outline: Outline) -> Iterator[SectionUse]:
             )
 
 
-def skipped(outline: Outline) -> Iterator[Skipped]:
+def skipped_text(outline: Outline) -> Iterator[Skipped]:
     sources = outline.sources
     used = {part.heading for lesson in outline.all_lessons for part in lesson.parts}
     removed: dict[Part, list[Part]] = defaultdict(list)

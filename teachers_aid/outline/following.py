@@ -51,7 +51,7 @@ class _Stream:
 
 class _Section:
     def __init__(self, held: Iterable[_Held] = ()) -> None:
-        self.held = sorted(held, key=lambda item: (item.part.passage, item.part.span or (0, 0)))
+        self.held = sorted(held, key=lambda item: item.part.position)
         self.stream = _Stream(item.words for item in self.held)
         self.by_words: dict[str, list[_Held]] = defaultdict(list)
         for item in self.held:
@@ -129,7 +129,7 @@ class Follower:
             for heading, section in self._old_sections.items()
             for item in section.held
         )
-        arrivals = defaultdict(list)
+        arrivals: dict[str, list[_Held]] = defaultdict(list)
         for heading, section in self._new_sections.items():
             for words, items in section.by_words.items():
                 arrivals[words] += items[had[heading, words] :]

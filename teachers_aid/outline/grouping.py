@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from teachers_aid.outline.parts import Part, Sources
-from teachers_aid.outline.splitting import MAX_LESSON_CHARS
+from teachers_aid.outline.splitting import MIN_LESSON_CHARS
 from teachers_aid.outline.teachable import is_listing
 from teachers_aid.outline.titles import MAX_TITLE_CHARS
 
-MIN_LESSON_CHARS = 240
 _RUN_CHARS = 1500  # a run of tiny sections makes lessons of about this size
 _CONTINUED = re.compile(r"\W*(\b(cont|continued|cont['’]d)\b|\(\d+\)|\d+ ?(/|of) ?\d+)\W*$")
 
@@ -32,49 +31,43 @@ class Grouping:
     def is_tiny(self, index: int) -> bool:
         """Whether a section, with all that is under it, is too small to be a lesson."""
         subtree = self.structure.subtree(index)
-        if any(self._stands_alone(self.text(section)) for section in subtree):
+        if any(self.stands_alone(self.text(section)) for section in subtree):
             return False
         return len(subtree) == 1 or self._size(subtree) < _RUN_CHARS
 
     def lessons_under(self, index: int) -> list[list[Part]]:
         """The lessons of a section whose own heading names a module or the course."""
-        return self.led_by(self.text(index), self.lessons_of(self.children(index)))
+        return self.lessons_of(self.children(index), self.text(index))
 
-    def lessons_of(self, siblings: Sequence[int]) -> list[list[Part]]:
-        lessons: list[list[Part]] = []
-        waiting: list[Part] = []
+    def lessons_of(self, siblings: Sequence[int], lead: Sequence[Part] = ()) -> list[list[Part]]:
+        """The lessons of neighbouring sections, and of the text that introduces them."""
+        lessons, waiting = ([list(lead)], []) if self.stands_alone(lead) else ([], list(lead))
         previous = None
-        for is_tiny, group in groupby(siblings, key=self.is_tiny):
-            if not is_tiny:
-                for index in group:
-                    first, *rest = self._lessons_of_section(index)
-                    if previous is not None and self._continues(index, previous):
-                        lessons[-1] += _as_subheadings(first)
+        for are_tiny, group in groupby(siblings, key=self.is_tiny):
+            if are_tiny:
+                for run in self._runs(list(group)):
+                    if self.stands_alone(run):
+                        lessons.append(waiting + run)
+                        waiting, previous = [], None
                     else:
-                        lessons.append(waiting + first)
-                    lessons += rest
-                    waiting, previous = [], index
+                        (lessons[-1] if lessons else waiting).extend(run)
                 continue
-            for run in self._runs(list(group)):
-                if self._stands_alone([part for part in run if not part.is_heading]):
-                    lessons.append(run)
-                    previous = None
-                elif lessons and self._has_room(lessons[-1], run):
-                    lessons[-1] += run
+            for index in group:
+                first, *rest = self._lessons_of_section(index)
+                if previous is not None and self._continues(index, previous):
+                    lessons[-1] += [part._replace(in_title=False) for part in first]
                 else:
-                    waiting += run
-        return [*lessons, waiting] if waiting else lessons
+                    lessons.append(waiting + first)
+                    waiting, previous = [], index
+                lessons += rest
+        return [waiting] if waiting else lessons
 
-    def led_by(self, lead: list[Part], lessons: list[list[Part]]) -> list[list[Part]]:
-        """The lessons, after the text that introduces them."""
-        if not lessons or not lead:
-            return [lead] if lead else lessons
-        first, *rest = lessons
-        if self._stands_alone(lead) and self.sources.size(first) >= MIN_LESSON_CHARS:
-            return [lead, *lessons]
-        if self._stands_alone(lead) and any(part.in_title for part in first):
-            return [lead, *lessons]
-        return [lead + first, *rest]
+    def stands_alone(self, parts: Sequence[Part]) -> bool:
+        text = [part for part in parts if not part.is_heading]
+        if self.sources.size(text) >= MIN_LESSON_CHARS:
+            return True
+        # A short contents list must not slip into a lesson that gets questions.
+        return len(text) >= 3 and is_listing(text, self.sources)
 
     def _lessons_of_section(self, index: int) -> list[list[Part]]:
         first, *rest = self.lessons_under(index) or [[]]
@@ -109,22 +102,9 @@ class Grouping:
     def _size(self, sections: range) -> int:
         return sum(len(self.structure.sections[index].text) for index in sections)
 
-    def _stands_alone(self, text: Sequence[Part]) -> bool:
-        is_list = len(text) >= 3 and is_listing(text, self.sources)
-        return is_list or self.sources.size(text) >= MIN_LESSON_CHARS
-
-    def _has_room(self, lesson: Sequence[Part], run: Sequence[Part]) -> bool:
-        size = self.sources.size(lesson)
-        # A lesson over the limit is about to be split anyway.
-        return size > MAX_LESSON_CHARS or size + self.sources.size(run) <= MAX_LESSON_CHARS
-
     def _continues(self, index: int, previous: int) -> bool:
         """Whether a slide carries on the one before it: "Fire drills (cont.)"."""
         if self.structure.document.kind != "slides":
             return False
         mine, theirs = (self.structure.sections[i].heading.casefold() for i in (index, previous))
         return _CONTINUED.sub("", mine[:200]) in ("", _CONTINUED.sub("", theirs[:200]))
-
-
-def _as_subheadings(parts: Sequence[Part]) -> list[Part]:
-    return [part._replace(in_title=False) for part in parts]

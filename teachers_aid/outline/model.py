@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from teachers_aid.errors import TeachersAidError
-from teachers_aid.outline import coverage
+from teachers_aid.outline.coverage import SectionUse, Skipped, section_uses, skipped_text
 from teachers_aid.outline.matching import TopicIndex
 from teachers_aid.outline.parts import Part, Sources, joined
 from teachers_aid.outline.titles import UniqueTitles
@@ -109,13 +109,13 @@ class Outline:
         """The lesson in the source's own words, as Markdown, without its title."""
         return self.sources.body(lesson.parts)
 
-    def coverage(self) -> list[coverage.SectionUse]:
+    def coverage(self) -> list[SectionUse]:
         """Every section of every document, with its size and the lessons that it went to."""
-        return list(coverage.section_uses(self))
+        return list(section_uses(self))
 
-    def skipped(self) -> list[coverage.Skipped]:
+    def skipped(self) -> list[Skipped]:
         """What is in no lesson, and why."""
-        return list(coverage.skipped(self))
+        return list(skipped_text(self))
 
     def match_module(self, text: str) -> OutlineModule | None:
         """The module that is clearly about this text, such as a question with its answer."""
@@ -267,18 +267,14 @@ class Outline:
         self._places, self._topics = {}, None
 
     def _merge_lessons(self, lesson: OutlineLesson, target: OutlineLesson) -> None:
-        parts = [part._replace(in_title=False) for part in lesson.parts]
-        first = parts[0]
-        continues = any(part.heading == first.heading for part in target.parts)
-        if not (first.is_heading or continues) and self.sources.section(first).heading:
-            parts.insert(0, first.heading)
-        if continues and first.is_heading:
-            # The start of a split section goes before its rest.
-            at = next(i for i, part in enumerate(target.parts) if part.heading == first.heading)
-            target.parts[at:at] = lesson.parts if at == 0 else parts
-        else:
-            target.parts += parts
-        target.parts = joined(target.parts)
+        shared = {part.heading for part in lesson.parts} & {part.heading for part in target.parts}
+        first = lesson.parts[0]
+        added = [p._replace(in_title=p.in_title and p.heading in shared) for p in lesson.parts]
+        if not first.is_heading and first.heading not in shared:
+            added[:0] = [first.heading] if self.sources.section(first).heading else []
+        parts = target.parts + added
+        # The parts of a split section come together again, in the source's order.
+        target.parts = joined(self.sources.in_order(parts) if shared else parts)
         target.gets_questions |= lesson.gets_questions
         self.module_of(lesson.key).all_lessons.remove(lesson)
 
@@ -313,6 +309,5 @@ def _load_module(data: dict[str, Any]) -> OutlineModule:
         OutlineLesson(**lesson | {"parts": _load_parts(lesson["parts"])})
         for lesson in data["all_lessons"]
     ]
-    return OutlineModule(
-        **data | {"all_lessons": lessons, "headings": _load_parts(data["headings"])}
-    )
+    loaded: dict[str, Any] = {"all_lessons": lessons, "headings": _load_parts(data["headings"])}
+    return OutlineModule(**data | loaded)

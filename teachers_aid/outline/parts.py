@@ -13,6 +13,8 @@ from teachers_aid.reading.document import Document, Passage, Section, join_passa
 
 _FENCE = re.compile(r"(`{3,}|~{3,}).*")
 
+Position = tuple[int, int, int]
+
 
 class Part(NamedTuple):
     """A passage of a document, a span of a long passage, or a section's heading."""
@@ -26,6 +28,11 @@ class Part(NamedTuple):
     @property
     def is_heading(self) -> bool:
         return self.passage is None
+
+    @property
+    def position(self) -> Position:
+        passage = -1 if self.passage is None else self.passage
+        return self.section, passage, self.span[0] if self.span else 0
 
     @property
     def heading(self) -> Part:
@@ -89,6 +96,12 @@ class Sources:
     def size(self, parts: Iterable[Part]) -> int:
         """About how many characters these parts add to a lesson's body."""
         return sum(len(self.passage(part).text) + 2 for part in parts if not part.in_title)
+
+    def in_order(self, parts: Iterable[Part]) -> list[Part]:
+        """The parts as they stand in their files, each once, with slides last."""
+        ranks = {d.name: (d.kind == "slides", rank) for rank, d in enumerate(self.documents)}
+        unique = {part._replace(in_title=False): part for part in reversed(list(parts))}
+        return sorted(unique.values(), key=lambda part: (ranks[part.source], part.position))
 
     def table_header(self, part: Part) -> Part | None:
         """The header that a table row stands under."""

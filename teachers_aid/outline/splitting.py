@@ -10,6 +10,7 @@ from math import ceil
 from teachers_aid.outline.parts import Part, Sources, joined
 from teachers_aid.outline.text import sentences
 
+MIN_LESSON_CHARS = 240
 MAX_LESSON_CHARS = 6000
 # A lesson that exists already may grow to this, so that a small addition does not split it.
 MAX_GROWN_CHARS = 7500
@@ -17,7 +18,7 @@ MAX_GROWN_CHARS = 7500
 
 def split(parts: Sequence[Part], sources: Sources) -> list[list[Part]]:
     """Runs of about equal size, cut where the text has its clearest breaks."""
-    if sources.size(parts) <= MAX_LESSON_CHARS:
+    if sources.size(parts) <= MAX_LESSON_CHARS + MIN_LESSON_CHARS:
         return [list(parts)]
     pieces = [piece for part in parts for piece in _pieces(part, sources)]
     offsets = [0, *accumulate(sources.size([piece]) for piece in pieces)]

@@ -24,6 +24,7 @@ class Structure:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.sections = document.sections
+        self.has_headings = any(section.heading for section in self.sections)
         self._numbers = self._find_numbers()
         self.parents = self._deck_parents() if document.kind == "slides" else self._text_parents()
         self.children: dict[int | None, list[int]] = defaultdict(list)
@@ -43,7 +44,9 @@ class Structure:
 
     @property
     def title(self) -> str:
-        words = re.sub(r"[-_\s]+", " ", PurePath(self.document.name).stem).strip()
+        words = re.sub(
+            r"(?:[_\s]|(?<!\d)-|-(?!\d))+", " ", PurePath(self.document.name).stem
+        ).strip()
         return self.stated_title or words[:1].upper() + words[1:] or "Untitled"
 
     def ancestors(self, index: int) -> Iterator[int]:

@@ -92,6 +92,7 @@ def links(markdown: str) -> Iterator[tuple[str, str]]:
     """The fingerprint of each link's words, and its address."""
     for link in _LINK.finditer(markdown):
         address = link["bare"] or link["target"].partition(' "')[0].strip("<> ")
+        address = _ESCAPE.sub(r"\1", address)
         yield fingerprint(link["bare"] or link["words"]), address
 
 

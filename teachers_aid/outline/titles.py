@@ -24,7 +24,7 @@ def lesson_title(parts: Sequence[Part], sources: Sources) -> str:
     headings, separator = _naming_headings(parts, sources)
     if headings:
         return shorten(separator.join(sources.section(part).heading for part in headings))
-    if any(section.heading for section in sources.structures[parts[0].source].sections):
+    if sources.structures[parts[0].source].has_headings:
         return "Introduction"
     return _opening_words(parts, sources)
 
