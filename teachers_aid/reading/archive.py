@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator
 from copy import copy
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from lxml import etree
@@ -20,10 +20,6 @@ MAX_PARTS = 20_000
 MAX_TAGS = 3_000_000
 MAX_ROW_BYTES = 8 * 2**20
 _CHUNK = 2**16
-
-
-def local_name(element: etree._Element | None) -> str:
-    return "" if element is None else str(element.tag).rpartition("}")[2]
 
 
 class Link(NamedTuple):
@@ -106,7 +102,7 @@ class Archive:
             self._check_depth(part)
 
     def _check_depth(self, part: ZipInfo) -> None:
-        parser = etree.XMLParser(target=_Discard(), resolve_entities=False)
+        parser = etree.XMLParser(target=cast(Any, _Discard()), resolve_entities=False)
         try:
             etree.fromstring(b"".join(self._chunks(part)), parser)
         except etree.XMLSyntaxError as error:
@@ -132,7 +128,7 @@ class Archive:
             except etree.XMLSyntaxError as error:
                 self._refuse_if_too_deep(error)
                 raise
-            for _, element in parser.read_events():
+            for _, element in cast(Any, parser.read_events()):
                 yield element
                 held = 0
                 element.clear()

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from lxml import etree
-from lxml.etree import _Element as Element
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import markup, refusals
-from teachers_aid.reading.archive import local_name
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document, PassageKind
+from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text, tidy
 from teachers_aid.reading.html_table import table_rows
 
@@ -52,7 +51,7 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
 
 
 def _remove_unseen(root: Element) -> None:
-    for element in root.xpath("//*[@hidden or @style or @role]"):
+    for element in select(root, "//*[@hidden or @style or @role]"):
         hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
         if hidden or element.get("role") == "navigation":
             element.tag = "template"
@@ -107,8 +106,8 @@ class _Walker:
         if text := plain_text(element):
             self.builder.heading(text, int(element.tag[1]))
         # A heading is plain text, so its links and pictures follow it.
-        for part in element.xpath(
-            ".//a[@href and not(starts-with(@href, '#'))]|.//img[not(ancestor::a)]"
+        for part in select(
+            element, ".//a[@href and not(starts-with(@href, '#'))]|.//img[not(ancestor::a)]"
         ):
             self._paragraph([self.inline.element(part)])
 
@@ -161,14 +160,15 @@ class _Walker:
     def _code(self, element: Element) -> None:
         for line_break in element.iter("br"):
             line_break.text = "\n"
-        code = "".join(element.itertext()).strip("\n")
-        language = re.search(r"language-([\w+#-]+)", element.xpath("string(code/@class)"))
+        code = all_text(element).strip("\n")
+        classes = " ".join(part.get("class", "") for part in element.iter("code"))
+        language = re.search(r"language-([\w+#-]+)", classes)
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
         if code.strip():
             self._add(f"{fence}{language[1] if language else ''}\n{code}\n{fence}", "code")
 
     def _table(self, table: Element) -> None:
-        rows = table.xpath("tr|*[not(self::table)]/tr")
+        rows = select(table, "tr|*[not(self::table)]/tr")
         single_column = all(len(row) < 2 for row in rows) and table.find("thead") is None
         if single_column or next(table.iter(*_HEADINGS[:3]), None) is not None:
             self.walk(table)  # It lays out the page, and holds no data.

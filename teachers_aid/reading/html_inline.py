@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from lxml.etree import _Element as Element
-
 from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.elements import Element, all_text
 
 BLOCKS = frozenset(
     {
@@ -121,7 +120,7 @@ def plain_text(element: Element) -> str:
         line_break.text = " "
     for run in element.iter("sup", "sub"):
         run.text, run.tag = shifted(run.text or "", raised=run.tag == "sup"), "span"
-    return " ".join("".join(element.itertext()).split()).rstrip("¶")
+    return " ".join(all_text(element).split()).rstrip("¶")
 
 
 def list_labels(element: Element) -> Iterator[str]:
@@ -156,11 +155,11 @@ def _numeral(number: int, style: str) -> str:
 
 def _can_be_emphasised(element: Element) -> bool:
     """Markdown shows the marks themselves where they part punctuation from a letter."""
-    text = "".join(element.itertext())
-    previous, parent = element.getprevious(), element.getparent()
-    before = (parent.text if previous is None else previous.tail) or ""
+    text = all_text(element)
+    previous = element.getprevious()
+    before = (next(element.iterancestors()).text if previous is None else previous.tail) or ""
     if previous is not None and not before and previous.tag in _MARKS:
-        before = "".join(previous.itertext())
+        before = all_text(previous)
         if before[-1:].strip() and text[:1].strip():
             return False
     edges = ((before[-1:], text[:1]), ((element.tail or "")[:1], text[-1:]))

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from lxml.etree import _Element as Element
-
 from teachers_aid.reading import markup, refusals
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.html_inline import Inline
 
 _MAX_SPANNED = 10_000_000

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from lxml.etree import _Element as Element
-
-from teachers_aid.reading.archive import local_name
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.elements import Element, local_name
 
 _NOT_TEXT = ("annotation", "frame", "note")
 

@@ -14,6 +14,8 @@ _ITEM = re.compile(
 )
 _SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_HYPHENATED = re.compile(r"\w-")
+_CONTENTS_LEADER = re.compile(r"\.(?: ?\.){4}")
 _SENTENCE_END = re.compile(r"""[.!?:;。！？؟]["'”’)\]]*[⁰¹²³⁴-⁹]*$""")
 
 
@@ -38,7 +40,13 @@ def ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line[-12:]))
 
 
+def is_contents_entry(line: str) -> bool:
+    return bool(_CONTENTS_LEADER.search(line))
+
+
 def could_be_heading(line: str) -> bool:
+    if is_contents_entry(line):
+        return False
     has_words = sum(character.isalpha() for character in line[:100]) > 1
     return has_words and len(line) <= 100 and not line.endswith((".", ",", ";", "。"))
 
@@ -46,7 +54,7 @@ def could_be_heading(line: str) -> bool:
 def gap_between(line: str, following: str) -> str:
     """What a wrapped line's end stood for. Chinese, Japanese and Thai wrap without a space."""
     unspaced = _UNSPACED_SCRIPT.match(line[-1:]) and _UNSPACED_SCRIPT.match(following[:1])
-    return "" if unspaced else " "
+    return "" if unspaced or _HYPHENATED.fullmatch(line[-2:]) else " "
 
 
 class ListNesting:

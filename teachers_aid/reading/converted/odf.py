@@ -10,15 +10,15 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from lxml import etree
-from lxml.etree import _Element as Element
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import markup
-from teachers_aid.reading.archive import Archive, local_name
+from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
+from teachers_aid.reading.elements import Element, local_name
 from teachers_aid.reading.html import add_html
 from teachers_aid.reading.opendocument import (
     attributes,
@@ -90,7 +90,7 @@ class _Package:
         return list(dict.fromkeys(plain_text(paragraph, self.styles) for paragraph in paragraphs))
 
     def cleaned(self) -> bytes:
-        body = self.content.find("{*}body")
+        body = next(self.content.iter("{*}body"))
         for element in list(body.iter(etree.Element)):
             self._clean(element)
         etree.strip_elements(body, _REMOVE, with_tail=False)
@@ -118,7 +118,7 @@ class _Package:
 
     def _replace_picture(self, frame: Element) -> None:
         text = description(frame).join(marks.PICTURE)
-        frame.clear(keep_tail=True)
+        del frame[:]
         if next(frame.iterancestors(f"{_TEXT}p", f"{_TEXT}h"), None) is None:
             _add_text_box(frame, text)
         else:

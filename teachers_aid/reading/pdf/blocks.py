@@ -83,12 +83,15 @@ class Layout:
 
     def _belongs(self, block: list[Line], line: Line, edges: _ColumnEdges) -> bool:
         above = block[-1]
-        if abs(above.size - line.size) > 0.08 * line.size:
+        runs_on = _runs_on(above, line)
+        # A line that is mostly code or small capitals seems a little smaller.
+        if abs(above.size - line.size) > (0.15 if runs_on else 0.08) * line.size:
+            return False
+        if typed.is_contents_entry(above.text):
             return False
         if above.text.endswith(HYPHEN):
             return True
         step = above.y - line.y
-        runs_on = _runs_on(above, line)
         if step <= 0:  # The top of the next column.
             return runs_on and len(block) > 1 and line.left > above.left
         if step > 1.15 * self._spacing.get(line.size, 1.35 * line.size) + 0.5:

@@ -13,7 +13,6 @@ from teachers_aid.reading.pdf.pages import Bookmark, Page
 
 _NUMBERING = re.compile(r"(?:chapter|section|part|appendix|unit|module|lesson)?\d*[a-z]?\d*")
 _CAPTION = re.compile(r"(?:Table|Figure|Fig\.) ?\d")
-_CONTENTS_LEADER = re.compile(r"(?:\. ?){4}")
 _MOST_LINES = 3
 _MOST_PER_PAGE = 200
 
@@ -106,4 +105,4 @@ def _reads_as_heading(block: Block) -> bool:
         return False
     item = typed.list_item(block.text)
     is_bullet = item is not None and not item.label
-    return not (is_bullet or block.text[0].islower() or _CONTENTS_LEADER.search(block.text))
+    return not (is_bullet or block.text[0].islower())

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-import pypdfium2.raw as pdfium
+import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.reading.characters import shifted
 
 # pdfium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
+_HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")
 _MAY_BE_SHIFTED = re.compile(r"(?<! )[\d+−–-]")
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
@@ -63,8 +64,8 @@ class PageText:
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
-        for match in _FRAGMENT.finditer(self._text):
-            line = self._fragment(*match.span())
+        for start, end in self._spans():
+            line = self._fragment(start, end)
             if lines and _continues(lines[-1], line):
                 _extend(lines[-1], line)
             else:
@@ -72,6 +73,17 @@ class PageText:
         for line in lines:
             line.text = _paired(line.text)
         return [line for line in lines if line.text.strip()]
+
+    def _spans(self) -> Iterator[tuple[int, int]]:
+        for match in _FRAGMENT.finditer(self._text):
+            start, end = match.span()
+            # After some hyphens pdfium goes on to the next line without a break.
+            for hyphen in _HYPHEN_IN_WORD.finditer(self._text, start, end):
+                before = self._glyph(hyphen.start())
+                if before.y - self._glyph(hyphen.end()).y > 0.9 * before.size:
+                    yield start, hyphen.end()
+                    start = hyphen.end()
+            yield start, end
 
     def _index(self, offset: int) -> int:
         if self._offsets_agree:

@@ -23,7 +23,7 @@ _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 def take_margins(pages: list[Page], body_size: float) -> list[tuple[int, str]]:
     """Remove them from the pages. Returns each distinct text, with the page it first is on."""
     places: dict[tuple[str, int, int], list[tuple[Page, Line]]] = defaultdict(list)
-    taken = set()
+    taken: set[int] = set()
     for page in pages:
         for line in _outer_lines(page):
             if _PAGE_NUMBER.fullmatch(line.text):
@@ -39,6 +39,8 @@ def take_margins(pages: list[Page], body_size: float) -> list[tuple[int, str]]:
         needed = max(0.8 * len(pages), 2) if is_large else max(min(3, len(pages)), 2)
         if not text:
             needed = 2 if offset else 1
+        elif text != uses[0][1].text and not is_large:  # It counts the pages.
+            needed = 2
         if len({page.number for page, _ in uses}) >= needed:
             taken.update(id(line) for _, line in uses)
             found.setdefault(text, uses[0][0].number)

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import pypdfium2
-import pypdfium2.raw as pdfium
+import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
@@ -96,7 +96,7 @@ def _check_streams(file: Attachment) -> None:
         entries = file.data[max(match.start() - 500, 0) : match.start()].rpartition(b" obj")[2]
         if re.search(rb"/Subtype\s*/Image", entries):
             continue
-        chunks = (view[at : at + 4096] for at in range(match.end(), len(view), 4096))
+        chunks: Iterator[Any] = (view[at : at + 4096] for at in range(match.end(), len(view), 4096))
         for _ in range(max(min(entries.count(b"/Fl"), 4), 1)):
             chunks = _inflated(chunks)
         for chunk in chunks:

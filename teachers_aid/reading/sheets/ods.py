@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from lxml.etree import _Element as Element
-
 from teachers_aid.chat import Attachment
-from teachers_aid.reading.archive import Archive, local_name
+from teachers_aid.reading.archive import Archive
+from teachers_aid.reading.elements import Element, local_name
 from teachers_aid.reading.opendocument import attributes, description, plain_text, style_properties
 from teachers_aid.reading.sheets.workbook import MAX_COLUMNS, GridBuilder, Workbook
 

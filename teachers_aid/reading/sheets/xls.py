@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import StringIO
 from typing import Any
 
-import xlrd
+import xlrd  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals

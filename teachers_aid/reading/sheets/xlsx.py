@@ -10,12 +10,11 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from lxml.etree import _Element as Element
-
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
-from teachers_aid.reading.archive import Archive, local_name
+from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.elements import Element, all_text, local_name
 from teachers_aid.reading.sheets.date_format import day_number
 from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
 from teachers_aid.reading.sheets.workbook import MAX_COLUMNS, GridBuilder, Workbook
@@ -151,7 +150,7 @@ class _Reader:
             if local_name(shape) != "sp":
                 sheet.grid.pictures.append(about.get("descr") or about.get("title") or "")
             for paragraph in shape.iterfind("{*}txBody/{*}p"):
-                sheet.grid.text_boxes.append("".join(paragraph.itertext("{*}t", with_tail=False)))
+                sheet.grid.text_boxes.append("".join(map(all_text, paragraph.iter("{*}t"))))
 
 
 @lru_cache(maxsize=MAX_COLUMNS)
