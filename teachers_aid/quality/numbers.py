@@ -60,6 +60,7 @@ _QUANTITY = re.compile(
     rf"(?:/(?P<divisor>[1-9]\d{{0,5}})|(?: ?- ?| to )[$€£¥₹]?(?:{NUMBER}))?(?P<after>\D*)"
 )
 _YEAR_FIRST_DATE_OR_CLOCK = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
+_PLURAL = re.compile(r"(?<=\w\w)(?:ies|(?<!a)y|s)$")
 _MAX_QUANTITY_WORDS = 4
 
 
@@ -114,7 +115,7 @@ def _quantity(folded: str) -> tuple[str, Fraction] | None:
     if not match:
         return None
     value = value_of(match["number"]) / int(match["divisor"] or 1) * (-1 if match["sign"] else 1)
-    after = [word if len(word) < 3 else word.removesuffix("s") for word in match["after"].split()]
+    after = [_PLURAL.sub("", word) for word in match["after"].split()]
     if after and after[0] in _UNITS:
         after[0], size = _UNITS[after[0]]
         value *= size

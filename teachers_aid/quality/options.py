@@ -26,7 +26,8 @@ _CATCH_ALL = re.compile(
     # A bare "None" or "All" is an ordinary answer to "How many?", so a list must be meant.
     rf"(?=.*\b(?:{_ITEMS}|{_LISTED}|correct|true|apply)\b)"
     rf"{_QUANTIFIER}(?: (?:{_ITEMS}|{_LISTED}|{_FILLER}))+"
-    rf"|(?:both|neither|either|{_ITEMS})(?: {_ITEMS})?(?: [a-e])+ (?:and|n?or|&) [a-e](?: {_FILLER})*"
+    rf"|(?:both|neither|either|{_ITEMS})(?: {_ITEMS})?(?: [a-e])+ (?:and|n?or|&) [a-e]"
+    rf"(?: {_FILLER})*"
     r"|(?:tod[ao]s|ningun[ao]|nenhuma|tutte|nessuna)(?: \w+){0,3} (?:anteriores|precedenti|acima)"
     r"(?: \w+){0,2}"
     r"|(?:toutes|aucune)(?: \w+){1,2} (?:réponses?|propositions)(?: \w+){0,3}"
@@ -44,4 +45,8 @@ def is_catch_all(option: str) -> bool:
     """Whether the option only points at other options, as "None of these" does."""
     if len(option) > _MAX_CATCH_ALL_CHARS:
         return False
-    return bool(_CATCH_ALL.fullmatch(" ".join(re.findall(r"[\w&]+", fold(option)))))
+    found = re.findall(r"[\w&]+", fold(option))
+    # "No response" and "No alternative" are answers in their own right.
+    return not (len(found) == 2 and found[0] == "no") and bool(
+        _CATCH_ALL.fullmatch(" ".join(found))
+    )

@@ -17,7 +17,7 @@ def order_options(
 ) -> list[Option]:
     """Each option with whether it is a key, for the question at `index` in a run of questions."""
     options = [(text, True) for text in as_list(correct)]
-    if not wrong and len(options) < 2:
+    if not wrong:
         return options
     options += [(text, False) for text in as_list(wrong)]
     last = sorted(option for option in options if is_catch_all(option[0]))

@@ -102,7 +102,7 @@ def _meaning(option: str) -> str:
         return match[0] if _SYMBOL.fullmatch(match[0]) and word not in FUNCTION_WORDS else word
 
     text = tidy(option)
-    if len(text) == 1:
+    if len(text) == 1 or not text.strip("."):
         return text
     if len(text.split()) > 2:
         return text.casefold().removesuffix(".")

@@ -19,7 +19,7 @@ _PHONE = re.compile(
 )
 _BLOCK_TAG = re.compile(r"</?(?:p|li|h[1-6]|tr|div|br)\b[^<>]{0,500}>", re.IGNORECASE)
 _HEADING_OR_STEP = re.compile(
-    r"#{1,6} +(?:\d{1,3}(?:\.\d{1,3})*[.)]? +)?(?:step \w{1,5} ?[:.)-])?|step \w{1,5} ?[:.)-]"
+    r"#{1,6} +(?:\d{1,3}(?:\.\d{1,3})*[.)]? +)?(?:step \w{1,5}\b)?|step \w{1,5} ?[:.)-]"
     r"|\d{1,2}(?:\.\d{1,2})+ (?=(?-i:[A-Z]))",
     re.IGNORECASE,
 )
@@ -29,7 +29,9 @@ _DAY = r"([0-3]?\d)(?:st|nd|rd|th)?"
 _DATE = re.compile(rf"\b(?:{_DAY} (?:of )?({_MONTH})|({_MONTH})\.? {_DAY})\b")
 _CLOCK = re.compile(r"\b([012]?\d)(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|:([0-5]\d)\b)")
 _WEEKDAY = re.compile(r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b")
-_NUMBER = re.compile(rf"(?:\d+(?:\.\d{{1,2}}){{2,}}\b|(?P<value>{NUMBER}))(?P<percent> ?%)?")
+_NUMBER = re.compile(
+    rf"\d{{1,30}}(?:\.\d{{1,2}}){{2,}}\b|(?P<sign>(?<![^ (])-)?(?P<value>{NUMBER})(?P<percent> ?%)?"
+)
 # Words that count nothing ("no one"), or only count the items of a list ("three steps").
 _INCIDENTAL = re.compile(
     r"\bone\b(?![ -](?:hundred|thousand|million|billion|per ?cent))"
@@ -76,14 +78,15 @@ def _findings(lost: dict[str, list[str]], added: dict[str, list[str]]) -> Iterat
             message = f"The lesson leaves out{weakens} the source's {_listed(kind, lost[kind])}."
             yield Finding(f"lost_{kind}", f"{message} Keep what the source says.")
         if added[kind]:
-            message = f"The lesson adds the {_listed(kind, added[kind])}, not found in the source."
+            message = f"The lesson adds the {_listed(kind, added[kind])}, which the source lacks."
             yield Finding(f"added_{kind}", f"{message} Say only what the source says.")
 
 
 def _listed(kind: str, facts: Sequence[str]) -> str:
     plural = "" if len(facts) == 1 else "es" if kind == "address" else "s"
     more = f" and {len(facts) - _MAX_LISTED} more" if len(facts) > _MAX_LISTED else ""
-    return f"{kind}{plural} {', '.join(excerpt(fact, 160) for fact in facts[:_MAX_LISTED])}{more}"
+    shown = ", ".join(excerpt(fact.rstrip("."), 160) for fact in facts[:_MAX_LISTED])
+    return f"{kind}{plural} {shown}{more}"
 
 
 def _blocks(markdown: str) -> list[str]:
@@ -142,9 +145,10 @@ def _numbers(text: str) -> dict[str, str]:
     text = in_digits(text)
     for deadline in (DURATION, _DATE, _CLOCK):
         text = deadline.sub(" ", text)
-    return {
-        f"{value_of(match['value'])}{'%' if match['percent'] else ''}"
-        if match["value"]
-        else match[0]: match[0]
-        for match in _NUMBER.finditer(text)
-    }
+    return {_spelling(match): match[0] for match in _NUMBER.finditer(text)}
+
+
+def _spelling(number: re.Match[str]) -> str:
+    if not number["value"]:  # A section or a version, such as 3.1.2.
+        return number[0]
+    return f"{number['sign'] or ''}{value_of(number['value'])}{'%' if number['percent'] else ''}"

@@ -7,7 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from teachers_aid.quality.text import fold, terms, visible, words
+from teachers_aid.quality.text import findable_terms, fold, visible
 from teachers_aid.reading.document import Passage
 
 # The usual constants of BM25.
@@ -30,7 +30,7 @@ class PassageIndex:
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
         lengths = []
         for number, passage in enumerate(self._passages):
-            found = _search_terms(" ".join([self._texts[number], *passage.location.headings[-1:]]))
+            found = findable_terms(" ".join([self._texts[number], *passage.location.headings[-1:]]))
             lengths.append(len(found))
             for term, count in Counter(found).items():
                 self._counts[term][number] = count
@@ -43,7 +43,7 @@ class PassageIndex:
     def search(self, query: str, limit: int = 5) -> list[Passage]:
         phrase = fold(query).strip('"')
         scores: dict[int, float] = defaultdict(float)
-        for term in sorted(set(_search_terms(query))):
+        for term in sorted(set(findable_terms(query))):
             counts = self._counts.get(term, {})
             weight = rarity(len(counts), len(self._passages))
             for number, count in counts.items():
@@ -54,11 +54,3 @@ class PassageIndex:
                 scores[number] = (scores[number] or 1) * _PHRASE_BOOST
         best = heapq.nsmallest(limit, scores, key=lambda number: (-scores[number], number))
         return [self._passages[number] for number in best]
-
-
-def _search_terms(text: str) -> list[str]:
-    found = terms(text)
-    # "30 days" is one term, which a search for "days" or "30" should still reach.
-    if any(term.endswith("seconds") for term in found):
-        return list({*found, *(term for word in words(text) for term in terms(word))})
-    return found

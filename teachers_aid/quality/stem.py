@@ -13,7 +13,8 @@ _QUOTED = re.compile(r"\"[^\"]*\"|`[^`]*`|(?<!\w)'[^']{1,80}'(?!\w)")
 # A negative in a condition describes the situation: "What do you do if you cannot log in?"
 _SIDE_CLAUSE = re.compile(
     r"(?<!except )\b(?:if|when|whenever|unless|because|although|while|until|after|before|whether"
-    r"|so that|(?<=\w )(?<!of )(?:who|whose|where)|(?<=\w )that(?<!one that)(?<!option that))\b[^,]*"
+    r"|so that|(?<=\w )(?<!of )(?:who|whose|where)|(?<=\w )that(?<!one that)(?<!option that))"
+    r"\b[^,]*"
 )
 _ASKS_FOR_A_PICK = re.compile(r"\b(?:which|what|who|all|each|select|choose|pick|identify)\b")
 _ASKS_FOR_A_REASON = re.compile(r"\b(?:why|how|what (?:does|do) .{1,80} mean)\b")

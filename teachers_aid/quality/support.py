@@ -10,7 +10,15 @@ from itertools import pairwise
 
 from teachers_aid.quality.options import is_catch_all, truth_of
 from teachers_aid.quality.search import rarity
-from teachers_aid.quality.text import as_list, has_digit, sentence_spans, terms, visible, words
+from teachers_aid.quality.text import (
+    as_list,
+    findable_terms,
+    has_digit,
+    sentence_spans,
+    terms,
+    visible,
+    words,
+)
 from teachers_aid.reading.document import Passage
 
 Terms = frozenset[str]
@@ -20,11 +28,12 @@ _QUIZ_TERMS = frozenset(
     terms(
         "following true false correct statement best describes select apply choose answer option "
         "question section passage text lesson document handbook says states mentioned example "
-        "soon quickly long often happens purpose reason main called mean kind type"
+        "soon quickly long often happens purpose reason main called mean kind type term"
     )
 )
 _MAX_SENTENCES = 3
 _KEY_SHARE = 0.6
+_PARAPHRASED_KEY_SHARE = 0.45
 _PROMPT_SHARE = 0.45
 _STATEMENT_SHARE = 0.6
 _QUOTE_SHARE = 0.7
@@ -60,7 +69,7 @@ class _Place:
         return Support(self.passage, self.passage.text[span.start : span.end])
 
     def spans(self, wanted: Terms) -> Iterator[tuple[_Span, int, Terms]]:
-        """Each run of sentences that starts and ends on a wanted term, its size, and its setting."""
+        """Each run of sentences with a wanted term at both ends, its size and its setting."""
         for first, span in enumerate(self.sentences):
             if span.terms.isdisjoint(wanted):
                 continue
@@ -96,7 +105,7 @@ class _Question:
         self.places = places
         self.keys = keys
         self.asked = frozenset(terms(prompt)) - _QUIZ_TERMS
-        self.answered = frozenset(term for key in keys for term in terms(key))
+        self.answered = frozenset(term for key in keys for term in _key_terms(key))
         self.hint = frozenset(terms(visible(hint)))
         wanted = self.asked | self.answered | self.hint
         sentences = [sentence for place in places for sentence in place.sentences]
@@ -112,32 +121,31 @@ class _Question:
         return sum(self.weights[term] for term in sorted(wanted & present)) / total if total else 0
 
     def supports(self, key: str) -> Iterator[tuple[float, Support]]:
-        truth = False if is_catch_all(key) else truth_of(key)
-        own = frozenset(terms(key) if truth is None else ())
+        own = _key_terms(key)
         answer = own - self.asked or own
         for place in self.places:
             for span, size, setting in place.spans(answer | self.asked):
                 if answer:
                     qualifies = self._answers(answer, span, place.context, setting)
                 else:
-                    qualifies = self._states(span, setting, exactly=truth is not False)
+                    qualifies = self._states(span, setting, exactly=truth_of(key) is True)
                 if qualifies:
-                    yield self._score(span, size, setting), place.support(span)
+                    yield self._score(span, size, place.context, setting), place.support(span)
 
     def _answers(self, answer: Terms, span: _Span, context: Terms, setting: Terms) -> bool:
-        held = self.share(answer, span.terms)
-        # A heading can be the answer, as in a glossary, if the sentence is what was asked.
-        if not held:
-            return answer <= context and self.share(self.asked, span.terms) >= _STATEMENT_SHARE
-        held = self.share(answer, span.terms | context)
-        if held < _KEY_SHARE or not _numbers(answer) <= span.terms | context:
-            return False
         asked = self.asked - answer
-        if not asked:
-            return True
+        # A heading can be the answer, as in a glossary, if the sentence is what was asked.
+        if answer.isdisjoint(span.terms):
+            return answer <= context and self.share(asked, span.terms) >= _STATEMENT_SHARE
+        if not _numbers(answer) <= span.terms | context:
+            return False
+        held, repeated = self.share(answer, span.terms | context), len(answer & span.terms)
+        if held < _KEY_SHARE:  # A paraphrase, if the sentence is plainly the one asked about.
+            is_asked = self.share(asked, span.terms) >= _STATEMENT_SHARE
+            return is_asked and repeated >= 2 and held >= _PARAPHRASED_KEY_SHARE
         # The more of the source's words an answer repeats, the less it is there by chance.
-        evidence = min(len(answer & span.terms) - 1, 3) * held
-        return self.share(asked, setting) >= _PROMPT_SHARE * (1 - evidence / 4)
+        evidence = min(repeated - 1, 3) * held
+        return not asked or self.share(asked, setting) >= _PROMPT_SHARE * (1 - evidence / 4)
 
     def _states(self, span: _Span, setting: Terms, *, exactly: bool) -> bool:
         """A false statement rests on the sentence that it alters, so its numbers may differ."""
@@ -146,10 +154,10 @@ class _Question:
             return False
         return self.share(claim, setting) >= (_STATEMENT_SHARE if exactly else _PROMPT_SHARE)
 
-    def _score(self, span: _Span, size: int, setting: Terms) -> float:
+    def _score(self, span: _Span, size: int, context: Terms, setting: Terms) -> float:
         return (
             self.share(self.answered, span.terms)
-            + self.share(self.asked, span.terms)
+            + self.share(self.asked, span.terms | context)
             + self.share(self.asked, setting) / 2
             + self.share(self.hint, span.terms) / 8
             - size / 7
@@ -206,6 +214,11 @@ def _is_quoted(span: _Span, quoted: _Span) -> bool:
     )
 
 
+def _key_terms(key: str) -> Terms:
+    """Empty for "True" or "None of these", which leave the prompt to be found alone."""
+    return frozenset(() if is_catch_all(key) or truth_of(key) is not None else terms(key))
+
+
 def _numbers(found: Terms) -> Terms:
     return frozenset(filter(has_digit, found))
 
@@ -234,4 +247,4 @@ def _sentences(text: str, is_row: bool) -> tuple[_Span, ...]:
 
 def _span(text: str, start: int, end: int) -> _Span:
     seen = visible(text[start:end])
-    return _Span(start, end, frozenset(terms(seen)), frozenset(pairwise(words(seen))))
+    return _Span(start, end, frozenset(findable_terms(seen)), frozenset(pairwise(words(seen))))

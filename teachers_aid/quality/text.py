@@ -15,7 +15,8 @@ _LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)")
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]{0,2000})?/?>")
 _ESCAPE = re.compile(r"\\(?=[^\w\s]|_)")
 LIST_LABEL = re.compile(
-    r"[ \t>]*(?:[-*+•][ \t]+)?(?:(?:\d{1,3}(?:\.\d{1,3})*[.)]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\))\s+)?"
+    r"[ \t>]*(?:[-*+•][ \t]+)?"
+    r"(?:(?:\d{1,3}(?:\.\d{1,3})*[.)]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|[a-z]\.)\s+)?"
 )
 
 # Thai, Lao, Khmer, Japanese and Chinese put no space between words; Korean joins particles on.
@@ -100,6 +101,12 @@ def terms(text: str, *, whole: bool = False) -> list[str]:
         if word not in FUNCTION_WORDS:
             found.append(_stem(word)[:letters] if word.isalpha() else word)
     return found
+
+
+def findable_terms(text: str) -> list[str]:
+    """The terms, and the parts of each length of time, so that "30" or "days" finds "30 days"."""
+    durations = DURATION.finditer(in_digits(fold(text)))
+    return terms(text) + [term for match in durations for term in terms(f"{match[1]}; {match[3]}")]
 
 
 @lru_cache(maxsize=20_000)

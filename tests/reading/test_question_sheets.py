@@ -266,6 +266,11 @@ def test_a_hidden_row_is_reported():
     assert "hidden rows were left out (3)" in sheet.problems[0]
 
 
+def test_options_are_ordered_by_their_headings():
+    (question,) = read_questions(csv_file("Answer|B|A|Question", f"A|Venus|Mars|{RED}"))
+    assert (question.options, question.correct) == (["Mars", "Venus"], ["Mars"])
+
+
 def test_keys_count_empty_options_and_follow_the_headings():
     assert read_cleanly("Question|B|A|C|D|Answer", f"{RED}|Venus|Mars||Saturn|A") == [PLANET]
     assert read_cleanly("Question|A|B|C|D|Answer", f"{RED}|Venus||Mars|Saturn|3") == [PLANET]

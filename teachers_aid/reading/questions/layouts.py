@@ -117,7 +117,7 @@ def _first(rows: Sequence[Row], columns: Sequence[Column]) -> str:
 
 
 def _filled(options: Iterable[tuple[int, str]]) -> dict[int, str]:
-    return {position: text for position, text in options if text}
+    return {position: text for position, text in sorted(options) if text}
 
 
 def _positions(header: Header) -> list[int]:
