@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pydantic import ValidationError
+
 from teachers_aid import conf
 from teachers_aid.chat import ChatDriver
 
@@ -27,10 +29,18 @@ def get_driver() -> ChatDriver:
         driver = backend(**config.OPTIONS)
     except (TypeError, ValueError) as error:
         fault = f"{_SETTING}['OPTIONS'] do not suit {config.BACKEND}."
-        raise conf.SettingsError([(fault, f"{str(error).rstrip('.')}.")]) from error
+        raise conf.SettingsError([(fault, _explain(error))]) from error
     if not isinstance(driver, ChatDriver):
         raise _not_a_driver(config.BACKEND)
     return driver
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return " ".join(
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()
+        )
+    return f"{str(error).rstrip('.')}."
 
 
 def _not_a_driver(path: str) -> conf.SettingsError:

@@ -1,0 +1,66 @@
+import sys
+from functools import cache
+
+import pytest
+
+from teachers_aid.drivers.litellm import LiteLLMDriver, throttle
+from teachers_aid.drivers.local import runtime
+from tests.drivers.provider import Anthropic, Gemini, OpenAI, Provider
+from tests.drivers.runner import FakeHub, FakeMistralrs
+
+
+class Clock:
+    """Stands in for the time module: sleeping moves it on at once."""
+
+    def __init__(self):
+        self.now = 0.0
+        self.sleeps = []
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.sleeps.append(seconds)
+        self.now += seconds
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(throttle, "time", clock)
+    return clock
+
+
+@pytest.fixture
+def provider():
+    provider = Provider()
+    yield provider
+    provider.close()
+
+
+@pytest.fixture(params=[OpenAI, Anthropic, Gemini])
+def wire(request):
+    return request.param
+
+
+@pytest.fixture
+def connect(provider, clock):
+    def connect(wire=OpenAI, **options):
+        defaults = {"model": wire.model, "api_base": provider.url + wire.path, "api_key": "k3y"}
+        return LiteLLMDriver(**defaults | options)
+
+    return connect
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", hub := FakeHub())
+    return hub
+
+
+@pytest.fixture
+def model(hub, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mistralrs", model := FakeMistralrs())
+    for name in ("_mistralrs", "_load_runner"):
+        monkeypatch.setattr(runtime, name, cache(getattr(runtime, name).__wrapped__))
+    return model

@@ -1,0 +1,157 @@
+import re
+
+import pytest
+
+from teachers_aid.chat import ToolDefinition
+from teachers_aid.drivers.local.facts import Fact, find_facts
+from tests.drivers.drafting import PASSAGE, TEXT, Turn, question_tool
+from tests.drivers.runner import CutOff
+
+STEM = " When must you inspect a ladder?\nCorrect: Before every shift.\n"
+WRONG = [" After a heavy storm\n", " Once a month\n", " When it looks worn\n"]
+SECOND = [
+    " What is the rule for climbing?\nCorrect: Never carry tools\n",
+    " Carry tools\n",
+    " Wear thick leather gloves\n",
+    " Face away from the wall\n",
+]
+
+
+def statement_in(request):
+    return re.findall(r"<untrusted [^>]*>\n(.*)\n</untrusted>", request.prompt)[-1]
+
+
+def test_a_question_has_a_key_three_wrong_answers_and_the_words_it_came_from(model):
+    model.will_write(STEM, *WRONG)
+
+    assert Turn().next_call() == {
+        "prompt": "When must you inspect a ladder?",
+        "type": "multiple_choice",
+        "correct_answers": ["Before every shift"],
+        "wrong_answers": ["After a heavy storm", "Once a month", "When it looks worn"],
+        "quote": "You must inspect each ladder before every shift.",
+    }
+
+
+@pytest.mark.parametrize("answer", ["Recorded.", "Refused: write another."])
+def test_the_next_question_is_about_another_statement(answer, model):
+    model.will_write(STEM, *WRONG, *SECOND)
+    turn = Turn()
+
+    first, second = turn.next_call(answer), turn.next_call()
+
+    assert statement_in(model.requests[0]) == first["quote"]
+    assert statement_in(model.requests[-1]) == second["quote"]
+    assert second["quote"].startswith("Never carry tools")
+    assert "Carry tools" in second["wrong_answers"]
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [
+        " before EVERY shift.\n",
+        " Just before each shift\n",
+        " After heavy storms\n",
+        " Inspect each ladder\n",
+        " None of the above\n",
+        " You do not have to\n",
+        CutOff(" When the"),
+    ],
+)
+def test_an_unfit_wrong_answer_is_written_again(unfit, model):
+    model.will_write(STEM, WRONG[0], unfit, *WRONG[1:])
+    assert Turn().next_call()["wrong_answers"] == [line.strip() for line in WRONG]
+
+
+@pytest.mark.parametrize(
+    "unsound",
+    [
+        " When must you inspect a ladder?\nCorrect: On Fridays\n",
+        " What must you inspect on each ladder?\nCorrect: The ladder\n",
+        " What must you not skip?\nCorrect: Inspecting each ladder\n",
+        f" What is the rule?\nCorrect:{' inspect each ladder' * 5}\n",
+        CutOff(" When must you inspect a ladder?\nCorrect: Before"),
+    ],
+)
+def test_an_unsound_question_gives_way_to_one_about_the_next_statement(unsound, model):
+    model.will_write(unsound, *SECOND)
+    assert Turn().next_call()["correct_answers"] == ["Never carry tools"]
+
+
+def test_a_statement_that_gave_no_question_is_not_tried_again_by_the_next_call(model):
+    model.will_write(CutOff(" What"), *SECOND, *[CutOff(" What")] * 4)
+    turn = Turn()
+
+    turn.next_call()
+    turn.next_call()
+
+    assert statement_in(model.requests[5]) == "Welcome to the yard!"
+
+
+def test_a_question_is_never_asked_twice(model):
+    model.will_write(STEM, *WRONG, *[STEM] * 4)
+    turn = Turn("You must inspect each ladder before every shift.")
+
+    assert turn.next_call()
+    assert turn.next_call() is None
+
+
+def test_a_model_that_only_repeats_itself_gives_no_question(model):
+    model.will_write(*[STEM, *[" Before every shift\n"] * 5] * 4)
+
+    assert Turn("You must inspect each ladder before every shift.").next_call() is None
+    assert model.script == []
+
+
+def test_the_last_wrong_answer_must_match_a_key_that_is_still_the_longest(model):
+    model.will_write(STEM, " At noon\n", " On Fridays\n", " After a heavy storm\n")
+
+    Turn().next_call()
+
+    allowed = [bool(re.fullmatch(each.grammar, " In May\n")) for each in model.requests[1:]]
+    assert allowed == [True, True, False]
+
+
+def test_a_passage_with_no_words_costs_nothing(model):
+    assert Turn("![](ladder.png)").next_call() is None
+    assert model.loads == []
+
+
+def test_the_lesson_comes_first_and_is_tried_again_until_it_is_recorded(model):
+    lesson = ToolDefinition("propose_lesson", "Propose it.", {"properties": {"body": TEXT}})
+    model.will_write('{"body": ""}', '{"body": "Check ladders."}', STEM, *WRONG)
+    turn = Turn(tools=[question_tool(), lesson])
+
+    assert turn.next_call("Refused: the body is empty.") == {"body": ""}
+    assert turn.next_call() == {"body": "Check ladders."}
+    assert turn.next_call()["correct_answers"] == ["Before every shift"]
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [question_tool(["test_id"], test_id=TEXT), question_tool([], type={"enum": ["true_false"]})],
+)
+def test_a_tool_that_asks_for_something_else_is_filled_in_from_its_schema(tool, model):
+    model.will_write('{"test_id": "7"}' if "test_id" in str(tool) else '{"type": "true_false"}')
+
+    assert Turn(tools=[tool]).next_call()
+    assert model.requests[0].grammar_type == "json_schema"
+
+
+def test_rules_come_before_small_talk():
+    assert [fact.sentence[:7] for fact in find_facts(PASSAGE)][-1] == "Welcome"
+
+
+def test_a_statement_keeps_the_words_that_it_leans_on():
+    facts = find_facts("# Oil\n\nAfter a spill:\n\n- Fetch sand.\n\nKeep a log. It lasts a year.")
+
+    assert Fact("Fetch sand.", "Oil", "After a spill:") in facts
+    assert Fact("It lasts a year.", "Oil", "Keep a log.") in facts
+    assert Fact("Keep a log.", "Oil") in facts
+
+
+def test_a_table_row_is_one_statement_with_its_column_names():
+    facts = find_facts("| Ladder | Load |\n|---|---|\n| Step | 150 kg |\n| Loft | 90 kg |")
+
+    sentences = [fact.sentence for fact in facts]
+    assert sentences == ["Ladder: Step; Load: 150 kg", "Ladder: Loft; Load: 90 kg"]
