@@ -147,10 +147,11 @@ def _update(lesson: OutlineLesson, former: OutlineLesson, versions: Versions) ->
         return
     # Its sections follow the source's order, unless the teacher merged them in another.
     if was == sorted(was):
-        slots = [at for at, part in enumerate(lesson.parts) if part.source == versions.new_name]
-        ordered = sorted((lesson.parts[at] for at in slots), key=lambda part: part.section)
-        for at, part in zip(slots, ordered, strict=True):
-            lesson.parts[at] = part
+        runs = [list(run) for _, run in groupby(lesson.parts, key=lambda part: part.heading)]
+        own = [run for run in runs if run[0].source == versions.new_name]
+        ordered = iter(sorted(own, key=lambda run: run[0].position))
+        runs = [next(ordered) if run[0].source == versions.new_name else run for run in runs]
+        lesson.parts = [part for run in runs for part in run]
     if gets_questions(former.parts, old) != (asks := gets_questions(lesson.parts, new)):
         lesson.gets_questions = asks
     words = titles.title_fingerprint(lesson.parts, new)

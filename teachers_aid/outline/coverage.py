@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 LEFT_OUT = "It was left out of the outline."
 MARGIN = "It is a page header or footer."
+TITLE = "It is the title of the file."
 NO_TEXT = "It is a heading with no text under it."
 
 
@@ -71,6 +72,8 @@ def skipped_text(outline: Outline) -> Iterator[Skipped]:
                 yield Skipped(name, sources.passage(parts[0]).location, LEFT_OUT, text)
             elif section.heading and heading not in used and not names_others:
                 yield Skipped(name, section.location, NO_TEXT, section.heading)
-            for passage in section.passages:
-                if passage.kind == "margin":
-                    yield Skipped(name, passage.location, MARGIN, passage.text)
+            used_passages = structure.text(index)
+            for number, passage in enumerate(section.passages):
+                if number not in used_passages:
+                    reason = MARGIN if passage.kind == "margin" else TITLE
+                    yield Skipped(name, passage.location, reason, passage.text)

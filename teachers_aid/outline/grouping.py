@@ -106,5 +106,7 @@ class Grouping:
         """Whether a slide carries on the one before it: "Fire drills (cont.)"."""
         if self.structure.document.kind != "slides":
             return False
+        if not self.structure.is_named(index):
+            return True
         mine, theirs = (self.structure.sections[i].heading.casefold() for i in (index, previous))
-        return _CONTINUED.sub("", mine[:200]) in ("", _CONTINUED.sub("", theirs[:200]))
+        return _CONTINUED.sub("", mine[:200]) == _CONTINUED.sub("", theirs[:200])

@@ -22,7 +22,7 @@ _COMMON = frozenset(
     )
 )
 _TITLE_WEIGHT = 3
-_MIN_SHARE = 0.4  # of the text's words, weighted by rarity, that the lesson must have
+_MIN_SHARE = 0.5  # of the text's words, weighted by rarity, that the lesson must have
 
 
 def terms(text: str) -> list[str]:

@@ -29,10 +29,8 @@ class _Version:
             for index, section in enumerate(structure.sections)
         ]
         self.contents = [
-            " ".join(
-                filter(None, (passage_fingerprint(p) for p in s.passages if p.kind != "margin"))
-            )
-            for s in structure.sections
+            " ".join(filter(None, map(passage_fingerprint, structure.text(index).values())))
+            for index in self.free
         ]
 
     def word_pairs(self, index: int) -> set[tuple[str, str]]:

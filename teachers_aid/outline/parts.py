@@ -86,12 +86,8 @@ class Sources:
         return replace(passage, text=passage.text[slice(*part.span)].rstrip())
 
     def text_parts(self, heading: Part) -> list[Part]:
-        """A section's passages, less page headers and footers."""
-        return [
-            Part(heading.source, heading.section, index)
-            for index, passage in enumerate(self.section(heading).passages)
-            if passage.kind != "margin"
-        ]
+        numbers = self.structures[heading.source].text(heading.section)
+        return [Part(heading.source, heading.section, number) for number in numbers]
 
     def size(self, parts: Iterable[Part]) -> int:
         """About how many characters these parts add to a lesson's body."""

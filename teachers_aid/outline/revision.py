@@ -18,8 +18,9 @@ from teachers_aid.outline.model import Outline, OutlineLesson
 from teachers_aid.outline.pairing import pair_sections
 from teachers_aid.outline.parts import Sources, named_apart
 from teachers_aid.outline.sequences import fewest_moved
+from teachers_aid.outline.structure import Structure
 from teachers_aid.outline.titles import shorten
-from teachers_aid.reading.document import Document, Location
+from teachers_aid.reading.document import Document, Location, Passage
 
 Status = Literal["same", "links", "changed", "added", "removed"]
 
@@ -76,9 +77,12 @@ def compare(old: Outline, new: Document, replaces: str) -> Revision:
     if replaces not in old.sources.structures:
         known = ", ".join(map(repr, old.sources.structures)) or "no file"
         raise TeachersAidError(f"There is no source {replaces!r}. The outline is made of {known}.")
+    before = old.sources.structures[replaces]
+    if _differs_only_in_headings(before, Structure(new)):
+        new = before.document
     *_, new = named_apart([*(d for d in old.documents if d.name != replaces), new])
     sources = Sources(new if document.name == replaces else document for document in old.documents)
-    before, after = old.sources.structures[replaces], sources.structures[new.name]
+    after = sources.structures[new.name]
     outline = Outline(old.title, sources)
     outline.keys_used = dict(old.keys_used)
     is_retitled = text.fingerprint(after.stated_title) not in ("", text.fingerprint(old.title))
@@ -87,6 +91,35 @@ def compare(old: Outline, new: Document, replaces: str) -> Revision:
     versions = Versions(old, outline, before, after, pair_sections(before, after))
     Arrangement(versions).arrange(*carry_lessons(versions))
     return Revision(versions)
+
+
+def _same_format(one: str, other: str) -> bool:
+    return PurePath(one).suffix.lower() == PurePath(other).suffix.lower()
+
+
+def _differs_only_in_headings(old: Structure, new: Structure) -> bool:
+    """Whether another format holds the same words, but marks other lines as its headings."""
+    if _same_format(old.document.name, new.document.name) or _headings(old) == _headings(new):
+        return False
+    titles = [text.fingerprint(structure.stated_title) for structure in (old, new)]
+    return any(
+        _all_words(old).removeprefix(title).lstrip() == _all_words(new).removeprefix(title).lstrip()
+        for title in titles
+    )
+
+
+def _headings(structure: Structure) -> list[str]:
+    named = (index for index, section in enumerate(structure.sections) if section.heading)
+    return [structure.heading_fingerprint(i) for i in named if i != structure.title_section]
+
+
+def _all_words(structure: Structure) -> str:
+    passages = (
+        passage
+        for index, section in enumerate(structure.sections)
+        for passage in (Passage(section.heading, section.location), *structure.text(index).values())
+    )
+    return " ".join(filter(None, map(text.passage_fingerprint, passages)))
 
 
 def _lesson_changes(versions: Versions) -> Iterator[LessonChange]:
@@ -128,7 +161,7 @@ def _link_changes(
 ) -> tuple[dict[str, str], bool]:
     """The addresses that changed, and whether any link changed, came or went."""
     # Formats differ in which links they can hold, and in how they name places in the file.
-    same_format = PurePath(versions.old_name).suffix == PurePath(versions.new_name).suffix
+    same_format = _same_format(versions.old_name, versions.new_name)
     was, now = _links(former, versions.old, same_format), _links(lesson, versions.new, same_format)
     changed: dict[str, str] = {}
     for words, before in was.items():

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from teachers_aid.outline.text import fingerprint
-from teachers_aid.reading.document import Document
+from teachers_aid.reading.document import Document, Passage
 
 _NUMBER = re.compile(
     r"(?:(?P<word>(?i:appendix|article|chapter|lesson|module|part|section|slide|step|unit)) )?"
@@ -35,7 +35,9 @@ class Structure:
     def title_section(self) -> int | None:
         """The single top heading, which names the whole document."""
         tops = [index for index in self.children[None] if self.sections[index].heading]
-        return tops[0] if len(tops) == 1 else None
+        if len(tops) != 1 or self.document.kind == "sheet" or not self.is_named(tops[0]):
+            return None
+        return tops[0] if tops[0] == 0 or self.children[tops[0]] else None
 
     @property
     def stated_title(self) -> str:
@@ -48,6 +50,26 @@ class Structure:
             r"(?:[_\s]|(?<!\d)-|-(?!\d))+", " ", PurePath(self.document.name).stem
         ).strip()
         return self.stated_title or words[:1].upper() + words[1:] or "Untitled"
+
+    @cached_property
+    def title_passage(self) -> int | None:
+        """The line of the first section that only repeats the document's title."""
+        opening = self.sections[0].passages[:5] if self.document.title else ()
+        title = fingerprint(self.document.title)
+        return next((i for i, p in enumerate(opening) if fingerprint(p.text) == title), None)
+
+    def text(self, index: int) -> dict[int, Passage]:
+        """A section's passages by number, less the title, and page headers and footers."""
+        return {
+            number: passage
+            for number, passage in enumerate(self.sections[index].passages)
+            if passage.kind != "margin" and (index or number != self.title_passage)
+        }
+
+    def is_named(self, index: int) -> bool:
+        """Whether a section has a heading, other than the stand-in of an untitled slide."""
+        section = self.sections[index]
+        return section.heading not in ("", f"Slide {section.location.slide}")
 
     def ancestors(self, index: int) -> Iterator[int]:
         """From the parent upwards."""
@@ -113,17 +135,16 @@ class Structure:
         """The title slide holds the deck, and a slide with only a title holds those after it."""
         if len({section.level for section in self.sections if section.heading}) > 1:
             return self._text_parents()
-        has_text = [any(p.kind != "margin" for p in s.passages) for s in self.sections]
-        first = self.sections[0] if self.sections else None
-        is_title = (
-            first and first.heading and (first.heading == self.document.title or not has_text[0])
-        )
+        has_text = [bool(self.text(index)) for index in range(len(self.sections))]
+        is_bare = [self.is_named(index) and not text for index, text in enumerate(has_text)]
+        titles = [self.document.title] if self.document.title else []
+        is_title = any(is_bare[:1]) or any(s.heading in titles for s in self.sections[:1])
         top = divider = 0 if is_title else None
         parents: list[int | None] = []
         for index in range(len(self.sections)):
             if index == top:
                 parents.append(None)
-            elif not has_text[index] and any(has_text[index + 1 : index + 2]):
+            elif is_bare[index] and any(has_text[index + 1 : index + 2]):
                 parents.append(top)
                 divider = index
             else:

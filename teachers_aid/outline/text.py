@@ -39,7 +39,7 @@ _TYPOGRAPHY = str.maketrans(
     dict.fromkeys('"‘’‚“”„«»', "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("\u00ad\u200b\ufeff", "")
-    | {"|": " "}
+    | dict.fromkeys("|•", " ")
 )
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 _DASHES = re.compile(r"--+")

@@ -24,9 +24,14 @@ def lesson_title(parts: Sequence[Part], sources: Sources) -> str:
     headings, separator = _naming_headings(parts, sources)
     if headings:
         return shorten(separator.join(sources.section(part).heading for part in headings))
-    if sources.structures[parts[0].source].has_headings:
+    structure = sources.structures[parts[0].source]
+    is_slide = structure.document.kind == "slides" and not structure.is_named(parts[0].section)
+    if is_slide or not structure.has_headings:
+        return _opening_words(parts, sources)
+    top = structure.title_section
+    if top is None or structure.children[top]:
         return "Introduction"
-    return _opening_words(parts, sources)
+    return shorten(structure.sections[top].heading)
 
 
 def with_title_marked(parts: Sequence[Part], sources: Sources) -> list[Part]:
@@ -42,22 +47,17 @@ def title_fingerprint(parts: Sequence[Part], sources: Sources) -> list[str]:
     headings, _ = _naming_headings(parts, sources)
     return [
         sources.structures[part.source].heading_fingerprint(part.section) for part in headings
-    ] or [fingerprint(lesson_title(parts, sources))]
-
-
-def module_headings(heading: Part, sources: Sources, course_title: str) -> list[int]:
-    """A module is named after its heading, and the volume or the file that holds it."""
-    structure = sources.structures[heading.source]
-    above = reversed(list(structure.ancestors(heading.section)))
-    return [
-        *(index for index in above if shorten(structure.sections[index].heading) != course_title),
-        heading.section,
-    ]
+    ] or [fingerprint(_opening_words(parts, sources))]
 
 
 def module_title(heading: Part, sources: Sources, course_title: str) -> str:
-    sections = sources.structures[heading.source].sections
-    words = [sections[index].heading for index in module_headings(heading, sources, course_title)]
+    """A module is named after its heading, and after the volume or the file that holds it."""
+    structure = sources.structures[heading.source]
+    path = [heading.section, *structure.ancestors(heading.section)]
+    if path[-1] == structure.title_section:
+        is_course = shorten(structure.sections[path[-1]].heading) == course_title
+        path = path[:-1] if is_course else path
+    words = [structure.sections[index].heading for index in reversed(path)]
     while len(words) > 1 and len(": ".join(words)) > MAX_TITLE_CHARS:
         del words[0]
     return shorten(": ".join(words)) or "Introduction"
@@ -99,19 +99,21 @@ def _with_suffix(title: str, suffix: str) -> str:
 
 
 def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part], str]:
-    if titles := [part for part in parts if part.in_title]:
+    named = [part for part in parts if sources.structures[part.source].is_named(part.section)]
+    if titles := [part for part in named if part.in_title]:
         return titles, ": "
     first = parts[0]
-    if not first.is_heading and sources.section(first).heading:
+    structure = sources.structures[first.source]
+    is_opening = first.section == structure.title_section
+    if not (first.is_heading or is_opening) and named[:1] == [first]:
         return [first.heading], ""
-    headings = [part for part in parts if part.is_heading and part.source == first.source]
-    parents = sources.structures[first.source].parents
+    headings = [part for part in named if part.is_heading and part.source == first.source]
     inside = {part.section for part in headings}
-    return [part for part in headings if parents[part.section] not in inside], " · "
+    return [part for part in headings if structure.parents[part.section] not in inside], " · "
 
 
 def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
-    for part in parts:
+    for part in (part for part in parts if not part.is_heading):
         passage = sources.passage(part)
         words = plain(unlabelled(passage)[:500]).replace("|", " ")
         if any(character.isalpha() for character in words) and passage.kind != "picture":

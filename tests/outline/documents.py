@@ -62,6 +62,7 @@ def touched(revision):
 def assert_sound(outline):
     """Each passage is in one lesson, whole; keys are unique, and so are a module's titles."""
     spans = defaultdict(list)
+    skipped = {(item.source, item.text) for item in outline.skipped() if "left" not in item.reason}
     for lesson in outline.all_lessons:
         assert lesson.title
         assert lesson.parts
@@ -72,8 +73,8 @@ def assert_sound(outline):
         for number, section in enumerate(document.sections):
             for index, passage in enumerate(section.passages):
                 found = spans[document.name, number, index]
-                if passage.kind == "margin":
-                    assert not found
+                if not found:
+                    assert (document.name, passage.text) in skipped
                     continue
                 found = sorted(span or (0, len(passage.text)) for span in found)
                 assert "".join(passage.text[start:end] for start, end in found) == passage.text

@@ -2,6 +2,7 @@ import pytest
 
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import LessonChange, compare, make_outline
+from teachers_aid.reading.builder import DocumentBuilder
 from tests.outline.documents import (
     assert_sound,
     deck,
@@ -92,6 +93,32 @@ def test_a_lost_link_counts_unless_the_format_changed():
 
     assert touched(between(old, new)) == {"l1": "links"}
     assert between(old, new, "handbook.markdown").is_empty
+
+
+@pytest.mark.parametrize("rest", [[], ["Fire", "Pay"]])
+def test_a_title_line_in_one_format_is_the_top_heading_of_another(rest):
+    builder = DocumentBuilder("handbook.docx")
+    builder.title = "Handbook"
+    builder.add("**Handbook**")
+    builder.add(prose("Handbook"))
+    for heading in rest:
+        builder.heading(heading, 1)
+        builder.add(prose(heading))
+    word, text = builder.build(), markdown(sections("# Handbook", *(f"## {h}" for h in rest)))
+
+    assert compare(make_outline([text]), word, text.name).is_empty
+    assert compare(make_outline([word]), text, word.name).is_empty
+
+
+def test_the_same_words_in_a_format_without_headings_are_no_change(outline):
+    builder = DocumentBuilder("handbook.pdf")
+    for line in HANDBOOK.split("\n\n"):
+        builder.add(line.lstrip("# "))
+
+    revision = compare(outline, builder.build(), "handbook.md")
+
+    assert revision.is_empty
+    assert revision.source == "handbook.md"
 
 
 def test_renumbered_headings_are_no_change():

@@ -246,6 +246,14 @@ def test_a_decks_dividers_become_modules_and_continued_slides_one_lesson():
     assert_no_heading_is_lost(outline)
 
 
+def test_untitled_slides_name_neither_the_course_nor_a_lesson():
+    outline = make_outline(
+        [deck(("Slide 1",), ("Slide 2", "Fire drills", FIRE), ("Slide 3", LEAVE))]
+    )
+
+    assert shape(outline) == {"Talk": ["Fire drills"]}
+
+
 def test_slides_join_the_lesson_that_they_match_or_else_form_their_own():
     slides = deck(
         ("Induction",),

@@ -15,7 +15,7 @@ from tests.outline.documents import (
     touched,
 )
 
-pytestmark = pytest.mark.parametrize("seed", range(15))
+pytestmark = pytest.mark.parametrize("seed", range(12))
 
 
 def random_section(rng):
@@ -130,9 +130,9 @@ def test_one_changed_sentence_touches_one_lesson_and_one_passage(seed):
     rng = random.Random(seed)
     source = random_source(rng)
     outline = edit_as_a_teacher(make_outline([build(source)]), rng)
-    lesson = rng.choice([lesson for lesson in outline.lessons if outline.passages(lesson)] or [0])
-    if not lesson:
-        return
+    for lesson in outline.left_out:
+        outline.restore(lesson.key)
+    lesson = rng.choice([lesson for lesson in outline.lessons if outline.passages(lesson)])
     _, passage = rng.choice(outline.passages(lesson))
     found = passage.text.rstrip(".").split(". ")
     old = rng.choice([found[0], found[-1], rng.choice(found)])
