@@ -15,7 +15,7 @@ from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document, PassageKind
 from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text, tidy
-from teachers_aid.reading.html_table import table_rows
+from teachers_aid.reading.html_table import rows_and_strays, table_rows
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_CONTENT = (
@@ -168,13 +168,13 @@ class _Walker:
             self._add(f"{fence}{language[1] if language else ''}\n{code}\n{fence}", "code")
 
     def _table(self, table: Element) -> None:
-        rows = select(table, "tr|*[not(self::table)]/tr")
+        rows, strays = rows_and_strays(table)
         single_column = all(len(row) < 2 for row in rows) and table.find("thead") is None
         if single_column or next(table.iter(*_HEADINGS[:3]), None) is not None:
             self.walk(table)  # It lays out the page, and holds no data.
             return
-        for caption in table.iterfind("caption"):
-            self.walk(caption)
+        for stray in strays:
+            self._block(stray)
         grid = table_rows(rows, self.inline)
         for cells in grid[:1]:
             self._add(markup.table_header(cells, max(map(len, grid))), "table_header")

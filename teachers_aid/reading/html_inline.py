@@ -10,6 +10,7 @@ from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.elements import Element, all_text
+from teachers_aid.reading.ooxml.numerals import numeral
 
 BLOCKS = frozenset(
     {
@@ -51,10 +52,7 @@ _MARKS = {
 _EMPHASIS = ("*", "**", "~~")
 _SPACE = re.compile(r"[ \t\r\n\f\xa0]+")
 _SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto|tel):|[^:]*(?:[/?#]|$)", re.IGNORECASE)
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
+_NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 
 class Inline:
@@ -124,33 +122,23 @@ def plain_text(element: Element) -> str:
 
 
 def list_labels(element: Element) -> Iterator[str]:
-    """The label that a browser shows for each item; a bullet's is empty."""
+    """The label that a browser shows for each item; a bullet's is empty.
+
+    Our converters state the label outright, in `data-label`.
+    """
     number = _integer(element.get("start"), 1)
     style = element.get("type", "1")
     if named := re.search(r"(lower|upper)-(alpha|latin|roman)", element.get("style", "")):
         style = getattr("i" if named[2] == "roman" else "a", named[1])()
     for item in element.iterchildren("li"):
         number = _integer(item.get("value"), number)
-        yield f"{_numeral(number, style)}." if element.tag == "ol" else ""
+        counted = f"{numeral(number, _NUMERALS.get(style, 'decimal'))}."
+        yield item.get("data-label", counted if element.tag == "ol" else "")
         number += 1
 
 
 def _integer(text: str | None, default: int) -> int:
     return int(text) if text and re.fullmatch(r"[0-9]{1,9}", text) else default
-
-
-def _numeral(number: int, style: str) -> str:
-    if style not in ("a", "A", "i", "I") or not 0 < number < 4000:
-        return str(number)
-    numeral = ""
-    if style in "iI":
-        for value, letters in _ROMAN:
-            count, number = divmod(number, value)
-            numeral += letters * count
-    while number:
-        number, letter = divmod(number - 1, 26)
-        numeral = chr(ord("a") + letter) + numeral
-    return numeral.upper() if style.isupper() else numeral
 
 
 def _can_be_emphasised(element: Element) -> bool:

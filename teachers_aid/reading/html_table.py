@@ -9,7 +9,28 @@ from teachers_aid.reading.html_inline import Inline
 _MAX_SPANNED = 10_000_000
 
 
-def table_rows(rows: list[Element], inline: Inline) -> list[list[str]]:
+def rows_and_strays(table: Element) -> tuple[list[list[Element]], list[Element]]:
+    """The cells of each row, even without their <tr>, and what else the table holds."""
+    rows: list[list[Element]] = [[]]
+    strays = []
+    # None marks the start or the end of a row.
+    waiting: list[Element | None] = list(reversed(table))
+    while waiting:
+        element = waiting.pop()
+        if element is None:
+            rows.append([])
+        elif element.tag in ("td", "th"):
+            rows[-1].append(element)
+        elif element.tag == "tr" and len(element) == 0:
+            rows += [[element], []]  # Wholly covered from above, but it counts.
+        elif element.tag != "table" and next(element.iter("tr", "td", "th"), None) is not None:
+            waiting += [None, *reversed(element), None]
+        else:
+            strays.append(element)
+    return [row for row in rows if row], strays
+
+
+def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
     """A cell that spans rows is repeated in each, so that a row can be read alone."""
     grid = []
     # By column: the text of a cell from above, and the last row that it covers.
@@ -20,7 +41,7 @@ def table_rows(rows: list[Element], inline: Inline) -> list[list[str]]:
         cells = {column: text for column, (text, _) in spanning.items()}
         spanned += sum(1 + len(text) for text in cells.values())
         column = 0
-        for cell in row.iterchildren("td", "th"):
+        for cell in row:
             while column in cells:
                 column += 1
             text = markup.cell(inline.content(cell))

@@ -27,7 +27,7 @@ Heading = tuple[str, int]
 
 def read_plain_text(file: Attachment) -> Document:
     lines = storable(decode(file.data)).replace("\r\r\n", "\n").splitlines()
-    blocks = [list(group) for filled, group in groupby(lines, _is_filled) if filled]
+    blocks = list(_blocks(lines))
     parts = list(_split_headings(blocks))
     ranks = sorted({part[1] for part in parts if isinstance(part, tuple)})
     builder = DocumentBuilder(file.name)
@@ -43,8 +43,22 @@ def read_plain_text(file: Attachment) -> Document:
     return builder.build()
 
 
-def _is_filled(line: str) -> bool:
-    return bool(line.strip())
+def _blocks(lines: list[str]) -> Iterator[list[str]]:
+    """The runs of lines between empty ones. Where paragraphs are not wrapped, each is a block."""
+    for is_filled, group in groupby(lines, lambda line: bool(line.strip())):
+        block = list(group)
+        if not is_filled:
+            continue
+        if max(map(len, block)) < _WRAP_WIDTHS.stop or _is_table(block):
+            yield block
+            continue
+        start = 0
+        for index, line in enumerate(block[1:], 1):
+            in_table = "\t" in line.strip() and "\t" in block[index - 1].strip()
+            if not in_table and not _RULE.fullmatch(line.strip()):
+                yield block[start:index]
+                start = index
+        yield block[start:]
 
 
 def _split_headings(blocks: list[list[str]]) -> Iterator[Heading | list[str]]:
@@ -54,47 +68,38 @@ def _split_headings(blocks: list[list[str]]) -> Iterator[Heading | list[str]]:
         if not block:
             continue
         first = block[0].strip()
+        before = blocks[index - 1][-1].strip() if index else ""
+        after = block[1:2] or [following[0] for following in blocks[index + 1 : index + 2]]
         rule = _RULE.fullmatch(block[1].strip()) if len(block) > 1 else None
         if rule and len(first) <= 100:
-            yield first, 1 if rule[1] == "=" else 2
-            yield block[2:]
+            yield from ((first, 1 if rule[1] == "=" else 2), block[2:])
         elif marked := _MARKED_HEADING.fullmatch(first):
-            yield marked[2].rstrip(" #") or first, len(marked[1])
-            yield block[1:]
-        elif rank := _rank(
-            block, blocks[index - 1] if index else [], blocks[index + 1 : index + 2]
-        ):
-            yield first, rank
-            yield block[1:]
+            yield from ((marked[2].rstrip(" #") or first, len(marked[1])), block[1:])
+        elif after and (rank := _rank(block[0], before, after[0].strip(), len(block) == 1)):
+            yield from ((first, rank), block[1:])
         else:
             yield block
 
 
-def _rank(block: list[str], before: list[str], after: list[list[str]]) -> int:
-    """How high a heading the block's first line is, or 0 if it is none."""
-    line = block[0].strip()
-    following = [text.strip() for text in block[1:2] or (after[0][:1] if after else [])]
-    if not following or not typed.could_be_heading(line) or "\t" in line.lstrip("0123456789.\t"):
-        return 0
-    if len(block) > 1 and (following[0][0].islower() and not typed.list_item(following[0])):
+def _rank(line: str, before: str, after: str, stands_alone: bool) -> int:
+    """How high a heading the line is among its neighbours, or 0 if it is none."""
+    is_indented, line = line.startswith(("  ", "\t")), line.strip()
+    runs_on = not stands_alone and after[0].islower() and not typed.list_item(after)
+    if runs_on or not typed.could_be_heading(line) or "\t" in line.lstrip("0123456789.\t"):
         return 0
     if depth := typed.section_depth(line):
-        neighbours = (*following, *(text.strip() for text in before[-1:]))
-        in_list = any(typed.section_depth(text) == depth for text in neighbours)
+        in_list = is_indented or depth in (typed.section_depth(before), typed.section_depth(after))
         return 0 if in_list or line.endswith(("?", ":")) or len(line) > 70 else 20 + depth
     if division := _DIVISION.match(line):
-        return (
-            0
-            if _DIVISION.match(following[0]) and len(block) > 1
-            else 10 + _DIVISIONS[division[1].lower()]
-        )
+        in_list = not stands_alone and bool(_DIVISION.match(after))
+        return 0 if in_list else 10 + _DIVISIONS[division[1].lower()]
     if typed.list_item(line) or line.endswith("!"):
         return 0
-    if line.isupper() and (len(block) == 1 or not following[0].isupper()):
+    if line.isupper() and (stands_alone or not after.isupper()):
         return 10
-    stands_alone = len(block) == 1 and len(line) <= 60 and not typed.ends_sentence(line)
-    leads_prose = len(following[0]) > 40 and not line[0].islower() and ":" not in line
-    return 30 if stands_alone and leads_prose and line[0].isalpha() else 0
+    is_title = stands_alone and len(line) <= 70 and line[0].isalpha() and not line[0].islower()
+    leads_prose = len(after) > 40 and not (line.endswith("?") and typed.list_item(after))
+    return 30 if is_title and leads_prose and ":" not in line else 0
 
 
 def _is_table(lines: list[str]) -> bool:

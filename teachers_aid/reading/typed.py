@@ -10,7 +10,8 @@ from teachers_aid.reading import markup
 # Symbol fonts put their bullets in the private-use area.
 _ITEM = re.compile(
     r"(?:[•◦▪▫‣⁃●○■□►▸➢➤❖・\uf000-\uf0ff]\s*|[-–*·o]\s+(?![a-z])|[-*·]\s+"
-    r"|(?P<label>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)])\s+)(?=\S)"
+    r"|(?P<label>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)])\s+"
+    r"|(?P<tight>\d{1,3}[.)])(?=[A-Z][a-z]))(?=\S)"
 )
 _SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -27,7 +28,7 @@ class Item(NamedTuple):
 
 def list_item(line: str) -> Item | None:
     match = _ITEM.match(line)
-    return Item(match["label"] or "", line[match.end() :]) if match else None
+    return Item(match["label"] or match["tight"] or "", line[match.end() :]) if match else None
 
 
 def section_depth(line: str) -> int:

@@ -16,6 +16,7 @@ from teachers_aid.reading import markup
 from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
+from teachers_aid.reading.converted.anydoc_html import convert
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.elements import Element, local_name
@@ -41,7 +42,7 @@ _REMOVE = "remove"
 def read_odt(file: Attachment) -> Document:
     package = _Package(file)
     builder = DocumentBuilder(file.name)
-    add_html(builder, marks.convert(builder, package.cleaned(), "odt"))
+    add_html(builder, convert(file.name, package.cleaned(), "odt"))
     for text in package.margins():
         builder.add(markup.paragraph(text), "margin")
     return builder.build()
@@ -57,7 +58,7 @@ def read_odp(file: Attachment) -> Document:
         # anydoc does not say where a slide ends, so each is followed by one that does.
         page.addnext(divider := etree.Element(f"{_DRAW}page"))
         _add_text_box(etree.SubElement(divider, f"{_DRAW}frame"), marks.SLIDE)
-    html = marks.convert(builder, package.cleaned(), "odp")
+    html = convert(file.name, package.cleaned(), "odp")
     # anydoc gives the speaker's notes as a quotation.
     html = html.replace("<blockquote>", '<aside role="note">').replace("</blockquote>", "</aside>")
     add_slides(builder, html.split(f"<p>{marks.SLIDE}</p>")[:-1], hidden)
@@ -70,6 +71,7 @@ class _Package:
         self.content = self.archive.tree("content.xml")
         has_styles = "styles.xml" in self.archive
         self.shared = self.archive.tree("styles.xml") if has_styles else etree.Element("styles")
+        self._charts_read: set[str] = set()
         self.styles: dict[str, dict[str, str]] = {}
         for style in (*self.shared.iter("{*}style"), *self.content.iter("{*}style")):
             own = style_properties(style)
@@ -111,10 +113,30 @@ class _Package:
             opening, closing = marks.RAISED if direction > 0 else marks.LOWERED
             element.text = opening + (element.text or "")
             element.tail = closing + (element.tail or "")
+        elif name == "frame" and attributes(element).get("class") == "page-number":
+            element.tag = _REMOVE
+        elif name == "frame" and (chart := self._chart(element)) is not None:
+            element[:] = [chart]
         elif name == "frame" and _is_picture(element):
             self._replace_picture(element)
         elif element.tag in (f"{_SVG}title", f"{_SVG}desc"):
             element.tag = _REMOVE
+
+    def _chart(self, frame: Element) -> Element | None:
+        """A text box with the titles and the data of the chart in this frame."""
+        embedded = frame.find(f"{_DRAW}object")
+        folder = "" if embedded is None else attributes(embedded).get("href", "")
+        path = f"{folder.removeprefix('./').rstrip('/')}/content.xml"
+        if path not in self.archive or path in self._charts_read:
+            return None
+        self._charts_read.add(path)
+        chart = self.archive.tree(path).find("{*}body/{*}chart")
+        if chart is None:
+            return None
+        box = etree.Element(f"{_DRAW}text-box")
+        box.extend([*chart.iterfind(f".//{{*}}title/{_TEXT}p"), *chart.iterfind(".//{*}table")])
+        etree.strip_elements(box, f"{_DRAW}g", with_tail=False)
+        return box
 
     def _replace_picture(self, frame: Element) -> None:
         text = description(frame).join(marks.PICTURE)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict, deque
 from collections.abc import Iterable
-from contextlib import suppress
 from html import escape
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 import anydoc
@@ -13,6 +15,7 @@ import office_oxide
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.converted.anydoc_html import cells, labelled
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
@@ -27,7 +30,10 @@ _SHIFTS = {"superscript": "sup", "subscript": "sub"}
 
 def read_doc(file: Attachment) -> Document:
     sections = _sections(file, "doc")
-    writer = _HtmlWriter(_bulleted(file))
+    try:
+        writer = _HtmlWriter(_Labels(anydoc.to_document(file.data, "doc").blocks))
+    except anydoc.ConvertError:  # It reads fewer of the oldest files.
+        writer = _HtmlWriter(_Labels())
     body = [writer.blocks(section["elements"]) for section in sections]
     margins = [
         f"<footer>{writer.blocks(section[key]['content'])}</footer>"
@@ -42,7 +48,7 @@ def read_doc(file: Attachment) -> Document:
 
 def read_ppt(file: Attachment) -> Document:
     sections = _sections(file, "ppt")
-    writer = _HtmlWriter(set())
+    writer = _HtmlWriter(_Labels())
     slides = [
         f"{writer.blocks(section['elements'])}"
         f"<aside role='note'>{writer.blocks(section.get('speaker_notes') or ())}</aside>"
@@ -66,23 +72,51 @@ def _sections(file: Attachment, kind: Literal["doc", "ppt"]) -> list[Node]:
     return list(tree["sections"])
 
 
-def _bulleted(file: Attachment) -> set[str]:
-    """The first item of each bulleted list. office-oxide numbers these; anydoc knows them."""
-    with suppress(anydoc.ConvertError):
-        waiting, found = list(anydoc.to_document(file.data, "doc").blocks), set()
-        while waiting:
-            items = waiting.pop().list
-            for item in items.items if items else ():
-                waiting += item.blocks
-                if items and items.marker == "bullet" and item.blocks:
-                    found.add("".join(run.text or "" for run in item.blocks[0].content or ()))
-        return found
-    return set()
+class _Labels:
+    """What Word shows before list items and headings, by their text.
+
+    office-oxide has the more complete text, but counts every list from 1. anydoc has the labels.
+    """
+
+    def __init__(self, blocks: Iterable[anydoc.Block] = ()) -> None:
+        self._by_text: dict[str, deque[str]] = defaultdict(deque)
+        self._collect(blocks)
+
+    def take(self, text: str) -> str | None:
+        waiting = self._by_text.get(_key(text))
+        return waiting.popleft() if waiting else None
+
+    def _collect(self, blocks: Iterable[anydoc.Block]) -> None:
+        for block in blocks:
+            if items := block.list:
+                for label, item in labelled(items):
+                    for first in item.blocks[:1]:
+                        self._by_text[_key(_anydoc_text(first.content))].append(label)
+                    self._collect(item.blocks)
+            elif table := block.table:
+                for cell in chain.from_iterable(map(cells, table.grid)):
+                    self._collect(cell.blocks)
+            elif block.kind == "heading":
+                label, _, text = _anydoc_text(block.content).partition(" ")
+                if re.fullmatch(r"[\dA-Z.]*[\d.)]", label):
+                    self._by_text[_key(text)].append(label)
+
+
+def _key(text: str) -> str:
+    return re.sub(r"\W+", "", text)
+
+
+def _anydoc_text(runs: list[anydoc.Inline] | None) -> str:
+    return "".join(run.text or _anydoc_text(run.content) for run in runs or ())
+
+
+def _own_text(node: Node) -> str:
+    return "".join(run.get("text", "") for run in node.get("content", ()))
 
 
 class _HtmlWriter:
-    def __init__(self, bulleted: set[str]) -> None:
-        self.bulleted = bulleted
+    def __init__(self, labels: _Labels) -> None:
+        self.labels = labels
 
     def blocks(self, nodes: Iterable[Node]) -> str:
         return "".join(map(self._node, nodes))
@@ -104,33 +138,38 @@ class _HtmlWriter:
         if kind in ("footnote", "endnote"):
             is_comment = node.get("marker") == "comment" or node.get("author")
             return "" if is_comment else f"<aside role='note'>{self.blocks(content)}</aside>"
-        tag = f"h{min(node['level'], 6)}" if kind == "heading" else "div"
-        return f"<{tag}>{self.blocks(content)}</{tag}>" if content else ""
+        html = self.blocks(content)
+        if kind == "heading":
+            label, tag = self.labels.take(_own_text(node)) or "", f"h{min(node['level'], 6)}"
+            return f"<{tag}>{escape(label)} {html}</{tag}>"
+        return f"<div>{html}</div>"
 
     def _list(self, node: Node) -> str:
         items = node["items"]
-        runs = (
-            run
-            for item in items[:1]
-            for block in item["content"][:1]
-            for run in block.get("content", ())
-        )
-        first = "".join(run.get("text", "") for run in runs)
-        tag = "ol" if node.get("ordered") and first not in self.bulleted else "ul"
-        html = "".join(
-            f"<li>{self.blocks(item['content'])}"
-            f"{self._list(item['nested']) if item.get('nested') else ''}</li>"
-            for item in items
-        )
-        return f'<{tag} start="{int(node.get("start_number") or 1)}">{html}</{tag}>'
+        labels = [self.labels.take("".join(map(_own_text, item["content"][:1]))) for item in items]
+        # anydoc counts the first item of some restarted lists twice; plain counting is then right.
+        if any(label and label == following for label, following in pairwise(labels)):
+            labels = [None] * len(items)
+        parts = []
+        for item, label in zip(items, labels, strict=True):
+            stated = "" if label is None else f' data-label="{escape(label)}"'
+            nested = self._list(item["nested"]) if item.get("nested") else ""
+            parts.append(f"<li{stated}>{self.blocks(item['content'])}{nested}</li>")
+        tag = "ol" if node.get("ordered") else "ul"
+        return f"<{tag}>{''.join(parts)}</{tag}>"
+
+    def _cell(self, cell: Node) -> str:
+        """office-oxide gives a list in a cell as bare paragraphs."""
+        parts = []
+        for node in cell["content"]:
+            label = self.labels.take(_own_text(node)) if node["type"] == "paragraph" else None
+            shown = "" if label is None else escape(label or "•")
+            parts.append(self._node(node).replace("<div>", f"<div>{shown} ", 1))
+        spans = f'colspan="{cell["col_span"]}" rowspan="{cell["row_span"]}"'
+        return f"<td {spans}>{''.join(parts)}</td>"
 
     def _row(self, row: Node) -> str:
-        cells = (
-            f'<td colspan="{cell["col_span"]}" rowspan="{cell["row_span"]}">'
-            f"{self.blocks(cell['content'])}</td>"
-            for cell in row["cells"]
-        )
-        return f"<tr>{''.join(cells)}</tr>"
+        return f"<tr>{''.join(map(self._cell, row['cells']))}</tr>"
 
 
 def _run(node: Node) -> str:

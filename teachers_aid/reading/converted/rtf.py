@@ -13,12 +13,14 @@ from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
+from teachers_aid.reading.converted.anydoc_html import convert
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
 
 _MAX_DEPTH = 256
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{0,10}) ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _DESCRIPTION = re.compile(r"wzDescription\s*\}\s*\{\\sv ([^{}]*)")
+_HEADING_STYLE = re.compile(r"\{\\s(\d+)[^{}]{0,2000}?heading ([1-9]);", re.IGNORECASE)
 _MARGIN = re.compile("(?:header|footer)[lrf]?")
 # Groups that define things, and are passed on as they are.
 _TABLES = ("fonttbl", "colortbl", "stylesheet", "listtable", "listoverridetable", "info", "fldinst")
@@ -45,7 +47,7 @@ class _Look(NamedTuple):
 def read_rtf(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
     source = _Cleaner(file).cleaned()
-    add_html(builder, marks.convert(builder, source.encode("latin-1"), "rtf"))
+    add_html(builder, convert(file.name, source.encode("latin-1"), "rtf"))
     return builder.build()
 
 
@@ -55,6 +57,7 @@ class _Cleaner:
         self.source = file.data.decode("latin-1")
         self.position = self.source.index("{\\rtf")
         self.margins: list[str] = []
+        self.heading_levels = dict(_HEADING_STYLE.findall(self.source))
 
     def cleaned(self) -> str:
         self.position += 1
@@ -90,6 +93,8 @@ class _Cleaner:
                 parts.append(self._inner_group(look, depth))
             elif word == "bin":
                 self.position += max(int(token[2] or 0), 0)
+            elif word == "s" and token[2] in self.heading_levels:
+                parts.append(rf"{text}\outlinelevel{int(self.heading_levels[token[2]]) - 1} ")
             else:
                 look = _changed(look, word, token[2] != "0") if word else look
                 parts.append(text)

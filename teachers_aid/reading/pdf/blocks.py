@@ -67,13 +67,23 @@ class Layout:
         """The text, ready for the following line to be added to it."""
         if not text.endswith(HYPHEN):
             return text + typed.gap_between(text, following)
-        start = re.split(r"\W", text[-40:-1])[-1].lower()
-        end = re.split(r"\W", following[:40])[0].lower()
+        start, end = _halves(text, following)
         words = self._words
         is_compound = f"{start}-{end}" in words or (
-            start + end not in words and min(len(start), len(end)) > 2 and {start, end} <= words
+            start + end not in words
+            and (
+                not self._breaks_words or (min(len(start), len(end)) > 2 and {start, end} <= words)
+            )
         )
-        return text[:-1] + ("-" if is_compound or not following[0].islower() else "")
+        return text[:-1] + ("-" if is_compound or not following[:1].islower() else "")
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """Whether the typesetter hyphenated. Most word processors break only at real hyphens."""
+        lines = [line.text for page in self._pages for line in page.lines]
+        broken = ["".join(_halves(*pair)) for pair in pairwise(lines) if pair[0].endswith(HYPHEN)]
+        known = sum(word in self._words for word in broken)
+        return len(broken) > 0.04 * len(lines) or known > 0.25 * len(broken)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -110,6 +120,10 @@ class Layout:
         if indented and not (len(block) == 1 and typed.list_item(above.text)):
             return False
         return edges.is_full(above, line)
+
+
+def _halves(text: str, following: str) -> tuple[str, str]:
+    return re.split(r"\W", text[-40:-1])[-1].lower(), re.split(r"\W", following[:40])[0].lower()
 
 
 def _runs_on(above: Line, line: Line) -> bool:

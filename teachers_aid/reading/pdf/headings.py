@@ -45,7 +45,13 @@ def _printed_at(bookmark: Bookmark, lines: list[Line]) -> tuple[int, int] | None
             printed = "".join(texts[start:stop])
             # The page and the bookmark may differ in whether they number the heading.
             short, long = sorted((printed, title), key=len)
-            if short and long.endswith(short) and _NUMBERING.fullmatch(long[: -len(short)]):
+            both_numbered = short[:1].isdigit() and short != long
+            if (
+                short
+                and not both_numbered
+                and long.endswith(short)
+                and _NUMBERING.fullmatch(long[: -len(short)])
+            ):
                 spans.append((start, stop))
                 break
 

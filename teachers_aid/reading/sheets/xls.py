@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from io import StringIO
+from itertools import pairwise
 from typing import Any
 
 import xlrd  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
+from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
 from teachers_aid.reading.sheets.workbook import GridBuilder, Workbook
 
@@ -47,12 +49,23 @@ def _code(book: Any, key: int) -> str:
 def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bool) -> None:
     for index in range(source.nrows):
         cells = [_text(cell, codes, from_1904) for cell in source.row(index)]
+        for column in range(len(cells)) if source.rich_text_runlist_map else ():
+            if runs := source.rich_text_runlist_map.get((index, column)):
+                cells[column] = _with_shifts(cells[column], runs, source.book.font_list)
         hidden = index in source.rowinfo_map and source.rowinfo_map[index].hidden
         sheet.add_row(index + 1, cells, bool(hidden))
     sheet.hidden_columns.update(key for key, info in source.colinfo_map.items() if info.hidden)
     for top, bottom, left, right in source.merged_cells:
         sheet.merge(range(top + 1, bottom + 1), range(left, right))
     sheet.finish()
+
+
+def _with_shifts(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:
+    parts = [text[: runs[0][0]]]
+    for (start, font), (end, _) in pairwise([*runs, (len(text), 0)]):
+        escapement = fonts[font].escapement if font < len(fonts) else 0
+        parts.append(shifted(text[start:end], escapement == 1) if escapement else text[start:end])
+    return "".join(parts)
 
 
 def _text(cell: Any, codes: list[str], from_1904: bool) -> str:
