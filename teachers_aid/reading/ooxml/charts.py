@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from teachers_aid.reading.ooxml.blocks import Block, Table, text_block
 from teachers_aid.reading.ooxml.names import CX, A, C, Element, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Part
+from teachers_aid.reading.sheets.number_format import show_number
 
 # More series than this go into a further table, so that sparse data cannot make a vast one.
 _SERIES_PER_TABLE = 30
-_LITERALS = re.compile(r'"[^"]{0,99}"|\[[^\]]{0,99}\]|[\\_*].')
 
 Points = dict[int, str]
 
@@ -50,23 +48,22 @@ def _title(title: Element | None) -> str:
 
 def _classic_series(root: Element) -> list[Series]:
     from_1904 = is_true(attribute(root, C + "date1904", "val"))
-    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
     found = []
     for number, series in enumerate(root.iter(C + "ser"), 1):
         name = " ".join(v.text or "" for v in series.iterfind(f"{C}tx//{C}v")) or f"Series {number}"
-        categories = _points(series, ("cat", "xVal"), epoch)
-        found.append(Series(name, categories, _points(series, ("val", "yVal"), epoch)))
-        if sizes := _points(series, ("bubbleSize",), epoch):
+        categories = _points(series, ("cat", "xVal"), from_1904)
+        found.append(Series(name, categories, _points(series, ("val", "yVal"), from_1904)))
+        if sizes := _points(series, ("bubbleSize",), from_1904):
             found.append(Series(f"{name} (size)", categories, sizes))
     return found
 
 
-def _points(series: Element, names: tuple[str, ...], epoch: datetime) -> Points:
+def _points(series: Element, names: tuple[str, ...], from_1904: bool) -> Points:
     points: dict[int, list[str]] = {}
     for data in series.iterchildren(*(C + name for name in names)):
         code = data.findtext(f".//{C}formatCode")
         for point in data.iter(C + "pt"):
-            text = _shown(point.findtext(C + "v") or "", point.get("formatCode", code), epoch)
+            text = _shown(point.findtext(C + "v") or "", point.get("formatCode", code), from_1904)
             points.setdefault(integer(point.get("idx")), []).append(text)
     # Categories in several tiers are stored from the innermost out.
     return {index: " ".join(reversed(tiers)) for index, tiers in points.items()}
@@ -89,27 +86,17 @@ def _dimension(data: Element, name: str) -> Points:
     points: dict[int, list[str]] = {}
     for tier in data.iterfind(f"{CX}{name}/{CX}lvl"):
         for point in tier.iter(CX + "pt"):
-            text = _shown(point.text or "", tier.get("formatCode"), datetime(1899, 12, 30))
+            text = _shown(point.text or "", tier.get("formatCode"), False)
             points.setdefault(integer(point.get("idx")), []).append(text)
     return {index: " ".join(reversed(tiers)) for index, tiers in points.items()}
 
 
-def _shown(value: str, code: str | None, epoch: datetime) -> str:
-    """A cached number as a date or a percentage, if its format says so. Text has no format."""
-    if code is None:
-        return value
-    letters = _LITERALS.sub("", code).lower()
+def _shown(value: str, code: str | None, from_1904: bool) -> str:
+    """A cached number as the chart's sheet shows it. Text has no format."""
     try:
-        number = float(value)
-        if "%" in letters:
-            return f"{number * 100:.12g}%"
-        if "y" in letters or "d" in letters or "mmm" in letters:
-            return (epoch + timedelta(days=number)).date().isoformat()
-        if "h" in letters:
-            return f"{epoch + timedelta(minutes=round(number * 1440)):%H:%M}"
-    except (ValueError, OverflowError):
+        return value if code is None else show_number(float(value), code, from_1904)
+    except ValueError:
         return value
-    return f"{number:.15g}"
 
 
 def _table(group: list[Series]) -> Table:

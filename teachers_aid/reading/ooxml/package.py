@@ -6,10 +6,7 @@ import io
 import posixpath
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -17,21 +14,17 @@ from lxml import etree
 
 from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
+from teachers_aid.reading import refusals
+from teachers_aid.reading.archive import MAX_UNPACKED_BYTES
 from teachers_aid.reading.ooxml.names import MC, Element
 
-# Elements and attributes in one part. A page of Word has about two thousand.
+# Elements and attributes, which are held in memory. A page of Word has about two thousand.
 MAX_NODES = 4_000_000
-TOO_DEEP = "its content is nested too deeply"
 
 _STRICT = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/(\w+["'])""")
 _TRANSITIONAL = rb"\1http://schemas.openxmlformats.org/\2/2006/\3"
 # Text boxes, groups, canvases, equations on slides and the newer charts.
 _EXTENSIONS_WE_READ = re.compile(r"wps|wpg|wpc|a14|cx\d?")
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
-
-
-class Unreadable(Exception):
-    """Why a file cannot be read, as the end of a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +34,21 @@ class Relationship:
     external: bool
 
 
+@dataclass(slots=True)
+class Reading:
+    """What a file shares with the documents embedded in it."""
+
+    bytes_left: int = MAX_UNPACKED_BYTES
+    nodes_left: int = MAX_NODES
+    # Sentences for the teacher about what was left out, each once and in order.
+    notices: dict[str, None] = field(default_factory=dict)
+
+
 class Package:
-    def __init__(self, data: bytes) -> None:
-        try:
-            self._archive = zipfile.ZipFile(io.BytesIO(data))
-        except _BROKEN_ZIP as error:
-            raise Unreadable("it is damaged or cut off") from error
+    def __init__(self, file: Attachment, reading: Reading | None = None) -> None:
+        self.name = file.name
+        self.reading = reading or Reading()
+        self._archive = zipfile.ZipFile(io.BytesIO(file.data))
         self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
         self._visited: set[str] = set()
 
@@ -56,21 +58,40 @@ class Package:
     def main_part(self, root_tag: str, description: str) -> Part:
         part = Part(self, "").first("officeDocument")
         if part is None or part.root.tag != root_tag:
-            raise Unreadable(f"it is not {description}, or its main part is missing")
+            raise ReadError(f"{self.name} is damaged, or is not {description}; save it again.")
         return part
 
     def read(self, name: str) -> bytes:
         entry = self._entries[_key(name)]
+        self.reading.bytes_left -= entry.file_size
+        if self.reading.bytes_left < 0:
+            raise refusals.too_large(self.name, f"{MAX_UNPACKED_BYTES // 2**20} MB")
+        with self._archive.open(entry) as stream:
+            return stream.read(entry.file_size)
+
+    def parse(self, name: str) -> Element:
+        data = self.read(name)
+        self.reading.nodes_left -= data.count(b"<") - data.count(b"</") + data.count(b"=")
+        if self.reading.nodes_left < 0:
+            raise refusals.too_large(self.name, f"{MAX_NODES:,} XML elements and attributes")
         try:
-            with self._archive.open(entry) as stream:
-                return stream.read(entry.file_size)
-        except _BROKEN_ZIP as error:
-            raise Unreadable("it is damaged or cut off") from error
+            root = _parse(data)
+        except etree.XMLSyntaxError as error:
+            refusal = refusals.too_deep if "Excessive depth" in str(error) else refusals.damaged
+            raise refusal(self.name) from error
+        # Office writes no document type, and what its entities stood for would be lost.
+        if root.getroottree().docinfo.internalDTD is not None:
+            raise refusals.damaged(self.name)
+        _choose_alternatives(root)
+        return root
 
     def first_visit(self, name: str) -> bool:
         new = _key(name) not in self._visited
         self._visited.add(_key(name))
         return new
+
+    def notice(self, sentence: str) -> None:
+        self.reading.notices[sentence] = None
 
 
 class Part:
@@ -80,7 +101,7 @@ class Part:
 
     @cached_property
     def root(self) -> Element:
-        return _parse(self.package.read(self.name))
+        return self.package.parse(self.name)
 
     @cached_property
     def _relationships(self) -> dict[str | None, Relationship]:
@@ -89,7 +110,7 @@ class Part:
         if name not in self.package:
             return {}
         found = {}
-        for item in _parse(self.package.read(name)):
+        for item in self.package.parse(name):
             target, external = item.get("Target", ""), item.get("TargetMode") == "External"
             if not external:
                 target = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/")))
@@ -115,13 +136,10 @@ class Part:
 
         So no file can multiply its size by naming one part many times.
         """
-        relationship = self._relationships.get(identifier)
-        if relationship is None or relationship.external:
-            return None
-        part = self._part(relationship)
+        part = self._part(self._relationships.get(identifier))
         if part is None:
-            raise Unreadable("it is damaged, and a part of its content is missing")
-        return part if self.package.first_visit(part.name) else None
+            self.package.notice("Some content is missing from the file, or is kept in another.")
+        return part if part and self.package.first_visit(part.name) else None
 
     def _part(self, relationship: Relationship | None) -> Part | None:
         if relationship and not relationship.external and relationship.target in self.package:
@@ -129,38 +147,17 @@ class Part:
         return None
 
 
-@contextmanager
-def opened(file: Attachment) -> Iterator[Package]:
-    """Open a file, and word whatever stops its reading as one sentence."""
-    try:
-        yield Package(file.data)
-    except Unreadable as error:
-        raise ReadError(f"{file.name} cannot be read: {error}.") from error
-    except RecursionError:
-        raise ReadError(f"{file.name} cannot be read: {TOO_DEEP}.") from None
-
-
 def _key(name: str) -> str:
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
 def _parse(data: bytes) -> Element:
-    if data.count(b"<") - data.count(b"</") + data.count(b"=") > MAX_NODES:
-        raise Unreadable(f"it is too large, with over {MAX_NODES:,} pieces of markup in one part")
     if b"purl.oclc.org/ooxml" in data:
         data = _STRICT.sub(_TRANSITIONAL, data)
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
-    try:
-        root = etree.fromstring(data.lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        too_deep = "Excessive depth" in str(error)
-        raise Unreadable(TOO_DEEP if too_deep else "its XML is damaged or cut off") from error
-    if root.getroottree().docinfo.internalDTD is not None:
-        raise Unreadable("its XML declares a document type, which Office files never do")
-    _choose_alternatives(root)
-    return root
+    return etree.fromstring(data.lstrip(), parser)
 
 
 def _choose_alternatives(root: Element) -> None:

@@ -45,7 +45,8 @@ def _pieces(shapes: list[Shape]) -> list[list[Shape]]:
     # Something wide blocks a cut into columns. The rows above and below it may still form some.
     pieces = []
     for divided, group in groupby(rows, key=lambda row: len(_split(row, _across)) > 1):
-        pieces += [[shape for row in group for shape in row]] if divided else list(group)
+        run = list(group)
+        pieces += [[shape for row in run for shape in row]] if divided else run
     return pieces if len(pieces) > 1 else rows
 
 

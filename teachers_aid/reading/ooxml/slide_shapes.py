@@ -25,7 +25,8 @@ class Slide:
         self.title: list[Span] = []
         self.is_title_slide = False
         self.footer: list[Block] = []
-        self.has_hidden_shapes = False
+        if part.first("comments"):
+            part.package.notice("Comments were left out.")
         tree = part.root.find(f"{P}cSld/{P}spTree")
         self.blocks = [] if tree is None else self._group(tree)
         if not self.title:
@@ -36,7 +37,7 @@ class Slide:
         for element in group.iterchildren(*_SHAPES):
             properties = element.find(f"*/{P}cNvPr")
             if properties is not None and is_true(properties.get("hidden")):
-                self.has_hidden_shapes = True
+                self._part.package.notice("Hidden shapes were left out.")
                 continue
             holder = placeholder(element)
             inherited = Inherited() if holder is None else self._layout.inherited(holder)

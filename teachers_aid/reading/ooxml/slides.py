@@ -2,42 +2,57 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from teachers_aid.chat.attachment import Attachment
+from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Note, Paragraph
 from teachers_aid.reading.ooxml.names import P, R, is_true
-from teachers_aid.reading.ooxml.package import opened
+from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.ooxml.slide_layouts import Templates
 from teachers_aid.reading.ooxml.slide_shapes import Slide, speaker_notes
 from teachers_aid.reading.ooxml.spans import Span, plain_text
 from teachers_aid.reading.ooxml.writer import Writer
+from teachers_aid.reading.wording import ranges
 
 
 def read_slides(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name, "slides")
     writer = Writer(builder)
     templates = Templates()
-    with opened(file) as package:
-        deck = package.main_part(P + "presentation", "a PowerPoint presentation")
-        for number, entry in enumerate(deck.root.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
-            part = deck.content(entry.get(R + "id"))
-            if part is None:
-                builder.notices.append(f"Slide {number} is missing from the file.")
-                continue
-            if not is_true(part.root.get("show", "1")):
-                builder.notices.append(f"Slide {number} is hidden and was left out.")
-                continue
+    has_title = False
+    with refusals.explaining(file.name):
+        package = Package(file)
+        for number, part in _shown_slides(package):
             slide = Slide(part, templates.layout_of(part))
             title = plain_text(slide.title)
+            has_title |= bool(title)
             if slide.is_title_slide and builder.location.slide is None:
                 builder.title = title
-            if slide.has_hidden_shapes:
-                builder.notices.append(f"Hidden shapes on slide {number} were left out.")
             builder.move_to(slide=number)
-            heading = Paragraph(
-                slide.title if title else [Span(f"Slide {number}"), *slide.title], 1
-            )
-            writer.write([heading, *slide.blocks, Note("Speaker notes:", speaker_notes(part))])
+            heading = slide.title if title else [Span(f"Slide {number}"), *slide.title]
+            notes = Note("Speaker notes:", speaker_notes(part))
+            writer.write([Paragraph(heading, level=1), *slide.blocks, notes])
             writer.write_margin(slide.footer)
-    return builder.build()
+    builder.notices += package.reading.notices
+    document = builder.build()
+    # Our own "Slide 1" must not make a blank deck look as if it had text.
+    return document if has_title or any(document.passages()) else replace(document, sections=())
+
+
+def _shown_slides(package: Package) -> Iterator[tuple[int, Part]]:
+    deck = package.main_part(P + "presentation", "a PowerPoint presentation")
+    hidden = []
+    for number, entry in enumerate(deck.root.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
+        if part := deck.content(entry.get(R + "id")):
+            if is_true(part.root.get("show", "1")):
+                yield number, part
+            else:
+                hidden.append(number)
+    if len(hidden) == 1:
+        package.notice(f"Slide {hidden[0]} is hidden and was left out.")
+    elif hidden:
+        package.notice(f"Slides {ranges(hidden)} are hidden and were left out.")

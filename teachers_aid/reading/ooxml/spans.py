@@ -9,10 +9,14 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
+from teachers_aid.reading import markup
+from teachers_aid.reading.characters import shifted
+
 # The bits of Span.format. They are plain integers because enum.Flag is slow on this path.
 BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, LOWERED, CODE, PICTURE, NOTE_MARK = (
     1 << bit for bit in range(9)
 )
+LINE_BREAK = "  \n"
 
 
 class Span(NamedTuple):
@@ -33,24 +37,13 @@ _MARKS = (
     (LOWERED, "", "sub"),
 )
 _SPECIAL = re.compile(r"[\\`*_~<&\]]")
-_INLINE_MARKUP = re.compile(
-    r"""\\(?![^\W_]|[ ]\S) | `+ | \*+ | _+ | ~~+ | ^~ | ~$ | \](?=\()
-    | <(?=[A-Za-z/!?]|[^\s<>@]{1,64}@|$) | &(?=\#?\w{1,32};)""",
-    re.VERBOSE,
-)
-_BLOCK_MARKUP = re.compile(
-    r"""^(?: \d{1,9}(?=[.)](?:\s|$))
-    | (?= \#{1,6}(?:\s|$) | > | [-+*](?:\s|$) | (?=[-=:|])[-=:| ]+$ | [* ]{3,}$ | [_ ]{3,}$
-        | \[(?:[^\]\\]|\\.){0,999}\]: ))""",
-    re.VERBOSE,
-)
+# A bracket before "(" has been escaped already.
+_BRACKET = re.compile(r"\[|\](?!\()")
+_BRACKET_PAIR = re.compile(r"\[[^][\\]*\]")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
+# An entity would be decoded, and could then spell a scheme that runs.
+_UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f()<>\\`|]|&(?=#|\w{1,32};)")
 _RUNNABLE_LINK = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
-_SCRIPTS = {
-    RAISED: ("^", dict(zip("0123456789+-−n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿ", strict=True))),
-    LOWERED: ("_", dict(zip("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋", strict=True))),
-}
-_RAISED_FOR_LOOKS = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|o|a|\W*")
 
 
 def raw_text(spans: Iterable[Span]) -> str:
@@ -65,18 +58,13 @@ def plain_text(spans: Iterable[Span]) -> str:
     """One line with no markup, in which raised and lowered text can still be told."""
     words = (span for span in spans if not span.format & (PICTURE | NOTE_MARK))
     groups = groupby(words, key=lambda span: span.format & (RAISED | LOWERED))
-    return " ".join("".join(_scripted(raw_text(group), bit) for bit, group in groups).split())
+    pieces = (_shifted(raw_text(group), bit) for bit, group in groups)
+    return " ".join("".join(pieces).split())
 
 
-def _scripted(text: str, bit: int) -> str:
-    if bit not in _SCRIPTS:
-        return text
-    sign, characters = _SCRIPTS[bit]
-    if all(character in characters or character == " " for character in text):
-        return "".join(characters.get(character, " ") for character in text)
-    if bit == RAISED and _RAISED_FOR_LOOKS.fullmatch(text.strip()):
-        return text
-    return sign + (text if len(text) == 1 else f"({text})")
+def _shifted(text: str, position: int) -> str:
+    before, words, after = _trim(text)
+    return before + shifted(words, position == RAISED) + after if position and words else text
 
 
 def drop_start(spans: Iterable[Span], length: int) -> list[Span]:
@@ -102,17 +90,11 @@ def markdown_lines(spans: Sequence[Span]) -> list[str]:
     return [text for line in lines if (text := _line(line).strip())]
 
 
-def escape_start(line: str) -> str:
-    """Keep a line from being taken for a heading, a list, a quotation, a rule or a table."""
-    match = _BLOCK_MARKUP.match(line)
-    return f"{match[0]}\\{line[match.end() :]}" if match else line
-
-
 def _line(spans: list[Span]) -> str:
     pieces: list[str] = []
-    for link, group in groupby((span for span in spans if span.text), key=lambda span: span.link):
+    for link, group in groupby((span for span in spans if span.text), key=_safe_link):
         text = _formatted(list(group), 0, bool(link))
-        if link and text.strip() and not _RUNNABLE_LINK.match(link.strip()):
+        if link and text.strip():
             before, words, after = _trim(text)
             if not before and pieces and pieces[-1].endswith("!"):
                 pieces[-1] = pieces[-1][:-1] + "\\!"
@@ -122,8 +104,12 @@ def _line(spans: list[Span]) -> str:
     return _SPACES.sub(" ", line) if "  " in line or "\t" in line else line
 
 
+def _safe_link(span: Span) -> str:
+    return "" if span.link and _RUNNABLE_LINK.match(span.link.strip()) else span.link
+
+
 def _destination(link: str) -> str:
-    return re.sub(r"[\x00-\x20\x7f()<>\\`|]", lambda match: quote(match[0]), link.strip())
+    return _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0]), link.strip())
 
 
 def _formatted(spans: list[Span], level: int, in_link: bool, nested: bool = False) -> str:
@@ -153,6 +139,8 @@ def _formatted(spans: list[Span], level: int, in_link: bool, nested: bool = Fals
 
 def _can_delimit(left: str, words: str, right: str, nested: bool) -> bool:
     """Markdown sees `**` as a mark only beside certain characters; elsewhere we write HTML."""
+    if "~" in (words[0], words[-1]):
+        return False
     alone = not nested and "*" not in words and "~" not in words
     core = words.strip("*")
     for outside, inside in ((left, core[:1]), (right, core[-1:])):
@@ -188,21 +176,10 @@ def longest_backtick_run(text: str) -> int:
 
 
 def _escape(text: str, in_link: bool) -> str:
-    if _SPECIAL.search(text):
-        text = _INLINE_MARKUP.sub(_escape_match, text)
-    if in_link:
-        text = re.sub(r"\[|\](?!\()", r"\\\g<0>", text)
+    text = markup.escape(text) if _SPECIAL.search(text) else text
+    if in_link and _BRACKET.search(_BRACKET_PAIR.sub("", text)):
+        return _BRACKET.sub(r"\\\g<0>", text)
     return text
-
-
-def _escape_match(match: re.Match[str]) -> str:
-    found, text = match[0], match.string
-    around = text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]
-    if len(around) == 2 and (
-        (found[0] in "*_" and around == "  ") or (found[0] == "_" and around.isalnum())
-    ):
-        return found
-    return "".join(f"\\{character}" for character in found)
 
 
 def _trim(text: str) -> tuple[str, str, str]:

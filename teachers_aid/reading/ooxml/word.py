@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from teachers_aid.chat.attachment import Attachment
+from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
 from teachers_aid.reading.ooxml.names import R, W, is_on
-from teachers_aid.reading.ooxml.package import Part, opened
+from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.ooxml.spans import CODE, is_blank, plain_text
 from teachers_aid.reading.ooxml.word_headings import with_typed_headings
 from teachers_aid.reading.ooxml.word_text import WordFile
@@ -16,7 +17,8 @@ from teachers_aid.reading.ooxml.writer import Writer
 
 def read_word(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
-    with opened(file) as package:
+    with refusals.explaining(file.name):
+        package = Package(file)
         document = package.main_part(W + "document", "a Word document")
         word = WordFile(document)
         blocks = word.read(document.root, document)
@@ -27,7 +29,7 @@ def read_word(file: Attachment) -> Document:
         writer.write_margin(_margins(word, document, "header"))
         writer.write(blocks)
         writer.write_margin(_margins(word, document, "footer"))
-    builder.notices += word.notices
+    builder.notices += package.reading.notices
     return builder.build()
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from teachers_aid.reading.ooxml.fonts import symbol
 from teachers_aid.reading.ooxml.names import VAL, Element, W, attribute, integer, is_on
-from teachers_aid.reading.ooxml.package import TOO_DEEP, Unreadable
 
 _ARGUMENT = re.compile(r'(?:\\([lotf])\s*)?(?:"([^"]*)"|([^\s"\\]\S*))|\\\S')
 _MAX_DEPTH = 256
@@ -40,7 +39,7 @@ class Fields:
 
     def begin(self, form: Element | None = None) -> None:
         if len(self._open) >= _MAX_DEPTH:
-            raise Unreadable(TOO_DEEP)
+            raise RecursionError("Fields are nested too deeply.")
         self._open.append(_Field((self.in_instruction, self.link, self.in_contents), form))
         self.in_instruction = True
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from teachers_aid.reading.ooxml import fonts
 from teachers_aid.reading.ooxml.blocks import Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.equations import equation
-from teachers_aid.reading.ooxml.names import Element, M, R, W, attribute, integer
+from teachers_aid.reading.ooxml.names import VAL, Element, M, R, W, attribute, integer
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank
 from teachers_aid.reading.ooxml.word_drawings import Drawing
@@ -21,6 +21,7 @@ _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
 _REMOVED = (W + "del", W + "moveFrom")
 _EQUATIONS = (M + "oMath", M + "oMathPara")
 _BLOCKS = frozenset((_P, W + "tbl", W + "altChunk", *_EQUATIONS))
+_ROWS, _CELLS = frozenset([W + "tr"]), frozenset([W + "tc"])
 _NO_CONTENT = frozenset((*_REMOVED, _P_PR, W + "sdtPr", W + "tcPr", W + "trPr", W + "sectPr"))
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _CHARACTERS = {
@@ -43,11 +44,13 @@ class WordFile:
             W + "footnoteReference": Notes(document, "footnote", "decimal"),
             W + "endnoteReference": Notes(document, "endnote", "lowerRoman"),
         }
-        # Sentences for the teacher about what was left out, each once and in order.
-        self.notices: dict[str, None] = {}
 
     def read(self, container: Element, part: Part) -> list[Block]:
         return _Flow(self, part).blocks(container)
+
+
+def _read_body(document: Part) -> list[Block]:
+    return WordFile(document).read(document.root, document)
 
 
 class _Flow:
@@ -73,7 +76,7 @@ class _Flow:
             if child.tag == W + "tbl":
                 found += self._table(child)
             elif child.tag == W + "altChunk":
-                found += read_embedded(self._part, child.get(R + "id"), self._file.notices)
+                found += read_embedded(self._part.content(child.get(R + "id")), _read_body)
             else:
                 found.append(Paragraph(equation(child)))
         return found + self._unfinished()
@@ -101,7 +104,7 @@ class _Flow:
         if styles.run(self._style, mark).hidden and is_blank(self._spans):
             return self._unfinished()
         if (in_contents or fields.in_contents) and _is_contents_entry(element, layout.role):
-            self._file.notices["The table of contents was left out."] = None
+            self._part.package.notice("The table of contents was left out.")
             return self._finish(Paragraph([]))[1:]
         label, depth = self._file.numbering.next_label(layout, self._style)
         return self._finish(Paragraph([], layout.level, label, depth, layout.role))
@@ -139,7 +142,7 @@ class _Flow:
                 self._fields.instruct(child.text or "")
             elif look.hidden:
                 if tag == _T and (child.text or "").strip():
-                    self._file.notices["Hidden text was left out."] = None
+                    self._part.package.notice("Hidden text was left out.")
             elif tag == _T:
                 self._add(fonts.as_shown(child.text or "", look.font), look, link)
             else:
@@ -180,7 +183,7 @@ class _Flow:
                     self._inline(half, link)
                 self._add(after, look, link)
         elif tag == W + "commentReference":
-            self._file.notices["Comments were left out."] = None
+            self._part.package.notice("Comments were left out.")
 
     def _note(self, notes: Notes, reference: Element) -> None:
         if found := notes.take(reference):
@@ -189,11 +192,12 @@ class _Flow:
             self._attached.append(Note(label, self._file.read(content, notes.part)))
 
     def _table(self, element: Element) -> list[Block]:
-        rows = [
-            self._row(row)
-            for row in _children(element, frozenset([W + "tr"]))
-            if row.find(f"{W}trPr/{W}del") is None
-        ]
+        rows: list[list[list[Block]]] = []
+        for row in _children(element, _ROWS):
+            properties = _child(row, W + "trPr")
+            if properties is None or _child(properties, W + "del") is None:
+                skipped = _empty_cells(integer(attribute(properties, W + "gridBefore")))
+                rows.append(skipped + self._cells(row, is_first=not rows))
         if all(len(row) == 1 for row in rows):
             # One cell is a frame around text, and so is one column that holds headings.
             content = [block for row in rows for block in row[0]]
@@ -201,15 +205,19 @@ class _Flow:
                 return content
         return [Table(rows)]
 
-    def _row(self, row: Element) -> list[list[Block]]:
-        cells = _empty_cells(integer(attribute(row, f"{W}trPr/{W}gridBefore")))
-        for cell in _children(row, frozenset([W + "tc"])):
+    def _cells(self, row: Element, is_first: bool) -> list[list[Block]]:
+        cells: list[list[Block]] = []
+        for cell in _children(row, _CELLS):
             properties = _child(cell, W + "tcPr")
-            if properties is None or _child(properties, W + "cellDel") is None:
-                covered = properties is not None and _continues_merge(properties)
-                content = self.blocks(cell)
-                cells.append([] if covered else content)
-                cells += _empty_cells(integer(attribute(properties, W + "gridSpan"), 1) - 1)
+            stated = {} if properties is None else {item.tag: item for item in properties}
+            if W + "cellDel" in stated:
+                continue
+            # Word shows nothing of a cell that the one above has been merged over.
+            merge = stated.get(W + "vMerge")
+            covered = merge is not None and merge.get(VAL) != "restart" and not is_first
+            cells.append([] if covered else self.blocks(cell))
+            if (span := stated.get(W + "gridSpan")) is not None:
+                cells += _empty_cells(integer(span.get(VAL)) - 1)
         return cells
 
 
@@ -228,12 +236,6 @@ def _children(parent: Element, tags: frozenset[str]) -> Iterator[Element]:
 
 def _empty_cells(count: int) -> list[list[Block]]:
     return [[] for _ in range(min(count, _MAX_SPAN))]
-
-
-def _continues_merge(properties: Element) -> bool:
-    """Word shows nothing of a cell that the one above has been merged over."""
-    merge = _child(properties, W + "vMerge")
-    return merge is not None and merge.get(W + "val") != "restart"
 
 
 def _is_contents_entry(paragraph: Element, role: str) -> bool:

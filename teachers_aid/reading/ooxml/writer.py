@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
+from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Location, Passage, PassageKind, join_passages
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Table
+from teachers_aid.reading.ooxml.lists import ListWriter
 from teachers_aid.reading.ooxml.spans import (
+    LINE_BREAK,
     PICTURE,
     Span,
-    escape_start,
     is_blank,
     longest_backtick_run,
     markdown_lines,
@@ -21,9 +21,6 @@ from teachers_aid.reading.ooxml.spans import (
     raw_text,
 )
 
-_LINE_BREAK = "  \n"
-_MARKDOWN_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.)])")
-_MAX_LIST_DEPTH = 9
 # Short rows are filled out only so far, or one very wide row would multiply a table's size.
 _MAX_PADDED_WIDTH = 64
 
@@ -46,7 +43,7 @@ class Writer:
         for line in self._flat_lines(blocks, " "):
             if line not in self._margins and any(map(str.isalpha, line)):
                 self._margins.add(line)
-                self._builder.add(escape_start(line), "margin")
+                self._builder.add(markup.guard_start(line), "margin")
 
     def _write_notes(self) -> None:
         while self._notes:
@@ -57,12 +54,12 @@ class Writer:
     def _write_note(self, note: Note) -> None:
         passages = [Passage(text, Location(), kind) for text, kind in self._passages(note.blocks)]
         if passages:
-            label = escape_start("".join(markdown_lines([Span(note.label)])))
+            label = markup.escape(note.label)
             gap = " " if passages[0].kind in ("paragraph", "picture") else "\n\n"
-            self._builder.add(label + gap + join_passages(passages), "note")
+            self._builder.add((label + gap + join_passages(passages)).lstrip(), "note")
 
     def _passages(self, blocks: Iterable[Block], headings: bool = False) -> Iterator[Written]:
-        items = _List()
+        items = ListWriter()
         for is_code, group in groupby(self._without_notes(blocks), key=_is_code):
             if is_code:
                 items.close()
@@ -102,12 +99,17 @@ class Writer:
             label = "" if heading.label == BULLET else heading.label
             self._builder.heading(f"{label} {text}".strip(), heading.level)
         for link, group in groupby(heading.spans, key=lambda span: span.link):
-            spans = [span for span in group if link or span.format & PICTURE]
+            outward = link and not link.startswith("#")
+            spans = [
+                s._replace(format=s.format & PICTURE)
+                for s in group
+                if outward or s.format & PICTURE
+            ]
             if not is_blank(spans):
-                yield self._paragraph(Paragraph(spans), _List())
+                yield self._paragraph(Paragraph(spans), ListWriter())
 
-    def _paragraph(self, paragraph: Paragraph, items: _List) -> Written:
-        lines = [escape_start(line) for line in self._lines(paragraph.spans)]
+    def _paragraph(self, paragraph: Paragraph, items: ListWriter) -> Written:
+        lines = [markup.guard_start(line) for line in self._lines(paragraph.spans)]
         if paragraph.label:
             return items.add(paragraph, lines), "list_item"
         items.close()
@@ -115,7 +117,7 @@ class Writer:
             lines = [f"> {line}" for line in lines]
         has_words = raw_text(paragraph.spans).strip()
         only_pictures = not has_words and any(span.format & PICTURE for span in paragraph.spans)
-        return _LINE_BREAK.join(lines), "picture" if only_pictures else "paragraph"
+        return LINE_BREAK.join(lines), "picture" if only_pictures else "paragraph"
 
     def _lines(self, spans: list[Span]) -> list[str]:
         return markdown_lines(
@@ -131,12 +133,11 @@ class Writer:
         rows = [cells for row in table.rows if any(cells := [self._cell(cell) for cell in row])]
         width = max(map(len, rows), default=0)
         for index, cells in enumerate(rows):
-            cells += [""] * ((min(width, _MAX_PADDED_WIDTH) if index else width) - len(cells))
-            line = f"| {' | '.join(cells)} |"
             if index:
-                yield line, "table_row"
+                padding = [""] * (min(width, _MAX_PADDED_WIDTH) - len(cells))
+                yield markup.table_row(cells + padding), "table_row"
             else:
-                yield f"{line}\n|{'---|' * width}", "table_header"
+                yield markup.table_header(cells, width), "table_header"
 
     def _cell(self, blocks: list[Block]) -> str:
         return "<br>".join(self._flat_lines(blocks, " | ")).replace("|", "\\|")
@@ -155,57 +156,6 @@ class Writer:
                 self._notes.append(block)
             else:
                 yield from block.text.splitlines()
-
-
-@dataclass(slots=True)
-class _Item:
-    depth: tuple[int, ...]
-    # The column at which the item's text starts, and so the indent of its children.
-    column: int
-    # The label that Markdown would show on the next item. A bullet has none.
-    next_label: str
-    escaped_number: bool
-
-
-class _List:
-    """Indents and labels items so that, once rendered, they show the labels that Office shows.
-
-    Markdown only counts 1, 2, 3. Any other label is written as text after a bullet.
-    """
-
-    def __init__(self) -> None:
-        self._open: list[_Item] = []
-
-    def close(self) -> None:
-        self._open.clear()
-
-    def add(self, paragraph: Paragraph, lines: list[str]) -> str:
-        sibling = None
-        while self._open and (
-            self._open[-1].depth >= paragraph.depth or len(self._open) >= _MAX_LIST_DEPTH
-        ):
-            sibling = self._open.pop()
-        indent = self._open[-1].column if self._open else 0
-        label = paragraph.label
-        number = _MARKDOWN_NUMBER.fullmatch(label)
-        marker, next_label = BULLET, ""
-        if number and self._counts_to(label, sibling):
-            marker, next_label = label, f"{int(number[1]) + 1}{number[2]}"
-        elif label != BULLET:
-            lines[0] = escape_start(f"{''.join(markdown_lines([Span(label)]))} {lines[0]}")
-        column = indent + len(marker) + 1
-        self._open.append(
-            _Item(paragraph.depth, column, next_label, bool(number and not next_label))
-        )
-        return f"{' ' * indent}{marker} " + (_LINE_BREAK + " " * column).join(lines)
-
-    def _counts_to(self, label: str, sibling: _Item | None) -> bool:
-        if sibling is None:
-            # A list straight under an item's text is only seen as one if it starts at 1.
-            return not self._open or label[:-1] == "1"
-        if sibling.next_label.endswith(label[-1]):
-            return sibling.next_label == label
-        return not sibling.escaped_number
 
 
 def _is_code(block: Block) -> bool:
