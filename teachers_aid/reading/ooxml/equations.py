@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from teachers_aid.reading.ooxml.names import Element, M, W, attribute, is_true, local_name
+from teachers_aid.reading.ooxml.names import Element, M, W, attribute, is_true
 from teachers_aid.reading.ooxml.spans import LOWERED, RAISED, Span, plain_text
 
 _ONE_TERM = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_][⁰¹²³⁴-⁹ⁿ₀-₉]*|\([^()]*\)")
@@ -20,7 +20,7 @@ def equation(element: Element | None) -> list[Span]:
         return [Span(_ordinary_letters(element.text or ""))]
     if element.tag == M + "r" and element.find(f"{W}rPr/{W}vanish") is not None:
         return []
-    if write := _STRUCTURES.get(local_name(element)):
+    if write := _STRUCTURES.get(element.tag.removeprefix(M)):
         return write(element)
     return [span for child in element for span in equation(child)]
 
@@ -60,7 +60,9 @@ def _scripts(element: Element) -> list[Span]:
 
 
 def _with_scripts(element: Element) -> list[Span]:
-    return _argument(element, "e") + _scripts(element)
+    base = _argument(element, "e")
+    is_compound = any(element.find(f"{M}e/{M}{name}") is not None for name in ("f", "sSup", "rad"))
+    return (_grouped(base) if is_compound else base) + _scripts(element)
 
 
 def _fraction(element: Element) -> list[Span]:
@@ -86,7 +88,13 @@ def _edge(neighbour: Element | None, index: int) -> str:
 
 
 def _root(element: Element) -> list[Span]:
-    return [*_script(element, "deg", RAISED), Span("√"), *_grouped(_argument(element, "e"))]
+    degree, inside = _script(element, "deg", RAISED), _argument(element, "e")
+    # The space keeps a degree from reading as a power of what stands before it.
+    sign = [Span(" "), *degree, Span("√")] if degree else [Span("√")]
+    # With no bar over it, only brackets show that a following factor is outside the root.
+    if _edge(element.getnext(), 0).isalnum():
+        return [*sign, Span("("), *inside, Span(")")]
+    return sign + _grouped(inside)
 
 
 def _brackets(element: Element) -> list[Span]:
