@@ -22,6 +22,7 @@ _SPELLED = re.compile(rf"\b(?:(?:a|{_TO_999}) {_SCALE}(?: (?:and )?{_TO_999})?|{
 
 # Bounded, so that a long run of digits is several numbers and never a huge one.
 NUMBER = r"(?:[1-9]\d{0,2}(?:[,.' ]\d{3}){1,6}(?!\d)|\d{1,30})(?:[.,]\d{1,30})?|(?<!\w)\.\d{1,30}"
+OUTLINE = r"\d{1,4}(?:\.\d{1,2}){2,9}\b"  # A section or a version, such as 3.1.2.
 _GROUPED = re.compile(
     r"[1-9]\d{0,2}(?:([,' ])\d{3}(?:\1\d{3})*|(?:\.\d{3}){2,}|\.\d{3}(?=,))(?!\d)"
 )

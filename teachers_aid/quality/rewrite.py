@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from teachers_aid.quality.finding import Finding
-from teachers_aid.quality.numbers import DURATION, NUMBER, in_digits, length_of, value_of
+from teachers_aid.quality.numbers import DURATION, NUMBER, OUTLINE, in_digits, length_of, value_of
 from teachers_aid.quality.rules import statements, unmatched_rules
 from teachers_aid.quality.text import LIST_LABEL, excerpt, fold, visible
 
@@ -29,9 +29,7 @@ _DAY = r"([0-3]?\d)(?:st|nd|rd|th)?"
 _DATE = re.compile(rf"\b(?:{_DAY} (?:of )?({_MONTH})|({_MONTH})\.? {_DAY})\b")
 _CLOCK = re.compile(r"\b([012]?\d)(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|:([0-5]\d)\b)")
 _WEEKDAY = re.compile(r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b")
-_NUMBER = re.compile(
-    rf"\d{{1,30}}(?:\.\d{{1,2}}){{2,}}\b|(?P<sign>(?<![^ (])-)?(?P<value>{NUMBER})(?P<percent> ?%)?"
-)
+_NUMBER = re.compile(rf"{OUTLINE}|(?P<sign>(?<![^ (])-)?(?P<value>{NUMBER})(?P<percent> ?%)?")
 # Words that count nothing ("no one"), or only count the items of a list ("three steps").
 _INCIDENTAL = re.compile(
     r"\bone\b(?![ -](?:hundred|thousand|million|billion|per ?cent))"
@@ -149,6 +147,6 @@ def _numbers(text: str) -> dict[str, str]:
 
 
 def _spelling(number: re.Match[str]) -> str:
-    if not number["value"]:  # A section or a version, such as 3.1.2.
+    if not number["value"]:
         return number[0]
     return f"{number['sign'] or ''}{value_of(number['value'])}{'%' if number['percent'] else ''}"

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from teachers_aid.quality.numbers import DURATION, in_digits, length_of
 from teachers_aid.quality.text import fold, has_digit, sentence_spans, terms
 
 _MUST = re.compile(
@@ -40,6 +41,7 @@ _RULE_TERMS = frozenset(
 )
 _SHARE = 0.4
 _NEAR_BEST = 0.7
+_TELLING_TERMS = 5
 # A word that so many sentences hold does not help to find one of them.
 _MAX_HOLDERS = 100
 
@@ -138,7 +140,18 @@ def _is_kept(rule: Statement, closest: list[Statement], unchanged: set[str]) -> 
     def restates(other: Statement) -> bool:
         if other.folded in unchanged:
             return rule.terms <= other.terms
-        is_closest = ":" in other.folded or len(rule.terms & other.terms) >= _NEAR_BEST * most
-        return is_closest and len(demand & other.setting) >= _SHARE * len(demand)
+        shared = len(rule.terms & other.terms)
+        if shared < _NEAR_BEST * most and ":" not in other.folded:
+            return False
+        # A paraphrase may keep only the circumstances of a rule, or only its deadline.
+        return (
+            len(demand & other.setting) >= _SHARE * len(demand)
+            or shared >= max(len(rule.terms) / 3, _TELLING_TERMS)
+            or not _deadlines(rule).isdisjoint(_deadlines(other))
+        )
 
     return any(restates(other) and other.lays_down(rule) for other in closest)
+
+
+def _deadlines(statement: Statement) -> set[str]:
+    return set(map(length_of, DURATION.finditer(in_digits(statement.folded))))

@@ -34,6 +34,7 @@ _QUIZ_TERMS = frozenset(
 _MAX_SENTENCES = 3
 _KEY_SHARE = 0.6
 _PARAPHRASED_KEY_SHARE = 0.45
+_QUOTED_KEY_TERMS = 6
 _PROMPT_SHARE = 0.45
 _STATEMENT_SHARE = 0.6
 _QUOTE_SHARE = 0.7
@@ -144,8 +145,10 @@ class _Question:
             is_asked = self.share(asked, span.terms) >= _STATEMENT_SHARE
             return is_asked and repeated >= 2 and held >= _PARAPHRASED_KEY_SHARE
         # The more of the source's words an answer repeats, the less it is there by chance.
-        evidence = min(repeated - 1, 3) * held
-        return not asked or self.share(asked, setting) >= _PROMPT_SHARE * (1 - evidence / 4)
+        if not asked or (answer <= span.terms and repeated >= _QUOTED_KEY_TERMS):
+            return True
+        evidence = min(repeated - 1, 2) * held
+        return self.share(asked, setting) >= _PROMPT_SHARE * (1 - evidence / 4)
 
     def _states(self, span: _Span, setting: Terms, *, exactly: bool) -> bool:
         """A false statement rests on the sentence that it alters, so its numbers may differ."""

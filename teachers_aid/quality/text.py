@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from teachers_aid.quality.numbers import DURATION, NUMBER, in_digits, length_of, value_of
+from teachers_aid.quality.numbers import DURATION, NUMBER, OUTLINE, in_digits, length_of, value_of
 
 _TYPOGRAPHY = str.maketrans("‘’“”„–—−‑", '\'\'"""----', "\u00ad\u200b")
 _LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)")
@@ -22,7 +22,7 @@ LIST_LABEL = re.compile(
 # Thai, Lao, Khmer, Japanese and Chinese put no space between words; Korean joins particles on.
 _UNSPACED = "\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(
-    rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<outline>\d+(?:\.\d{{1,2}}){{2,}}\b)|(?P<number>{NUMBER})"
+    rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<outline>{OUTLINE})|(?P<number>{NUMBER})"
     rf"|[^\W\d_{_UNSPACED}][^\W_{_UNSPACED}]*"
 )
 _ENDING = re.compile(r"(?:ations?|ings?|ment|ions?|ed|ly|e[nr]s?|(?<!s)s|ами|ями|ов|[аоея][мх])$")

@@ -31,6 +31,10 @@ def codes(source, rewritten):
         ("Staff must wear a badge.", "Staff are required to wear a badge."),
         ("Spills must be reported within 2 hours.", "Report spills within two hours."),
         ("Report spills to the porter.", "You must report spills to the porter."),
+        (
+            "It is critical to notify the desk within 1 hour.",
+            "You must tell the desk all you know in one hour.",
+        ),
         ("You must not share passwords.", "Never share your password."),
         ("Staff must lock doors and shut windows.", "Staff must:\n\n- lock doors\n- shut windows"),
         ("Staff must:\n\n- lock doors\n- shut windows", "Lock the doors and shut the windows."),

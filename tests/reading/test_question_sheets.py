@@ -151,6 +151,11 @@ LAYOUTS = {
         *(f"{n}|{RED}|{row}" for n, row in enumerate(["Venus|N", "Mars|Y", "Saturn|N"])),
         *(f"{n}|{MOON}|{row}" for n, row in enumerate(["Venus|N", "Mars|Y", "Saturn|Y"], 3)),
     ],
+    "prompt retyped or left out, and numbered options": [
+        "No|Question|Option|Correct",
+        *(f"1|{RED}|Venus|", "2|which planet\u00a0is red?|Mars|x", "3||Saturn|"),
+        *(f"1|{MOON}|Venus|", f"2|{MOON}|Mars|x", f"3|{MOON}|Saturn|x"),
+    ],
     "prompt on the first row": [
         "Question|Option|Correct",
         *(f"{RED}|Venus|", "|Mars|x", "|Saturn|", "", f"{MOON}|Venus|", "|Mars|x", "|Saturn|X"),
@@ -266,6 +271,11 @@ def test_a_hidden_row_is_reported():
     assert "hidden rows were left out (3)" in sheet.problems[0]
 
 
+def test_a_question_that_looks_like_a_header_is_kept():
+    rows = ["Question|A|B|C|Answer", "Q?|Option A|Option B|Option C|Answer B", "Q|a|b|c|A"]
+    assert [correct for _, _, correct, _ in read_cleanly(*rows)] == [["Option B"], ["a"]]
+
+
 def test_options_are_ordered_by_their_headings():
     (question,) = read_questions(csv_file("Answer|B|A|Question", f"A|Venus|Mars|{RED}"))
     assert (question.options, question.correct) == (["Mars", "Venus"], ["Mars"])
@@ -344,6 +354,16 @@ def test_an_unreadable_row_is_reported_by_number_and_the_rest_are_read(row, caus
     assert cause in problem
 
 
+def test_a_mistyped_prompt_does_not_cost_a_numbered_question_an_option():
+    rows = ["1|Which is red?|Venus|no", f"1|{RED}|Mars|yes", f"1|{RED}|Saturn|no"]
+    rows += [f"2|{MOON}|Venus|no", f"2|{MOON}|Mars|yes", f"2|{MOON}|Saturn|yes"]
+
+    sheet = read_questions(csv_file("No|Question|Option|Correct", *rows))
+
+    assert summary(sheet) == [MOONS]
+    assert "word it differently" in sheet.problems[0]
+
+
 def test_an_unknown_mark_is_not_taken_for_wrong():
     rows = [f"{RED}|Venus|maybe", "|Mars|yes", "|Saturn|no"]
     (problem,) = read_questions(csv_file("Question|Option|Correct", *rows)).problems
@@ -375,6 +395,7 @@ def test_an_ambiguous_key_column_is_refused_with_the_cause(reader, rows, cause):
         ("Correct answer number", [f"{LEGS}1"], "2"),
         ("Correct answer text", [f"{LEGS}2"], "2"),
         ("Answer (0-based)", [f"{LEGS}0"], "2"),
+        ("Answer index (from 1)", [f"{LEGS}1"], "2"),
         ("answerIndex", [f"{LEGS}0", f"{RED}|Venus|Mars|Saturn|1"], "2"),
     ],
 )

@@ -40,17 +40,18 @@ class KeyColumn:
         self._entries = [entry for entry in entries if column in entry.keys and entry.options]
         heading = simplify(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column.heading))
         self._offset = self._position_offset(heading)
+        self._readings = {entry.row: self._all_readings(entry) for entry in self._entries}
         # Only a key that can be read in one way alone says how the column is written.
         self._votes = Counter(
             next(iter(readings))
             for entry in self._entries
-            if len(readings := self._readings(entry)) == 1
+            if len(readings := self._readings[entry.row]) == 1
             and simplify(entry.keys[column]) not in TRUTHS
         )
         hinted = [way for way, pattern in _HINTS.items() if re.search(pattern, heading)]
-        self._ways = set(self._votes) or set(hinted if len(hinted) == 1 else ())
+        self._ways = set(self._votes).union(hinted if len(hinted) == 1 else ())
         for entry in self._entries:
-            if not self._ways and len(set(self._readings(entry).values())) > 1:
+            if not self._ways and len(set(self._readings[entry.row].values())) > 1:
                 raise AmbiguousKeys(
                     column,
                     f"in row {entry.row}, {self._conflict(entry)}, and no other row shows which "
@@ -59,7 +60,7 @@ class KeyColumn:
                 )
 
     def read(self, entry: Entry) -> frozenset[int]:
-        key, readings = entry.keys[self.column], self._readings(entry)
+        key, readings = entry.keys[self.column], self._readings[entry.row]
         if not readings:
             raise UnreadableRow(f'has the key "{key}", which matches none of its options')
         if len(set(readings.values())) > 1:
@@ -80,7 +81,7 @@ class KeyColumn:
         every_option = dict.fromkeys(range(1, 7), "-")
         return bool(self._ways.intersection(_by_label(key, every_option, 0)))
 
-    def _readings(self, entry: Entry) -> Readings:
+    def _all_readings(self, entry: Entry) -> Readings:
         key = entry.keys[self.column]
         readings = _by_label(key, entry.options, self._offset)
         if by_text := _by_text(key, entry.options):
@@ -91,7 +92,7 @@ class KeyColumn:
         meanings = " or ".join(
             f"""{_WAY_NAMES.get(way, "an option's own text")} """
             f"""(the answer "{", ".join(entry.options[place] for place in sorted(found))}")"""
-            for way, found in self._readings(entry).items()
+            for way, found in self._readings[entry.row].items()
         )
         return f'the key "{entry.keys[self.column]}" could be {meanings}'
 
@@ -101,20 +102,24 @@ class KeyColumn:
             return 0
         if re.search(r"\b(?:0|zero)[- ](?:based|indexed)|\b0 ?[-–] ?\d|from 0", heading):
             return 1
-        keyed = [(entry.keys[self.column], entry.options) for entry in self._entries]
-        keyed = [(key, options) for key, options in keyed if not _by_text(key, options)]
-        ways = [{n for n in (0, 1) if "position" in _by_label(*pair, n)} for pair in keyed]
-        if {0} in ways or {1} not in ways:
+        if re.search(r"\b(?:1|one)[- ](?:based|indexed)|\b1 ?[-–] ?\d|from 1", heading):
             return 0
-        if "index" in heading:
+        # For each key that is a position, the offsets with which it names an option.
+        fits = {
+            tuple(n for n in (0, 1) if "position" in _by_label(key, entry.options, n))
+            for entry in self._entries
+            if (key := entry.keys[self.column])[0].isdecimal() and not _by_text(key, entry.options)
+        }
+        has_last, has_zero, has_either = (0,) in fits, (1,) in fits, (0, 1) in fits
+        if "index" in heading and has_zero and not has_last:
             return 1
-        if {0, 1} not in ways:
-            return 0
-        raise AmbiguousKeys(
-            self.column,
-            "it holds a 0, so its positions could count from 0 or from 1; "
-            'correct the 0, or add "(0-based)" to the heading',
-        )
+        if has_either and not has_last and (has_zero or "index" in heading):
+            raise AmbiguousKeys(
+                self.column,
+                "its positions could count from 0 or from 1; "
+                'add "(from 0)" or "(from 1)" to the heading',
+            )
+        return 0
 
 
 def could_name_an_option(key: str, options: Options) -> bool:

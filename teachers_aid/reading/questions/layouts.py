@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from teachers_aid.reading.grids import Row
 from teachers_aid.reading.questions.columns import Column, Header
@@ -163,27 +164,29 @@ def _mark(entry: Entry, marks: Iterable[tuple[int, str]], meanings: dict[str, bo
 
 def _group(header: Header, prompt: Column, rows: list[Row]) -> list[list[Row]]:
     """The rows of each question. The prompt is on all of them, or on the first alone."""
+    prompts = [simplify(cell(row, prompt.index)) for row in rows]
     numbers = [_first([row], header.numbers) for row in rows]
-    if len(set(numbers)) == len(numbers) and all(numbers):  # They count rows, not questions.
-        numbers = [""] * len(rows)
-    prompts = [cell(row, prompt.index) for row in rows]
-    repeats = all(prompts)
-    groups: list[list[Row]] = []
-    current = None
-    for row, number, text in zip(rows, numbers, prompts, strict=True):
-        renumbered = current is not None and number not in ("", current[0])
-        if current is None or renumbered or (text and (text != current[1] or not repeats)):
-            current = (number, text)
-            groups.append([])
-        groups[-1].append(row)
-    return _rejoin(header, prompt, groups) if repeats else groups
+    repeats = all(prompts) or any(one and one == other for one, other in pairwise(prompts))
+    starts = _changes(prompts) if repeats else {place for place, text in enumerate(prompts) if text}
+    # A number column may count questions, but also rows, options or quizzes.
+    renumbered = _changes(numbers)
+    if len(starts & renumbered) > len(starts | renumbered) / 2:
+        starts = renumbered if repeats else starts | renumbered
+    groups = [rows[start:end] for start, end in pairwise(sorted({0, *starts, len(rows)}))]
+    return _rejoin(prompt, groups) if repeats else groups
 
 
-def _rejoin(header: Header, prompt: Column, groups: list[list[Row]]) -> list[list[Row]]:
+def _changes(texts: list[str]) -> set[int]:
+    """Where a text differs from the last one above it."""
+    filled = [(-1, ""), *((place, text) for place, text in enumerate(texts) if text)]
+    return {place for (_, above), (place, text) in pairwise(filled) if text != above}
+
+
+def _rejoin(prompt: Column, groups: list[list[Row]]) -> list[list[Row]]:
     """Bring together the rows of a question that sorting the sheet has scattered."""
     parts: dict[str, list[list[Row]]] = defaultdict(list)
     for group in groups:
-        parts[_first(group, [prompt])].append(group)
+        parts[simplify(_first(group, [prompt]))].append(group)
     joined = []
     for same in parts.values():
         scattered = any(len(part) == 1 for part in same)
@@ -208,6 +211,8 @@ def _one_option_a_row(header: Header, prompt: Column, groups: list[list[Row]]) -
             _mark(entry, marks, flags)
         elif keys := dict.fromkeys(mark for _, mark in marks if mark):
             entry.keys = {key[0]: "\n".join(keys)}
+        if len({simplify(cell(row, prompt.index)) for row in group} - {""}) > 1:
+            entry.fault = "starts a question whose rows share a number but word it differently"
         entries.append(entry)
     return entries
 

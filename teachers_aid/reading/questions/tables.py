@@ -69,8 +69,8 @@ def _header_in(cells: list[str]) -> Header | None:
 def _better_header(header: Header, cells: list[str]) -> Header | None:
     """The row itself if the one above was only a title, or both if the header has two rows."""
     below = Header(cells)
-    if below.is_complete and below.exact_columns > header.exact_columns:
-        return below if all(column.exact for column in below.prompts) else None
+    if _is_plainly_a_header(below) and below.exact_columns > header.exact_columns:
+        return below
     pairs = list(zip_longest(header.cells, cells, fillvalue=""))
     above_prompt, below_prompt = pairs[header.prompts[0].index]
     labels = [column.label for column in below.options if column.exact]
@@ -86,8 +86,15 @@ def _next_header(header: Header, row: Row) -> Header | None:
     column = read_heading(0, text)
     if text and not (column.role and column.exact):
         return None
-    found = _header_in([text.strip() for text in row.cells])
-    return found if found and found.prompts[0].exact else None
+    found = Header([text.strip() for text in row.cells])
+    return found if found.cells == header.cells or _is_plainly_a_header(found) else None
+
+
+def _is_plainly_a_header(header: Header) -> bool:
+    """Under another header, a row such as "Q?, a, b, c, A" is a question."""
+    if not header.is_complete or all(column.bare for column in header.answers):
+        return False
+    return header.prompts[0].exact and "?" not in header.prompts[0].heading
 
 
 def _is_instructions(header: Header, row: Row) -> bool:
