@@ -314,3 +314,10 @@ def test_a_chart_gives_its_title():
     chart = xml("c:chartSpace", "<c:chart><c:title><a:p><a:t>Heat</a:t></a:p></c:title></c:chart>")
     body = p('<w:r><w:drawing><c:chart r:id="chart"/></w:drawing></w:r>')
     assert word(body, links={"chart": "c.xml"}, files={"c.xml": chart}).text == "Chart: Heat"
+
+
+def test_an_embedded_object_leaves_a_placeholder_and_is_reported():
+    content = '<v:shape><v:imagedata/></v:shape><OLEObject xmlns="urn:office"/>'
+    document = word(p(f"<w:r><w:object>{content}</w:object></w:r>"))
+    assert document.text == "[Picture]"
+    assert document.notices[0].startswith("Embedded objects")

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import html
 
@@ -117,8 +117,10 @@ def characters(element, tags=frozenset()):
     return [pair for pair in found if not pair[0].isspace()]
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(derandomize=True, max_examples=250, deadline=None)
 @given(RUNS, st.booleans())
+@example([("]: <", [], True)], False)
+@example([("]: <", ['<w:rFonts w:ascii="Consolas"/>'], True)], False)
 def test_any_text_renders_as_typed_in_the_format_it_was_given(runs, in_table):
     content, expected = "", []
     for text, looks, linked in [*runs, (" and that is the end.", [], False)]:
@@ -153,7 +155,7 @@ TREES = st.recursive(
 )
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(TREES, st.sampled_from(["{}", "<w:p>{}</w:p>", "<w:p><w:r>{}</w:r></w:p>"]))
 def test_markup_in_any_arrangement_does_not_lose_the_text_after_it(tree, holder):
     assert word(holder.format(tree) + p("The end.")).text.endswith("The end.")

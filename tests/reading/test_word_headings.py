@@ -82,3 +82,7 @@ def test_lists_questions_sentences_and_captions_are_not_taken_for_headings(body)
 
 def test_nothing_is_guessed_in_a_file_that_has_heading_styles():
     assert outline(word(p("Real", style="Heading1") + bold("Bold") + PROSE)) == [(1, "Real")]
+
+
+def test_a_whole_paragraph_in_a_heading_style_is_no_heading():
+    assert outline(word(p("Walk in the corridors. " * 20, style="Heading2"))) == []

@@ -29,8 +29,13 @@ class Paragraph:
     def is_code(self) -> bool:
         if self.role == "code" and not any(span.format & PICTURE for span in self.spans):
             return True
-        words = [span for span in self.spans if span.text.strip() or span.format & PICTURE]
-        return not self.label and bool(words) and all(s.format & CODE and not s.link for s in words)
+        found = False
+        for span in () if self.label else self.spans:
+            if span.format & CODE and not span.link:
+                found = True
+            elif span.format & PICTURE or span.text.strip():
+                return False
+        return found
 
     def with_typed_label(self) -> Paragraph:
         """A list item in place of a paragraph that starts with a typed "1." or bullet."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from teachers_aid.reading.ooxml import fonts
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Paragraph, Table
@@ -24,6 +25,8 @@ from teachers_aid.reading.ooxml.spans import (
 )
 
 _BULLETS = (A + "buNone", A + "buAutoNum", A + "buChar", A + "buBlip")
+# A control character is stored as _x000B_, and only ever means a break.
+_BREAK = re.compile(r"_x000[ABD]_|\r")
 _NUMERALS = {
     "alphaLc": "lowerLetter",
     "alphaUc": "upperLetter",
@@ -44,9 +47,8 @@ def paragraphs(body: Element, part: Part, inherited: Sequence[Element] = ()) -> 
         level = 0 if own is None else min(max(integer(own.get("lvl")), 0), 8)
         paragraph = Paragraph(_spans(element, part), depth=(level,))
         if not is_blank(paragraph.spans):
-            properties = [own, *(style.find(f"{A}lvl{level + 1}pPr") for style in list_styles)]
-            paragraph.label = _label(_bullet(properties), level, counts)
-            paragraph.size = integer(attribute(element, f"{A}r/{A}rPr", "sz"))
+            paragraph.label = _label(_bullet(own, list_styles, level), level, counts)
+            paragraph.size = _size(element)
         found.append(paragraph)
     return found
 
@@ -71,9 +73,14 @@ def _cell(cell: Element, part: Part) -> list[Block]:
     return [] if covered or body is None else [*paragraphs(body, part)]
 
 
-def _bullet(properties: list[Element | None]) -> Element | None:
-    present = (holder for holder in properties if holder is not None)
-    return next((bullet for holder in present for bullet in holder.iterchildren(*_BULLETS)), None)
+def _size(paragraph: Element) -> int:
+    return next((integer(run.get("sz")) for run in paragraph.iter(A + "rPr")), 0)
+
+
+def _bullet(own: Element | None, list_styles: list[Element], level: int) -> Element | None:
+    inherited = (h for style in list_styles for h in style.iterchildren(f"{A}lvl{level + 1}pPr"))
+    holders = inherited if own is None else chain([own], inherited)
+    return next((bullet for holder in holders for bullet in holder.iterchildren(*_BULLETS)), None)
 
 
 def _label(
@@ -108,8 +115,7 @@ def _spans(paragraph: Element, part: Part) -> list[Span]:
 
 
 def _run(run: Element, part: Part) -> Span:
-    # A control character is stored as _x000B_, and only ever means a break.
-    text = re.sub(r"_x000[ABD]_|\r", "\n", run.findtext(A + "t") or "")
+    text = _BREAK.sub("\n", run.findtext(A + "t") or "")
     properties = run.find(A + "rPr")
     if properties is None:
         return Span(fonts.as_shown(text))

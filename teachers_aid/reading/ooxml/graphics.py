@@ -9,6 +9,7 @@ from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.smartart import read_smartart
 
 GRAPHICS = (C + "chart", CX + "chart", DGM + "relIds")
+OBJECT_NOTICE = "Embedded objects, such as sheets and old-style equations, were not read."
 
 
 def read_graphic(reference: Element, part: Part) -> list[Block]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
-from teachers_aid.reading.ooxml.graphics import GRAPHICS, read_graphic
+from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
 from teachers_aid.reading.ooxml.names import A, Element, P, is_true
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.slide_layouts import Inherited, Template, own_box, placeholder
@@ -69,6 +69,8 @@ class Slide:
                 blocks.append(drawing_text.table(item, self._part))
             elif item.tag in GRAPHICS:
                 blocks += read_graphic(item, self._part)
+            elif item.tag == P + "oleObj":
+                self._part.package.notice(OBJECT_NOTICE)
         if _is_empty(blocks) and _shows_a_picture(shape):
             return [Paragraph([Span(drawing_text.description(properties), PICTURE, link)])]
         return blocks

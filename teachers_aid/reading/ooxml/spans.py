@@ -36,13 +36,14 @@ _MARKS = (
     (RAISED, "", "sup"),
     (LOWERED, "", "sub"),
 )
-_SPECIAL = re.compile(r"[\\`*_~<&\]]")
 # A bracket before "(" has been escaped already.
 _BRACKET = re.compile(r"\[|\](?!\()")
 _BRACKET_PAIR = re.compile(r"\[[^][\\]*\]")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 # An entity would be decoded, and could then spell a scheme that runs.
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f()<>\\`|]|&(?=#|\w{1,32};)")
+# Twice what Office allows. One address can be used many times, so it must be bounded.
+_MAX_ADDRESS = 4096
 _RUNNABLE_LINK = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 
 
@@ -79,6 +80,9 @@ def drop_start(spans: Iterable[Span], length: int) -> list[Span]:
 
 def markdown_lines(spans: Sequence[Span]) -> list[str]:
     """The lines of a paragraph as inline Markdown."""
+    if len(spans) == 1 and not (spans[0].format or spans[0].link or "\n" in spans[0].text):
+        text = _single_spaced(markup.escape(spans[0].text.strip()))
+        return [text] if text else []
     lines: list[list[Span]] = [[]]
     for span in spans:
         if "\n" in span.text:
@@ -100,12 +104,16 @@ def _line(spans: list[Span]) -> str:
                 pieces[-1] = pieces[-1][:-1] + "\\!"
             text = f"{before}[{words}]({_destination(link)}){after}"
         pieces.append(text)
-    line = "".join(pieces)
+    return _single_spaced("".join(pieces))
+
+
+def _single_spaced(line: str) -> str:
     return _SPACES.sub(" ", line) if "  " in line or "\t" in line else line
 
 
 def _safe_link(span: Span) -> str:
-    return "" if span.link and _RUNNABLE_LINK.match(span.link.strip()) else span.link
+    link = span.link
+    return "" if len(link) > _MAX_ADDRESS or _RUNNABLE_LINK.match(link.strip()) else link
 
 
 def _destination(link: str) -> str:
@@ -160,7 +168,12 @@ def _unmarked(spans: list[Span], in_link: bool) -> str:
     pieces = []
     for is_code, group in groupby(spans, key=lambda span: span.format & CODE):
         text = "".join([span.text for span in group])
-        pieces.append(_code(text) if is_code else _escape(text, in_link))
+        if not is_code:
+            pieces.append(_escape(text, in_link))
+        elif in_link and "]:" in text:
+            pieces.append(f"<code>{_escape(text, in_link)}</code>")
+        else:
+            pieces.append(_code(text))
     return "".join(pieces)
 
 
@@ -176,10 +189,11 @@ def longest_backtick_run(text: str) -> int:
 
 
 def _escape(text: str, in_link: bool) -> str:
-    text = markup.escape(text) if _SPECIAL.search(text) else text
+    text = markup.escape(text)
     if in_link and _BRACKET.search(_BRACKET_PAIR.sub("", text)):
-        return _BRACKET.sub(r"\\\g<0>", text)
-    return text
+        text = _BRACKET.sub(r"\\\g<0>", text)
+    # At the start of a line, "[words]: " would look like the definition of a link.
+    return text.replace("]:", "]\\:") if in_link else text
 
 
 def _trim(text: str) -> tuple[str, str, str]:

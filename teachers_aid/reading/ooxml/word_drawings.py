@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, text_block
-from teachers_aid.reading.ooxml.graphics import GRAPHICS, read_graphic
+from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
 from teachers_aid.reading.ooxml.names import PIC, WP, A, Element, V, is_true, local_name
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.spans import PICTURE, Span
@@ -46,6 +46,8 @@ class Drawing:
                 self.pictures.append(Span(parent.get("alt", ""), PICTURE))
             elif child.tag == V + "textpath" and (words := child.get("string")):
                 self.blocks.append(text_block(words))
+            elif local_name(child) in ("OLEObject", "objectEmbed"):
+                self._part.package.notice(OBJECT_NOTICE)
             elif child.tag == A + "txBody":
                 self.blocks += drawing_text.paragraphs(child, self._part)
             elif "visibility:hidden" not in child.get("style", ""):

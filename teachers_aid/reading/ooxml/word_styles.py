@@ -113,7 +113,8 @@ class Styles:
         return self._paragraphs[style]
 
     def run(self, paragraph_style: str, properties: Element | None) -> RunFormat:
-        key = paragraph_style, attribute(properties, W + "rStyle") or ""
+        named = () if properties is None else properties.iterchildren(W + "rStyle")
+        key = paragraph_style, "".join([style.get(VAL, "") for style in named])
         if key not in self._runs:
             found = self._base
             for name, element in self._chain(key[0]) + self._chain(key[1]):

@@ -9,7 +9,7 @@ from teachers_aid.reading.ooxml.blocks import Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.equations import equation
 from teachers_aid.reading.ooxml.names import VAL, Element, M, R, W, attribute, integer
 from teachers_aid.reading.ooxml.package import Part
-from teachers_aid.reading.ooxml.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank
+from teachers_aid.reading.ooxml.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank, raw_text
 from teachers_aid.reading.ooxml.word_drawings import Drawing
 from teachers_aid.reading.ooxml.word_embedded import read_embedded
 from teachers_aid.reading.ooxml.word_fields import Fields, link_address
@@ -18,6 +18,7 @@ from teachers_aid.reading.ooxml.word_numbering import Numbering
 from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
 
 _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
+_FIELD_MARK, _INSTRUCTION = W + "fldChar", W + "instrText"
 _REMOVED = (W + "del", W + "moveFrom")
 _EQUATIONS = (M + "oMath", M + "oMathPara")
 _BLOCKS = frozenset((_P, W + "tbl", W + "altChunk", *_EQUATIONS))
@@ -32,6 +33,7 @@ _CHARACTERS = {
     W + "noBreakHyphen": "-",
 }
 _MAX_SPAN = 64
+_MAX_HEADING = 300
 
 
 class WordFile:
@@ -62,6 +64,7 @@ class _Flow:
         self._fields = Fields()
         # The paragraph being read: its style, its text, and the notes and boxes that hang on it.
         self._style = ""
+        self._look = RunFormat()
         self._spans: list[Span] = []
         self._attached: list[Block] = []
         self._size = 0
@@ -93,7 +96,9 @@ class _Flow:
     def _paragraph(self, element: Element) -> list[Block]:
         styles, fields = self._file.styles, self._fields
         properties = _child(element, _P_PR)
-        self._style = attribute(properties, W + "pStyle") or styles.default
+        named = None if properties is None else _child(properties, W + "pStyle")
+        self._style = styles.default if named is None else named.get(VAL, "")
+        self._look = styles.run(self._style, None)
         layout = styles.paragraph(self._style).changed_by(properties)
         in_contents = fields.in_contents
         self._inline(element, "")
@@ -101,13 +106,17 @@ class _Flow:
         mark = None if properties is None else _child(properties, _R_PR)
         if mark is not None and any(child.tag in _REMOVED for child in mark):
             return []  # The paragraph's end was deleted, so its text runs on into the next.
-        if styles.run(self._style, mark).hidden and is_blank(self._spans):
+        if (self._look if mark is None else styles.run(self._style, mark)).hidden and is_blank(
+            self._spans
+        ):
             return self._unfinished()
         if (in_contents or fields.in_contents) and _is_contents_entry(element, layout.role):
             self._part.package.notice("The table of contents was left out.")
             return self._finish(Paragraph([]))[1:]
         label, depth = self._file.numbering.next_label(layout, self._style)
-        return self._finish(Paragraph([], layout.level, label, depth, layout.role))
+        # People also use a heading style to make a whole paragraph stand out.
+        level = layout.level if layout.level and len(raw_text(self._spans)) <= _MAX_HEADING else 0
+        return self._finish(Paragraph([], level, label, depth, layout.role))
 
     def _inline(self, parent: Element, link: str) -> None:
         for child in parent:
@@ -131,14 +140,14 @@ class _Flow:
                 self._inline(child, link)
 
     def _run(self, run: Element, link: str) -> None:
-        look = self._file.styles.run(self._style, _child(run, _R_PR))
+        look = self._look
         for child in run:
             tag = child.tag
             if tag == _R_PR:
-                continue
-            if tag == W + "fldChar":
+                look = self._file.styles.run(self._style, child)
+            elif tag == _FIELD_MARK:
                 self._field_mark(child, look)
-            elif tag == W + "instrText":
+            elif tag == _INSTRUCTION:
                 self._fields.instruct(child.text or "")
             elif look.hidden:
                 if tag == _T and (child.text or "").strip():
@@ -222,7 +231,11 @@ class _Flow:
 
 
 def _child(parent: Element, tag: str) -> Element | None:
-    return next(parent.iterchildren(tag), None)
+    """Several times faster than find(), on elements with few children."""
+    for child in parent:
+        if child.tag == tag:
+            return child
+    return None
 
 
 def _children(parent: Element, tags: frozenset[str]) -> Iterator[Element]:
