@@ -21,12 +21,8 @@ def words(document):
 
 
 @pytest.mark.parametrize("name", ["security-incidents-v1", "nist-800-63-2017"])
-def test_a_word_file_has_the_title_and_headings_of_its_markdown_twin(name):
+def test_a_word_file_has_the_title_headings_and_words_of_its_markdown_twin(name):
     word, markdown = twins(name)
     assert word.title == markdown.title
     assert [s.location for s in word.sections] == [s.location for s in markdown.sections]
-
-
-def test_a_word_file_has_the_words_of_its_markdown_twin():
-    word, markdown = twins("security-incidents-v1")
     assert words(word) == words(markdown)
