@@ -20,6 +20,14 @@ QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
 Role = Literal[
     "title", "summary", "body", "order", "prompt", "type", "text", "is_correct", "explanation"
 ]
+# The settings that hold a dotted path to a function of the host's.
+HOOKS = (
+    "DELETION_GUARD",
+    "TENANT_FROM_REQUEST",
+    "TENANT_CONTEXT",
+    "PLAN_VALIDATOR",
+    "PROMPT_FACTS",
+)
 
 
 class _Settings(BaseModel):
@@ -65,6 +73,11 @@ class Config(_Settings):
     TENANT_FROM_REQUEST: str | None = None
     TENANT_CONTEXT: str | None = None
     PLAN_VALIDATOR: str | None = None
+    PROMPT_FACTS: str | None = None
+    VOCABULARY: dict[str, str] = {}
+    RUN_DATA: str | None = None
+    DANGEROUSLY_DISABLE_APPROVALS: list[str] = []
+    MAX_RUNS_PER_USER: PositiveInt = 3
     NAME: str = "TAC"
     MAX_STEPS: PositiveInt = 8
     HISTORY_MAX_CHARS: PositiveInt = 300_000
@@ -101,6 +114,12 @@ def load(path: str, setting: str) -> Any:
     except ImportError as error:
         fault = f"{setting} names {path!r}, which cannot be imported: {error}."
         raise SettingsError([(fault, "Give a dotted path that Python can import.")]) from error
+
+
+def hook(setting: str) -> Any:
+    """The host's function that one of the HOOKS names, or None."""
+    path = getattr(get_config(), setting)
+    return load(path, f"TEACHERS_AID[{setting!r}]") if path else None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -16,3 +16,49 @@ class DriverError(TeachersAidError):
         super().__init__(message)
         # No other call can succeed either (a bad key, say), so a long run should stop.
         self.fatal = fatal
+
+
+class ScopeError(TeachersAidError):
+    """The scope lacks what the site's settings need, or may not do this."""
+
+
+class Refusal(TeachersAidError):
+    """One operation or tool call is wrong. The message says what would be right."""
+
+    def __init__(self, message: str, *, quoted: str = "") -> None:
+        super().__init__(f"{message} {quoted}".strip())
+        self.message = message
+        # Words that we did not write, which a model may only see inside a frame.
+        self.quoted = quoted
+
+
+class Incomplete(Refusal):
+    """A new row lacks a value that the host requires."""
+
+
+class Clash(Refusal):
+    """Another row already has a value that must be unique."""
+
+
+class PlanError(TeachersAidError):
+    """A plan cannot be read, stored or applied. Nothing was written."""
+
+
+class AlreadyApplied(PlanError):
+    pass
+
+
+class LiveContentError(PlanError):
+    """The plan changes what learners can see, and nobody has confirmed that."""
+
+
+class ProposalError(TeachersAidError):
+    """A stored proposal is not in a state that allows this."""
+
+
+class NotFound(ProposalError):
+    """Missing and forbidden give this same error."""
+
+
+class Conflict(ProposalError):
+    """The proposal is no longer what the reviewer was looking at."""

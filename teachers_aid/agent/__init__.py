@@ -1,0 +1,9 @@
+"""The assistant: the free loop, and the drafting and revising that the app leads."""
+
+from teachers_aid.agent.assistant import TeachersAid
+from teachers_aid.agent.chat import Chat
+from teachers_aid.agent.coverage import Coverage
+from teachers_aid.agent.job import Estimate, Job, Progress
+from teachers_aid.agent.result import Result
+
+__all__ = ["Chat", "Coverage", "Estimate", "Job", "Progress", "Result", "TeachersAid"]

@@ -1,0 +1,182 @@
+"""The one object that host code talks to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from teachers_aid.agent.chat import AdaptTools, Chat
+from teachers_aid.agent.draft import DraftJob
+from teachers_aid.agent.job import JobContext, Progress
+from teachers_aid.agent.material import Choices, Material
+from teachers_aid.agent.prompts import system_prompt
+from teachers_aid.agent.result import Result
+from teachers_aid.agent.revise import ReviseJob
+from teachers_aid.catalog import get_catalog
+from teachers_aid.catalog.layout import QuestionLayout
+from teachers_aid.chat import ChatDriver, Message
+from teachers_aid.checking import PlanBuilder
+from teachers_aid.drivers import get_driver
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.outline import Outline
+from teachers_aid.plan import ChangePlan
+from teachers_aid.reading import read_questions
+from teachers_aid.reading.pipeline import File
+from teachers_aid.scope import Scope
+from teachers_aid.tools import Desk, Tool, tools_for
+from teachers_aid.tools.importing import Importer
+
+OnProgress = Callable[[Progress], None]
+
+
+class TeachersAid:
+    """Proposes, and writes no row of the host's.
+
+    With `check_permissions`, it reads only the entities that the user has Django's view or
+    change permission for.
+    """
+
+    def __init__(
+        self, scope: Scope, driver: ChatDriver | None = None, *, check_permissions: bool = False
+    ) -> None:
+        self.scope = scope
+        self._driver = driver
+        self._check_permissions = check_permissions
+
+    @cached_property
+    def driver(self) -> ChatDriver:
+        """Built on first use, as some work needs no model."""
+        return get_driver() if self._driver is None else self._driver
+
+    def respond_to(
+        self, message: Message, history: Sequence[Message] = (), plan: ChangePlan | None = None
+    ) -> Result:
+        """The free loop. Pass the last result's history and plan to go on from it."""
+        chat = self.chat([*history, message], plan)
+        while not chat.finished:
+            chat.step()
+        return chat.result()
+
+    def chat(
+        self,
+        messages: Sequence[Message],
+        plan: ChangePlan | None = None,
+        adapt_tools: AdaptTools = list,
+    ) -> Chat:
+        """respond_to(), for a caller that takes it one model call at a time."""
+        return Chat(self.driver, self._builder(plan), messages, adapt_tools)
+
+    def tools(self, plan: ChangePlan) -> list[Tool]:
+        """For a runtime that owns the loop. They record into `plan`."""
+        return tools_for(Desk(self._builder(plan)))
+
+    def system_prompt(self) -> str:
+        return system_prompt(get_catalog(), self.scope)
+
+    def outline(self, files: Iterable[File]) -> Outline:
+        return Material.read(files).outline()
+
+    def draft(
+        self,
+        files: Iterable[File],
+        brief: str = "",
+        lessons: Literal["rewritten", "verbatim"] = "rewritten",
+        questions: int = 2,
+        workers: int | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        **options: Any,
+    ) -> Result:
+        """`options` are those of plan_draft(). The same call again resumes an unfinished run."""
+        job = self.plan_draft(files, brief, lessons, questions, **options)
+        return job.run(workers, on_progress)
+
+    def plan_draft(
+        self,
+        files: Iterable[File],
+        brief: str = "",
+        lessons: Literal["rewritten", "verbatim"] = "rewritten",
+        questions: int = 2,
+        *,
+        max_questions: int | None = None,
+        outline: Outline | Mapping[str, Any] | None = None,
+        into: Any = None,
+        values: Mapping[str, Mapping[str, Any]] | None = None,
+        token_budget: int | None = None,
+        name: str = "",
+    ) -> DraftJob:
+        """The draft as a job that has spent nothing yet: see its estimate(), then run() it."""
+        choices = Choices.of(
+            brief=brief,
+            lessons=lessons,
+            questions=questions,
+            max_questions=max_questions,
+            values=values or {},
+        )
+        material = Material.read(files)
+        stated = outline.to_dict() if isinstance(outline, Outline) else outline
+        # Read back against these files, which refuses an outline that was made from others.
+        chosen = Outline.from_dict(stated, material.documents) if stated else material.outline()
+        return DraftJob(self._context(token_budget, name), material, chosen, choices, into)
+
+    def revise(
+        self,
+        file: File,
+        course: Any,
+        replaces: str | None = None,
+        workers: int | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        token_budget: int | None = None,
+    ) -> Result:
+        """Propose what a new version of a course's source changes, and nothing else."""
+        job = self.plan_revision(file, course, replaces, token_budget=token_budget)
+        return job.run(workers, on_progress)
+
+    def plan_revision(
+        self,
+        file: File,
+        course: Any,
+        replaces: str | None = None,
+        *,
+        token_budget: int | None = None,
+        name: str = "",
+    ) -> ReviseJob:
+        return ReviseJob(self._context(token_budget, name), file, course, replaces)
+
+    def import_questions(self, file: File, test: Any, plan: ChangePlan | None = None) -> Result:
+        """A sheet's questions, exactly as typed. Those that the test has are matched by prompt."""
+        builder = self._builder(plan, ask_host=False)
+        layout = QuestionLayout.of(builder.catalog)
+        if layout is None:
+            obstacle = QuestionLayout.obstacle(builder.catalog)
+            raise TeachersAidError(f"Questions cannot be imported. {obstacle}")
+        sheet = read_questions(file)
+        with self.scope.tenant_context():
+            report = Importer(builder, layout, sheet).into(test)
+        notices = [*report.problems, *builder.plan.needs_action]
+        if "explanation" not in layout.question.roles and any(q.explanation for q in sheet):
+            notices.append(
+                "The sheet's explanations were left out: the site has no field for them."
+            )
+        builder.plan.needs_action += report.problems
+        builder.plan.summary = builder.plan.summary or f"Questions from {sheet.name}"
+        return Result(str(report), builder.plan, notices=notices)
+
+    def _builder(self, plan: ChangePlan | None = None, *, ask_host: bool = True) -> PlanBuilder:
+        return PlanBuilder(
+            self.scope,
+            ChangePlan() if plan is None else plan,
+            check_permissions=self._check_permissions,
+            ask_host=ask_host,
+        )
+
+    def _context(self, token_budget: int | None, name: str) -> JobContext:
+        return JobContext(
+            self.scope,
+            lambda: self.driver,
+            lambda: self._builder(ask_host=False),
+            token_budget,
+            name,
+        )

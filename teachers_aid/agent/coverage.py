@@ -1,0 +1,113 @@
+"""What became of each part of each file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from teachers_aid.outline import Outline, SectionUse
+
+Status = Literal["used", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class SectionCoverage:
+    source: str
+    heading: str
+    location: str
+    characters: int
+    status: Status
+    # The titles of the lessons that it went into, and the keys of their operations.
+    lessons: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    # How many questions those lessons have.
+    questions: int = 0
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class LeftPicture:
+    source: str
+    location: str
+    description: str
+
+
+@dataclass
+class LessonFate:
+    """What drafting did with one lesson of the outline."""
+
+    key: str = ""
+    questions: int = 0
+    failure: str = ""
+    skipped: str = ""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    sections: list[SectionCoverage]
+    # A lesson has only a placeholder for each of these.
+    pictures: list[LeftPicture]
+
+    @property
+    def failed(self) -> list[SectionCoverage]:
+        return [section for section in self.sections if section.status == "failed"]
+
+    @property
+    def skipped(self) -> list[SectionCoverage]:
+        return [section for section in self.sections if section.status == "skipped"]
+
+    def __str__(self) -> str:
+        counts = Counter(section.status for section in self.sections)
+        parts = [f"{counts['used']} of {len(self.sections)} sections used"]
+        parts += [
+            f"{counts[status]} {status}" for status in ("skipped", "failed") if counts[status]
+        ]
+        if count := len(self.pictures):
+            parts.append(f"{count} picture{'s' * (count != 1)} left behind")
+        return ", ".join(parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Coverage:
+        sections = [SectionCoverage(**section) for section in data["sections"]]
+        return cls(sections, [LeftPicture(**picture) for picture in data["pictures"]])
+
+    @classmethod
+    def of(cls, outline: Outline, fates: Mapping[str, LessonFate]) -> Coverage:
+        reasons = {
+            (left.source, left.location): left.reason for left in reversed(outline.skipped())
+        }
+        sections = [
+            _section(use, outline, fates, reasons.get((use.source, use.location), ""))
+            for use in outline.coverage()
+        ]
+        pictures = [
+            LeftPicture(document.name, str(picture.location), picture.description)
+            for document in outline.documents
+            for picture in document.pictures
+        ]
+        return cls(sections, pictures)
+
+
+def _section(
+    use: SectionUse, outline: Outline, fates: Mapping[str, LessonFate], left_out: str
+) -> SectionCoverage:
+    own = [fates.get(key, LessonFate()) for key in use.lessons]
+    failure = next((fate.failure for fate in own if fate.failure), "")
+    skipped = next((fate.skipped for fate in own if fate.skipped), "")
+    skipped = skipped or (left_out if use.left_out or not use.lessons else "")
+    return SectionCoverage(
+        use.source,
+        use.heading,
+        str(use.location),
+        use.characters,
+        "failed" if failure else "skipped" if skipped else "used",
+        [outline.lesson(key).title for key in use.lessons],
+        [fate.key for fate in own if fate.key],
+        sum(fate.questions for fate in own),
+        failure or skipped,
+    )

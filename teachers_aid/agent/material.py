@@ -1,0 +1,81 @@
+"""A teacher's files, sorted into text to teach and questions to import, and how to draft them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import PurePath
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+
+from teachers_aid.chat import Attachment
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.outline import Outline, OutlineLesson, make_outline
+from teachers_aid.reading import AttachmentPipeline, Document
+from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.questions import QuestionSheet, find_questions
+
+MAX_FILES = 100
+
+
+class Choices(BaseModel, frozen=True):
+    """Stored with the course, so that a revision drafts new sections in the same way."""
+
+    brief: Annotated[str, Field(max_length=10_000)] = ""
+    lessons: Literal["rewritten", "verbatim"] = "rewritten"
+    questions: Annotated[int, Field(ge=0, le=20)] = 2
+    max_questions: NonNegativeInt | None = None
+    # Values for every new row of an entity, such as {"course": {"subject_id": 3}}.
+    values: dict[str, dict[str, Any]] = {}
+
+    @classmethod
+    def of(cls, **choices: Any) -> Choices:
+        try:
+            return cls(**choices)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise TeachersAidError(f"{fault['loc'][0]}: {fault['msg']}.") from None
+
+    def quotas(self, lessons: Sequence[OutlineLesson], already: int) -> dict[str, int]:
+        """How many questions each lesson gets. Under a cap they are spread over the course."""
+        keys = [lesson.key for lesson in lessons if lesson.gets_questions]
+        total = self.questions * len(keys)
+        if self.max_questions is not None:
+            total = min(total, max(self.max_questions - already, 0))
+        edges = [(total * index + len(keys) // 2) // len(keys) for index in range(len(keys))]
+        return {
+            key: end - start
+            for key, start, end in zip(keys, edges, [*edges[1:], total], strict=False)
+        }
+
+
+@dataclass(frozen=True)
+class Material:
+    documents: list[Document]
+    sheets: list[QuestionSheet]
+
+    @classmethod
+    def read(cls, files: File | Iterable[File]) -> Material:
+        given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
+        if not 1 <= len(given) <= MAX_FILES:
+            raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
+        material, pipeline = cls([], []), AttachmentPipeline()
+        for file in map(admit, given):
+            sheet = find_questions(file)
+            if sheet is None:
+                material.documents.append(pipeline.read(file))
+                continue
+            material.sheets.append(sheet)
+            if sheet.other_sheets:
+                document = pipeline.read(file)
+                rest = [s for s in document.sections if s.location.sheet in sheet.other_sheets]
+                material.documents.append(replace(document, sections=tuple(rest)))
+        return material
+
+    def outline(self) -> Outline:
+        outline = make_outline(self.documents)
+        if not self.documents:
+            outline.title = PurePath(self.sheets[0].name).stem
+        return outline

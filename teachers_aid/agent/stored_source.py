@@ -1,0 +1,43 @@
+"""Finds what a course was drafted from."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.db.models import Max
+
+from teachers_aid.catalog import ScopedRows
+from teachers_aid.catalog.layout import root_entity
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.models import CourseSource
+from teachers_aid.plan import SourceRecord
+
+
+def current_sources(scoped: ScopedRows, course: Any) -> list[SourceRecord]:
+    """The latest version of each set of files that went into a course which the scope can see."""
+    row = scoped.get(root_entity(scoped.catalog), course)
+    versions = CourseSource.objects.filter(course_key=str(row.pk))
+    latest = versions.values("series").annotate(last=Max("pk")).values("last")
+    found = versions.filter(pk__in=latest).order_by("pk")
+    return [SourceRecord.model_validate(source.record) for source in found]
+
+
+def source_to_replace(
+    scoped: ScopedRows, course: Any, new_name: str, replaces: str | None
+) -> tuple[SourceRecord, str]:
+    """The record that holds the old version of a file, and that file's name."""
+    records = current_sources(scoped, course)
+    known = [(record, document["name"]) for record in records for document in record.documents]
+    if not known:
+        raise TeachersAidError(
+            "This course has no stored source, so there is nothing to compare with. Only a "
+            "course that was drafted from a file can be revised."
+        )
+    if replaces is None and len(known) == 1:
+        return known[0]
+    for record, name in reversed(known):
+        if name == (replaces or new_name):
+            return record, name
+    names = ", ".join(repr(name) for _, name in known)
+    fault = f"has no source {replaces!r}" if replaces else "has several sources"
+    raise TeachersAidError(f"This course {fault}. Say which one this file replaces: {names}.")

@@ -1,0 +1,111 @@
+"""The loop, one step at a time. Whoever drives it makes the model calls, on any thread."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from django.core.exceptions import ImproperlyConfigured
+
+from teachers_aid.chat import ChatDriver, ChatResponse, Message, ToolCall, ToolDefinition, Usage
+from teachers_aid.conf import suggest
+from teachers_aid.errors import DriverError
+from teachers_aid.tools import Tool
+from teachers_aid.tools.tool import refused
+
+logger = logging.getLogger("teachers_aid")
+
+Request = tuple[list[Message], list[ToolDefinition]]
+
+
+def send(driver: ChatDriver, request: Request) -> ChatResponse | DriverError:
+    try:
+        return driver.send(*request)
+    except DriverError as error:
+        return error
+    except ImproperlyConfigured:
+        raise
+    except Exception as error:
+        # A host's own driver may put anything in its message, a key too.
+        logger.exception("The driver failed.")
+        return DriverError(f"The driver failed with {type(error).__name__}; see the server's log.")
+
+
+class Turn:
+    def __init__(
+        self,
+        opening: Sequence[Message],
+        tools: Sequence[Tool],
+        max_steps: int,
+        *,
+        so_far: Sequence[Message] = (),
+        is_complete: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._opening = list(opening)
+        self._tools = {tool.name: tool for tool in tools}
+        self._definitions = [tool.definition for tool in tools]
+        self._max_steps = max_steps
+        self._is_complete = is_complete
+        # What the model and the tools have said since the opening.
+        self.messages = list(so_far)
+        self.usage = Usage()
+        self.finished = False
+        self.reply = ""
+        # Why the turn ended before the model or the app meant it to.
+        self.trouble = ""
+        self.error: DriverError | None = None
+
+    def request(self) -> Request:
+        return [*self._opening, *self.messages], list(self._definitions)
+
+    def receive(self, response: ChatResponse | DriverError) -> None:
+        if isinstance(response, DriverError):
+            self.error = response
+            self._stop(f"The model call failed: {response}")
+            return
+        self.usage += replace(response.usage, calls=1)
+        self.reply = response.text or ""
+        replies = [message for message in self.messages if message.role == "assistant"]
+        if not response.tool_calls:
+            self._conclude(response)
+        elif replies and _batch(replies[-1].tool_calls) == _batch(response.tool_calls):
+            self._stop("The model repeated its last calls, so it was stopped.")
+        else:
+            self._run(response)
+            if self._is_complete():
+                self.finished = True
+            elif len(replies) + 1 >= self._max_steps:
+                self._stop(f"The model used all its {self._max_steps} steps before it finished.")
+
+    def _conclude(self, response: ChatResponse) -> None:
+        if response.cut_off:
+            self._stop("The model's reply was cut off by its token limit.")
+        elif not self.reply.strip():
+            self._stop("The model gave an empty reply.")
+        else:
+            self.messages.append(Message.assistant(self.reply, state=response.state))
+            self.finished = True
+
+    def _run(self, response: ChatResponse) -> None:
+        self.messages.append(Message.assistant(self.reply, response.tool_calls, response.state))
+        for call in response.tool_calls:
+            self.messages.append(Message.tool(call.id, self._answer(call)))
+
+    def _answer(self, call: ToolCall) -> str:
+        if call.error:
+            return refused(call.error)
+        if call.name not in self._tools:
+            return refused(
+                f"there is no tool {call.name!r}. {suggest(str(call.name), self._tools)}"
+            )
+        return self._tools[call.name].run(call.arguments)
+
+    def _stop(self, trouble: str) -> None:
+        self.trouble, self.finished = trouble, True
+        # The history must end with the assistant, or some providers refuse the next turn.
+        self.messages.append(Message.assistant(self.reply.strip() or "(I was interrupted.)"))
+
+
+def _batch(calls: Sequence[ToolCall]) -> list[object]:
+    return [(call.name, call.arguments, call.error) for call in calls]

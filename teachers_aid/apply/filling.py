@@ -1,0 +1,129 @@
+"""Gives a new row its slug and its position, wherever the host's own code does not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import models
+from django.db.models.signals import post_save, pre_save
+
+from teachers_aid.apply.positions import Positions
+from teachers_aid.apply.slugs import Slugs
+from teachers_aid.catalog import Entity
+from teachers_aid.catalog.entity import AnyField, needs_value
+from teachers_aid.checking import Row, Step
+
+
+class _Default(int):
+    """A position's default, which can be told from the same number set by the host."""
+
+
+def runs_host_code(model: Any) -> bool:
+    signals = pre_save.has_listeners(model) or post_save.has_listeners(model)
+    return signals or model.save is not models.Model.save
+
+
+class Filler:
+    """For one entity. What the host may fill is left empty until all its code has run."""
+
+    def __init__(self, entity: Entity, steps: Sequence[Step], database: str) -> None:
+        self._entity = entity
+        self._hosted = runs_host_code(entity.model)
+        self._slugs = {column: Slugs(entity, column, database) for column in entity.slugs}
+        new = [step.values for step in steps if step.operation.action in ("create", "attach")]
+        changed = [step.values for step in steps if step.operation.action == "update"]
+        for column, slugs in self._slugs.items():
+            slugs.prepare(map(slugs.wish, new), (v[column] for v in changed if column in v))
+        order = entity.roles.get("order")
+        stated = (step.proposed[order] for step in steps if order in step.proposed)
+        self._positions = Positions(entity, database, stated) if order else None
+        self._late = {c for c in (*entity.slugs, order) if c and self._is_left_to_host(c)}
+        self._empty_parents = {p for p in entity.links.values() if not runs_host_code(p.model)}
+        self._saving: tuple[models.Model, Mapping[str, Any], dict[str, str]] | None = None
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """The receiver is connected last, so it runs after the host's own."""
+        if self._hosted:
+            pre_save.connect(self._fill_what_is_left, sender=self._entity.model)
+        try:
+            yield
+        finally:
+            pre_save.disconnect(self._fill_what_is_left, sender=self._entity.model)
+
+    def fill(
+        self, row: models.Model, values: Mapping[str, Any], validate: Callable[[], None]
+    ) -> None:
+        settled, provisional = {}, {}
+        for column, slugs in self._slugs.items():
+            wish = slugs.wish(values)
+            if column in self._late and column not in values:
+                provisional[column] = wish
+            elif column in values and not slugs.must_be_unique:
+                settled[column] = wish
+            else:
+                settled[column] = slugs.claim(row, wish)
+            setattr(row, column, provisional.get(column) or settled[column])
+        if self._positions:
+            self._start_position(self._positions, row, values)
+        validate()
+        for column, slug in provisional.items():
+            if getattr(row, column) == slug:
+                setattr(row, column, self._entity.columns[column].get_default())
+        self._saving = row, values, settled
+
+    def reposition(self, row: models.Model, step: Step) -> None:
+        """A row that moves to another container without a position goes to its end."""
+        if (positions := self._positions) and positions.column in step.proposed:
+            positions.note(row)
+        elif positions and positions.column in step.values:
+            setattr(row, positions.column, self._next(positions, row, step.values))
+
+    def _start_position(
+        self, positions: Positions, row: models.Model, values: Mapping[str, Any]
+    ) -> None:
+        column = positions.column
+        if column in values:
+            positions.note(row)
+        elif column not in self._late:
+            setattr(row, column, self._next(positions, row, values))
+        elif not _fills_itself(self._entity.columns[column]):
+            default = getattr(row, column)
+            setattr(row, column, _Default(default) if isinstance(default, int) else None)
+
+    def _fill_what_is_left(self, instance: models.Model, **kwargs: Any) -> None:
+        if self._saving is None or self._saving[0] is not instance:
+            return
+        (_, values, settled), self._saving = self._saving, None
+        for column, slugs in self._slugs.items():
+            slug = getattr(instance, column)
+            if slug == settled.get(column, False) or _fills_itself(self._entity.columns[column]):
+                continue
+            if not slug or slugs.must_be_unique:
+                setattr(instance, column, slugs.claim(instance, slug or slugs.wish(values)))
+        positions = self._positions
+        if positions and not _fills_itself(self._entity.columns[positions.column]):
+            if isinstance(getattr(instance, positions.column), _Default | None):
+                setattr(instance, positions.column, self._next(positions, instance, values))
+            positions.note(instance)
+
+    def _next(self, positions: Positions, row: models.Model, values: Mapping[str, Any]) -> int:
+        # A container that this plan made is empty, unless the host's own code filled it.
+        parents = (values.get(column) for column in positions.shared)
+        empty = any(
+            isinstance(parent, Row) and parent.pk is None and parent.entity in self._empty_parents
+            for parent in parents
+        )
+        return positions.next(row, stored_siblings=not empty)
+
+    def _is_left_to_host(self, column: str) -> bool:
+        field = self._entity.columns[column]
+        # Forms always supply a required field, so the host's save() may count on its value.
+        relied_on = needs_value(field) and self._entity.model.save is not models.Model.save
+        return _fills_itself(field) or (self._hosted and not relied_on)
+
+
+def _fills_itself(field: AnyField) -> bool:
+    return type(field).pre_save is not models.Field.pre_save

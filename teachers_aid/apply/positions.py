@@ -1,0 +1,49 @@
+"""Puts a row at the end of its siblings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Max, Model
+
+from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.checking.uniqueness import position_rule
+
+
+class Positions:
+    """For one entity that has the role "order"."""
+
+    def __init__(self, entity: Entity, database: str, stated: Iterable[Any]) -> None:
+        self.column = entity.roles["order"]
+        rule = position_rule(entity)
+        tenant = [entity.tenant.attname] if entity.tenant else []
+        columns = rule.columns if rule else list(entity.parents) or tenant
+        # The columns in which siblings agree.
+        self.shared = [column for column in columns if column != self.column]
+        self._rows = all_rows(entity.columns[self.column].model, database)
+        # A later operation may ask for one of these.
+        self._reserved = set(stated) if rule else set()
+        self._last: dict[tuple[Any, ...], int] = {}
+        self._looked_up: set[tuple[Any, ...]] = set()
+
+    def next(self, row: Model, *, stored_siblings: bool) -> int:
+        key = self._key(row)
+        last = self._last.get(key, 0)
+        if stored_siblings and key not in self._looked_up:
+            self._looked_up.add(key)
+            siblings = self._rows.filter(**dict(zip(self.shared, key, strict=True)))
+            last = max(last, siblings.aggregate(last=Max(self.column))["last"] or 0)
+        last += 1
+        while last in self._reserved:
+            last += 1
+        self._last[key] = last
+        return last
+
+    def note(self, row: Model) -> None:
+        """The row has a position that we did not choose."""
+        key = self._key(row)
+        self._last[key] = max(self._last.get(key, 0), getattr(row, self.column) or 0)
+
+    def _key(self, row: Model) -> tuple[Any, ...]:
+        return tuple(getattr(row, column) for column in self.shared)

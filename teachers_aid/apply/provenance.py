@@ -1,0 +1,67 @@
+"""Keeps where the written rows came from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Max
+
+from teachers_aid.catalog import ScopedRows
+from teachers_aid.catalog.layout import root_entity
+from teachers_aid.checking import Row, Step
+from teachers_aid.checking.values import storable
+from teachers_aid.errors import PlanError, Refusal
+from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
+from teachers_aid.models.applied import table_label
+from teachers_aid.plan import SourceRecord
+
+
+def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
+    """An update that cites anything replaces the row's citations, and a delete ends them."""
+    outdated: dict[Any, list[Any]] = defaultdict(list)
+    cited: dict[Row, list[StoredCitation]] = {}
+    for step, id in ids.items():
+        operation, model = step.operation, step.row.entity.model
+        if operation.action == "delete" or (operation.action == "update" and operation.citations):
+            outdated[model].append(id)
+            cited.pop(step.row, None)
+        for row, effect in (step.casualties or {}).items():
+            if effect == "deleted":
+                outdated[row.entity.model].append(row.pk)
+        if operation.citations and operation.action in ("create", "update"):
+            cited[step.row] = [
+                StoredCitation(
+                    applied=entry,
+                    model=table_label(model),
+                    row_id=str(id),
+                    source=storable(citation.source),
+                    location=storable(citation.location),
+                    quote=storable(citation.quote),
+                )
+                for citation in operation.citations
+            ]
+    for model, pks in outdated.items():
+        StoredCitation.objects.for_rows(model, pks).update(replaced_by=entry)
+    StoredCitation.objects.bulk_create(each for row in cited.values() for each in row)
+
+
+def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -> None:
+    if record.course is None:
+        # The reviewer dropped the course, so there is nothing to revise later.
+        return
+    try:
+        course = scoped.get(root_entity(scoped.catalog), record.course)
+    except Refusal as refusal:
+        raise PlanError(f"The plan's source: {refusal}") from None
+    versions = CourseSource.objects.filter(course_key=str(course.pk), series=record.series)
+    if (versions.aggregate(last=Max("version"))["last"] or 0) != record.version - 1:
+        raise PlanError("The course has been revised since this was proposed. Revise it again.")
+    CourseSource.objects.create(
+        applied=entry,
+        course_key=str(course.pk),
+        series=record.series,
+        version=record.version,
+        record=record.model_dump(mode="json"),
+    )

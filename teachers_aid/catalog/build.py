@@ -1,0 +1,231 @@
+"""Builds the catalog from the settings, and collects every fault on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from django.apps import apps
+from django.core.signals import setting_changed
+from django.db import models, router
+from django.dispatch import receiver
+
+from teachers_aid.catalog import conventions
+from teachers_aid.catalog.audit import Fault, audit, setting
+from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog, GenericLink, Relation
+from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest
+
+
+@cache
+def get_catalog() -> EntityCatalog:
+    """Raises ImproperlyConfigured, since production servers run no system checks."""
+    catalog, faults = build_catalog(get_config())
+    if faults:
+        raise SettingsError(faults)
+    return catalog
+
+
+@receiver(setting_changed)
+def _forget_catalog(**kwargs: Any) -> None:
+    get_catalog.cache_clear()
+
+
+def build_catalog(config: Config) -> tuple[EntityCatalog, list[Fault]]:
+    builder = _Builder(config)
+    catalog = builder.build()
+    # The audit would only echo a misspelt name as further faults.
+    return catalog, builder.faults or list(audit(catalog, config))
+
+
+class _Builder:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.faults: list[Fault] = []
+        database = router.db_for_write(apps.get_model("teachers_aid.Proposal"))
+        self.catalog = EntityCatalog({}, database)
+
+    def build(self) -> EntityCatalog:
+        for name, config in self.config.ENTITIES.items():
+            self._add(name, config)
+        if self.faults:
+            return self.catalog
+        for entity in self.catalog:
+            self._read_columns(entity)
+        for name, relations in self.config.RELATIONS.items():
+            self._read_relations(name, relations)
+        for entity in self.catalog:
+            self._find_containers(entity)
+        for entity in self.catalog:
+            self._find_generic_targets(entity)
+        return self.catalog
+
+    def _add(self, name: str, config: EntityConfig) -> None:
+        try:
+            model = apps.get_model(config.model)
+        except (LookupError, ValueError):
+            known = [model._meta.label for model in apps.get_models()]
+            fault = f"{setting(name)} names the model {config.model!r}, which is not installed."
+            self.faults.append((fault, suggest(config.model, known)))
+        else:
+            word = self.config.VOCABULARY.get(name, name.replace("_", " "))
+            self.catalog.entities[name] = Entity(name, word, model, config)
+
+    def _read_columns(self, entity: Entity) -> None:
+        config = entity.config
+        entity.generic = _generic_link(entity.model)
+        entity.owner = self._field(entity, "owner", config.owner)
+        entity.tenant = self._field(entity, "tenant", config.tenant)
+        entity.defaults = self._by_column(entity, "defaults", config.defaults)
+        entity.markup = self._by_column(entity, "markup", config.markup)
+        entity.draft = self._by_column(entity, "draft", config.draft or {})
+        if "is_published" in entity.columns:
+            entity.draft["is_published"] = False
+        stated = {
+            role: field.attname
+            for role, name in config.roles.items()
+            if (field := self._field(entity, "roles", name))
+        }
+        self._choose_fields(entity)
+        entity.roles = conventions.infer_roles(entity, stated.values()) | stated
+
+    def _choose_fields(self, entity: Entity) -> None:
+        withheld = {*entity.draft, *(f.attname for f in (entity.owner, entity.tenant) if f)}
+        if entity.generic:
+            withheld |= {entity.generic.type_column, entity.generic.id_column}
+        if entity.config.fields is None:
+            chosen = [
+                field
+                for field in entity.columns.values()
+                if conventions.is_offered_by_default(field)
+                and (not field.is_relation or self.catalog.for_model(field.related_model))
+            ]
+        else:
+            generic = entity.generic.name if entity.generic else None
+            names = (name for name in entity.config.fields if name != generic)
+            chosen = [field for name in names if (field := self._field(entity, "fields", name))]
+        entity.fields = {f.attname: f for f in chosen if f.attname not in withheld}
+        entity.links = self._links(entity.fields)
+
+    def _links(self, fields: Mapping[str, AnyField]) -> dict[str, Entity]:
+        return {
+            column: target
+            for column, field in fields.items()
+            if field.is_relation
+            and not field.remote_field.parent_link  # type: ignore[union-attr]
+            and (target := self.catalog.for_model(field.related_model))
+        }
+
+    def _read_relations(self, name: str, relations: Iterable[str]) -> None:
+        where = f"TEACHERS_AID['RELATIONS'][{name!r}]"
+        if name not in self.catalog.entities:
+            self.faults.append((f"{where} is not an entity.", suggest(name, self.catalog.entities)))
+            return
+        entity = self.catalog.entities[name]
+        known = self._many_to_many(entity)
+        for relation in relations:
+            if relation in known:
+                entity.relations[relation] = known[relation]
+            else:
+                fault = f"{where} lists {relation!r}, which is no many-to-many link to an entity."
+                self.faults.append((fault, suggest(relation, known)))
+
+    def _many_to_many(self, entity: Entity) -> dict[str, Relation]:
+        found = {}
+        for side in entity.model._meta.get_fields():
+            target = self.catalog.for_model(side.related_model) if side.many_to_many else None
+            if target is None:
+                continue
+            link: Any = side
+            field = link.field if side.auto_created else link
+            ends = [field.m2m_field_name(), field.m2m_reverse_field_name()]
+            through = field.remote_field.through
+            near, far = (through._meta.get_field(end).attname for end in ends)
+            name = link.get_accessor_name() if side.auto_created else side.name
+            if side.auto_created:
+                near, far = far, near
+            row = self._through(f"{entity.name}.{name}", through, {near: entity, far: target})
+            found[name] = found[side.name] = Relation(name, target, row, near, far)
+        return found
+
+    def _through(self, name: str, model: type[models.Model], ends: dict[str, Entity]) -> Entity:
+        near, far = ends.values()
+        config = EntityConfig(model=model._meta.label, fields=None)
+        through = Entity(name, f"link from {near.word} to {far.word}", model, config)
+        for column, field in through.columns.items():
+            for role in ("owner", "tenant"):
+                twin = getattr(near, role) or getattr(far, role)
+                if twin and twin.name == field.name and column not in ends:
+                    setattr(through, role, field)
+        self._choose_fields(through)
+        through.links |= ends
+        through.fields |= {column: through.columns[column] for column in ends}
+        # Positions count within the outer side, whichever side the relation is named from.
+        outer = far if conventions.is_outside(far, near) else near
+        through.parents = dict([next(end for end in ends.items() if end[1] is outer)])
+        through.roles = conventions.infer_roles(through, ())
+        return through
+
+    def _find_containers(self, entity: Entity) -> None:
+        links = self._links(entity.columns)
+        groups = self._many_to_many(entity)
+        stated = entity.config.parent
+        if stated is None:
+            entity.parents = conventions.infer_parents(entity, links)
+            if entity.name in ("module", "lesson", "test", "question"):
+                outer = (g for g in groups.values() if conventions.is_outside(g.target, entity))
+                needed = not entity.parents or entity.name == "question"
+                entity.groups = list(dict.fromkeys(outer)) if needed else []
+        for name in [stated] if isinstance(stated, str) else stated or []:
+            column = entity.column_names.get(name, "")
+            if column in links:
+                entity.parents[column] = links[column]
+            elif name in groups:
+                entity.groups.append(groups[name])
+            else:
+                fault = f"{setting(entity.name, 'parent')} {name!r} is no link to an entity."
+                known = [*(entity.columns[column].name for column in links), *groups]
+                self.faults.append((fault, suggest(name, known)))
+        # A row cannot be proposed without saying what it goes in.
+        entity.fields |= {column: entity.columns[column] for column in entity.parents}
+        entity.links |= entity.parents
+
+    def _find_generic_targets(self, entity: Entity) -> None:
+        if not entity.generic:
+            return
+        type_field: Any = entity.columns[entity.generic.type_column]
+        limit = type_field.get_limit_choices_to()
+        names = limit.get("model__in") if isinstance(limit, dict) else None
+        for target in self.catalog:
+            loose = not (target.containers or target.config.shared or target is entity)
+            loose = loose and target.name not in ("curriculum", "course", "module")
+            loose = loose and target not in entity.parents.values()
+            if target.model._meta.model_name in names if names else loose:
+                entity.generic.targets.append(target)
+                if loose and entity.parents:
+                    target.holders.append(entity)
+
+    def _field(self, entity: Entity, key: str, name: str | None) -> AnyField | None:
+        if name is None:
+            return None
+        if field := entity.columns.get(entity.column_names.get(name, "")):
+            return field
+        label = entity.model._meta.label
+        fault = f"{setting(entity.name, key)} names {name!r}, which is not a column of {label}."
+        self.faults.append((fault, suggest(name, [f.name for f in entity.columns.values()])))
+        return None
+
+    def _by_column(self, entity: Entity, key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            field.attname: value
+            for name, value in values.items()
+            if (field := self._field(entity, key, name))
+        }
+
+
+def _generic_link(model: type[models.Model]) -> GenericLink | None:
+    for field in model._meta.private_fields:
+        if hasattr(field, "ct_field") and field.many_to_one:
+            type_column = model._meta.get_field(field.ct_field).attname  # type: ignore[union-attr]
+            return GenericLink(field.name, type_column, field.fk_field, [])
+    return None

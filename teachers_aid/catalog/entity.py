@@ -1,0 +1,267 @@
+"""What we know about each of the host's configured models."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from teachers_aid import markup
+from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import ChangeOperation, is_reference, to_json
+
+AnyField: TypeAlias = "models.Field[Any, Any]"
+# The names that drafting understands, from the outermost in.
+HIERARCHY = ("curriculum", "course", "module", "lesson", "test", "question", "question_option")
+
+
+@dataclass(eq=False)
+class Relation:
+    """A many-to-many link, seen from one side."""
+
+    name: str
+    target: Entity
+    # The link's own row, described like an entity so that it is checked like one.
+    through: Entity
+    # The through row's columns for this side and for the target.
+    near: str
+    far: str
+
+
+@dataclass(eq=False)
+class GenericLink:
+    """A generic foreign key. In a plan its value is "$ref" or "entity:id"."""
+
+    name: str
+    type_column: str
+    id_column: str
+    targets: list[Entity]
+
+
+@dataclass(eq=False, repr=False)
+class Entity:
+    """Columns are named as in a plan, so a foreign key is `course_id`."""
+
+    name: str
+    # What the host calls it.
+    word: str
+    model: type[models.Model]
+    config: EntityConfig
+    fields: dict[str, AnyField] = dataclasses.field(default_factory=dict)
+    links: dict[str, Entity] = dataclasses.field(default_factory=dict)
+    generic: GenericLink | None = None
+    relations: dict[str, Relation] = dataclasses.field(default_factory=dict)
+    draft: dict[str, Any] = dataclasses.field(default_factory=dict)
+    defaults: dict[str, Any] = dataclasses.field(default_factory=dict)
+    roles: dict[Role, str] = dataclasses.field(default_factory=dict)
+    markup: dict[str, str] = dataclasses.field(default_factory=dict)
+    owner: AnyField | None = None
+    tenant: AnyField | None = None
+    # Three kinds of container: a foreign key, a many-to-many link, and another's generic key.
+    parents: dict[str, Entity] = dataclasses.field(default_factory=dict)
+    groups: list[Relation] = dataclasses.field(default_factory=list)
+    holders: list[Entity] = dataclasses.field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Entity {self.name}>"
+
+    @cached_property
+    def columns(self) -> dict[str, AnyField]:
+        return {field.attname: field for field in self.model._meta.concrete_fields}
+
+    @cached_property
+    def column_names(self) -> dict[str, str]:
+        """Each accepted spelling of a column, such as `course`, with its name in a plan."""
+        names = {field.name: column for column, field in self.columns.items()}
+        if self.generic:
+            names |= dict.fromkeys(
+                (self.generic.name, f"{self.generic.name}_id"), self.generic.name
+            )
+        return names | {column: column for column in self.columns}
+
+    @cached_property
+    def slugs(self) -> list[str]:
+        """The slugs that get filled in where the host leaves them empty."""
+        return [
+            column
+            for column, field in self.columns.items()
+            if (isinstance(field, models.SlugField) or column == "slug")
+            and not (field.has_default() or field.choices or column in self.defaults)
+        ]
+
+    @cached_property
+    def supplied(self) -> set[str]:
+        """The columns that get a value on create without being proposed."""
+        scoped = (field.attname for field in (self.owner, self.tenant) if field)
+        position = [self.roles["order"]] if "order" in self.roles else []
+        generic = [self.generic.type_column, self.generic.id_column] if self.generic else []
+        return {*self.draft, *self.defaults, *self.slugs, *scoped, *position, *generic}
+
+    @cached_property
+    def required(self) -> list[str]:
+        columns = [
+            column
+            for column, field in self.fields.items()
+            if needs_value(field) and column not in self.supplied
+        ]
+        if self.generic and not self.columns[self.generic.id_column].null:
+            columns.append(self.generic.name)
+        return columns
+
+    @cached_property
+    def containers(self) -> list[Entity]:
+        return [*self.parents.values(), *(group.target for group in self.groups), *self.holders]
+
+    @cached_property
+    def question_types(self) -> dict[QuestionType, Any]:
+        """Our question types that this host can store, each with its stored value."""
+        if "type" not in self.roles:
+            # Without a type, accepted answers would be shown as options to pick from.
+            return {kind: None for kind in QUESTION_TYPES if kind != "short_answer"}
+        stated = self.config.question_types
+        choices = {value for value, _ in self.columns[self.roles["type"]].flatchoices}
+        return {
+            kind: stated.get(kind, kind)
+            for kind in QUESTION_TYPES
+            if kind in stated or kind in choices or not (stated or choices)
+        }
+
+    def is_draft(self, instance: models.Model) -> bool:
+        return all(
+            getattr(instance, column) == self.columns[column].to_python(hidden)
+            for column, hidden in self.draft.items()
+        )
+
+    def parse_id(self, value: Any) -> Any:
+        """The primary key that a value stands for, or None where it cannot be one."""
+        key: Any = self.model._meta.pk
+        while key.is_relation:
+            key = key.target_field
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if isinstance(value, bool | float | dict | list) or not str(value).isprintable():
+            return None
+        try:
+            parsed = key.to_python(value)
+            key.run_validators(parsed)
+        except (ValidationError, ValueError, TypeError):
+            return None
+        return parsed
+
+    def snapshot(self, instance: models.Model) -> dict[str, Any]:
+        """The row's readable values, as a plan would spell them."""
+        values = {column: to_json(self.stored(instance, column)) for column in self.fields}
+        if self.generic:
+            item = self.generic_target(instance)
+            values[self.generic.name] = f"{item[0].name}:{item[1]}" if item else None
+        return values
+
+    def stored(self, instance: models.Model, column: str) -> Any:
+        field: Any = self.columns[column]
+        value = getattr(instance, column)
+        if value is not None and field.is_relation and not field.target_field.primary_key:
+            return getattr(instance, field.name).pk
+        return value
+
+    def generic_target(self, instance: models.Model) -> tuple[Entity, Any] | None:
+        assert self.generic
+        for target in self.generic.targets:
+            if target.content_type_id() == getattr(instance, self.generic.type_column):
+                return target, target.parse_id(getattr(instance, self.generic.id_column))
+        return None
+
+    def content_type_id(self) -> int:
+        from django.contrib.contenttypes.models import ContentType
+        from django.db import router
+
+        types = ContentType.objects.db_manager(router.db_for_write(self.model))
+        return int(types.get_for_model(self.model).pk)
+
+    @cached_property
+    def label_column(self) -> str | None:
+        named: tuple[Role, ...] = ("title", "prompt", "text")
+        texts = [name for name, field in self.fields.items() if isinstance(field, models.CharField)]
+        return next(iter([self.roles[role] for role in named if role in self.roles] + texts), None)
+
+    def label(self, values: Mapping[str, Any]) -> str:
+        """A short name for a row. Never its __str__, which may query or show hidden fields."""
+        column = self.label_column or ""
+        text = " ".join(self.to_plain(column, str(values.get(column) or "")[:500]).split())
+        return text if len(text) <= 80 else f"{text[:79]}…"
+
+    def to_plain(self, column: str, value: str) -> str:
+        """The inverse of from_plain()."""
+        if self.markup.get(column) == "html":
+            return markup.html_to_plain(value)
+        return value.replace("&lt;", "<") if self.markup.get(column) == "markdown" else value
+
+    def from_plain(self, column: str, text: str) -> str:
+        """The value that shows exactly this text in the column."""
+        if self.markup.get(column) == "html":
+            return markup.plain_to_html(text)
+        return markup.plain_to_markdown(text) if self.markup.get(column) == "markdown" else text
+
+    def from_markdown(self, column: str, text: str) -> str:
+        return markup.markdown_to_plain(text) if self.markup.get(column) == "text" else text
+
+    def permission(self, action: str) -> str:
+        return f"{self.model._meta.app_label}.{action}_{self.model._meta.model_name}"
+
+
+@dataclass(eq=False)
+class EntityCatalog:
+    entities: dict[str, Entity]
+    database: str
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self.entities.values())
+
+    def get(self, name: Any) -> Entity:
+        if isinstance(name, str) and name in self.entities:
+            return self.entities[name]
+        for entity in self:
+            if entity.word == name:
+                return entity
+        raise Refusal(f"there is no entity {name!r}. {suggest(str(name), self.entities)}")
+
+    def for_model(self, model: Any) -> Entity | None:
+        """The entity for a model, or for its proxy or multi-table child."""
+        table = model._meta.concrete_model
+        same = [entity for entity in self if entity.model._meta.concrete_model is table]
+        children = [entity for entity in self if issubclass(entity.model, table)]
+        return min(same or children, key=lambda entity: entity.name not in HIERARCHY, default=None)
+
+    @cached_property
+    def link_tables(self) -> dict[type[models.Model], Entity]:
+        """The through models of the relations that may change."""
+        relations = (relation for entity in self for relation in entity.relations.values())
+        return {relation.through.model: relation.through for relation in relations}
+
+    @cached_property
+    def tenant_field(self) -> AnyField | None:
+        return next((entity.tenant for entity in self if entity.tenant), None)
+
+    def references(self, operation: ChangeOperation) -> list[str]:
+        """The refs of the other operations that this one cannot do without."""
+        values = [operation.id, operation.target]
+        if entity := self.entities.get(operation.entity):
+            if operation.relation in entity.relations:
+                entity = entity.relations[operation.relation].through
+            for name, value in operation.attributes.items():
+                column = entity.column_names.get(name)
+                if column in entity.links or (entity.generic and column == entity.generic.name):
+                    values.append(value)
+        return [value[1:] for value in values if is_reference(value)]
+
+
+def needs_value(field: AnyField) -> bool:
+    """Whether a form for the model would insist on this field."""
+    has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
+    automatic = field.auto_created or not field.editable
+    return not (has_default or automatic or field.blank)

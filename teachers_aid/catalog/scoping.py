@@ -1,0 +1,203 @@
+"""Which of the host's rows a scope may see. Every read on behalf of a scope starts here."""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Cast
+
+from teachers_aid import conf
+from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog
+from teachers_aid.errors import Refusal, ScopeError
+from teachers_aid.scope import Scope
+
+
+def all_rows(model: Any, database: str) -> QuerySet[Any]:
+    """Past every manager: a row that a manager hides still collides, and still cascades."""
+    return QuerySet(model, using=database)
+
+
+def not_found(entity: Entity) -> Refusal:
+    return Refusal(f"not_found: there is no {entity.word} with that id.")
+
+
+def owner_lookup(field: AnyField) -> str | None:
+    """The lookup from an owner field to the user, straight or through a profile."""
+    user: Any = get_user_model()._meta.concrete_model
+    target: Any = field.related_model
+    if target is None or target._meta.concrete_model is user:
+        return field.name if target else None
+    for link in target._meta.concrete_fields:
+        if link.one_to_one and link.related_model._meta.concrete_model is user:
+            return f"{field.name}__{link.name}"
+    return None
+
+
+def reaches(entity: Entity, kind: str) -> bool:
+    """Whether an "owner", a "tenant" or a "manager" limits the entity or a container of it."""
+    outer = (container for container in entity.containers if container is not entity)
+    return _limits(entity, kind) or any(reaches(container, kind) for container in outer)
+
+
+def _limits(entity: Entity, kind: str) -> bool:
+    if entity.config.queryset:
+        return True
+    if kind == "manager":
+        return type(entity.model._default_manager).get_queryset is not models.Manager.get_queryset
+    return getattr(entity, kind) is not None
+
+
+def is_limited(entity: Entity) -> bool:
+    return any(reaches(entity, kind) for kind in ("owner", "tenant", "manager"))
+
+
+def anchors(entity: Entity) -> list[list[Entity]]:
+    """For each limit that the entity inherits, the containers that it can inherit it from."""
+    found = (
+        [outer for outer in entity.containers if outer is not entity and reaches(outer, kind)]
+        for kind in ("owner", "tenant")
+        if not _limits(entity, kind)
+    )
+    return [containers for containers in found if containers]
+
+
+class ScopedRows:
+    def __init__(
+        self, catalog: EntityCatalog, scope: Scope, *, check_permissions: bool = False
+    ) -> None:
+        if catalog.tenant_field and scope.tenant is None:
+            raise ScopeError(
+                "This site has tenants, and the scope has none. Pass tenant= to the Scope, "
+                "--tenant to the command, or set TEACHERS_AID['TENANT_FROM_REQUEST']."
+            )
+        self.catalog = catalog
+        self.scope = scope
+        self.check_permissions = check_permissions
+
+    def may_view(self, entity: Entity) -> bool:
+        if not self.check_permissions:
+            return True
+        question = self.catalog.entities.get("question")
+        if entity.name == "question_option" and question and not self.may_view(question):
+            return False
+        # As in Django's admin, whoever may change a row may see it.
+        return any(self.scope.has_perm(entity.permission(name)) for name in ("view", "change"))
+
+    def visible(self, entity: Entity) -> QuerySet[Any]:
+        rows = self.in_scope(entity)
+        return rows if self.may_view(entity) else rows.none()
+
+    def in_scope(self, entity: Entity) -> QuerySet[Any]:
+        rows = self._table(entity)
+        # As a subquery, the host's joins, annotations and deferred fields stay out of our way.
+        return rows.filter(pk__in=self._ids(entity)) if is_limited(entity) else rows
+
+    def get(self, entity: Entity, id: Any) -> models.Model:
+        pk = entity.parse_id(id)
+        found: models.Model | None = None
+        if pk is not None:
+            found = self.visible(entity).filter(pk=pk).first()
+        if found is None:
+            raise not_found(entity)
+        return found
+
+    def inside(self, entity: Entity, container: Entity, pk: Any) -> QuerySet[Any]:
+        """The visible rows that one row holds, in the order that learners see them."""
+        ways = [
+            Q(**{f"{entity.columns[column].name}__pk": pk})
+            for column, parent in entity.parents.items()
+            if parent is container
+        ]
+        for group in entity.groups:
+            if group.target is container:
+                links = self._table(group.through).filter(**{group.far: pk})
+                ways.append(Q(pk__in=links.values(group.near)))
+        rows = self.visible(entity).filter(reduce(or_, ways, Q(pk__in=[])))
+        return rows.order_by(entity.roles.get("order", "pk"), "pk")
+
+    def stamp(self, entity: Entity) -> dict[str, Any]:
+        """The owner and tenant of a new row."""
+        values = {}
+        if entity.tenant:
+            values[entity.tenant.attname] = self._tenant_value(entity.tenant)
+        if entity.owner and self.scope.user is not None:
+            values[entity.owner.attname] = self._owner_value(entity.owner)
+        elif entity.owner and not (entity.owner.null or entity.owner.attname in entity.defaults):
+            raise Refusal(
+                f"a {entity.word} needs an owner, and this scope has no user. Act as a user "
+                "(--user in the command)."
+            )
+        return values
+
+    def _ids(self, entity: Entity) -> QuerySet[Any]:
+        if entity.config.queryset:
+            # The host's queryset decides whose rows these are, so that colleagues can share.
+            rows = conf.load(entity.config.queryset, "queryset")(self.scope)
+        else:
+            rows = entity.model._default_manager.all()
+            if entity.owner and self.scope.user is not None and not entity.config.shared:
+                rows = rows.filter(**{f"{owner_lookup(entity.owner)}__pk": self.scope.user.pk})
+        if entity.tenant:
+            rows = rows.filter(**{entity.tenant.attname: self._tenant_value(entity.tenant)})
+        rows = rows.using(self.catalog.database).filter(self._inside_scope(entity))
+        ids: QuerySet[Any] = rows.order_by().values("pk")
+        return ids
+
+    def _inside_scope(self, entity: Entity) -> Q:
+        """No parent is out of scope, and an inherited limit comes from somewhere."""
+        condition = Q()
+        held: list[tuple[Entity, Q]] = []
+        for column, parent in entity.parents.items():
+            if parent is not entity and is_limited(parent):
+                name = entity.columns[column].name
+                inside = Q(**{f"{name}__pk__in": self._ids(parent)})
+                condition &= inside | Q(**{column: None}) if entity.columns[column].null else inside
+                held.append((parent, Q(**{f"{column}__isnull": False})))
+        for containers in anchors(entity):
+            ways = [way for parent, way in held if parent in containers]
+            condition &= reduce(or_, ways + self._linked(entity, containers))
+        return condition
+
+    def _linked(self, entity: Entity, containers: list[Entity]) -> list[Q]:
+        ways = []
+        for group in entity.groups:
+            if group.target in containers:
+                inside = {f"{group.far}__in": self._ids(group.target)}
+                ways.append(
+                    Q(pk__in=self._table(group.through).filter(**inside).values(group.near))
+                )
+        for holder in entity.holders:
+            if holder in containers and holder.generic:
+                links = self._table(holder).filter(
+                    pk__in=self._ids(holder),
+                    **{holder.generic.type_column: entity.content_type_id()},
+                )
+                item = Cast(holder.generic.id_column, entity.model._meta.pk)
+                ways.append(Q(pk__in=links.values_list(item)))
+        return ways
+
+    def _table(self, entity: Entity) -> QuerySet[Any]:
+        return all_rows(entity.model, self.catalog.database)
+
+    def _tenant_value(self, field: Any) -> Any:
+        tenant = self.scope.tenant
+        if not isinstance(tenant, models.Model):
+            return field.to_python(tenant)
+        if field.is_relation and not isinstance(tenant, field.related_model):
+            raise ScopeError(f"The scope's tenant is not a {field.related_model._meta.label}.")
+        return getattr(tenant, field.target_field.attname) if field.is_relation else tenant.pk
+
+    def _owner_value(self, field: Any) -> Any:
+        owner = self.scope.user
+        _, _, to_user = (owner_lookup(field) or "").partition("__")
+        if to_user:
+            owner = field.related_model._base_manager.filter(**{f"{to_user}__pk": owner.pk}).first()
+            if owner is None:
+                profile = field.related_model._meta.verbose_name
+                raise Refusal(f"this user has no {profile} record, so cannot own new rows.")
+        return getattr(owner, field.target_field.attname)

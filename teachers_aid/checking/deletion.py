@@ -1,0 +1,92 @@
+"""Works out everything that a delete takes with it, and refuses what it may not take."""
+
+from __future__ import annotations
+
+from teachers_aid import conf
+from teachers_aid.checking.dependants import Dependants, Pointer
+from teachers_aid.checking.projection import Projection, Row
+from teachers_aid.checking.step import Casualties
+from teachers_aid.errors import Refusal
+
+
+class Deletions:
+    def __init__(self, projection: Projection, dependants: Dependants) -> None:
+        self._projection = projection
+        self._dependants = dependants
+        self._link_tables = projection.scoped.catalog.link_tables
+
+    def casualties(self, root: Row) -> Casualties:
+        found: Casualties = {root: "deleted"}
+        restricted = []
+        waiting = [root]
+        while waiting:
+            row = waiting.pop()
+            self._require_unused(root, row)
+            for pointer, other in self._dependants.inside(row):
+                if other.deleted or _moved_away(other, pointer, row):
+                    continue
+                self._require_in_scope(root, other)
+                if pointer.rule in ("PROTECT", "DO_NOTHING"):
+                    raise _protected(root, other)
+                if pointer.rule == "RESTRICT":
+                    restricted.append(other)
+                elif pointer.rule.startswith("SET"):
+                    found.setdefault(other, "unlinked")
+                elif found.get(other) != "deleted":
+                    found[other] = "deleted"
+                    waiting.append(other)
+        for other in restricted:
+            if found.get(other) != "deleted":
+                raise _protected(root, other)
+        self._ask_guard([row for row, effect in found.items() if effect == "deleted"])
+        del found[root]
+        return found
+
+    def _require_unused(self, root: Row, row: Row) -> None:
+        if outside := self._dependants.outside(row):
+            kinds = ", ".join(
+                f"{count} {pointer.model._meta.verbose_name_plural}"
+                for pointer, count in outside.items()
+            )
+            raise Refusal(
+                f"deleting this {root.entity.word} would take or break records that are not "
+                f"ours to change ({kinds}). Leave it, or update it in place."
+            )
+        for other in self._projection.pointed_at.get(row, ()):
+            if not other.deleted and any(value is row for value in other.changes.values()):
+                raise Refusal(
+                    f"an earlier operation gives this {root.entity.word} a {other.entity.word}, "
+                    "so it cannot be deleted as well."
+                )
+
+    def _require_in_scope(self, root: Row, row: Row) -> None:
+        rows: list[Row | None] = [row]
+        if row.entity.model in self._link_tables:
+            ends = ((target, row.value(column)) for column, target in row.entity.links.items())
+            rows = [self._projection.stored(*end) for end in ends if end[1] is not None]
+        visible = all(other and self._projection.is_visible(other) for other in rows)
+        if row.entity.config.shared or not visible:
+            raise Refusal(
+                f"deleting this {root.entity.word} would take or break rows outside your scope."
+            )
+
+    def _ask_guard(self, rows: list[Row]) -> None:
+        guard = conf.hook("DELETION_GUARD")
+        for row in rows if guard else ():
+            if row.entity.model not in self._link_tables:
+                reason = guard(row.entity.name, row.instance, self._projection.scoped.scope)
+                if reason:
+                    message = f"the site does not allow deleting {row.entity.word} {row.id}:"
+                    raise Refusal(message, quoted=str(reason))
+
+
+def _moved_away(row: Row, pointer: Pointer, origin: Row) -> bool:
+    column = row.entity.generic.name if pointer.only and row.entity.generic else pointer.column
+    return row.changes.get(column, origin) is not origin
+
+
+def _protected(root: Row, other: Row) -> Refusal:
+    return Refusal(
+        f"{other.entity.word} {other.id} protects this {root.entity.word} from deletion. "
+        "Move or delete that first."
+    )

@@ -1,0 +1,193 @@
+"""The rows that point at a row: what a delete would take, and learners' records."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db.models import Count, QuerySet
+
+from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog.conventions import on_delete
+from teachers_aid.checking.projection import Projection, Row, in_batches
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    """A column, in any installed model, that holds the key of an entity's rows."""
+
+    model: Any
+    column: str
+    rule: str = "CASCADE"
+    # The column of the entity that it holds.
+    key: str = "pk"
+    # For a generic key: the content type.
+    only: dict[str, Any] = field(default_factory=dict)
+    # The site's own structure, such as a multi-table child, and so no record of a learner's.
+    structural: bool = False
+
+
+class Dependants:
+    """Django's collector knows neither a plan's earlier moves nor database-level cascades."""
+
+    def __init__(self, projection: Projection) -> None:
+        self._projection = projection
+        self._catalog = projection.scoped.catalog
+        self._inside: dict[Row, list[tuple[Pointer, Row]]] = {}
+        self._outside: dict[Row, Counter[Pointer]] = {}
+        self._pointers = cache(self._find_pointers)
+
+    def inside(self, row: Row) -> list[tuple[Pointer, Row]]:
+        """The rows of entities, and of their configured links, that point at this one."""
+        self.load_inside([row])
+        return self._inside[row]
+
+    def outside(self, row: Row) -> Counter[Pointer]:
+        """How many rows of other models point at this one."""
+        self.load_outside([row])
+        return self._outside[row]
+
+    def load_inside(self, rows: Iterable[Row]) -> None:
+        for entity, new in _unknown_by_entity(rows, self._inside).items():
+            self._inside.update({row: [] for row in new})
+            self._hold(entity, new)
+            self.load_outside(new)
+            for pointer in self._pointers(entity):
+                targets = _by_key(pointer, new)
+                for holder in self._entities_of(pointer.model):
+                    table = self._projection.table(holder.model).filter(**pointer.only)
+                    instances = in_batches(table.order_by("pk"), pointer.column, targets)
+                    found = self._projection.adopt(holder, instances)
+                    for row in found:
+                        target = targets[str(getattr(row.instance, pointer.column))]
+                        self._inside[target].append((pointer, row))
+                    self._load_visibility(holder, found)
+                    if pointer.rule == "CASCADE":
+                        self.load_inside(found)
+
+    def load_outside(self, rows: Iterable[Row]) -> None:
+        for entity, new in _unknown_by_entity(rows, self._outside).items():
+            self._outside.update({row: Counter() for row in new})
+            for pointer in self._pointers(entity):
+                if (table := self._foreign_rows(pointer)) is not None:
+                    targets = _by_key(pointer, new)
+                    counts = table.order_by().values_list(pointer.column).annotate(Count("pk"))
+                    for key, count in in_batches(counts, pointer.column, targets):
+                        self._outside[targets[str(key)]][pointer] += count
+
+    def learner_records(self, rows: Iterable[Row]) -> dict[Row, int]:
+        """For each stored row, the rows outside ENTITIES whose meaning depends on it."""
+        related = {row: [row] for row in rows if row.instance is not None}
+        questions = [row for row in related if row.entity.name == "question"]
+        self.load_inside(questions)
+        for row, sources in related.items():
+            if row.entity.name == "question":
+                # An answer may name only the option that was picked.
+                held = (other for _, other in self._inside[row])
+                sources += [other for other in held if other.entity.name == "question_option"]
+            if row.entity.name in ("question", "question_option"):
+                sources += self._answered_through(row)
+        self.load_outside(source for sources in related.values() for source in sources)
+        return {row: max(map(self._records, sources)) for row, sources in related.items()}
+
+    def _records(self, row: Row) -> int:
+        return sum(n for pointer, n in self._outside[row].items() if not pointer.structural)
+
+    def _answered_through(self, row: Row) -> Iterator[Row]:
+        """An option's question; and the test, on a site whose attempts name no question."""
+        if row.entity.name == "question" and self._tracks_answers(row.entity):
+            return
+        for container in self._projection.containers(row, planned=False):
+            if container is not None and container.entity.name in ("question", "test"):
+                yield container
+                if container.entity.name == "question":
+                    yield from self._answered_through(container)
+
+    def _tracks_answers(self, question: Entity) -> bool:
+        option = self._catalog.entities.get("question_option", question)
+        pointers = (*self._pointers(question), *self._pointers(option))
+        return any(not p.structural and not self._entities_of(p.model) for p in pointers)
+
+    def _hold(self, entity: Entity, rows: list[Row]) -> None:
+        """At apply, keep a learner from adding a record to a row that is about to go."""
+        if self._projection.lock:
+            table = all_rows(entity.model, self._catalog.database).select_for_update()
+            list(in_batches(table.order_by().values_list("pk"), "pk", [row.pk for row in rows]))
+
+    def _load_visibility(self, entity: Entity, rows: list[Row]) -> None:
+        if entity.model not in self._catalog.link_tables:
+            self._projection.load_visible(entity, [row.pk for row in rows])
+            return
+        for column, target in entity.links.items():
+            self._projection.load_visible(target, [row.value(column) for row in rows])
+
+    def _find_pointers(self, entity: Entity) -> list[Pointer]:
+        options: Any = entity.model._meta
+        links = (group for other in self._catalog for group in other.groups)
+        link_models = {group.through.model for group in links}
+        link_models |= {link.remote_field.through for link in options.many_to_many}
+        pointers = []
+        for side in options.get_fields(include_hidden=True):
+            if side.auto_created and not side.concrete and not side.many_to_many:
+                key, model = side.field, side.related_model
+                # A history table keeps an id on purpose, and loses nothing when the row goes.
+                if key.db_constraint or on_delete(key) != "DO_NOTHING":
+                    structural = side.parent_link or (
+                        model in link_models and not _links_to_people(model)
+                    )
+                    held = key.target_field.attname
+                    pointers.append(
+                        Pointer(model, key.attname, on_delete(key), held, {}, structural)
+                    )
+        generic = {
+            (side.related_model, f"{side.content_type_field_name}_id", side.object_id_field_name)
+            for side in options.private_fields
+            if hasattr(side, "bulk_related_objects")
+        }
+        generic |= {
+            (other.model, other.generic.type_column, other.generic.id_column)
+            for other in self._catalog
+            if other.generic and entity in other.generic.targets
+        }
+        return pointers + [
+            Pointer(model, column, only={kind: entity.content_type_id()})
+            for model, kind, column in sorted(generic, key=str)
+        ]
+
+    def _entities_of(self, model: Any) -> list[Entity]:
+        if model in self._catalog.link_tables:
+            return [self._catalog.link_tables[model]]
+        exact = self._catalog.for_model(model)
+        if exact and exact.model._meta.concrete_model is model._meta.concrete_model:
+            return [exact]
+        return [entity for entity in self._catalog if issubclass(entity.model, model)]
+
+    def _foreign_rows(self, pointer: Pointer) -> QuerySet[Any] | None:
+        rows = all_rows(pointer.model, self._catalog.database).filter(**pointer.only)
+        for entity in self._entities_of(pointer.model):
+            if entity.model._meta.concrete_model is pointer.model._meta.concrete_model:
+                return None
+            # A multi-table parent: only its rows of other kinds are foreign.
+            rows = rows.exclude(pk__in=all_rows(entity.model, self._catalog.database).values("pk"))
+        return rows
+
+
+def _links_to_people(through: Any) -> bool:
+    return any(field.related_model is get_user_model() for field in through._meta.concrete_fields)
+
+
+def _unknown_by_entity(rows: Iterable[Row], known: dict[Row, Any]) -> dict[Entity, list[Row]]:
+    grouped = defaultdict(list)
+    for row in dict.fromkeys(rows):
+        if row not in known:
+            grouped[row.entity].append(row)
+    return grouped
+
+
+def _by_key(pointer: Pointer, rows: list[Row]) -> dict[str, Row]:
+    # As text, because a generic key may keep a number in a text column.
+    return {str(getattr(row.instance, pointer.key)): row for row in rows}

@@ -1,0 +1,132 @@
+"""Checks one proposed value against the host's field, and makes its text safe to store."""
+
+from __future__ import annotations
+
+import datetime
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from teachers_aid import markup
+from teachers_aid.catalog import Entity
+from teachers_aid.catalog.entity import AnyField
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import to_json
+
+MAX_NESTING = 32
+MAX_VALUE_CHARS = 2_000_000
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_TEXT = (models.CharField, models.TextField)
+# These hold a line, not a document, so they are never read as Markdown.
+_INLINE_ROLES = ("title", "prompt", "text", "explanation")
+
+
+def clean_value(entity: Entity, column: str, value: Any) -> Any:
+    field = entity.fields[column]
+    if isinstance(value, str):
+        value = _safe_text(entity, column, value)
+    elif isinstance(value, dict | list):
+        for text in _texts(value, column):
+            _require_storable(column, text)
+            _require_inert(entity, column, text)
+    if value is None and field.null and field.blank:
+        return None
+    _require_kind(field, value)
+    try:
+        cleaned = field.clean(value, None)
+    except ValidationError as error:
+        raise Refusal(f"{column}: {_advice(field, error)}") from None
+    except (TypeError, ValueError, OverflowError):
+        raise Refusal(f"{column}: this is not a valid {field.description}.") from None
+    if isinstance(cleaned, str):
+        _require_fit(field, cleaned)
+    elif isinstance(cleaned, datetime.datetime) and settings.USE_TZ and not cleaned.tzinfo:
+        return timezone.make_aware(cleaned)
+    return cleaned
+
+
+def storable(text: str) -> str:
+    """For our own notes about a change, where dropping a character loses nothing."""
+    return _UNSTORABLE.sub("", text)
+
+
+def _safe_text(entity: Entity, column: str, text: str) -> str:
+    _require_storable(column, text)
+    match entity.markup.get(column):
+        case "html":
+            inline = any(entity.roles.get(role) == column for role in _INLINE_ROLES)  # type: ignore[call-overload]
+            if inline or not isinstance(entity.fields[column], models.TextField):
+                return markup.safe_html(text)
+            return markup.to_html(text)
+        case "markdown":
+            return markup.safe_markdown(text)
+        case None:
+            _require_inert(entity, column, text)
+    return text
+
+
+def _require_storable(column: str, text: str) -> None:
+    if len(text) > MAX_VALUE_CHARS:
+        raise Refusal(f"{column} is over the limit of {MAX_VALUE_CHARS:,} characters.")
+    if "\x00" in text or (not text.isascii() and _UNSTORABLE.search(text)):
+        raise Refusal(f"{column} has a NUL or half a surrogate pair, which no database stores.")
+
+
+def _require_inert(entity: Entity, column: str, text: str) -> None:
+    if entity.markup.get(column) != "text" and markup.could_run(text):
+        raise Refusal(
+            f"{column} has markup that could run (a script, an event handler or a javascript: "
+            "link). Leave it out, or have the site say how it shows this field in "
+            f"TEACHERS_AID['ENTITIES'][{entity.name!r}]['markup']."
+        )
+
+
+def _texts(value: Any, column: str, depth: int = 0) -> Iterator[str]:
+    if depth > MAX_NESTING:
+        raise Refusal(f"{column} is nested more than {MAX_NESTING} levels deep.")
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise Refusal(f"{column} must hold finite numbers.")
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(item, column, depth + 1)
+
+
+def _require_kind(field: AnyField, value: Any) -> None:
+    """Django would turn a list into text, True into 1 and 2.5 into 2."""
+    if isinstance(field, _TEXT):
+        if isinstance(value, dict | list | bool):
+            raise Refusal(f"{field.attname} must be text.")
+    elif isinstance(field, models.IntegerField):
+        if isinstance(value, bool) or (isinstance(value, float) and not value.is_integer()):
+            raise Refusal(f"{field.attname} must be a whole number.")
+    elif isinstance(field, models.FloatField) and str(value).lower().lstrip("+-")[:3] in _ENDLESS:
+        raise Refusal(f"{field.attname} must be a finite number.")
+
+
+_ENDLESS = ("nan", "inf")
+
+
+def _require_fit(field: AnyField, text: str) -> None:
+    if not field.blank and text.isspace():
+        raise Refusal(f"{field.attname}: This field cannot be blank.")
+    # Django enforces a TextField's max_length in forms only.
+    if field.max_length and len(text) > field.max_length:
+        raise Refusal(
+            f"{field.attname} may have at most {field.max_length} characters (it has {len(text)})."
+        )
+
+
+def _advice(field: AnyField, error: ValidationError) -> str:
+    advice = " ".join(error.messages)
+    if field.choices:
+        choices = ", ".join(repr(to_json(choice)) for choice, _ in field.flatchoices)
+        return f"{advice} Use one of: {choices}."
+    return advice

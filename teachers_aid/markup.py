@@ -1,0 +1,157 @@
+"""Keeps text as text, whichever way the host renders a field."""
+
+from __future__ import annotations
+
+import html
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+    from nh3 import Cleaner
+
+_ACTIVE_TAG = re.compile(
+    r"<(?:\w+:)?(?:script|iframe|frame|object|embed|applet|style|link|meta|base|form|svg|math)"
+    r"(?![^\s/>])",
+    re.IGNORECASE,
+)
+_ANY_TAG = re.compile(r"<[a-zA-Z]")
+_HANDLER = re.compile(
+    r"""[\s/"'`]on(?!line\b|set\b|site\b|board|going|ion|ward)[a-z]{3,30}\s*=""", re.IGNORECASE
+)
+_SCHEME = r"(?:(?:java|vb)script:|data:(?:text/html|image/svg|application/xhtml))"
+# Only where a link can start, so that "JavaScript: the basics" is a fine title.
+_ACTIVE_LINK = re.compile(
+    rf"""(?:\]\(|\]:|=|<)[ <"'`]{{0,200}}{_SCHEME}|^ *{_SCHEME}(?=\S)|^ *{_SCHEME} .*\w\(""",
+    re.IGNORECASE,
+)
+# Browsers ignore control codes inside an address, and Markdown ignores the backslash.
+_IGNORED_IN_LINKS = re.compile(r"[\x00-\x1f\\]+|(?<= ) +")
+_CODE = re.compile(r"(^ *(?:```|~~~)(?s:.*?)(?:^ *(?:```|~~~)|\Z)|`[^`\n]+`)", re.MULTILINE)
+_HTML_START = re.compile(
+    r"\s*<(?:p|h[1-6]|ul|ol|dl|div|pre|table|blockquote|hr|figure|section|article)[\s/>]"
+)
+
+
+def could_run(text: str) -> bool:
+    """Whether a page that took this for HTML or Markdown might run a script."""
+    if "<" in text:
+        tag = _ANY_TAG.search(text)
+        if tag and (_ACTIVE_TAG.search(text) or _HANDLER.search(text, tag.end())):
+            return True
+    if ":" not in text and "&" not in text:
+        return False
+    address = _IGNORED_IN_LINKS.sub("", html.unescape(text)).lower()
+    return ("script:" in address or "data:" in address) and bool(_ACTIVE_LINK.search(address))
+
+
+def safe_html(text: str) -> str:
+    return _cleaner().clean(text)
+
+
+def to_html(text: str) -> str:
+    """Sanitised HTML from Markdown or HTML. Converting the result again changes nothing."""
+    if not _is_html(text):
+        text = _markdown().render(text)
+    converted = safe_html(text).strip()
+    return converted if not converted or _is_html(converted) else f"<div>{converted}</div>"
+
+
+def safe_markdown(text: str) -> str:
+    """Markdown that runs nothing in a renderer that lets HTML through. Code is left as it is."""
+    if not could_run(text):
+        return text
+    pieces = _CODE.split(text)
+    pieces[::2] = [_defuse(prose) if could_run(prose) else prose for prose in pieces[::2]]
+    spared = "".join(pieces)
+    # What looks like code may not be: inside a tag, say. The parser has the last word.
+    return _defuse(text) if _runs_when_rendered(spared) else spared
+
+
+def plain_to_html(text: str) -> str:
+    return html.escape(text, quote=False).replace("\n", "<br>")
+
+
+def plain_to_markdown(text: str) -> str:
+    """Plain text in which no tag is swallowed by a Markdown renderer."""
+    pieces = _CODE.split(text)
+    pieces[::2] = [re.sub(r"<(?=[a-zA-Z/!?])", "&lt;", prose) for prose in pieces[::2]]
+    return "".join(pieces)
+
+
+def html_to_plain(text: str) -> str:
+    import nh3
+
+    spaced = re.sub(r"(?i)<(?=br|/p>|/li>|/h[1-6]>|/t[dh]>|/div>)", "\n<", text)
+    return html.unescape(nh3.clean(spaced, tags=set())).strip()
+
+
+def markdown_to_plain(text: str) -> str:
+    """For a host that shows text as it is: lists keep their labels, links their addresses."""
+    from markdown_it.tree import SyntaxTreeNode
+
+    return _plain(SyntaxTreeNode(_markdown().parse(text))).strip()
+
+
+def _plain(node: SyntaxTreeNode) -> str:
+    if node.type in ("softbreak", "hardbreak"):
+        return "\n"
+    if node.type == "html_inline":
+        return {"<sup>": "^", "<sub>": "_", "<br>": " "}.get(node.content, "")
+    if node.type == "html_block":
+        return html_to_plain(node.content)
+    if not node.children:
+        return "" if node.is_root or node.is_nested else node.content.rstrip("\n")
+    parts = [_plain(child) for child in node.children]
+    if node.type == "link":
+        words, address = "".join(parts), str(node.attrs["href"])
+        return words if address.removeprefix("mailto:") == words else f"{words} ({address})"
+    if node.type == "list_item":
+        return f"{node.info}{node.markup} " + "\n".join(parts).replace("\n", "\n  ")
+    return _SEPARATORS.get(node.type, "").join(parts)
+
+
+_SEPARATORS = {
+    **dict.fromkeys(("root", "blockquote"), "\n\n"),
+    **dict.fromkeys(("bullet_list", "ordered_list", "table", "thead", "tbody"), "\n"),
+    "tr": " | ",
+}
+
+
+def _is_html(text: str) -> bool:
+    return bool(_HTML_START.match(text)) and text.rstrip().endswith(">")
+
+
+def _defuse(text: str) -> str:
+    inert = re.sub(r"\\?<", "&lt;", text)
+    return re.sub(r"\](?=[(:])", "] ", inert) if could_run(inert) else inert
+
+
+def _runs_when_rendered(text: str) -> bool:
+    # Not every renderer honours a backslash before "<".
+    for token in _markdown(any_link=True).parse(text.replace("\\<", "<")):
+        for part in token.children or [token]:
+            address = part.attrs.get("href") or part.attrs.get("src") or ""
+            raw = part.content if part.type.startswith("html_") else f'="{address}'
+            if could_run(raw):
+                return True
+    return False
+
+
+@cache
+def _markdown(any_link: bool = False) -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    if any_link:
+        parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    return parser
+
+
+@cache
+def _cleaner() -> Cleaner:
+    import nh3
+
+    return nh3.Cleaner(attributes={**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}})

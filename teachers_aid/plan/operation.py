@@ -1,0 +1,158 @@
+"""One change to one row or link."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import Enum
+from typing import Any, Literal
+
+from django.utils.duration import duration_string
+from pydantic import ConfigDict, TypeAdapter, with_config
+
+Action = Literal["create", "update", "delete", "attach", "detach"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    source: str
+    location: str
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Something that a reviewer should look at."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Casualty:
+    """A row that a delete takes with it, or whose link it clears."""
+
+    entity: str
+    id: Any
+    label: str
+    effect: Literal["deleted", "unlinked"] = "deleted"
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(slots=True)
+class ChangeOperation:
+    action: Action
+    entity: str
+    id: Any = None
+    ref: str | None = None
+    attributes: dict[str, Any] = field(default_factory=dict)
+    relation: str | None = None
+    target: Any = None
+    # Stable within a plan. An option is `part_of` its question: they are reviewed as one item.
+    key: str = ""
+    part_of: str = ""
+    reason: str = ""
+    citations: list[Citation] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    # The row's values when this was proposed. If they differ at apply, the plan is stale.
+    before: dict[str, Any] | None = None
+    # Every check works these out again, so nothing that JSON says in them is believed.
+    description: str = ""
+    live: bool = False
+    cascade: list[Casualty] = field(default_factory=list)
+    learner_records: int = 0
+
+    def __post_init__(self) -> None:
+        self.ref = self.ref.removeprefix("$") if self.ref else None
+
+    @classmethod
+    def create(
+        cls, entity: str, attributes: Mapping[str, Any], ref: str | None = None, **notes: Any
+    ) -> ChangeOperation:
+        return cls("create", entity, None, ref, dict(attributes), **notes)
+
+    @classmethod
+    def update(
+        cls, entity: str, id: Any, attributes: Mapping[str, Any], **notes: Any
+    ) -> ChangeOperation:
+        return cls("update", entity, id, None, dict(attributes), **notes)
+
+    @classmethod
+    def delete(cls, entity: str, id: Any, **notes: Any) -> ChangeOperation:
+        return cls("delete", entity, id, **notes)
+
+    @classmethod
+    def attach(
+        cls,
+        entity: str,
+        id: Any,
+        relation: str,
+        target: Any,
+        attributes: Mapping[str, Any] | None = None,
+        **notes: Any,
+    ) -> ChangeOperation:
+        return cls("attach", entity, id, None, dict(attributes or {}), relation, target, **notes)
+
+    @classmethod
+    def detach(
+        cls, entity: str, id: Any, relation: str, target: Any, **notes: Any
+    ) -> ChangeOperation:
+        return cls("detach", entity, id, relation=relation, target=target, **notes)
+
+    def effect(self) -> dict[str, Any]:
+        """What the operation does, without anything that is only said about it."""
+        return {
+            "action": self.action,
+            "entity": self.entity,
+            "id": to_json(self.id),
+            "ref": self.ref,
+            "attributes": to_json(self.attributes),
+            "relation": self.relation,
+            "target": to_json(self.target),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self.effect(),
+            "description": self.description,
+            "key": self.key,
+            "part_of": self.part_of,
+            "reason": self.reason,
+            "citations": [asdict(citation) for citation in self.citations],
+            "flags": [asdict(flag) for flag in self.flags],
+            "before": self.before,
+            "live": self.live,
+            "cascade": [asdict(casualty) for casualty in self.cascade],
+            "learner_records": self.learner_records,
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> ChangeOperation:
+        """For what to_dict() gave. ChangePlan.from_dict() also explains what is wrong."""
+        return _ADAPTER.validate_python(data)
+
+
+_ADAPTER = TypeAdapter(ChangeOperation)
+
+
+def is_reference(value: Any) -> bool:
+    """Only meaningful for an id or a relation field: elsewhere "$500" is plain text."""
+    return isinstance(value, str) and value.startswith("$")
+
+
+def to_json(value: Any) -> Any:
+    """A field's value in a form that JSON holds and the field's to_python() reads back."""
+    if isinstance(value, Enum):
+        return to_json(value.value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, datetime.timedelta):
+        return duration_string(value)
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(value)

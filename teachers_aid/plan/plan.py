@@ -1,0 +1,112 @@
+"""An ordered list of operations that applies whole or not at all."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from teachers_aid.errors import PlanError
+from teachers_aid.plan.operation import ChangeOperation
+from teachers_aid.plan.source import SourceRecord
+
+# The format of plan JSON. Raise it, and keep reading the older ones, when a key changes meaning.
+FORMAT = 1
+MAX_OPERATIONS = 100_000
+
+
+@dataclass
+class ChangePlan:
+    operations: list[ChangeOperation] = field(default_factory=list)
+    summary: str = ""
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    # Sentences about what the plan cannot do, and a person has to.
+    needs_action: list[str] = field(default_factory=list)
+    source: SourceRecord | None = None
+
+    def __post_init__(self) -> None:
+        operations, self.operations = self.operations, []
+        self._keys: set[str] = set()
+        for operation in operations:
+            self.add(operation)
+
+    def add(self, operation: ChangeOperation) -> ChangeOperation:
+        if not operation.key or operation.key in self._keys:
+            operation.key = self.reserve_key()
+        self._keys.add(operation.key)
+        self.operations.append(operation)
+        return operation
+
+    def reserve_key(self) -> str:
+        """A key that no operation of this plan has, or has had."""
+        number = len(self._keys) + 1
+        while f"op{number}" in self._keys:
+            number += 1
+        self._keys.add(f"op{number}")
+        return f"op{number}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "id": self.id,
+            "summary": self.summary,
+            "count": len(self.operations),
+            "operations": [operation.to_dict() for operation in self.operations],
+            "needs_action": list(self.needs_action),
+            "source": self.source.model_dump(mode="json") if self.source else None,
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> ChangePlan:
+        try:
+            parsed = _PlanJSON.model_validate(data)
+            plan_id = parsed.id or _hash([operation.effect() for operation in parsed.operations])
+        except ValidationError as error:
+            raise PlanError(_explain(error)) from None
+        except RecursionError:
+            raise PlanError("This is not a plan: its values are nested too deeply.") from None
+        if parsed.format > FORMAT:
+            raise PlanError("This plan was made by a newer teachers-aid. Upgrade to read it.")
+        summary = parsed.summary or ""
+        return cls(parsed.operations, summary, plan_id, parsed.needs_action, parsed.source)
+
+
+def digest_of(operations: Iterable[ChangeOperation]) -> str:
+    """What an approval is bound to: the operations, which are live, and what they delete."""
+    return _hash(
+        [
+            (op.effect(), op.live, sorted((c.entity, str(c.id), c.effect) for c in op.cascade))
+            for op in operations
+        ]
+    )
+
+
+def _hash(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
+    format: int = FORMAT
+    id: Annotated[str, Field(max_length=100, pattern=r"^[^\x00]*$")] | None = None
+    summary: str | None = None
+    operations: Annotated[list[ChangeOperation], Field(max_length=MAX_OPERATIONS)]
+    needs_action: list[str] = []
+    source: SourceRecord | None = None
+
+
+def _explain(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    match fault["loc"]:
+        case ():
+            return 'This is not a plan: it must be a JSON object with an "operations" list.'
+        case ("operations", int(index), *rest):
+            where = " ".join([f"operation {index + 1}", *(repr(step) for step in rest[:1])])
+        case steps:
+            where = repr(steps[0])
+    unknown = fault["type"] == "unexpected_keyword_argument"
+    return f"This is not a plan: {where}: {'no such key' if unknown else fault['msg']}."

@@ -1,0 +1,50 @@
+"""What a course was drafted from, kept so that a later version of the file can revise it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from teachers_aid.plan.operation import is_reference, to_json
+
+
+class TrackedRow(BaseModel):
+    # An id, a "$ref" until the plan is applied, or None for a row that a reviewer dropped.
+    id: Any = None
+    # A fingerprint of each value that we wrote, to tell whether a person has edited it since.
+    written: dict[str, str] = {}
+
+
+class TrackedQuestion(TrackedRow):
+    lesson: str
+    prompt: str
+    correct: list[str]
+    quote: str = ""
+    location: str = ""
+
+
+class SourceRecord(BaseModel):
+    # The same for every version of one set of files.
+    series: str
+    version: int = 1
+    course: Any
+    documents: list[dict[str, Any]]
+    outline: dict[str, Any]
+    choices: dict[str, Any]
+    # By the outline's key, such as "l3"; "m1:test" is that module's test.
+    rows: dict[str, TrackedRow] = {}
+    questions: list[TrackedQuestion] = []
+
+    def resolved(self, refs: Mapping[str, Any]) -> SourceRecord:
+        """The record with each "$ref" replaced by the id that it became."""
+
+        def resolve(value: Any) -> Any:
+            return to_json(refs.get(value[1:])) if is_reference(value) else value
+
+        record = self.model_copy(deep=True)
+        record.course = resolve(record.course)
+        for row in (*record.rows.values(), *record.questions):
+            row.id = resolve(row.id)
+        return record

@@ -1,0 +1,163 @@
+"""Keeps a proposal's rows in step with its plan."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import connections
+
+from teachers_aid.catalog import all_rows, get_catalog
+from teachers_aid.checking import PlanChecker, Step
+from teachers_aid.checking.projection import in_batches
+from teachers_aid.checking.values import storable
+from teachers_aid.models import Proposal, ProposalEvent, ProposalSource, ProposedOperation
+from teachers_aid.plan import ChangeOperation, ChangePlan, to_json
+from teachers_aid.scope import Scope
+
+Decision = ProposedOperation.Decision
+
+
+def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]) -> None:
+    """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
+    proposal.summary = storable(plan.summary) or proposal.summary or _summarise(operations)
+    proposal.needs_action = _storable(plan.needs_action)
+    proposal.save()
+    if plan.source:
+        record = _storable(plan.source.model_dump(mode="json"))
+        ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
+    store_operations(proposal, operations)
+
+
+def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) -> None:
+    old = list(proposal.operations.all())
+    by_key = {row.key: row for row in old}
+    items = _items(operations)
+    rows, changed = [], set()
+    for operation in operations:
+        row = by_key.get(operation.key) or ProposedOperation(proposal=proposal, key=operation.key)
+        data = _storable(operation.to_dict() | {"part_of": items[operation.key]})
+        if (row.data, row.dropped_with) != (data, "") or row.decision == Decision.DROPPED:
+            changed.add(row.key)
+        row.data, row.item, row.dropped_with = data, items[row.key] or row.key, ""
+        row.decision = Decision.OPEN if row.decision == Decision.DROPPED else row.decision
+        rows.append(row)
+    for position, row in enumerate(_with_dropped(rows, old), 1):
+        if row.position != position:
+            changed.add(row.key)
+        row.position = position
+    gone = [row.pk for row in old if row.key not in items and row.decision != Decision.DROPPED]
+    proposal.operations.filter(pk__in=gone).delete()
+    ProposedOperation.objects.bulk_update(
+        [row for row in old if row.key in changed],
+        ["data", "item", "position", "decision", "dropped_with"],
+        batch_size=200,
+    )
+    ProposedOperation.objects.bulk_create([row for row in rows if row.key not in by_key])
+    if changed:
+        _store_needs(proposal, operations, changed)
+
+
+def store_results(proposal: Proposal, ids: Mapping[Step, Any], checker: PlanChecker) -> None:
+    """Record each row as the database now holds it, for the sign-off record and for undo."""
+    pks = defaultdict(list)
+    for step, id in ids.items():
+        if id is not None and not step.row.deleted:
+            pks[step.row.entity].append(id)
+    written = {}
+    for entity, wanted in pks.items():
+        table = all_rows(entity.model, checker.catalog.database)
+        for stored in checker.projection.adopt(entity, in_batches(table, "pk", wanted)):
+            written[entity, stored.pk] = stored
+    records = checker.dependants.learner_records(written.values())
+    steps = {step.operation.key: step for step in ids}
+    rows = list(proposal.operations.exclude(decision=Decision.DROPPED))
+    for row in rows:
+        step = steps[row.key]
+        row.result_id = to_json(ids[step])
+        if now := written.get((step.row.entity, ids[step])):
+            assert now.instance is not None
+            hidden = {column: to_json(now.value(column)) for column in now.entity.draft}
+            row.after = now.entity.snapshot(now.instance) | hidden
+            row.data["learner_records"] = records[now]
+    features = connections[checker.catalog.database].features
+    # An upsert is one plain statement, where bulk_update() builds a CASE for each row.
+    ProposedOperation.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        update_fields=["result_id", "after", "data"],
+        unique_fields=["id"] if features.supports_update_conflicts_with_target else None,
+    )
+
+
+def log(proposal: Proposal, scope: Scope, action: str, detail: str = "") -> None:
+    ProposalEvent.objects.create(
+        proposal=proposal,
+        actor_key=scope.user_key,
+        actor_name=scope.name[:255],
+        action=action,
+        detail=storable(detail),
+    )
+
+
+def _items(operations: Sequence[ChangeOperation]) -> dict[str, str]:
+    """For each key, that of the operation which it is part of, or nothing."""
+    catalog = get_catalog()
+    leads: dict[str, str] = {}
+    questions: dict[str | None, str] = {}
+    for operation in operations:
+        lead = operation.part_of if operation.part_of in leads else ""
+        if operation.entity == "question_option" or operation.action == "attach":
+            held = (questions[ref] for ref in catalog.references(operation) if ref in questions)
+            lead = lead or next(held, "")
+        leads[operation.key] = leads.get(lead) or lead
+        if (operation.action, operation.entity) == ("create", "question"):
+            questions[operation.ref] = operation.key
+    return leads
+
+
+def _with_dropped(
+    rows: list[ProposedOperation], old: list[ProposedOperation]
+) -> list[ProposedOperation]:
+    """Each dropped row goes back in before the kept row that followed it."""
+    kept = {row.key for row in rows}
+    before: dict[str, list[ProposedOperation]] = {}
+    waiting: list[ProposedOperation] = []
+    for row in old:
+        if row.key in kept:
+            before[row.key], waiting = waiting, []
+        elif row.decision == Decision.DROPPED:
+            waiting.append(row)
+    return [each for row in rows for each in (*before.get(row.key, ()), row)] + waiting
+
+
+def _store_needs(proposal: Proposal, operations: Sequence[ChangeOperation], keys: set[str]) -> None:
+    catalog, link = get_catalog(), ProposedOperation.needs.through
+    pks = dict(proposal.operations.values_list("key", "pk"))
+    creators = {op.ref: pks[op.key] for op in operations if op.ref}
+    changed = [operation for operation in operations if operation.key in keys]
+    links = all_rows(link, catalog.database)
+    links.filter(from_proposedoperation__in=[pks[op.key] for op in changed]).delete()
+    links.bulk_create(
+        link(from_proposedoperation_id=pks[operation.key], to_proposedoperation_id=creators[ref])
+        for operation in changed
+        for ref in set(catalog.references(operation))
+        if ref in creators
+    )
+
+
+def _summarise(operations: Sequence[ChangeOperation]) -> str:
+    if not operations:
+        return ""
+    more = len(operations) - 1
+    return operations[0].description + (f", and {more} more" if more else "")
+
+
+def _storable(value: Any) -> Any:
+    """PostgreSQL's JSON holds no NUL, which a model's reason or quote may."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, dict):
+        return {key: _storable(item) for key, item in value.items()}
+    return [_storable(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,14 @@
+"""What a model may call. A tool reads the host's rows or adds to a plan, and writes nothing."""
+
+from teachers_aid.tools.browsing import browsing_tools
+from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.files import file_tools
+from teachers_aid.tools.proposing import proposing_tools
+from teachers_aid.tools.schema import arguments
+from teachers_aid.tools.tool import Tool
+
+__all__ = ["Desk", "Tool", "arguments", "tools_for"]
+
+
+def tools_for(desk: Desk) -> list[Tool]:
+    return [*browsing_tools(desk), *proposing_tools(desk), *file_tools(desk)]

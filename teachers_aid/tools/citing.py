@@ -1,0 +1,62 @@
+"""Finds where in the sources an item comes from. A model's quote is only a hint."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from teachers_aid.plan import ChangeOperation, Citation, Flag
+from teachers_aid.quality import Support, find_quote, find_support
+from teachers_aid.reading import Passage
+
+UNCITED = Flag("uncited", "No passage of the source was found to support this.")
+_QUOTE_CHARS = 300
+
+
+class Sources:
+    def __init__(self, passages: Sequence[tuple[str, Passage]]) -> None:
+        self._passages = [passage for _, passage in passages]
+        self._names = {id(passage): name for name, passage in passages}
+
+    def __bool__(self) -> bool:
+        return bool(self._passages)
+
+    def for_question(self, prompt: str, correct: Sequence[str], hint: str) -> list[Citation]:
+        return self._cite(find_support(self._passages, prompt, correct, hint))
+
+    def for_text(self, *hints: str) -> list[Citation]:
+        found = (find_quote(self._passages, hint[:_QUOTE_CHARS]) for hint in hints if hint)
+        return self._cite(next(filter(None, found), None))
+
+    def for_all(self) -> list[Citation]:
+        """For a lesson made of these passages: how each of its sections, pages or slides opens."""
+        first: dict[tuple[object, ...], Passage] = {}
+        for passage in self._passages:
+            here = passage.location
+            place = (self._names[id(passage)], here.headings, here.page, here.slide, here.sheet)
+            first.setdefault(place, passage)
+        return [
+            citation
+            for passage in first.values()
+            for citation in self._cite(Support(passage, _opening(passage.text)))
+        ]
+
+    def _cite(self, support: Support | None) -> list[Citation]:
+        if support is None:
+            return []
+        passage = support.passage
+        return [Citation(self._names[id(passage)], str(passage.location), support.quote)]
+
+
+def cite(operation: ChangeOperation, citations: Sequence[Citation]) -> None:
+    operation.citations = list(citations)
+    if not citations:
+        operation.flags = [*operation.flags, UNCITED]
+
+
+def _opening(text: str) -> str:
+    text = text.strip()
+    if len(text) <= _QUOTE_CHARS:
+        return text
+    start = text[:_QUOTE_CHARS]
+    sentence_end = start.rfind(". ") + 1
+    return start[:sentence_end] if sentence_end else start.rsplit(" ", 1)[0]

@@ -1,0 +1,207 @@
+"""The tools that add to the plan, generated from the host's models."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from django.db import models
+
+from teachers_aid.catalog import Entity
+from teachers_aid.catalog.layout import Joint, LessonLayout, QuestionLayout, placed_in
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import ChangeOperation, is_reference
+from teachers_aid.tools import schema
+from teachers_aid.tools.asking import question_tool
+from teachers_aid.tools.citing import cite
+from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.recording import Call, proposing_tool, recorded
+from teachers_aid.tools.tool import Tool
+from teachers_aid.vocabulary import tool_word
+
+
+def proposing_tools(desk: Desk) -> list[Tool]:
+    proposer, catalog = _Proposer(desk), desk.builder.catalog
+    named = (catalog.entities.get(n) for n in ("curriculum", "course", "module", "lesson", "test"))
+    questions = QuestionLayout.of(catalog)
+    return [
+        *(proposer.named_tool(entity) for entity in named if entity and not entity.config.shared),
+        *([question_tool(desk, questions)] if questions else ()),
+        *proposer.generic_tools(),
+    ]
+
+
+class _Proposer:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._builder = desk.builder
+        self._catalog = desk.builder.catalog
+        self._lessons = LessonLayout.of(self._catalog)
+
+    def named_tool(self, entity: Entity) -> Tool:
+        properties: dict[str, schema.Schema] = {}
+        required: dict[str, None] = {}
+        for part in self._parts(entity):
+            properties |= schema.fields(part)
+            required |= dict.fromkeys(part.required)
+            if part.generic and len(self._parts(entity)) > 1:
+                del properties[part.generic.name]
+        properties |= {
+            name: schema.row_id(outer.word) for name, outer in self._joined(entity).items()
+        }
+        description = f"Propose a new {entity.word}."
+        if entity.name == "test":
+            places = " or ".join(dict.fromkeys(outer.word for outer in entity.containers))
+            description += f" It hangs on one {places}." if places else ""
+        name = f"propose_{tool_word(entity.word, entity.name)}"
+        tool = proposing_tool(
+            self._desk,
+            name,
+            description,
+            properties,
+            [column for column in required if column in properties],
+            partial(self._create_named, entity),
+        )
+        return replace(tool, ignored=frozenset(entity.draft))
+
+    def generic_tools(self) -> list[Tool]:
+        entities = [entity for entity in self._catalog if not entity.config.shared]
+        relations = [relation for entity in entities for relation in entity.relations.values()]
+        entity = {"entity": schema.text(choices=[entity.name for entity in entities])}
+        row = entity | {"id": schema.row_id("row")}
+        values = {"attributes": schema.any_fields(entities)}
+        link = row | {
+            "relation": schema.text(choices=dict.fromkeys(relation.name for relation in relations)),
+            "target": schema.row_id("other row"),
+        }
+        link_values = {"attributes": schema.any_fields(relation.through for relation in relations)}
+        tools: tuple[tuple[str, str, Any, Any, Any], ...] = (
+            ("create", "Propose a new row of any entity.", entity | values, {}, self._create),
+            (
+                "update",
+                "Propose new values for some fields of a row.",
+                row | values,
+                {},
+                self._update,
+            ),
+            ("delete", "Propose to delete a row, and what it holds.", row, {}, self._delete),
+            ("attach", "Propose a link between two rows.", link, link_values, self._attach),
+            ("detach", "Propose to remove a link. Both rows stay.", link, {}, self._detach),
+        )
+        return [
+            proposing_tool(self._desk, f"propose_{name}", text, needed | optional, [*needed], run)
+            for name, text, needed, optional, run in tools
+        ]
+
+    def _parts(self, entity: Entity) -> list[Entity]:
+        """The entities whose rows make up one of these, the one that is placed first."""
+        if entity.name == "lesson" and self._lessons and self._lessons.is_split:
+            return [self._lessons.place, self._lessons.content]
+        return [entity]
+
+    def _joined(self, entity: Entity) -> dict[str, Entity]:
+        """The containers that hold it many-to-many, each named like a foreign key."""
+        outer = (group.target for group in entity.groups if Joint.between(group.target, entity))
+        return {f"{container.name}_id": container for container in outer}
+
+    def _create_named(self, entity: Entity, call: Call) -> str:
+        values = _decoded(entity, call.arguments)
+        joined = {outer: values.pop(n) for n, outer in self._joined(entity).items() if n in values}
+        ref = call.ref or self._builder.new_ref(entity)
+        if entity.name == "lesson" and self._lessons:
+            item = self._lessons.operations(values, ref, joined)
+        else:
+            item = placed_in(entity, values, ref, joined)
+        return self._add(call, item, ref_of=entity.name)
+
+    def _create(self, call: Call) -> str:
+        entity = self._catalog.get(call.arguments["entity"])
+        ref = call.ref or self._builder.new_ref(entity)
+        return self._add(call, [ChangeOperation.create(entity.name, _values(entity, call), ref)])
+
+    def _update(self, call: Call) -> str:
+        entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
+        values = _values(entity, call)
+        if not values:
+            raise Refusal(f"attributes is empty. Give new values for some of: {[*entity.fields]}.")
+        if creator := self._creator(entity, id):
+            # Amending the new row spares the reviewer a draft of it and then its correction.
+            with suppress(Refusal):
+                self._amend(creator, {entity.column_names.get(k, k): v for k, v in values.items()})
+                return f'Recorded: the proposed {entity.word} "{id}" now has these values.'
+        return self._add(call, [ChangeOperation.update(entity.name, id, values)])
+
+    def _delete(self, call: Call) -> str:
+        entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
+        if creator := self._creator(entity, id):
+            count = len(self._builder.drop(creator.key))
+            return f"Recorded: it is out of the plan, with what needed it ({count} operations)."
+        return self._add(call, [ChangeOperation.delete(entity.name, id)])
+
+    def _attach(self, call: Call) -> str:
+        entity = self._catalog.get(call.arguments["entity"])
+        id, relation, target = (call.arguments[name] for name in ("id", "relation", "target"))
+        values = _values(entity, call)
+        return self._add(
+            call, [ChangeOperation.attach(entity.name, id, str(relation), target, values)]
+        )
+
+    def _detach(self, call: Call) -> str:
+        entity = self._catalog.get(call.arguments["entity"])
+        id, relation, target = (call.arguments[name] for name in ("id", "relation", "target"))
+        link = ("attach", entity.name, str(id), relation, str(target))
+        for op in self._builder.plan.operations:
+            if (op.action, op.entity, str(op.id), op.relation, str(op.target)) == link:
+                self._builder.drop(op.key)
+                return "Recorded: that link is out of the plan."
+        return self._add(call, [ChangeOperation.detach(entity.name, id, str(relation), target)])
+
+    def _add(self, call: Call, item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
+        lead, sources = item[0], self._desk.sources
+        body = lead.attributes.get(self._catalog.get(lead.entity).roles.get("body", ""))
+        if sources and isinstance(body, str):
+            paragraphs = (text for text in body.split("\n\n", 5) if not text.startswith("#"))
+            cite(lead, sources.for_text(call.quote, *paragraphs))
+        elif sources:
+            lead.citations = sources.for_text(call.quote)
+        return recorded(self._builder.add(*call.label(item)), ref_of)
+
+    def _creator(self, entity: Entity, id: Any) -> ChangeOperation | None:
+        if not is_reference(id):
+            return None
+        self._builder.checker.projection.find(entity, id)
+        return next(op for op in self._builder.plan.operations if op.ref == id[1:])
+
+    def _amend(self, creator: ChangeOperation, values: dict[str, Any]) -> None:
+        lead = creator.part_of or creator.key
+        amended = replace(creator, attributes=creator.attributes | values)
+        item = [amended if op is creator else op for op in self._builder.item(lead)]
+        self._builder.replace(lead, *item)
+
+
+def _values(entity: Entity, call: Call) -> dict[str, Any]:
+    values = _from_json(call.arguments.get("attributes", {}))
+    if not isinstance(values, dict):
+        raise Refusal("attributes must be an object, of fields and their values.")
+    return _decoded(entity, values)
+
+
+def _decoded(entity: Entity, values: dict[str, Any]) -> dict[str, Any]:
+    """The schema asks for a JSON field as text, which every provider can send."""
+    return {
+        name: _from_json(value) if isinstance(entity.fields.get(name), models.JSONField) else value
+        for name, value in values.items()
+    }
+
+
+def _from_json(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            raise Refusal("a value that starts like JSON is not valid JSON.") from None
+    return value

@@ -1,0 +1,105 @@
+"""A question with its options, as one value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from teachers_aid.conf import QuestionType, suggest
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import Flag
+from teachers_aid.quality import Finding, check_question, order_options
+from teachers_aid.quality.options import truth_of
+from teachers_aid.tools import schema
+
+MAX_OPTIONS = 26
+MAX_CHARS = 20_000
+FAIRNESS = (
+    "Make the wrong answers plausible, clearly wrong, and as long and as detailed as the right "
+    "one. No 'all of the above', no blanks, no negative questions."
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    type: QuestionType
+    # Each option's text and whether it is right, in the order shown.
+    options: tuple[tuple[str, bool], ...]
+    explanation: str = ""
+
+    @property
+    def correct(self) -> list[str]:
+        return [text for text, is_correct in self.options if is_correct]
+
+    @property
+    def wrong(self) -> list[str]:
+        return [text for text, is_correct in self.options if not is_correct]
+
+    def ordered(self, index: int) -> Question:
+        """With the options in the app's order, for the question at `index` of a plan."""
+        options = order_options(self.prompt, self.correct, self.wrong, index)
+        return replace(self, options=tuple(options))
+
+    def findings(self) -> list[Finding]:
+        shown = [text for text, _ in self.options]
+        return check_question(self.prompt, self.correct, self.wrong, self.type, shown)
+
+    def flags(self) -> list[Flag]:
+        return [Flag(finding.code, finding.message) for finding in self.findings()]
+
+    def require_whole(self) -> None:
+        if broken := [finding.message for finding in self.findings() if finding.broken]:
+            raise Refusal(" ".join(broken))
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any], types: Sequence[str]) -> Question:
+        correct, wrong = (_answers(arguments, f"{kind}_answers") for kind in ("correct", "wrong"))
+        kind: Any = arguments.get("type") or infer_type(correct, wrong)
+        if kind == "true_false" and len(correct) == 1 and not wrong:
+            truth = truth_of(correct[0])
+            wrong = [] if truth is None else [str(not truth)]
+        if kind not in types:
+            raise Refusal(f"this site has no question type {kind!r}. {suggest(str(kind), types)}")
+        if len(correct) + len(wrong) > MAX_OPTIONS:
+            raise Refusal(f"a question may have at most {MAX_OPTIONS} answers.")
+        options = (*((text, True) for text in correct), *((text, False) for text in wrong))
+        prompt, explanation = (_text(arguments.get(name, ""), name) for name in _TEXTS)
+        return cls(prompt, kind, options, explanation)
+
+
+_TEXTS = ("prompt", "explanation")
+
+
+def question_arguments(types: Sequence[str]) -> dict[str, schema.Schema]:
+    answers = {"type": "array", "items": schema.text()}
+    return {
+        "prompt": schema.text("The question, which must make sense without the source at hand."),
+        "type": schema.text(choices=types),
+        "correct_answers": {**answers, "description": "For short_answer, all accepted answers."},
+        "wrong_answers": {**answers, "description": "Usually three. The app orders the options."},
+        "explanation": schema.text("Why the right answer is right."),
+    }
+
+
+def infer_type(correct: Sequence[str], wrong: Sequence[str]) -> QuestionType:
+    truths = [truth_of(text) for text in (*correct, *wrong)]
+    if len(correct) == 1 and len(truths) <= 2 and None not in truths:
+        return "true_false"
+    if not wrong:
+        return "short_answer"
+    return "multiple_select" if len(correct) > 1 else "multiple_choice"
+
+
+def _answers(arguments: Mapping[str, Any], name: str) -> list[str]:
+    value = arguments.get(name, [])
+    return [_text(answer, name) for answer in (value if isinstance(value, list) else [value])]
+
+
+def _text(value: Any, name: str) -> str:
+    if not isinstance(value, str | int | float):
+        raise Refusal(f"{name} takes plain text only.")
+    if len(str(value)) > MAX_CHARS:
+        raise Refusal(f"{name} is over the limit of {MAX_CHARS:,} characters.")
+    return str(value).strip()
