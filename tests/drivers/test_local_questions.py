@@ -50,7 +50,7 @@ def test_the_next_question_is_about_another_statement(answer, model):
     "unfit",
     [
         " before EVERY shift.\n",
-        " Just before each shift\n",
+        " Before every single shift\n",
         " After heavy storms\n",
         " Inspect each ladder\n",
         " None of the above\n",
@@ -110,6 +110,43 @@ def test_the_last_wrong_answer_must_match_a_key_that_is_still_the_longest(model)
 
     allowed = [bool(re.fullmatch(each.grammar, " In May\n")) for each in model.requests[1:]]
     assert allowed == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("key", "line", "allowed"),
+    [
+        ("Before every shift", " At the day's end, at 5 o'clock.\n", True),
+        ("Before every shift", " Once a month. It is wrong\n", False),
+        ("Before every shift", " Once a month.is_true: 0;}\n", False),
+        ("Before every shift", " Once a month (not true)\n", False),
+        ("Before every shift", " Once a month<|im_end|>\n", False),
+        ("Before every 7.5 shift", " Before every 9.5 shift\n", True),
+    ],
+)
+def test_a_wrong_answer_is_one_plain_phrase(key, line, allowed, model):
+    model.will_write(
+        STEM.replace("Before every shift", key), *WRONG[:2], " When it looks too worn\n"
+    )
+
+    Turn().next_call()
+
+    assert bool(re.fullmatch(model.requests[1].grammar, line)) == allowed
+
+
+@pytest.mark.parametrize(("key", "numbers"), [("Every shift", False), ("Every two shifts", True)])
+def test_wrong_answers_hold_numbers_only_if_the_key_does(key, numbers, model):
+    model.will_write(STEM.replace("Before every shift", key), *WRONG)
+
+    Turn(f"Inspect each ladder: {key}.").next_call()
+
+    assert (model.requests[-1].logit_bias is None) == numbers
+
+
+def test_a_heading_may_be_the_key_of_its_definition(model):
+    stem = " Which term means a step of a ladder?\nCorrect: Rung\n"
+    model.will_write(stem, " Stile\n", " Foot\n", " Brace\n")
+
+    assert Turn("# Rung\n\nA step of a ladder.").next_call()["correct_answers"] == ["Rung"]
 
 
 def test_a_passage_with_no_words_costs_nothing(model):

@@ -14,7 +14,7 @@ from teachers_aid.chat.framing import untrusted
 from teachers_aid.drivers.local.facts import Fact
 from teachers_aid.drivers.local.runtime import Session, chat_prompt
 from teachers_aid.quality import check_question
-from teachers_aid.quality.text import fold, terms
+from teachers_aid.quality.text import fold, has_digit, terms
 
 _SYSTEM = (
     "You write one quiz question about a text. The correct answer is short and comes from the "
@@ -51,11 +51,12 @@ _EXAMPLES = {
     ),
 }
 
-# An answer is one phrase, with no second sentence or aside in which to give itself away. "<" is
-# barred because the grammar would let the model's control tokens pass as text.
-_WORD = r" [^\s<(]*[^\s<(.]"
+# "<" is barred throughout, because the grammar would let the model's control tokens pass as text.
+# An answer is one phrase, with no second sentence or aside in which to give itself away.
 _END = r"\.?\n"
-_STEM = rf" (What|Which|Who|When|Where|Why|How) [^\n?<]{{8,}}\?\nCorrect:({_WORD})+{_END}"
+_STEM = rf" (What|Which|Who|When|Where|Why|How) [^\n?<]{{8,}}\?\nCorrect:( [^\s<(]*[^\s<(.])+{_END}"
+# Made to go on when it has finished, the model turns to these and writes something like code.
+_CODE_MARKS = ".;:_`|{}[]=*#"
 
 _WRONG_ANSWERS = 3
 _MOST_MISSES = 4
@@ -95,11 +96,15 @@ def _write_wrong_answer(
     session: Session, fact: Fact, question: Question, *, temperature: float
 ) -> str:
     so_far = "".join(f"Wrong: {answer}\n" for answer in question.wrong)
+    barred = re.escape("".join(mark for mark in _CODE_MARKS if mark not in question.key))
+    word = rf" [^\s<({barred}]*[^\s<(.{barred}]"
     line = session.complete(
         f"{_opening(fact)} {question.prompt}\nCorrect: {question.key}\n{so_far}Wrong:",
-        grammar=f"({_WORD}){{{_fewest_words(question)},}}{_END}",
+        grammar=f"({word}){{{_fewest_words(question)},}}{_END}",
         max_tokens=30,
         temperature=temperature,
+        # A number is the model's other way to pad an answer: "Move on with your day 100%".
+        numbers=any(map(has_digit, terms(question.key))),
     )
     return "" if line.cut_off else line.text.strip(" .\n")
 
@@ -123,7 +128,7 @@ def _fewest_words(question: Question) -> int:
 def _is_sound(question: Question, fact: Fact, asked: Sequence[str]) -> bool:
     return (
         len(question.key.split()) <= _MOST_KEY_WORDS
-        and _share(question.key, f"{fact.heading} {fact.text}") >= 0.6
+        and (_share(question.key, fact.text) >= 0.6 or fold(question.key) == fold(fact.heading))
         and _share(question.key, question.prompt) < 0.7
         # Asked what not to do, the model lists more things not to do as the wrong answers.
         and not _NEGATIVE.search(question.prompt.split(" if ")[0])

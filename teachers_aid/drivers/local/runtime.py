@@ -20,7 +20,7 @@ from teachers_aid.errors import DriverError
 logger = logging.getLogger(__name__)
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-DESCRIPTION = f"{MODEL} (a 3.4 GB download from Hugging Face, once; needs 6 GB of memory)"
+DESCRIPTION = f"{MODEL} (a 3.4 GB download from Hugging Face, once; needs 7 GB of memory)"
 
 _FILES = (
     "config.json",
@@ -30,6 +30,8 @@ _FILES = (
     "tokenizer_config.json",
 )
 _CONTEXT_TOKENS = 8192
+# The token that comes before every number. Words carry their own space.
+_LONE_SPACE = 216
 _lock = threading.Lock()
 
 
@@ -61,6 +63,7 @@ class Session:
         max_tokens: int,
         grammar: str | dict[str, Any] | None = None,
         temperature: float = 0.1,
+        numbers: bool = True,
     ) -> Completion:
         """Continue the prompt. The grammar is a regular expression or a JSON Schema."""
         with _lock:
@@ -71,6 +74,7 @@ class Session:
                 model="default",
                 max_tokens=max_tokens,
                 temperature=temperature,
+                logit_bias=None if numbers else {_LONE_SPACE: -100.0},
                 **_grammar_options(grammar),
             )
             try:
