@@ -92,12 +92,12 @@ class Mutex(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @classmethod
-    def hold(cls, name: str) -> None:
+    @staticmethod
+    def hold(name: str) -> None:
         """Wait for the name, and keep it until the transaction ends, on any database."""
         # The insert comes first: SQLite ignores select_for_update(), but locks at a write.
-        cls.objects.bulk_create([cls(name=name)], ignore_conflicts=True)
-        cls.objects.select_for_update().get(name=name)
+        Mutex.objects.bulk_create([Mutex(name=name)], ignore_conflicts=True)
+        Mutex.objects.select_for_update().get(name=name)
 
 
 def table_label(model: Any) -> str:
