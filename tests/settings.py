@@ -43,9 +43,10 @@ TEMPLATES = [
 
 
 def _database(name):
-    # libpq's own variables (PGHOST, PGPORT, PGUSER) say where the server is.
+    # libpq's own variables (PGHOST, PGPORT, PGUSER, PGDATABASE) say where the server is.
     if os.environ.get("TEACHERS_AID_TEST_DATABASE") == "postgresql":
-        return {"ENGINE": "django.db.backends.postgresql", "NAME": f"teachers_aid_{name}"}
+        prefix = os.environ.get("PGDATABASE", "teachers_aid")
+        return {"ENGINE": "django.db.backends.postgresql", "NAME": f"{prefix}_{name}"}
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
 
 
