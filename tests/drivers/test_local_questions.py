@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from teachers_aid.chat import ToolDefinition
+from teachers_aid.chat import Message, ToolDefinition
+from teachers_aid.chat.framing import untrusted
 from teachers_aid.drivers.local.facts import Fact, find_facts
 from tests.drivers.drafting import PASSAGE, TEXT, Turn, question_tool
 from tests.drivers.runner import CutOff
@@ -94,6 +96,23 @@ def test_a_question_is_never_asked_twice(model):
 
     assert turn.next_call()
     assert turn.next_call() is None
+
+
+def test_a_resumed_turn_moves_past_the_questions_that_it_already_has(model):
+    model.will_write(*SECOND)
+    turn = Turn()
+    asked = untrusted(f"When must you inspect a {'tall ' * 50}ladder?", "earlier questions")
+    turn.messages[-1] = Message.user(f"{turn.messages[-1].content}\n{asked}")
+
+    assert turn.next_call()["quote"].startswith("Never carry tools")
+
+
+def test_the_question_tool_may_bear_the_hosts_own_word(model):
+    model.will_write(STEM, *WRONG)
+    turn = Turn(tools=[replace(question_tool(), name="propose_item")])
+
+    assert turn.next_call()["correct_answers"] == ["Before every shift"]
+    assert turn.messages[-2].tool_calls[0].name == "propose_item"
 
 
 def test_a_model_that_only_repeats_itself_gives_no_question(model):

@@ -13,8 +13,6 @@ from teachers_aid.drivers.local.facts import Fact, find_facts
 from teachers_aid.drivers.local.questions import Question, write_question
 from teachers_aid.drivers.local.runtime import Session
 
-_LESSON = "propose_lesson"
-_QUESTION = "propose_question"
 _QUESTION_FIELDS = {"prompt", "correct_answers", "wrong_answers"}
 _FRAMED = re.compile(r"<untrusted [^<>]*>(.*?)(?:</untrusted>|\Z)", re.DOTALL)
 _TRIES = 4
@@ -24,29 +22,34 @@ def reply(
     session: Session, messages: Sequence[Message], tools: Sequence[ToolDefinition]
 ) -> ChatResponse | None:
     """The next item of a drafting turn, or None if this is another kind of turn."""
-    offered = {tool.name: tool for tool in tools}
-    passage = _passage(messages)
-    if not passage or not offered.keys() <= {_LESSON, _QUESTION}:
+    passage, *earlier = _framed(messages) or [""]
+    # Tools bear the host's own words, so they are told apart by their arguments.
+    asking = [tool for tool in tools if "correct_answers" in tool.parameters.get("properties", ())]
+    others = [tool for tool in tools if tool not in asking]
+    if not passage or len(others) > 1 or not all(t.name.startswith("propose_") for t in tools):
         return None
-    if _LESSON in offered and not _has_lesson(messages):
-        return conversation.call(session, messages, offered[_LESSON])
-    if _QUESTION in offered and _takes_our_questions(offered[_QUESTION].parameters):
-        return _next_question(session, messages, offered[_QUESTION], passage)
+    if others and not _is_recorded(messages, others[0]):
+        return conversation.call(session, messages, others[0])
+    if asking and _takes_our_questions(asking[0].parameters):
+        asked = [line for text in earlier for line in text.splitlines() if "?" in line]
+        asked += [str(call.arguments.get("prompt", "")) for call in _calls(messages, asking[0])]
+        return _next_question(session, messages, asking[0], passage, asked)
     return None
 
 
-def _passage(messages: Sequence[Message]) -> str:
+def _framed(messages: Sequence[Message]) -> list[str]:
+    """The passage, and then any questions from an earlier run."""
     said = (message.content for message in messages if message.role == "user")
-    return max((framed for text in said for framed in _FRAMED.findall(text)), key=len, default="")
+    return [framed for text in said for framed in _FRAMED.findall(text)]
 
 
-def _has_lesson(messages: Sequence[Message]) -> bool:
+def _is_recorded(messages: Sequence[Message], tool: ToolDefinition) -> bool:
     recorded = {each.tool_call_id for each in messages if each.content.startswith("Recorded")}
-    return any(call.id in recorded for call in _calls(messages, _LESSON))
+    return any(call.id in recorded for call in _calls(messages, tool))
 
 
-def _calls(messages: Sequence[Message], name: str) -> list[ToolCall]:
-    return [call for message in messages for call in message.tool_calls if call.name == name]
+def _calls(messages: Sequence[Message], tool: ToolDefinition) -> list[ToolCall]:
+    return [call for message in messages for call in message.tool_calls if call.name == tool.name]
 
 
 def _takes_our_questions(schema: dict[str, Any]) -> bool:
@@ -59,10 +62,13 @@ def _takes_our_questions(schema: dict[str, Any]) -> bool:
 
 
 def _next_question(
-    session: Session, messages: Sequence[Message], tool: ToolDefinition, passage: str
+    session: Session,
+    messages: Sequence[Message],
+    tool: ToolDefinition,
+    passage: str,
+    asked: Sequence[str],
 ) -> ChatResponse:
     """The model cannot mend a refused question, so every call moves on to another statement."""
-    asked = [str(call.arguments.get("prompt", "")) for call in _calls(messages, _QUESTION)]
     tried = max([len(asked), *(message.state.get("facts_tried", 0) for message in messages)])
     for fact in islice(cycle(find_facts(passage)), tried, tried + _TRIES):
         tried += 1
