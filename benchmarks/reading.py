@@ -8,7 +8,6 @@ Every reading runs in a fresh process, so imports count.
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,8 +26,7 @@ READERS = {
     "office-oxide": "import office_oxide\ntext = office_oxide.to_markdown(path)",
     "anydoc": "import anydoc\ntext = anydoc.to_markdown(path)",
     "pypdf": (
-        "import pypdf\n"
-        "text = ' '.join(page.extract_text() for page in pypdf.PdfReader(path).pages)"
+        "import pypdf\ntext = ' '.join(page.extract_text() for page in pypdf.PdfReader(path).pages)"
     ),
 }
 PEERS = {
@@ -45,8 +43,9 @@ GOALS = {
     ("large.pdf", "pypdf"): 1.3,
 }
 MOST_GROWTH = 12
-RUNS = 3
-SLOW_SECONDS = 4
+RUNS = 5
+CHECKOUT = Path(__file__).resolve().parent.parent
+SLOW_SECONDS = 20
 
 
 class Cost(NamedTuple):
@@ -56,7 +55,7 @@ class Cost(NamedTuple):
 
 def run_once(python: str, reader: str, path: Path) -> Cost:
     program = f"path = {str(path)!r}\n{READERS[reader]}\nassert {END!r} in text, 'stopped early'"
-    process = subprocess.Popen([python, "-c", program], cwd=Path(__file__).parent.parent)
+    process = subprocess.Popen([python, "-c", program], cwd=CHECKOUT)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{reader} failed on {path}")
@@ -65,11 +64,11 @@ def run_once(python: str, reader: str, path: Path) -> Cost:
 
 
 def measure(reader: str, path: Path, python: str = sys.executable) -> Cost:
-    """The median of a few runs, or the one run of a slow reader."""
+    """The least of a few runs, since the first fills the caches and noise only ever adds."""
     costs = [run_once(python, reader, path.resolve())]
     if costs[0].seconds < SLOW_SECONDS:
         costs += [run_once(python, reader, path.resolve()) for _ in range(RUNS - 1)]
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+    return min(costs)
 
 
 def verdict(is_met: bool) -> str:
@@ -130,11 +129,14 @@ def main() -> int:
     parser.add_argument("--markitdown", metavar="PYTHON", help="an interpreter that has it")
     options = parser.parse_args()
 
-    results = [compare(options.folder / name, options.markitdown) for name in PEERS]
-    print("\nTen times the size")
-    if options.smaller:
-        results += [growth(name, options.smaller / name, options.folder / name) for name in PEERS]
     with tempfile.TemporaryDirectory() as scratch:
+        # Every reader runs from compiled bytecode, however it was installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = scratch
+        results = [compare(options.folder / name, options.markitdown) for name in PEERS]
+        print("\nTen times the size")
+        for name in PEERS if options.smaller else ():
+            results.append(growth(name, options.smaller / name, options.folder / name))
         tables = [
             write_table(options.folder / "large.docx", Path(scratch, f"{rows}.docx"), rows)
             for rows in (1_000, 10_000)

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator
 from copy import copy
 from io import BytesIO
+from itertools import chain
 from typing import Any, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
@@ -18,7 +19,8 @@ MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_PARTS = 20_000
 # A document's XML is held in memory as a tree. A sheet's is streamed, a row at a time.
 MAX_TAGS = 3_000_000
-MAX_ROW_BYTES = 8 * 2**20
+MAX_SHEET_TAGS = 20_000_000
+MAX_ROW_BYTES = 4 * 2**20
 _CHUNK = 2**16
 
 
@@ -85,21 +87,25 @@ class Archive:
             raise refusals.too_large(self.name, f"{MAX_UNPACKED_BYTES // 2**20} MB")
 
     def check_parts(self) -> None:
-        """Unpack every part without keeping it, for readers that will hold them whole."""
+        """For readers that will hold the parts whole."""
+        for part in self.check_tags(MAX_TAGS):
+            self._check_depth(part)
+
+    def check_tags(self, limit: int) -> list[ZipInfo]:
+        """Unpack every part without keeping it. Returns those that are XML."""
         tags = 0
         xml_parts = []
         for part in self._zip.infolist():
-            is_xml = False
-            for number, chunk in enumerate(self._chunks(part)):
-                if number == 0:
-                    is_xml = chunk.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] in b"<"
+            chunks = self._chunks(part)
+            start = next(chunks, b"")
+            is_xml = start.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] in b"<"
+            for chunk in chain([start], chunks):
                 tags += chunk.count(b"<") if is_xml else 0
-                if tags > MAX_TAGS:
-                    raise refusals.too_large(self.name, f"{MAX_TAGS:,} XML tags")
+                if tags > limit:
+                    raise refusals.too_large(self.name, f"{limit:,} XML tags")
             if is_xml:
                 xml_parts.append(part)
-        for part in xml_parts:
-            self._check_depth(part)
+        return xml_parts
 
     def _check_depth(self, part: ZipInfo) -> None:
         parser = etree.XMLParser(target=cast(Any, _Discard()), resolve_entities=False)

@@ -2,8 +2,8 @@
 
 import re
 
-# Control codes that are not white space, and halves of surrogate pairs.
-UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Control codes that are not white space, a terminal's colours, and halves of surrogate pairs.
+UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff](?:(?<=\x1b)\\[[0-9;]*m)?")
 _RAISED = dict(zip("0123456789+-−=()n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ ", strict=True))
 _LOWERED = dict(zip("0123456789+-−=()n ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ ", strict=True))
 _READS_THE_SAME_UNRAISED = ("st", "nd", "rd", "th", "®", "©", "™", "°", "*", "†")
@@ -16,7 +16,11 @@ def storable(text: str) -> str:
 def decode(data: bytes) -> str:
     import chardet
 
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+    # What Windows, macOS and the web write. With DOS and mainframe code pages among the
+    # candidates, a short sheet's "£" or "×" is often misread.
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+    found = chardet.detect(data, encoding_era=eras, max_bytes=len(data), prefer_superset=True)
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def shifted(text: str, raised: bool) -> str:

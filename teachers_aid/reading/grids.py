@@ -44,6 +44,10 @@ def read_workbook(file: Attachment) -> Workbook:
         reader = _READERS.get("csv" if kind == "txt" else kind)
         if reader is None:
             raise ReadError(f"{file.name} is not a spreadsheet; save it as .xlsx or .csv.")
+        if kind in ("xlsx", "ods"):
+            from teachers_aid.reading.archive import MAX_SHEET_TAGS, Archive
+
+            Archive(file).check_tags(MAX_SHEET_TAGS)
         workbook = Workbook(file.name)
         import_string(f"{__package__}.sheets.{reader}")(file, workbook)
         return workbook

@@ -37,6 +37,8 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The parser would drop what follows these tags, which a browser shows.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", storable(source))
+    # Old pages leave this tag open in paragraph after paragraph, and it says nothing.
+    source = re.sub(r"(?i)<font\b(?![^<>]*(?:style|hidden))[^<>]*>", "", source)
     root = etree.fromstring(source.encode() or b" ", parser)
     for fault in parser.error_log:
         if "Excessive depth" in fault.message:

@@ -6,7 +6,7 @@ from teachers_aid.reading import markup, refusals
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.html_inline import Inline
 
-_MAX_SPANNED = 10_000_000
+_MAX_SPANNED = 2_000_000
 
 
 def rows_and_strays(table: Element) -> tuple[list[list[Element]], list[Element]]:
@@ -39,7 +39,7 @@ def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
     for number, row in enumerate(rows):
         spanning = {column: span for column, span in spanning.items() if span[1] >= number}
         cells = {column: text for column, (text, _) in spanning.items()}
-        spanned += sum(1 + len(text) for text in cells.values())
+        spanned += sum(1 + len(text) // 10 for text in cells.values())
         column = 0
         for cell in row:
             while column in cells:
@@ -49,9 +49,9 @@ def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
             for offset in range(_span(cell, "colspan")):
                 cells[column + offset] = "" if offset else text
                 spanning[column + offset] = (cells[column + offset], last_row)
-                spanned += 10 if offset else 0
+                spanned += bool(offset)
             if spanned > _MAX_SPANNED:
-                raise refusals.too_large(inline.builder.name, "merged cells in one table")
+                raise refusals.too_large(inline.builder.name, f"{_MAX_SPANNED:,} merged cells")
         if any(cells.values()):
             grid.append([cells.get(column, "") for column in range(max(cells) + 1)])
     return grid

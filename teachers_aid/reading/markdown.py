@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.characters import decode
+from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
 
@@ -28,7 +28,7 @@ _KNOWN_TAGS = tags | {"main", "picture", "template"}
 
 def read_markdown(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
-    text = re.sub(r"\r\n?", "\n", decode(file.data))
+    text = re.sub(r"\r\n?", "\n", storable(decode(file.data)))
     if (front := _FRONT_MATTER.match(text)) and _is_front_matter(front[2]):
         text = text[front.end() :]
         if title := _TITLE.search(front[2]):

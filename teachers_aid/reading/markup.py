@@ -12,16 +12,18 @@ _ACTIVE = re.compile(
     r"[`*]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)"
     r"|\](?=\()|~(?=~)|(?<=~)~"
 )
+_MAY_BE_ACTIVE = re.compile(r"[`*\\_&\]~<]")
 # An entity, because not every renderer takes a backslash before it as an escape.
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 # This would define a link, and vanish.
 _DEFINITION = re.compile(r"""\[[^\]]+\]:\s*(?:\S+(?:\s+["'(].*)?|<.*)?$""")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|#{1,6}(?:\s|$)|[-+](?:\s|$)|[-=\s|:]+$)")
-_NEEDS_CARE_IN_CELL = re.compile(r"[`*\\_<&\]~|\n\r\t]|  ")
 _PLAIN_LABEL = re.compile(r"\d{1,9}[.)]")
 
 
 def escape(text: str) -> str:
+    if not _MAY_BE_ACTIVE.search(text):
+        return text
     return _TAG_START.sub("&lt;", _ACTIVE.sub(r"\\\g<0>", text))
 
 
@@ -64,7 +66,8 @@ def picture(builder: DocumentBuilder, description: str) -> str:
 
 def cells(texts: list[str]) -> list[str]:
     """Plain text, fit for the cells of a table."""
-    if not _NEEDS_CARE_IN_CELL.search("".join(texts)):
+    row = "".join(texts)
+    if row.isprintable() and not ("|" in row or "  " in row or _MAY_BE_ACTIVE.search(row)):
         return [text.strip() for text in texts]
     return [cell(escape(text)) for text in texts]
 

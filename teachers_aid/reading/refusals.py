@@ -24,7 +24,7 @@ def too_deep(name: str) -> ReadError:
 
 def too_large(name: str, limit: str) -> ReadError:
     return ReadError(
-        f"{name} is too large: it unpacks to more than the limit of {limit}; "
+        f"{name} is too large once unpacked: it passes the limit of {limit}; "
         "split it into smaller files."
     )
 

@@ -46,10 +46,9 @@ def is_contents_entry(line: str) -> bool:
 
 
 def could_be_heading(line: str) -> bool:
-    if is_contents_entry(line):
+    if len(line) > 100 or line.endswith((".", ",", ";", "。")):
         return False
-    has_words = sum(character.isalpha() for character in line[:100]) > 1
-    return has_words and len(line) <= 100 and not line.endswith((".", ",", ";", "。"))
+    return sum(map(str.isalpha, line)) > 1 and not is_contents_entry(line)
 
 
 def gap_between(line: str, following: str) -> str:

@@ -19,7 +19,7 @@ HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
 _HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")
-_MAY_BE_SHIFTED = re.compile(r"(?<! )[\d+−–-]")
+_MAY_BE_SHIFTED = re.compile(r"[0-9+−–-](?<! .)")
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 
 
@@ -54,22 +54,28 @@ class PageText:
         self._handle = handle
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
+        self._origin_at = ctypes.byref(self._x), ctypes.byref(self._y)
+        self._matrix_at = ctypes.byref(self._matrix)
         self._font = ctypes.create_string_buffer(128)
         count = max(pdfium.FPDFText_CountChars(handle), 0)
         units = (ctypes.c_ushort * (2 * count + 1))()
         written = pdfium.FPDFText_GetText(handle, 0, count, units)
-        # One character for each UTF-16 unit, so that offsets are pdfium's own.
-        self._text = "".join(map(chr, units[: max(written - 1, 0)]))
+        length = max(written - 1, 0)
+        self._text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
+        if len(self._text) != length:  # Offsets must count UTF-16 units, as pdfium's do.
+            self._text = "".join(map(chr, units[:length]))
         self._offsets_agree = len(self._text) == count
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
+        previous_end = 0
         for start, end in self._spans():
             line = self._fragment(start, end)
             if lines and _continues(lines[-1], line):
-                _extend(lines[-1], line)
+                _extend(lines[-1], line, has_space=" " in self._text[previous_end:start])
             else:
                 lines.append(line)
+            previous_end = end
         for line in lines:
             line.text = _paired(line.text)
         return [line for line in lines if line.text.strip()]
@@ -91,14 +97,16 @@ class PageText:
         return int(pdfium.FPDFText_GetCharIndexFromTextIndex(self._handle, offset))
 
     def _glyph(self, offset: int) -> _Glyph:
-        index, matrix = self._index(offset), self._matrix
-        pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
+        handle, index, matrix = self._handle, self._index(offset), self._matrix
+        pdfium.FPDFText_GetCharOrigin(handle, index, *self._origin_at)
+        pdfium.FPDFText_GetMatrix(handle, index, self._matrix_at)
+        x, y, size = self._x.value, self._y.value, pdfium.FPDFText_GetFontSize(handle, index)
+        if not matrix.b and matrix.a > 0:  # Upright, as nearly all text is.
+            return _Glyph(x, y, abs(size * matrix.d))
         scale = math.hypot(matrix.a, matrix.b) or 1
-        across, up, x, y = matrix.a / scale, matrix.b / scale, self._x.value, self._y.value
-        height = abs(matrix.d * across - matrix.c * up)
-        size = abs(pdfium.FPDFText_GetFontSize(self._handle, index)) * height
-        return _Glyph(x * across + y * up, y * across - x * up, size)
+        across, up = matrix.a / scale, matrix.b / scale
+        height = matrix.d * across - matrix.c * up
+        return _Glyph(x * across + y * up, y * across - x * up, abs(size * height))
 
     def _is_bold(self, offset: int) -> bool:
         self._font.value = b""
@@ -108,13 +116,13 @@ class PageText:
     def _fragment(self, start: int, end: int) -> Line:
         text = self._text[start:end]
         middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
-        first, last = self._glyph(start), self._glyph(end - 1)
-        # The median, because a line may open with a large initial or close with a note's mark.
-        main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
-        if len(text) < 8 and first.size > main.size:
-            main = first
+        main = first = self._glyph(start)
+        last = self._glyph(end - 1)
+        # A line may open with a large initial or close with a note's mark, so the median counts.
+        if first.size != last.size and (len(text) > 7 or first.size < last.size):
+            main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
         left, right = min(first.x, last.x), max(first.x, last.x) + main.size / 2
-        bold = self._is_bold(middle) and self._is_bold(start) and self._is_bold(end - 1)
+        bold = self._is_bold(start) and self._is_bold(middle) and self._is_bold(end - 1)
         line = Line(text, left, right, main.y, round(main.size, 1), bold)
         if is_right_to_left(text):
             line.text = self._with_ligatures_in_order(start, text)
@@ -176,11 +184,11 @@ def _continues(line: Line, fragment: Line) -> bool:
     return level and -size < fragment.left - line.right < 3 * size and line.text[-1] != HYPHEN
 
 
-def _extend(line: Line, fragment: Line) -> None:
+def _extend(line: Line, fragment: Line, has_space: bool) -> None:
     text = fragment.text
     between_words = line.text[-1].isalpha() and text[:4].isalpha() and len(text) > 4
     is_apart = fragment.left - line.right > 0.3 * max(line.size, fragment.size)
-    space = " " if is_apart or between_words else ""
+    space = " " if has_space or is_apart or between_words else ""
     if fragment.size < 0.9 * line.size and len(text) <= 4 and abs(fragment.y - line.y) > 0.5:
         space, text = "", shifted(text, raised=fragment.y > line.y)
     elif len(text) > len(line.text):

@@ -23,7 +23,8 @@ MAX_STREAM_BYTES = 200 * 2**20
 MAX_CHARACTERS = 20_000_000
 # pdfium is not thread-safe, even for different documents.
 _LOCK = threading.Lock()
-_STREAM = re.compile(rb"(?<!end)stream\r?\n")
+# A stream that starts with a zlib header.
+_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
 _SMALLEST_PICTURE = 24
 # What a font without a map to Unicode gives.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")

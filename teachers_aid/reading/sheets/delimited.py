@@ -11,12 +11,15 @@ from itertools import chain, islice
 
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
+from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import decode, storable
-from teachers_aid.reading.sheets.workbook import GridBuilder, Workbook
+from teachers_aid.reading.sheets.workbook import MAX_CELLS, GridBuilder, Workbook
 
 # In order of preference: the comma is the likeliest to be part of the text.
 _SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+# How a table copied from a chat arrives.
+_FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 # How exports stop Excel from dropping leading zeros.
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _END = "\0"
@@ -24,10 +27,14 @@ _END = "\0"
 
 def read_delimited(file: Attachment, workbook: Workbook) -> None:
     text = re.sub(r"\r\r\n|\r\n?", "\n", storable(decode(file.data)))
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     if declared := _DECLARED_SEPARATOR.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise refusals.too_large(file.name, f"{MAX_CELLS:,} cells")
     sheet = GridBuilder(workbook, "")
     # An open quotation mark would swallow the rest of the file, and so this last line too.
     lines = chain(StringIO(text), [_END])

@@ -15,6 +15,8 @@ from teachers_aid.reading.wording import ranges
 MAX_CELLS = 5_000_000
 MAX_CHARACTERS = 50_000_000
 MAX_COLUMNS = 16_384
+# What a row costs at the least, even an empty one.
+_CELLS_PER_ROW = 4
 
 
 @dataclass(slots=True)
@@ -67,7 +69,7 @@ class GridBuilder:
 
     def add_row(self, number: int, cells: list[str], hidden: bool = False) -> None:
         text = "".join(cells)
-        self._workbook.spend(len(cells), len(text))
+        self._workbook.spend(max(len(cells), _CELLS_PER_ROW), len(text))
         if UNSTORABLE.search(text):
             cells = [storable(cell) for cell in cells]
         if not _trimmed(cells):

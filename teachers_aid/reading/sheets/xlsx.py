@@ -115,9 +115,9 @@ class _Reader:
 
     def _text(self, cell: Element, row: int) -> str:
         kind = cell.get("t", "n")
-        holder = cell[0]
         if kind == "inlineStr":
             return _rich_text(cell[-1])
+        holder = cell[0]
         stored = holder.text if holder.tag.endswith("v") else cell.findtext("{*}v")
         if not stored:
             if kind == "n" and local_name(holder) == "f" and row not in self.uncomputed[-1:]:
@@ -171,6 +171,8 @@ def _area(reference: str) -> tuple[range, range]:
 
 def _rich_text(item: Element) -> str:
     """Phonetic guides, the other children of a string, are not part of the cell's text."""
+    if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
+        return _unescaped(only.text or "")
     text = ""
     for child in item:
         if (name := local_name(child)) == "t":

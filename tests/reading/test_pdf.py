@@ -1,0 +1,164 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from reportlab.lib.pdfencrypt import StandardEncryption
+
+from tests.reading.samples import outline, pdf, picture, read, refusal, scanned, texts, write
+
+BOLD = "Helvetica-Bold"
+FIRST = "Every member of staff must know the nearest exit and the way to the"
+SECOND = "assembly point, which is beside the main gate."
+PARAGRAPH = [(680, FIRST), (666, SECOND)]
+
+
+def test_lines_are_joined_into_paragraphs_located_by_page():
+    document = read("a.pdf", pdf([*PARAGRAPH, (640, "Walk.")], [(700, "Never run.")]))
+
+    assert [(passage.text, passage.location.page) for passage in document.passages()] == [
+        (f"{FIRST} {SECOND}", 1),
+        ("Walk.", 1),
+        ("Never run.", 2),
+    ]
+
+
+def test_a_sentence_cut_by_a_page_break_is_whole():
+    document = read("a.pdf", pdf([(200, FIRST)], [(700, f"{SECOND} Wait there.")]))
+
+    assert texts(document) == [f"{FIRST} {SECOND}", "Wait there."]
+
+
+def test_a_word_broken_at_a_line_end_is_mended_and_a_compound_is_not():
+    lines = [
+        "A self-closing door protects the corridor during an evacu-",
+        "ation, and so each of the doors on the stairs must be self-",
+        "closing.",
+    ]
+
+    [text] = texts(read("a.pdf", pdf([(700 - 14 * row, line) for row, line in enumerate(lines)])))
+
+    assert "an evacuation, and" in text
+    assert text.endswith("be self-closing.")
+
+
+def test_headings_come_from_the_outline_and_stand_once():
+    def page(canvas):
+        write(canvas, [(720, "1 Fire"), *PARAGRAPH, (600, "Drills"), (570, "Once a term.")])
+        for title, level in (("Fire", 0), ("Drills", 1)):
+            canvas.bookmarkPage(title)
+            canvas.addOutlineEntry(title, title, level)
+
+    document = read("a.pdf", pdf(page))
+
+    assert document.text == f"# 1 Fire\n\n{FIRST} {SECOND}\n\n## Drills\n\nOnce a term."
+
+
+def test_a_bookmark_that_is_not_printed_still_heads_its_page():
+    def page(title):
+        def draw(canvas):
+            write(canvas, [(700, f"About {title.lower()}.")])
+            canvas.bookmarkPage(title)
+            canvas.addOutlineEntry(title, title)
+
+        return draw
+
+    document = read("a.pdf", pdf(page("Fire"), page("Flood")))
+
+    assert document.text == "# Fire\n\nAbout fire.\n\n# Flood\n\nAbout flood."
+
+
+def test_without_an_outline_headings_come_from_the_type():
+    page = [(720, "Fire", 18, BOLD), *PARAGRAPH, (630, "Drills", 11, BOLD), (610, "Once a term.")]
+
+    assert outline(read("a.pdf", pdf(page))) == [(1, "Fire"), (2, "Drills")]
+
+
+def test_running_headers_stand_once_as_margin_and_page_numbers_go():
+    pages = [
+        [(810, "Staff handbook", 9), (700, f"Rule {word}."), (30, f"Page {number} of 3", 9)]
+        for number, word in enumerate(["one", "two", "three"], 1)
+    ]
+
+    document = read("a.pdf", pdf(*pages))
+
+    assert texts(document, "paragraph") == ["Rule one.", "Rule two.", "Rule three."]
+    assert texts(document, "margin") == ["Staff handbook"]
+
+
+def test_numbered_lines_at_the_edges_of_pages_are_content():
+    pages = [
+        [(800, f"Question {number}"), (700, "Add them up."), (60, total)]
+        for number, total in ((1, "42"), (2, "17"), (3, "99"))
+    ]
+
+    found = texts(read("a.pdf", pdf(*pages)), "paragraph")
+
+    assert found[::3] == ["Question 1", "Question 2", "Question 3"]
+    assert found[2::3] == ["42", "17", "99"]
+
+
+def test_lists_keep_their_labels_and_nesting():
+    page = [(700, "1. Leave"), (686, "a) by the stairs", 11, "Helvetica", 80), (672, "2. Wait")]
+
+    assert read("a.pdf", pdf(page)).text == "1. Leave\n   - a) by the stairs\n2. Wait"
+
+
+def test_aligned_cells_are_a_table():
+    table = [["Day", "Room"], ["Monday", "12"], ["Friday", "Main hall"]]
+    page = [
+        (700 - 16 * row, text, 11, "Helvetica", 60 + 200 * column)
+        for row, cells in enumerate(table)
+        for column, text in enumerate(cells)
+    ]
+
+    assert texts(read("a.pdf", pdf(page)), "table_row") == [
+        "| Monday | 12 |",
+        "| Friday | Main hall |",
+    ]
+
+
+def test_a_power_does_not_run_into_its_base():
+    def page(canvas):
+        text = canvas.beginText(60, 700)
+        for words, size, rise in (("A litre is 10", 12, 0), ("3", 8, 4), (" millilitres.", 12, 0)):
+            text.setFont("Helvetica", size)
+            text.setRise(rise)
+            text.textOut(words)
+        canvas.drawText(text)
+
+    assert read("a.pdf", pdf(page)).text == "A litre is 10³ millilitres."
+
+
+def test_a_picture_leaves_a_placeholder_where_it_stands():
+    def page(canvas):
+        write(canvas, [(700, "Above."), (400, "Below.")])
+        canvas.drawInlineImage(picture(), 60, 500, 100, 100)
+
+    assert texts(read("a.pdf", pdf(page))) == ["Above.", "[Picture]", "Below."]
+
+
+def test_pages_without_text_are_reported():
+    document = read("a.pdf", pdf(PARAGRAPH, scanned, scanned))
+
+    assert "no text could be read on pages 2–3" in document.notices[0]
+
+
+def test_a_scanners_stamp_does_not_hide_that_a_file_is_a_scan():
+    def page(canvas):
+        scanned(canvas)
+        write(canvas, [(20, "Scanned with an app", 9)])
+
+    assert "is a scan" in refusal("a.pdf", pdf(page))
+
+
+def test_a_file_with_an_empty_password_opens():
+    data = pdf(PARAGRAPH, encrypt=StandardEncryption("", "owner", canCopy=0))
+
+    assert read("a.pdf", data).text == f"{FIRST} {SECOND}"
+
+
+def test_files_can_be_read_from_several_threads():
+    files = [pdf([(700, f"File {number}.")]) for number in range(24)]
+
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda data: read("a.pdf", data).text, files))
+
+    assert found == [f"File {number}." for number in range(24)]
