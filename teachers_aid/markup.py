@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,15 @@ _ACTIVE_LINK = re.compile(
 # Browsers ignore control codes inside an address, and Markdown ignores the backslash.
 _IGNORED_IN_LINKS = re.compile(r"[\x00-\x1f\\]+|(?<= ) +")
 _CODE = re.compile(r"(^ *(?:```|~~~)(?s:.*?)(?:^ *(?:```|~~~)|\Z)|`[^`\n]+`)", re.MULTILINE)
+# Only what Markdown would act on, so that ordinary sentences are stored unchanged.
+_MARKS = re.compile(
+    r"""\\(?=[!-/:-@\[-`{-~]) | <(?=[a-zA-Z/!?]) | &(?=\#?\w+;) | \](?=[(:]) | ~(?=~)
+    | (?<![ ])\* | \*(?![ ]) | (?<![^\W_])_ | _(?![^\W_])
+    | ^> | ^[#+-](?=[#-]*(?:[ ]|$)) | (?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))[.)](?=[ ]|$)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_ENTITIES = {"<": "&lt;", "&": "&amp;"}
+_ESCAPES = re.compile(r"\\([!-/:-@\[-`{-~])|&lt;|&amp;")
 _HTML_START = re.compile(
     r"\s*<(?:p|h[1-6]|ul|ol|dl|div|pre|table|blockquote|hr|figure|section|article)[\s/>]"
 )
@@ -63,9 +73,7 @@ def safe_markdown(text: str) -> str:
     """Markdown that runs nothing in a renderer that lets HTML through. Code is left as it is."""
     if not could_run(text):
         return text
-    pieces = _CODE.split(text)
-    pieces[::2] = [_defuse(prose) if could_run(prose) else prose for prose in pieces[::2]]
-    spared = "".join(pieces)
+    spared = _in_prose(text, lambda prose: _defuse(prose) if could_run(prose) else prose)
     # What looks like code may not be: inside a tag, say. The parser has the last word.
     return _defuse(text) if _runs_when_rendered(spared) else spared
 
@@ -75,10 +83,15 @@ def plain_to_html(text: str) -> str:
 
 
 def plain_to_markdown(text: str) -> str:
-    """Plain text in which no tag is swallowed by a Markdown renderer."""
-    pieces = _CODE.split(text)
-    pieces[::2] = [re.sub(r"<(?=[a-zA-Z/!?])", "&lt;", prose) for prose in pieces[::2]]
-    return "".join(pieces)
+    """Markdown that shows this text as typed: `__init__` is not bold. Code stays code."""
+    return _in_prose(
+        text, lambda prose: _MARKS.sub(lambda m: _ENTITIES.get(m[0], f"\\{m[0]}"), prose)
+    )
+
+
+def unescape_markdown(text: str) -> str:
+    """The inverse of plain_to_markdown()."""
+    return _in_prose(text, lambda prose: _ESCAPES.sub(lambda m: m[1] or html.unescape(m[0]), prose))
 
 
 def html_to_plain(text: str) -> str:
@@ -118,6 +131,12 @@ _SEPARATORS = {
     **dict.fromkeys(("bullet_list", "ordered_list", "table", "thead", "tbody"), "\n"),
     "tr": " | ",
 }
+
+
+def _in_prose(text: str, change: Callable[[str], str]) -> str:
+    pieces = _CODE.split(text)
+    pieces[::2] = map(change, pieces[::2])
+    return "".join(pieces)
 
 
 def _is_html(text: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from teachers_aid.errors import PlanError
 from teachers_aid.plan.operation import ChangeOperation
@@ -90,11 +90,18 @@ def _hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def _without_nulls(data: Any) -> Any:
+    return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+_OperationJSON = Annotated[ChangeOperation, BeforeValidator(_without_nulls)]
+
+
 class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
     format: int = FORMAT
     id: Annotated[str, Field(max_length=100, pattern=r"^[^\x00]*$")] | None = None
     summary: str | None = None
-    operations: Annotated[list[ChangeOperation], Field(max_length=MAX_OPERATIONS)]
+    operations: Annotated[list[_OperationJSON], Field(max_length=MAX_OPERATIONS)]
     needs_action: list[str] = []
     source: SourceRecord | None = None
 

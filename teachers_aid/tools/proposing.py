@@ -80,14 +80,8 @@ class _Proposer:
         }
         link_values = {"attributes": schema.any_fields(relation.through for relation in relations)}
         tools: tuple[tuple[str, str, Any, Any, Any], ...] = (
-            ("create", "Propose a new row of any entity.", entity | values, {}, self._create),
-            (
-                "update",
-                "Propose new values for some fields of a row.",
-                row | values,
-                {},
-                self._update,
-            ),
+            ("create", "Propose a new row of any entity.", entity, values, self._create),
+            ("update", "Propose new values for some fields of a row.", row, values, self._update),
             ("delete", "Propose to delete a row, and what it holds.", row, {}, self._delete),
             ("attach", "Propose a link between two rows.", link, link_values, self._attach),
             ("detach", "Propose to remove a link. Both rows stay.", link, {}, self._detach),
@@ -111,6 +105,9 @@ class _Proposer:
     def _create_named(self, entity: Entity, call: Call) -> str:
         values = _decoded(entity, call.arguments)
         joined = {outer: values.pop(n) for n, outer in self._joined(entity).items() if n in values}
+        places = [column for column in entity.parents if column not in entity.defaults]
+        if len(places) > 1 and not (joined or values.keys() & places):
+            raise Refusal(f"a {entity.word} needs one of {', '.join(places)}.")
         ref = call.ref or self._builder.new_ref(entity)
         if entity.name == "lesson" and self._lessons:
             item = self._lessons.operations(values, ref, joined)
@@ -127,7 +124,7 @@ class _Proposer:
         entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
         values = _values(entity, call)
         if not values:
-            raise Refusal(f"attributes is empty. Give new values for some of: {[*entity.fields]}.")
+            raise Refusal(f"attributes needs new values for some of: {', '.join(entity.fields)}.")
         if creator := self._creator(entity, id):
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):
