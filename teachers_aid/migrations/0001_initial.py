@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -8,6 +9,26 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tenant_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_name", models.CharField(max_length=255, verbose_name="author")),
+                ("author_scope", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("title", models.CharField(max_length=255)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
         migrations.CreateModel(
             name="Mutex",
             fields=[
@@ -157,6 +178,87 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tenant_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_name", models.CharField(max_length=255, verbose_name="author")),
+                ("author_scope", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("import", "Import"),
+                            ("revise", "Update"),
+                            ("chat", "Chat"),
+                            ("rewrite", "Rewrite"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("planned", "Not started"),
+                            ("going", "Working"),
+                            ("done", "Done"),
+                            ("failed", "Stopped"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="planned",
+                        max_length=16,
+                    ),
+                ),
+                ("title", models.CharField(max_length=255)),
+                ("brief", models.TextField(blank=True)),
+                ("options", models.JSONField(default=dict)),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("messages", models.JSONField(default=list)),
+                ("reply", models.TextField(blank=True)),
+                ("notices", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                ("lease", models.CharField(blank=True, max_length=32)),
+                ("lease_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="teachers_aid.conversation",
+                    ),
+                ),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="runs",
+                        to="teachers_aid.proposal",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="SectionResult",
             fields=[
                 (
@@ -181,6 +283,33 @@ class Migration(migrations.Migration):
                         fields=("run_key", "section_key"), name="teachers_aid_section"
                     )
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("mime_type", models.TextField()),
+                ("data", models.BinaryField()),
+                ("document", models.JSONField(blank=True, null=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="teachers_aid.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(
