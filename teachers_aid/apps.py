@@ -1,6 +1,13 @@
+from typing import Any
+
 from django.apps import AppConfig
 from django.core import checks
 from django.utils.translation import gettext_lazy as _
+
+from teachers_aid import conf
+from teachers_aid.vocabulary import vocabulary_faults
+
+_STOP_START_UP = ("TEACHERS_AID['DANGEROUSLY_DISABLE_APPROVALS']", "TEACHERS_AID['VOCABULARY']")
 
 
 class TeachersAidConfig(AppConfig):
@@ -12,3 +19,22 @@ class TeachersAidConfig(AppConfig):
         from teachers_aid.checks import check_settings
 
         checks.register(check_settings, "teachers_aid")
+        checks.register(_check_delegation, "teachers_aid")
+        _refuse_unsafe_settings()
+
+
+def _check_delegation(**kwargs: Any) -> list[checks.CheckMessage]:
+    # Imported here, so that a process which runs no checks does not load the agent to start.
+    from teachers_aid.delegation.checks import delegation_messages
+
+    return list(delegation_messages())
+
+
+def _refuse_unsafe_settings() -> None:
+    """A production server runs no system checks, so these faults stop it here."""
+    try:
+        faults = list(vocabulary_faults(conf.get_config()))
+    except conf.SettingsError as error:
+        faults = [fault for fault in error.faults if fault[0].startswith(_STOP_START_UP)]
+    if faults:
+        raise conf.SettingsError(faults)

@@ -20,6 +20,8 @@ QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
 Role = Literal[
     "title", "summary", "body", "order", "prompt", "type", "text", "is_correct", "explanation"
 ]
+Approval = Literal["create_draft", "update_draft", "change_live", "delete", "after_run_data"]
+APPROVALS: tuple[Approval, ...] = get_args(Approval)
 # The settings that hold a dotted path to a function of the host's.
 HOOKS = (
     "DELETION_GUARD",
@@ -76,7 +78,7 @@ class Config(_Settings):
     PROMPT_FACTS: str | None = None
     VOCABULARY: dict[str, str] = {}
     RUN_DATA: str | None = None
-    DANGEROUSLY_DISABLE_APPROVALS: list[str] = []
+    DANGEROUSLY_DISABLE_APPROVALS: list[Approval] = []
     MAX_RUNS_PER_USER: PositiveInt = 3
     NAME: str = "TAC"
     MAX_STEPS: PositiveInt = 8
@@ -137,6 +139,8 @@ def _faults(error: ValidationError) -> Iterator[tuple[str, str]]:
         where = "TEACHERS_AID" + "".join(f"[{step!r}]" for step in steps)
         if fault["type"] == "extra_forbidden":
             yield f"{where} is not a setting.", suggest(str(steps[-1]), _keys_beside(steps))
+        elif fault["type"] == "literal_error":
+            yield f"{where} cannot be {fault['input']!r}.", f"{fault['msg']}."
         else:
             yield f"{where} is wrong.", f"{fault['msg']}."
 

@@ -127,6 +127,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Delegation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tenant_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_key", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("author_name", models.CharField(max_length=255, verbose_name="author")),
+                ("author_scope", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "parent_session",
+                    models.CharField(db_index=True, max_length=255, verbose_name="conversation"),
+                ),
+                (
+                    "tainted_by",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("run_data", "Run data"),
+                            ("attachment", "An attachment"),
+                            ("host", "Something that the parent assistant read"),
+                            ("earlier_turn", "Another turn of the conversation"),
+                        ],
+                        max_length=16,
+                        verbose_name="tainted by",
+                    ),
+                ),
+                ("calls", models.JSONField(default=list)),
+                ("outcome", models.TextField(blank=True, verbose_name="outcome")),
+                ("closed_at", models.DateTimeField(blank=True, null=True, verbose_name="closed")),
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="delegation",
+                        to="teachers_aid.proposal",
+                        verbose_name="proposal",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "delegation",
+                "verbose_name_plural": "delegations",
+                "ordering": ["-pk"],
+                "default_permissions": ("view",),
+            },
+        ),
+        migrations.CreateModel(
             name="ProposalEvent",
             fields=[
                 (

@@ -1,0 +1,1 @@
+"""Our tools under a loop that is not ours. Each module needs its extra."""
