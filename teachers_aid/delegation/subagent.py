@@ -14,6 +14,7 @@ from asgiref.sync import sync_to_async
 from django.db.models import Model
 
 from teachers_aid.agent import TeachersAid
+from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, ChatDriver, Message, Usage
 from teachers_aid.delegation.parent import BoundTool, answer_for, delegating_tool, require_task
 from teachers_aid.delegation.record import Record
@@ -53,7 +54,6 @@ class Turn:
             raise ScopeError("A turn needs a Scope, such as Scope.acting_for(request.user).")
         self._session = _session_key(parent_session)
         self._aid = TeachersAid(scope, driver, check_permissions=True)
-        self._history: list[Message] = []
         self._tools: dict[str, Tool] = {}
         self._started: Record | None = None
         self._is_open = False
@@ -63,6 +63,8 @@ class Turn:
         self._async_exits = AsyncExitStack()
         self.plan = ChangePlan()
         self.usage = Usage()
+        # Of the last delegate(), for host code. Its reply is not framed, so give it to no model.
+        self.result: Result | None = None
 
     def __enter__(self) -> Self:
         blocking(self._open)
@@ -216,14 +218,14 @@ class Turn:
                 self._record.taint(Delegation.Taint.ATTACHMENT)
             self._record.note_call("delegate", "")
             was_finished, self._finished = self._finished, False
-            messages = [*self._history, Message.user(task, attachments)]
+            messages = [*(self.result.history if self.result else ()), Message.user(task, attachments)]
             chat = self._aid.chat(messages, self.plan, self._for_our_loop)
             while self._is_open and not chat.finished:
                 chat.step()
                 self._record.save()
             result = chat.result()
             self._finished = was_finished and chat.finished and not result.error
-            self._history, self.usage = result.history, self.usage + result.usage
+            self.result, self.usage = result, self.usage + result.usage
             # The tools of tools() remember the plan as they last saw it.
             self._make_tools()
             return answer_for(result)
