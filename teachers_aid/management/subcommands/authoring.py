@@ -1,0 +1,163 @@
+"""The subcommands that end in a pending proposal."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from teachers_aid.agent import TeachersAid
+from teachers_aid.agent.course_job import CourseJob
+from teachers_aid.agent.result import Result
+from teachers_aid.chat import Attachment, Message, Usage
+from teachers_aid.management.invocation import AddSubcommand, Invocation
+from teachers_aid.management.plan_text import one_line
+from teachers_aid.management.subcommands.reviewing import new_proposal_lines, proposal_json
+from teachers_aid.models import Proposal
+from teachers_aid.proposals import Proposals
+
+
+def add_subcommands(add: AddSubcommand) -> None:
+    parser = add("draft", draft)
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("--brief", default="", help="the audience, tone and language")
+    parser.add_argument(
+        "--lessons",
+        choices=["rewritten", "verbatim"],
+        default="rewritten",
+        help="have the model rewrite each section (the default), or keep its text",
+    )
+    parser.add_argument("--questions", type=int, default=2, metavar="N", help="for each lesson (2)")
+    parser.add_argument("--max-questions", type=int, metavar="N", help="for the whole course")
+    parser.add_argument("--into", metavar="ID", help="add to this course")
+    _add_job_options(parser)
+
+    parser = add("revise", revise)
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--course", required=True, metavar="ID")
+    parser.add_argument("--replaces", metavar="NAME", help="the source, where it has several")
+    _add_job_options(parser)
+
+    parser = add("ask", ask)
+    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("files", nargs="*", default=[], metavar="FILE")
+
+    parser = add("import-questions", import_questions)
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--test", required=True, metavar="ID")
+
+
+def _add_job_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="model calls at once")
+    parser.add_argument("--budget", type=int, metavar="TOKENS", help="stop before spending more")
+    parser.add_argument(
+        "--estimate", action="store_true", help="print the outline and the cost; spend nothing"
+    )
+
+
+def draft(call: Invocation) -> None:
+    """Propose a course from handbooks, slides and question sheets."""
+    options = call.options
+    job = TeachersAid(call.author).plan_draft(
+        options.files,
+        options.brief,
+        options.lessons,
+        options.questions,
+        max_questions=options.max_questions,
+        into=options.into,
+        token_budget=options.budget,
+    )
+    (_estimate if options.estimate else _run)(call, job)
+
+
+def revise(call: Invocation) -> None:
+    """Propose what a new version of a course's source changes."""
+    options = call.options
+    job = TeachersAid(call.author).plan_revision(
+        options.file, options.course, options.replaces, token_budget=options.budget
+    )
+    (_estimate if options.estimate else _run)(call, job)
+
+
+def ask(call: Invocation) -> None:
+    """Ask the assistant in your own words, with or without files."""
+    files = [Attachment.from_path(path) for path in call.options.files]
+    if not (call.options.text.strip() or files):
+        raise CommandError("Say what you want the assistant to do.")
+    result = TeachersAid(call.author).respond_to(Message.user(call.options.text, files))
+    _report(call, result, _store(call, result))
+
+
+def import_questions(call: Invocation) -> None:
+    """Propose a sheet's questions, exactly as typed. Needs no model."""
+    result = TeachersAid(call.author).import_questions(call.options.file, call.options.test)
+    _report(call, result, _store(call, result))
+
+
+def _estimate(call: Invocation, job: CourseJob) -> None:
+    job.restart()
+    outline, estimate = job.outline, job.estimate()
+    lines = [one_line(outline.title)]
+    for module in outline.modules:
+        lines.append(f"  {one_line(module.title)}")
+        lines += [f"    {one_line(lesson.title)}" for lesson in module.lessons]
+    lines += ["", str(estimate), "Nothing was spent or stored."]
+    call.answer(lambda: {"outline": outline.to_dict(), **asdict(estimate)}, lines)
+
+
+def _run(call: Invocation, job: CourseJob) -> None:
+    job.restart()
+    with call.progress(len(job.tasks)) as report:
+        job.advance(call.options.workers, on_progress=report)
+    done = sum(outcome.finished and not outcome.failure for outcome in job.outcomes.values())
+    if job.stopped and not done:
+        raise CommandError(job.stopped)
+    result = job.result()
+    proposal = _store(call, result)
+    # Only now: until the proposal is stored, these results are all there is to show for the cost.
+    if done == len(job.tasks):
+        job.forget()
+    elif not done:
+        result.error = f"Every section failed. {next(iter(job.outcomes.values())).failure}"
+    _report(call, result, proposal)
+
+
+def _store(call: Invocation, result: Result) -> Proposal | None:
+    if not result.has_proposals:
+        return None
+    return Proposals(call.author).create(result.plan, coverage=result.coverage)
+
+
+def _report(call: Invocation, result: Result, proposal: Proposal | None) -> None:
+    call.answer(lambda: _json(result, proposal), _lines(call, result, proposal))
+    if result.error:
+        raise CommandError(result.error)
+
+
+def _json(result: Result, proposal: Proposal | None) -> dict[str, Any]:
+    nothing = dict.fromkeys(("id", "status", "digest"))
+    return {
+        **(proposal_json(proposal) if proposal else {**nothing, "plan": result.plan.to_dict()}),
+        "reply": result.reply,
+        "notices": result.notices,
+        "usage": asdict(result.usage),
+        "error": result.error,
+    }
+
+
+def _lines(call: Invocation, result: Result, proposal: Proposal | None) -> Iterator[str]:
+    said = "\n\n".join(part for part in (result.reply, _spent(result.usage)) if part)
+    if proposal:
+        yield from new_proposal_lines(call, proposal, said)
+    else:
+        yield f"{said}\n\nNothing was proposed, so nothing was stored.".lstrip()
+
+
+def _spent(usage: Usage) -> str:
+    if not usage.total_tokens:
+        return ""
+    cost = f", about ${usage.cost:.2f}" if usage.cost else ""
+    return f"Used {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out{cost}."

@@ -1,0 +1,58 @@
+"""The subcommands for whoever sets up and runs the site."""
+
+from __future__ import annotations
+
+from django.core.management.base import CommandError
+
+from teachers_aid.management.invocation import AddSubcommand, Invocation
+from teachers_aid.reading import AttachmentPipeline
+from teachers_aid.scope import Scope
+
+
+def add_subcommands(add: AddSubcommand) -> None:
+    add("inspect", inspect).add_argument("apps", nargs="+", metavar="APP")
+    add("read", read).add_argument("file", metavar="FILE")
+    add("mcp", mcp)
+    add("prune", prune).add_argument(
+        "--days", type=int, default=30, metavar="N", help="keep what is newer than this (30)"
+    )
+
+
+def inspect(call: Invocation) -> None:
+    """Suggest a TEACHERS_AID setting from the models of these apps."""
+    from teachers_aid.catalog.inspection import suggest_settings
+
+    block = suggest_settings(call.options.apps)
+    call.answer(lambda: {"settings": block}, [block])
+
+
+def read(call: Invocation) -> None:
+    """Print all that is read from a file, as Markdown."""
+    document = AttachmentPipeline().read(call.options.file)
+    call.answer(document.to_dict, [document.text])
+    for notice in document.notices:
+        call.warn(notice)
+
+
+def mcp(call: Invocation) -> None:
+    """Serve the tools over MCP on stdio, for the user that --user names."""
+    if call.options.user is None:
+        raise CommandError("mcp needs --user NAME: the client sees what that user may see.")
+    scope = Scope.acting_for(call.author.user, call.tenant)
+
+    from teachers_aid.runtimes.mcp import serve
+
+    serve(scope)
+
+
+def prune(call: Invocation) -> None:
+    """Delete old uploads and working data, for every user and tenant."""
+    if call.options.user is not None or call.options.tenant is not None:
+        raise CommandError("prune works on the whole site, so it takes no --user or --tenant.")
+    if call.options.days < 0:
+        raise CommandError("--days cannot be negative.")
+
+    from teachers_aid.web.pruning import prune as delete_older_than
+
+    counts = delete_older_than(call.options.days)
+    call.answer(lambda: counts, [f"Deleted {kind}: {count}" for kind, count in counts.items()])
