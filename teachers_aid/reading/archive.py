@@ -14,6 +14,7 @@ from lxml import etree
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
+from teachers_aid.reading.elements import local_name
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_PARTS = 20_000
@@ -22,6 +23,11 @@ MAX_TAGS = 3_000_000
 MAX_SHEET_TAGS = 20_000_000
 MAX_ROW_BYTES = 4 * 2**20
 _CHUNK = 2**16
+# What old workbooks gather by the hundred thousand. Nothing reads them, but they must be freed.
+_CLUTTER = (
+    *("hyperlink", "conditionalFormatting", "dataValidation", "definedName"),
+    *("cellStyle", "dxf", "font", "fill", "border"),
+)
 
 
 class Link(NamedTuple):
@@ -123,7 +129,8 @@ class Archive:
         """Each element with one of these local names. It is freed when the next is asked for."""
         if path not in self:
             return
-        parser = etree.XMLPullParser(tag=[f"{{*}}{name}" for name in names], resolve_entities=False)
+        tags = [f"{{*}}{name}" for name in (*names, *_CLUTTER)]
+        parser = etree.XMLPullParser(tag=tags, resolve_entities=False)
         held = 0
         for chunk in self._chunks(self._parts[path.lower()]):
             held += len(chunk)
@@ -135,7 +142,8 @@ class Archive:
                 self._refuse_if_too_deep(error)
                 raise
             for _, element in cast(Any, parser.read_events()):
-                yield element
+                if local_name(element) in names:
+                    yield element
                 held = 0
                 element.clear()
                 while element.getprevious() is not None:

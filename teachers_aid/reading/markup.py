@@ -49,6 +49,8 @@ def guard_start(line: str) -> str:
 
 def paragraph(text: str) -> str:
     """Plain text, with its line breaks kept."""
+    if text.isprintable() and "  " not in text:
+        return guard_start(escape(text.strip()))
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "  \n".join(guard_start(escape(line)) for line in lines if line)
 

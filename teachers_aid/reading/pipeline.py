@@ -62,8 +62,10 @@ class AttachmentPipeline:
     def __init__(self, native_mime_types: Iterable[str] = ()) -> None:
         self.native_mime_types = frozenset(native_mime_types)
 
-    def read(self, file: File) -> Document:
-        """The whole file, never truncated."""
+    def read(self, file: File | Document) -> Document:
+        """The whole file, never truncated. One that is already read is given back."""
+        if isinstance(file, Document):
+            return file
         file = admit(file)
         extractor = next((item for item in load_extractors() if item.accepts(file)), None)
         document = _storable(extractor.extract(file) if extractor else _extract(file))

@@ -42,7 +42,7 @@ def ends_sentence(line: str) -> bool:
 
 
 def is_contents_entry(line: str) -> bool:
-    return bool(_CONTENTS_LEADER.search(line))
+    return line.count(".") > 4 and bool(_CONTENTS_LEADER.search(line))
 
 
 def could_be_heading(line: str) -> bool:
@@ -53,6 +53,8 @@ def could_be_heading(line: str) -> bool:
 
 def gap_between(line: str, following: str) -> str:
     """What a wrapped line's end stood for. Chinese, Japanese and Thai wrap without a space."""
+    if line[-1:].isascii() and line[-1:] != "-":
+        return " "
     unspaced = _UNSPACED_SCRIPT.match(line[-1:]) and _UNSPACED_SCRIPT.match(following[:1])
     return "" if unspaced or _HYPHENATED.fullmatch(line[-2:]) else " "
 

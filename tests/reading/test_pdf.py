@@ -162,3 +162,23 @@ def test_files_can_be_read_from_several_threads():
         found = list(pool.map(lambda data: read("a.pdf", data).text, files))
 
     assert found == [f"File {number}." for number in range(24)]
+
+
+def test_a_tagged_picture_keeps_its_description():
+    content = (
+        "BT /F 11 Tf 60 700 Td (Map) Tj ET /Figure <</MCID 0>> BDC "
+        "q 99 0 0 99 60 500 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q EMC"
+    )
+    objects = [
+        "<</Type/Catalog /Pages 2 0 R /MarkInfo <</Marked true>> /StructTreeRoot 5 0 R>>",
+        "<</Type/Pages /Kids [3 0 R] /Count 1>>",
+        "<</Type/Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R /StructParents 0>>",
+        f"<</Length {len(content)}>> stream\n{content}\nendstream",
+        "<</Type/StructTreeRoot /K 6 0 R /ParentTree <</Nums [0 [6 0 R]]>> >>",
+        "<</Type/StructElem /S/Figure /P 5 0 R /Pg 3 0 R /K 0 /Alt (The east stairs)>>",
+    ]
+    body = "".join(f"{number} 0 obj {item} endobj\n" for number, item in enumerate(objects, 1))
+
+    document = read("a.pdf", f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF")
+
+    assert texts(document) == ["Map", "[Picture: The east stairs]"]

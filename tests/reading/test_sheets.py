@@ -168,6 +168,16 @@ def test_a_styled_cell_in_the_last_row_adds_nothing():
     assert rows("a.xlsx", saved(book)) == {1: ["a", "b"]}
 
 
+def test_megabytes_of_links_after_the_rows_are_no_obstacle():
+    links = b"<hyperlinks>" + b'<hyperlink ref="A1" display="%s"/>' % (b"x" * 500) * 10_000
+    end = b"</sheetData>"
+    data = edited(
+        saved(workbook(["a"])), "xl/worksheets/sheet1.xml", end, end + links + b"</hyperlinks>"
+    )
+
+    assert rows("a.xlsx", data) == {1: ["a"]}
+
+
 def test_an_old_excel_file_is_read_like_a_new_one():
     book = xlwt.Workbook()
     sheet = book.add_sheet("Marks")

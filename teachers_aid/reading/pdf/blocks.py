@@ -8,10 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 from teachers_aid.reading import typed
 from teachers_aid.reading.pdf.lines import HYPHEN, Line, is_right_to_left
 from teachers_aid.reading.pdf.pages import Page
+
+# Lines whose left edges lie within about this many points are in one column.
+_BAND = 30
 
 
 @dataclass
@@ -60,6 +64,8 @@ class Layout:
             yield Block(page.number, lines, self.text(lines), lines[0].level, id(lines[0]) in rows)
 
     def text(self, lines: list[Line]) -> str:
+        if len(lines) == 1:
+            return lines[0].text
         pieces = [self.line_end(above.text, line.text) for above, line in pairwise(lines)]
         return "".join([*pieces, lines[-1].text])
 
@@ -132,34 +138,31 @@ def _runs_on(above: Line, line: Line) -> bool:
 
 
 class _ColumnEdges:
-    def __init__(self, lines: list[Line]) -> None:
-        # The furthest that any line reaches from about the same left edge.
-        self._reach: dict[int, float] = defaultdict(float)
-        for line in lines:
-            self._reach[self._band(line)] = max(self._reach[self._band(line)], line.right)
+    """The furthest that any line reaches from about the same left edge."""
 
-    def _band(self, line: Line) -> int:
-        return round(line.left / 30)
+    def __init__(self, lines: list[Line]) -> None:
+        reach: dict[float, float] = {}
+        for line in sorted(lines, key=attrgetter("right")):
+            reach[line.left // _BAND] = line.right
+        self._edges = {
+            band: max(right, reach.get(band - 1, right), reach.get(band + 1, right))
+            for band, right in reach.items()
+        }
 
     def is_full(self, line: Line, following: Line) -> bool:
         """Whether the following line's first word would not have fitted on this one."""
-        band = self._band(line)
-        edge = max(self._reach[near] for near in (band - 1, band, band + 1))
-        word = (
-            following.text.partition(" ")[0]
-            if typed.gap_between(line.text, following.text)
-            else "m"
-        )
-        needs = (len(word) + 2) * 0.55 * line.size
-        is_long = line.right - line.left > 15 * line.size
-        return is_long and line.right + needs > edge
+        if line.right - line.left <= 15 * line.size:
+            return False
+        is_spaced = typed.gap_between(line.text, following.text)
+        letters = len(following.text.partition(" ")[0]) if is_spaced else 1
+        return line.right + (letters + 2) * 0.55 * line.size > self._edges[line.left // _BAND]
 
 
 def _table_rows(lines: list[Line]) -> set[int]:
     """The ids of lines that are split into cells, as a neighbour is."""
     rows = set()
     for above, line in pairwise(lines):
-        if all(map(_is_split, (above, line))) and len(above.cells) == len(line.cells):
+        if len(above.cells) == len(line.cells) > 1 and _is_split(above) and _is_split(line):
             rows |= {id(above), id(line)}
     return rows
 

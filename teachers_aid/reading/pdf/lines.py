@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
@@ -39,7 +39,8 @@ class Line:
     level: int = 0
 
 
-class _Glyph(NamedTuple):
+@dataclass(slots=True)
+class _Glyph:
     x: float
     y: float
     size: float

@@ -122,7 +122,7 @@ def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
 def _page(number: int, page: Any, lines: list[Line]) -> Page:
     _, bottom, _, top = page.get_bbox()
     text = "".join(line.text for line in lines)
-    if len(_UNMAPPED.findall(text)) > len(text) / 2:
+    if not text.isprintable() and len(_UNMAPPED.findall(text)) > len(text) / 2:
         lines = []
     is_blank = pdfium.FPDFPage_CountObjects(page.raw) == 0
     return Page(number, bottom, top, lines, list(_figures(page)), is_blank)
