@@ -21,7 +21,7 @@ from teachers_aid.drivers import get_driver
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline
 from teachers_aid.plan import ChangePlan
-from teachers_aid.reading import read_questions
+from teachers_aid.reading import Document, read_questions
 from teachers_aid.reading.pipeline import File
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
@@ -74,12 +74,12 @@ class TeachersAid:
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)
 
-    def outline(self, files: Iterable[File]) -> Outline:
+    def outline(self, files: Iterable[File | Document]) -> Outline:
         return Material.read(files).outline()
 
     def draft(
         self,
-        files: Iterable[File],
+        files: Iterable[File | Document],
         brief: str = "",
         lessons: Literal["rewritten", "verbatim"] = "rewritten",
         questions: int = 2,
@@ -94,7 +94,7 @@ class TeachersAid:
 
     def plan_draft(
         self,
-        files: Iterable[File],
+        files: Iterable[File | Document],
         brief: str = "",
         lessons: Literal["rewritten", "verbatim"] = "rewritten",
         questions: int = 2,
@@ -122,7 +122,7 @@ class TeachersAid:
 
     def revise(
         self,
-        file: File,
+        file: File | Document,
         course: Any,
         replaces: str | None = None,
         workers: int | None = None,
@@ -136,7 +136,7 @@ class TeachersAid:
 
     def plan_revision(
         self,
-        file: File,
+        file: File | Document,
         course: Any,
         replaces: str | None = None,
         *,

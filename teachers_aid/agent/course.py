@@ -26,7 +26,7 @@ from teachers_aid.errors import Clash, Incomplete, Refusal
 from teachers_aid.markup import markdown_to_plain
 from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
 from teachers_aid.plan import ChangeOperation, Flag, TrackedQuestion, TrackedRow, to_json
-from teachers_aid.quality import QuestionIndex, check_rewrite
+from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.tools.question import Question
 from teachers_aid.tools.question_rows import create_question
@@ -138,9 +138,7 @@ class CourseWriter:
         assert self.lessons
         cite(operation, Sources(self.outline.passages(lesson)).for_all())
         if outcome and outcome.lesson:
-            body = str(outcome.lesson[self.lessons.content.roles["body"]])
-            findings = check_rewrite(self.outline.body(lesson), body)
-            operation.flags += [Flag(finding.code, finding.message) for finding in findings]
+            operation.flags += outcome.lesson_flags
             operation.reason = outcome.lesson_reason
         elif outcome and self.choices.lessons == "rewritten":
             operation.flags.append(_NOT_REWRITTEN)
@@ -305,7 +303,7 @@ class CourseWriter:
 
 
 def annotate_question(lead: ChangeOperation, question: Question, written: WrittenQuestion) -> None:
-    lead.flags += question.flags()
+    lead.flags += written.flags
     lead.reason = written.reason
     cite(lead, written.citations)
 

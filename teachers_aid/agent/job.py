@@ -106,10 +106,12 @@ class Job(ABC):
 
     def restart(self) -> None:
         """A new attempt: failed sections get another try, and spending counts from nothing."""
-        for outcome in self.outcomes.values():
-            outcome.usage = Usage()
-            if outcome.failure:
-                outcome.failure, outcome.finished = "", False
+        for task in self.tasks:
+            outcome = self.outcomes[task.key]
+            if outcome.failure or outcome.usage.calls:
+                outcome.finished &= not outcome.failure
+                outcome.failure, outcome.usage = "", Usage()
+                self._keep(task, outcome)
 
     def forget(self) -> None:
         """Delete the kept results, once the plan that they went into is safe."""
@@ -180,8 +182,11 @@ class Job(ABC):
         if isinstance(response, DriverError) and response.fatal:
             self.stopped = f"The model call failed: {response}"
         writer.turn.receive(response)
-        row = {"result": writer.settle().model_dump(mode="json"), **SectionResult.stamp(self.scope)}
-        key = {"run_key": self._run_key, "section_key": writer.task.fingerprint}
+        self._keep(writer.task, writer.settle())
+
+    def _keep(self, task: SectionTask, outcome: SectionOutcome) -> None:
+        row = {"result": outcome.model_dump(mode="json"), **SectionResult.stamp(self.scope)}
+        key = {"run_key": self._run_key, "section_key": task.fingerprint}
         # Two statements and no transaction: SQLite cannot always turn a read into a write.
         if not SectionResult.objects.filter(**key).update(**row):
             SectionResult.objects.bulk_create([SectionResult(**key, **row)], ignore_conflicts=True)

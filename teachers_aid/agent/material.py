@@ -57,13 +57,14 @@ class Material:
     sheets: list[QuestionSheet]
 
     @classmethod
-    def read(cls, files: File | Iterable[File]) -> Material:
+    def read(cls, files: File | Iterable[File | Document]) -> Material:
         given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
         if not 1 <= len(given) <= MAX_FILES:
             raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
         material, pipeline = cls([], []), AttachmentPipeline()
-        for file in map(admit, given):
-            sheet = find_questions(file)
+        for each in given:
+            file = each if isinstance(each, Document) else admit(each)
+            sheet = None if isinstance(file, Document) else find_questions(file)
             if sheet is None:
                 material.documents.append(pipeline.read(file))
                 continue

@@ -18,13 +18,13 @@ from teachers_aid.chat.framing import untrusted
 from teachers_aid.checking.values import clean_value, storable
 from teachers_aid.conf import get_config
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import Citation
-from teachers_aid.quality import QuestionIndex
+from teachers_aid.plan import Citation, Flag
+from teachers_aid.quality import QuestionIndex, check_rewrite
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Tool, schema
 from teachers_aid.tools.citing import Sources
-from teachers_aid.tools.question import Question, question_arguments
+from teachers_aid.tools.question import Question, as_flags, question_arguments
 from teachers_aid.tools.question_rows import option_values, question_values
 from teachers_aid.vocabulary import tool_word
 
@@ -60,6 +60,7 @@ class SectionTask:
 class WrittenQuestion(BaseModel):
     question: Question
     citations: list[Citation]
+    flags: list[Flag] = []
     reason: str = ""
     # The step in which the model was asked to rewrite it, until it has had its chance.
     rewrite_asked: int | None = None
@@ -71,6 +72,7 @@ class SectionOutcome(BaseModel):
     # By the host's columns.
     lesson: dict[str, Any] | None = None
     lesson_reason: str = ""
+    lesson_flags: list[Flag] = []
     questions: list[WrittenQuestion] = []
     usage: Usage = Usage()
     finished: bool = False
@@ -176,9 +178,11 @@ class SectionWriter:
             raise Refusal("this section already has its lesson.")
         for column, value in values.items():
             clean_value(content, column, value)
-        if not str(values[content.roles["body"]]).strip():
+        body = str(values[content.roles["body"]])
+        if not body.strip():
             raise Refusal(f"{content.roles['body']} is empty. Write the lesson there.")
         self.outcome.lesson = values
+        self.outcome.lesson_flags = as_flags(check_rewrite(self.task.text, body))
         self.outcome.lesson_reason = storable(str(arguments.get("reason", "")))
         return "Recorded."
 
@@ -186,6 +190,7 @@ class SectionWriter:
         assert self._questions
         types = list(self._questions.question.question_types)
         question = Question.from_arguments(arguments, types).ordered(0)
+        flags = question.require_whole()
         self._require_storable(self._questions, question)
         written, step = self.outcome.questions, self.turn.usage.calls
         old = self._rewritten_by(question, step)
@@ -202,12 +207,12 @@ class SectionWriter:
             question.prompt, question.correct, hint
         )
         reason = storable(str(arguments.get("reason", "")))
-        new = WrittenQuestion(question=question, citations=citations, reason=reason)
+        new = WrittenQuestion(question=question, citations=citations, flags=flags, reason=reason)
         if old:
             written[written.index(old)] = new
             return "Recorded."
         written.append(new)
-        if flaws := " ".join(finding.message for finding in question.findings()):
+        if flaws := " ".join(flag.message for flag in flags):
             new.rewrite_asked = step
             return f"Recorded, but it is flawed. {flaws} Call again, once, with it rewritten."
         return "Recorded."
@@ -220,7 +225,6 @@ class SectionWriter:
         return next(same, awaited[0] if awaited and is_full else None)
 
     def _require_storable(self, layout: QuestionLayout, question: Question) -> None:
-        question.require_whole()
         rows = [(layout.option, option_values(layout, option)) for option in question.options]
         for entity, values in [(layout.question, question_values(layout, question)), *rows]:
             for column, value in values.items():

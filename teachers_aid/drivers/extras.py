@@ -11,7 +11,7 @@ def require(module: str, *, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise DriverError(
-            f"This driver needs {module}, which cannot be imported ({error}). "
+            f"This needs {module}, which cannot be imported ({error}). "
             f'Install it with: pip install "teachers-aid[{extra}]"',
             fatal=True,
         ) from error

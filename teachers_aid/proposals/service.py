@@ -74,8 +74,14 @@ class Proposals:
             log(proposal, self.scope, "started")
         return proposal
 
-    def save_draft(self, id: Any, plan: ChangePlan, *, coverage: Any = None) -> Proposal:
-        with self.locked(id, Status.DRAFTING) as proposal:
+    def save_draft(
+        self, id: Any, plan: ChangePlan, *, coverage: Any = None, version: int | None = None
+    ) -> Proposal:
+        """With the `version` last saved, a pending one can grow until a reviewer acts on it."""
+        states = [Status.DRAFTING] if version is None else [Status.DRAFTING, Status.PENDING]
+        with self.locked(id, *states) as proposal:
+            if version not in (None, proposal.version):
+                raise Conflict("A reviewer has changed the proposal since it was last saved.")
             proposal.version += 1
             proposal.coverage = coverage.to_dict() if coverage else proposal.coverage
             store_plan(proposal, plan, self._assess(proposal, plan).operations)

@@ -21,7 +21,7 @@ Decision = ProposedOperation.Decision
 
 def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]) -> None:
     """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
-    proposal.summary = storable(plan.summary) or proposal.summary or _summarise(operations)
+    proposal.summary = storable(plan.summary) or _summarise(operations) or proposal.summary
     proposal.needs_action = _storable(plan.needs_action)
     proposal.save()
     if plan.source:

@@ -61,13 +61,13 @@ class _Asker:
         planned = [op for op in self._builder.plan.operations if self._is_question(op)]
         old = next((op for op in planned if self._is_rewritten_by(op, call, question)), None)
         question = question.ordered(planned.index(old) if old else len(planned))
-        question.require_whole()
+        flaws = question.require_whole()
         if old is None and self._index(holder_id).duplicate_of(question.prompt, question.correct):
             raise Refusal("the plan already has nearly this question. Ask about something else.")
         ref = (old.ref if old else call.ref) or self._builder.new_ref(layout.question)
         others = {name: value for name, value in arguments.items() if name in self.others}
         item = create_question(layout, question, ref, {layout.holder: holder_id}, others)
-        flaws = item[0].flags = question.flags()
+        item[0].flags = flaws
         if sources := self._desk.sources:
             cite(item[0], sources.for_question(question.prompt, question.correct, call.quote))
         if old:

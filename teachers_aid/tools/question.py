@@ -47,11 +47,14 @@ class Question:
         return check_question(self.prompt, self.correct, self.wrong, self.type, shown)
 
     def flags(self) -> list[Flag]:
-        return [Flag(finding.code, finding.message) for finding in self.findings()]
+        return as_flags(self.findings())
 
-    def require_whole(self) -> None:
-        if broken := [finding.message for finding in self.findings() if finding.broken]:
+    def require_whole(self) -> list[Flag]:
+        """Refuse a broken question; of any other, return the flaws."""
+        findings = self.findings()
+        if broken := [finding.message for finding in findings if finding.broken]:
             raise Refusal(" ".join(broken))
+        return as_flags(findings)
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any], types: Sequence[str]) -> Question:
@@ -70,6 +73,10 @@ class Question:
 
 
 _TEXTS = ("prompt", "explanation")
+
+
+def as_flags(findings: Sequence[Finding]) -> list[Flag]:
+    return [Flag(finding.code, finding.message) for finding in findings]
 
 
 def question_arguments(types: Sequence[str]) -> dict[str, schema.Schema]:

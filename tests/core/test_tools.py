@@ -139,8 +139,8 @@ def test_tools_build_a_whole_course_and_write_nothing(box, scope):
         ("module", {"title": "A", "course_id": 10**30}, "not_found"),
         ("module", {"title": "A", "course_id": {"id": 1}}, "not_found"),
         ("module", {"title": "A", "course_id": "$c9"}, "no earlier operation creates '$c9'"),
-        ("test", {"title": "A", "pass_mark": 101}, "school_pass_mark"),
-        ("test", {"title": "A", "pass_mark": 7.5}, "whole number"),
+        ("test", {"title": "A", "course_id": "$c", "pass_mark": 101}, "school_pass_mark"),
+        ("test", {"title": "A", "course_id": "$c", "pass_mark": 7.5}, "whole number"),
         ("test", {"title": "A"}, "needs one of course_id, module_id, lesson_id"),
         ("update", {"entity": "course", "id": "x", "attributes": {"title": "A"}}, "not_found"),
         ("delete", {"entity": "course", "id": True}, "not_found"),
@@ -152,11 +152,13 @@ def test_tools_build_a_whole_course_and_write_nothing(box, scope):
     ],
 )
 def test_a_wrong_call_is_refused_with_what_would_be_right(box, tool, arguments, advice):
+    box.propose_course(title="Sound", ref="c")
+
     answer = box.tools[f"propose_{tool}"].run(arguments)
 
     assert answer.startswith("Refused: ")
     assert advice in answer
-    assert box.plan.operations == []
+    assert len(box.plan.operations) == 1
 
 
 def test_a_reference_to_the_wrong_kind_or_without_its_dollar_is_explained(box):

@@ -1,0 +1,50 @@
+# What CI needs beyond Python packages.
+
+apt_install() {
+    local as_root=()
+    [[ $(id -u) == 0 ]] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "$@" >/dev/null
+}
+
+need_chromium() {
+    command -v chromium >/dev/null || apt_install chromium
+}
+
+# PostgreSQL refuses to run as root.
+postgresql() {
+    local as_user=()
+    [[ $(id -u) != 0 ]] || as_user=(runuser -u nobody --)
+    (cd / && "${as_user[@]}" "$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -1)/$1" "${@:2}")
+}
+
+# A server of its own, reached only through a socket under the folder $1.
+start_postgresql() {
+    compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
+    export PGHOST=$1/postgresql PGPORT=5432 PGUSER=postgres
+    mkdir "$PGHOST"
+    chmod a+x "$1"
+    [[ $(id -u) != 0 ]] || chown nobody "$PGHOST"
+    postgresql initdb -D "$PGHOST/data" -U postgres -A trust -E UTF8 --locale=C.UTF-8 >/dev/null
+    postgresql pg_ctl start --silent --wait -D "$PGHOST/data" -l "$PGHOST/log" \
+        -o "-k $PGHOST -c listen_addresses='' -c fsync=off"
+    postgresql_data=$PGHOST/data
+}
+
+stop_postgresql() {
+    [[ -z ${postgresql_data:-} ]] || postgresql pg_ctl stop --silent -m immediate -D "$postgresql_data"
+}
+
+# Prints the path of a Python 3.12 or later, installed under the folder $1 if there is none.
+python_for_django_6() {
+    local python
+    for python in python3.12 python3.13 python3.14 "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.1[2-9]*/bin/python; do
+        if "$python" -c 'import ensurepip, sqlite3, ssl' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    micromamba create --yes --quiet --prefix "$1/python" --channel conda-forge python=3.12 >&2
+    echo "$1/python/bin/python"
+}
