@@ -68,6 +68,7 @@ def main() -> None:
             result = TeachersAid(Scope.system(), counting).draft(
                 options.files,
                 lessons="verbatim",
+                questions=3,
                 max_questions=options.questions,
                 on_progress=lambda at: (
                     setattr(bar, "total", at.total),
