@@ -36,7 +36,7 @@ def add_subcommands(add: AddSubcommand) -> None:
     _add_job_options(parser)
 
     parser = add("revise", revise)
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("path", metavar="FILE")
     parser.add_argument("--course", required=True, metavar="ID")
     parser.add_argument("--replaces", metavar="NAME", help="the source, where it has several")
     _add_job_options(parser)
@@ -46,7 +46,7 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE")
 
     parser = add("import-questions", import_questions)
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("path", metavar="FILE")
     parser.add_argument("--test", required=True, metavar="ID")
 
 
@@ -77,7 +77,7 @@ def revise(call: Invocation) -> None:
     """Propose what a new version of a course's source changes."""
     options = call.options
     job = TeachersAid(call.author).plan_revision(
-        options.file, options.course, options.replaces, token_budget=options.budget
+        options.path, options.course, options.replaces, token_budget=options.budget
     )
     (_estimate if options.estimate else _run)(call, job)
 
@@ -93,7 +93,7 @@ def ask(call: Invocation) -> None:
 
 def import_questions(call: Invocation) -> None:
     """Propose a sheet's questions, exactly as typed. Needs no model."""
-    result = TeachersAid(call.author).import_questions(call.options.file, call.options.test)
+    result = TeachersAid(call.author).import_questions(call.options.path, call.options.test)
     _report(call, result, _store(call, result))
 
 

@@ -11,7 +11,7 @@ from teachers_aid.scope import Scope
 
 def add_subcommands(add: AddSubcommand) -> None:
     add("inspect", inspect).add_argument("apps", nargs="+", metavar="APP")
-    add("read", read).add_argument("file", metavar="FILE")
+    add("read", read).add_argument("path", metavar="FILE")
     add("mcp", mcp)
     add("prune", prune).add_argument(
         "--days", type=int, default=30, metavar="N", help="keep what is newer than this (30)"
@@ -28,7 +28,7 @@ def inspect(call: Invocation) -> None:
 
 def read(call: Invocation) -> None:
     """Print all that is read from a file, as Markdown."""
-    document = AttachmentPipeline().read(call.options.file)
+    document = AttachmentPipeline().read(call.options.path)
     call.answer(document.to_dict, [document.text])
     for notice in document.notices:
         call.warn(notice)
