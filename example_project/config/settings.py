@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "django_tasks_db",
     "teachers_aid",
     "school",
+    "automations",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -79,6 +80,12 @@ DATABASES = {
 }
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
+_console = "django.core.mail.backends.console.EmailBackend"
+if django.VERSION >= (6, 1):
+    MAILERS = {"default": {"BACKEND": _console}}
+else:
+    EMAIL_BACKEND = _console
+
 _driver: dict[str, Any] = {"BACKEND": "teachers_aid.drivers.local.LocalDriver"}
 if _model := os.environ.get("TEACHERS_AID_MODEL"):
     _driver = {
@@ -102,6 +109,17 @@ TEACHERS_AID: dict[str, Any] = {
             "markup": {"prompt": "text", "explanation": "text"},
         },
         "question_option": {"model": "school.Option", "markup": {"text": "text"}},
+        "flow": {
+            "model": "automations.Flow",
+            "draft": {"is_active": False},
+            "markup": {"name": "text", "description": "text"},
+        },
+        "node": {"model": "automations.Node", "markup": {"name": "text"}},
+        "edge": "automations.Edge",
     },
     "RELATIONS": {"curriculum": ["courses"]},
+    "VOCABULARY": {"flow": "automation"},
+    "PROMPT_FACTS": "automations.authoring.prompt_facts",
+    "PLAN_VALIDATOR": "automations.authoring.validate_plan",
+    "RUN_DATA": "config.run_data.store",
 }

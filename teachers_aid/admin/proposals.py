@@ -125,7 +125,8 @@ class ProposalAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
         request.current_app = self.admin_site.name
-        context = {**self.admin_site.each_context(request), "opts": self.opts, **context}
+        breadcrumbs = {"opts": self.opts, "has_view_permission": True, "original": context["title"]}
+        context = {**self.admin_site.each_context(request), **breadcrumbs, **context}
         return TemplateResponse(request, f"admin/teachers_aid/proposal/{name}.html", context)
 
 

@@ -136,8 +136,6 @@ def test_prune_reports_what_it_deleted_and_refuses_a_scope(db, run, monkeypatch)
     assert run("prune", "--days", "7") == "Deleted uploads: 7\n"
     with pytest.raises(CommandError, match="whole site"):
         run("prune", tenant="1")
-    with pytest.raises(CommandError, match="negative"):
-        run("prune", days=-1)
 
 
 def test_missing_tables_are_one_sentence_on_stderr():

@@ -28,7 +28,7 @@ class Command(BaseCommand):
 
         def add(name: str, run: Callable[[Invocation], None]) -> ArgumentParser:
             # With no defaults here, an option given before the subcommand keeps its value.
-            shared = ArgumentParser(add_help=False, argument_default=SUPPRESS)
+            shared = CommandParser(add_help=False, argument_default=SUPPRESS)
             _add_shared_options(shared)
             _repeat_djangos_options(shared)
             about = run.__doc__

@@ -169,7 +169,7 @@ def _applied(what: str, plan: ChangePlan, refs: Mapping[str, Any]) -> Iterator[s
     count, catalog = len(plan.operations), get_catalog()
     yield f"Applied {what}: {count} operation{pluralize(count)}."
     for operation in plan.operations:
-        if operation.ref in refs and not catalog.references(operation):
+        if operation.ref and operation.ref in refs and not catalog.references(operation):
             entity = catalog.get(operation.entity)
             state = ", not published" if entity.draft else ""
             label = entity.label(operation.attributes)

@@ -46,11 +46,9 @@ def mcp(call: Invocation) -> None:
 
 
 def prune(call: Invocation) -> None:
-    """Delete old uploads and working data, for every user and tenant."""
+    """Delete old conversations, uploads and runs, for every user and tenant."""
     if call.options.user is not None or call.options.tenant is not None:
         raise CommandError("prune works on the whole site, so it takes no --user or --tenant.")
-    if call.options.days < 0:
-        raise CommandError("--days cannot be negative.")
 
     from teachers_aid.web.pruning import prune as delete_older_than
 
