@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from itertools import count
+from collections.abc import Mapping
 from typing import Any
 
 from teachers_aid.agent.material import Choices
+from teachers_aid.agent.new_rows import NewRows
 from teachers_aid.agent.section import SectionOutcome, WrittenQuestion
 from teachers_aid.catalog import Entity
 from teachers_aid.catalog.layout import (
@@ -22,10 +20,16 @@ from teachers_aid.catalog.layout import (
 )
 from teachers_aid.checking import PlanBuilder
 from teachers_aid.checking.uniqueness import unique_rules
-from teachers_aid.errors import Clash, Incomplete, Refusal
-from teachers_aid.markup import markdown_to_plain
+from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
-from teachers_aid.plan import ChangeOperation, Flag, TrackedQuestion, TrackedRow, to_json
+from teachers_aid.plan import (
+    ChangeOperation,
+    Flag,
+    TrackedQuestion,
+    TrackedRow,
+    is_reference,
+    to_json,
+)
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.tools.question import Question
@@ -34,9 +38,6 @@ from teachers_aid.tools.question_rows import create_question
 Containers = dict[Entity, Any]
 COURSE, FINAL = "course", "final"
 _NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
-_SUMMARY_CHARS = 200
-_MAX_RENAMES = 50
-_MAX_LOOKUP_ROWS = 200
 
 
 def fingerprint(value: Any) -> str:
@@ -57,15 +58,16 @@ class CourseWriter:
         self.choices = choices
         self.root = root_entity(catalog)
         module = catalog.entities.get("module")
-        self.module = module if module and can_hold(self.root, module) else None
+        self.module = (
+            module if module and module is not self.root and can_hold(self.root, module) else None
+        )
         lessons = LessonLayout.of(catalog)
         self.lessons = lessons if lessons and "body" in lessons.content.roles else None
         self.quiz = QuestionLayout.of(catalog)
         self.rows: dict[str, TrackedRow] = {}
         self.questions: list[TrackedQuestion] = []
         self.asked = QuestionIndex()
-        self._titles: dict[tuple[Entity, str], set[str]] = defaultdict(set)
-        self._lookups: dict[tuple[Entity, str], tuple[Any, Flag | None]] = {}
+        self._new = NewRows(builder, choices.values, f"{outline.title} {choices.brief}")
 
     def containers(self, module: str = "", lesson: str = "") -> Containers:
         """The rows around a place in the outline, outermost first."""
@@ -96,27 +98,13 @@ class CourseWriter:
         values: Mapping[str, Any] | None = None,
     ) -> ChangeOperation:
         assert self.lessons
-        layout, ref = self.lessons, self.builder.new_ref(self.builder.catalog.get("lesson"))
         containers = self.containers(self.outline.module_of(lesson.key).key)
         written = self.lesson_values(lesson, outcome)
-        title = written.pop(layout.content.roles.get("title", ""), lesson.title)
+        title = written.pop(self.lessons.content.roles.get("title", ""), lesson.title)
         opening = self.outline.body(lesson)
-
-        def operations(title: str) -> list[ChangeOperation]:
-            item = layout.operations(written, ref, containers)
-            for operation in item:
-                if operation.action == "create":
-                    self._complete(operation, title, opening)
-                    if operation.entity == layout.place.name:
-                        operation.attributes |= values or {}
-            self.annotate_lesson(item[0], lesson, outcome)
-            return item
-
-        item = self._add_with_free_title(layout.content, title, containers, operations)
-        self.track(lesson.key, item[0])
-        if layout.is_split:
-            self.rows[f"{lesson.key}:place"] = TrackedRow(id=f"${layout.place_ref(ref)}")
-        return item[0]
+        lead = self._add_lesson(lesson.key, title, opening, written, containers, values or {})
+        self.annotate_lesson(lead, lesson, outcome)
+        return lead
 
     def lesson_values(
         self, lesson: OutlineLesson, outcome: SectionOutcome | None
@@ -146,22 +134,22 @@ class CourseWriter:
     def holder_for(self, lesson: OutlineLesson | None) -> Containers:
         """Where a lesson's questions go, or without a lesson, those that match none."""
         assert self.quiz
-        holder = self.quiz.holder
-        final = lesson is None and self._test_level(final=True) == FINAL
-        lesson = lesson or (self.outline.lessons[-1] if self.outline.lessons else None)
-        module = self.outline.module_of(lesson.key) if lesson else None
-        places = {"module": module, "lesson": lesson}
+        holder, level = self.quiz.holder, self._holder_level(final=lesson is None)
+        lesson = lesson or next(reversed(self.outline.lessons), None)
+        title, key, containers = self.outline.title, level, self.containers()
+        if level in ("module", "lesson") and lesson is None:
+            containers = self._stand_ins(level)
+        elif level in ("module", "lesson") and lesson:
+            module = self.outline.module_of(lesson.key)
+            title, key = (
+                (lesson.title, lesson.key) if level == "lesson" else (module.title, module.key)
+            )
+            containers = self.containers(module.key, key if level == "lesson" else "")
         if holder.name != "test" or holder is self.root:
-            key = lesson.key if lesson and holder.name == "lesson" else ""
-            return self.containers(module.key if module else "", key)
-        level = FINAL if final else self._test_level()
-        place = places.get(level)
-        key = f"{place.key if place else level}:test"
-        containers = self.containers(
-            module.key if module and place else "", place.key if place and place is lesson else ""
-        )
-        if key not in self.rows:
-            title = "Final test" if final else f"Test: {(place or self.outline).title}"
+            return containers
+        key = f"{key}:test"
+        if key not in self.rows and not (level == COURSE and self._adopt_only_test(key)):
+            title = "Final test" if level == FINAL else f"Test: {title}"
             self._add_titled(key, holder, title, title, containers)
         if self.rows[key].id is None:
             raise Refusal("its test is not part of the course.")
@@ -177,8 +165,8 @@ class CourseWriter:
         question = written.question.ordered(len(self.questions))
         ref = self.builder.new_ref(self.quiz.question)
         item = create_question(self.quiz, question, ref, containers or self.holder_for(lesson))
-        self._complete(item[0])
-        annotate_question(item[0], question, written)
+        self._new.complete(item)
+        annotate_question(item[0], written)
         lead = self.builder.add(*item)[0]
         self.track_question(f"${ref}", lesson, question, written)
         return lead
@@ -208,16 +196,18 @@ class CourseWriter:
 
     def other_values(self, entity: Entity, containers: Containers) -> dict[str, Any]:
         """What a new row needs beyond its text and its place."""
-        operation = placed_in(entity, {}, "", containers)[0]
-        self._complete(operation)
-        return operation.attributes
+        item = placed_in(entity, {}, "", containers)
+        self._new.complete(item)
+        return item[0].attributes
 
-    def _test_level(self, *, final: bool = False) -> str:
+    def _holder_level(self, *, final: bool) -> str:
         """What each test covers: the narrowest thing that the host insists on, else a module."""
         assert self.quiz
         test = self.quiz.holder
+        if test.name != "test" or test is self.root:
+            return COURSE if test is self.root else test.name
         needs = {target for column, target in test.links.items() if column in test.required}
-        lesson = self.lessons.place if self.lessons and self.outline.lessons else None
+        lesson = self.lessons.place if self.lessons else None
         broad = [outer for outer in (self.root, self.module) if outer and can_hold(outer, test)]
         if lesson and can_hold(lesson, test) and (lesson in needs or not broad):
             return "lesson"
@@ -225,6 +215,52 @@ class CourseWriter:
             return "module" if self.module in broad else COURSE
         needs_module = self.module in needs or broad == [self.module]
         return FINAL if final and not needs_module else "module"
+
+    def _stand_ins(self, level: str) -> Containers:
+        """A sheet of questions alone has no outline, and still its test must hang somewhere."""
+        title = self.outline.title
+        if self.module and "module" not in self.rows:
+            self._add_titled("module", self.module, title, title, self.containers())
+        if level == "lesson" and self.lessons and "lesson" not in self.rows:
+            content = self.lessons.content
+            body = {content.roles["body"]: content.from_plain(content.roles["body"], title)}
+            self._add_lesson("lesson", title, title, body, self.containers("module"), {})
+        return self.containers("module", "lesson")
+
+    def _adopt_only_test(self, key: str) -> bool:
+        """Where a course may have one test, and a stored one has it, questions go there."""
+        assert self.quiz
+        course = self.rows[COURSE].id
+        if not is_reference(course):
+            test = self.builder.scoped.inside(self.quiz.holder, self.root, course).first()
+            if test is not None:
+                self.rows[key] = TrackedRow(id=to_json(test.pk))
+        return key in self.rows
+
+    def _add_lesson(
+        self,
+        key: str,
+        title: str,
+        opening: str,
+        written: Mapping[str, Any],
+        containers: Containers,
+        position: Mapping[str, Any],
+    ) -> ChangeOperation:
+        layout, ref = self.lessons, self.builder.new_ref(self.builder.catalog.get("lesson"))
+        assert layout
+
+        def item_with(title: str) -> list[ChangeOperation]:
+            item = layout.operations(written, ref, containers)
+            self._new.complete(item, title, opening)
+            place = item[1] if layout.is_split else item[0]
+            place.attributes |= position
+            return item
+
+        item = self._new.add_titled(layout.content, title, containers, item_with)
+        self.track(key, item[0])
+        if layout.is_split:
+            self.track(f"{key}:place", item[1])
+        return item[0]
 
     def _add_titled(
         self,
@@ -237,92 +273,19 @@ class CourseWriter:
     ) -> None:
         ref = self.builder.new_ref(entity)
 
-        def operations(title: str) -> list[ChangeOperation]:
+        def item_with(title: str) -> list[ChangeOperation]:
             item = placed_in(entity, values or {}, ref, containers)
-            self._complete(item[0], title, opening)
+            self._new.complete(item, title, opening)
             return item
 
         try:
-            self.track(key, self._add_with_free_title(entity, title, containers, operations)[0])
+            self.track(key, self._new.add_titled(entity, title, containers, item_with)[0])
         except Refusal:
             self.rows[key] = TrackedRow()
             raise
 
-    def _add_with_free_title(
-        self,
-        entity: Entity,
-        title: str,
-        containers: Containers,
-        operations: Callable[[str], Sequence[ChangeOperation]],
-    ) -> list[ChangeOperation]:
-        """No sibling in the plan shares the title, nor any row where the host forbids that."""
-        taken = self._titles[entity, str(list(containers.values()))]
-        clashes = 0
-        for number in count(1):
-            candidate = fit_title(entity, title, f" ({number})" if number > 1 else "")
-            if candidate.casefold() in taken:
-                continue
-            try:
-                item = self.builder.add(*operations(candidate))
-            except Clash as clash:
-                clashes += 1
-                if entity.roles.get("title", "?") not in clash.message or clashes > _MAX_RENAMES:
-                    raise
-            else:
-                taken.add(candidate.casefold())
-                return item
-        raise AssertionError("count() never ends")
 
-    def _complete(self, operation: ChangeOperation, title: str = "", opening: str = "") -> None:
-        """Fill in the title, the caller's values, and what else the host requires and we can."""
-        entity, values = self.builder.catalog.get(operation.entity), operation.attributes
-        if title and (column := entity.roles.get("title")):
-            values[column] = entity.from_plain(column, title)
-        for name, value in self.choices.values.get(entity.name, {}).items():
-            values.setdefault(entity.column_names.get(name, name), value)
-        for column in (column for column in entity.required if column not in values):
-            if column == entity.roles.get("summary"):
-                values[column] = entity.from_plain(column, _summary(entity, opening or title))
-            elif column in entity.links:
-                values[column], flag = self._look_up(entity, column)
-                operation.flags += [flag] if flag else []
-
-    def _look_up(self, entity: Entity, column: str) -> tuple[Any, Flag | None]:
-        """For a required link such as a subject: the row whose name best fits the course."""
-        if (entity, column) not in self._lookups:
-            target = entity.links[column]
-            rows = list(self.builder.scoped.visible(target).order_by("pk")[:_MAX_LOOKUP_ROWS])
-            if not rows or target.containers:
-                raise Incomplete(f"a {entity.word} needs {column}.")
-            about = _words(f"{self.outline.title} {self.choices.brief}")
-            best = max(rows, key=lambda row: len(about & _words(target.label(vars(row)))))
-            message = f"The {target.word} “{target.label(vars(best))}” is a guess. Check it."
-            flag = Flag("guessed", message) if len(rows) > 1 else None
-            self._lookups[entity, column] = to_json(best.pk), flag
-        return self._lookups[entity, column]
-
-
-def annotate_question(lead: ChangeOperation, question: Question, written: WrittenQuestion) -> None:
+def annotate_question(lead: ChangeOperation, written: WrittenQuestion) -> None:
     lead.flags += written.flags
     lead.reason = written.reason
     cite(lead, written.citations)
-
-
-def fit_title(entity: Entity, title: str, suffix: str = "") -> str:
-    column = entity.roles.get("title")
-    limit = entity.columns[column].max_length if column else None
-    return _shorten(title, (limit or len(title) + len(suffix)) - len(suffix)) + suffix
-
-
-def _summary(entity: Entity, text: str) -> str:
-    limit = entity.columns[entity.roles["summary"]].max_length or _SUMMARY_CHARS
-    plain = " ".join(markdown_to_plain(text[: 10 * _SUMMARY_CHARS]).split())
-    return _shorten(re.split(r"(?<=[.!?]) ", plain, maxsplit=1)[0], min(limit, _SUMMARY_CHARS))
-
-
-def _shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1].rsplit(' ', 1)[0]}…"
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.casefold()))

@@ -129,6 +129,9 @@ class DraftJob(CourseJob):
             limits.append(f"No questions were drafted. {QuestionLayout.obstacle(self.catalog)}")
         if course.lessons is None and course.root.name != "test":
             limits.append("No lessons were drafted: the site has no entity 'lesson' with a body.")
+        if any(operation.live for operation in course.builder.plan.operations):
+            cause = "The course is live" if course.root.draft else "This site cannot hide a draft"
+            limits.append(f"{cause}, so learners can see new content as soon as it is applied.")
         return limits
 
 

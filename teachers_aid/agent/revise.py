@@ -21,7 +21,9 @@ from teachers_aid.reading.pipeline import File
 
 
 class ReviseJob(CourseJob):
-    def __init__(self, context: JobContext, file: File, course: Any, replaces: str | None) -> None:
+    def __init__(
+        self, context: JobContext, file: File | Document, course: Any, replaces: str | None
+    ) -> None:
         super().__init__(context)
         new = AttachmentPipeline().read(file)
         with self.scope.tenant_context():

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from teachers_aid.agent.course import CourseWriter, annotate_question, question_fingerprint
-from teachers_aid.agent.revise_lessons import EDITED
+from teachers_aid.agent.revise_rows import EDITED
 from teachers_aid.agent.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson, Revision
@@ -120,7 +120,7 @@ class QuestionReviser:
             self._retire(stored, lead.key)
         else:
             item = self._rows.rewrite(stored, question)
-            annotate_question(item[0], question, written)
+            annotate_question(item[0], written)
             item[0].reason = item[0].reason or "Its passage has changed."
             item[0].flags += self._edit_flags(tracked, stored)
             self._builder.add(*item)

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import DatabaseError, IntegrityError, transaction
 
+from teachers_aid.apply.drafts import Drafts
 from teachers_aid.apply.provenance import store_citations, store_source
 from teachers_aid.apply.writer import Writer
 from teachers_aid.catalog import get_catalog
@@ -59,7 +60,9 @@ class PlanApplier:
                     confirm(assessment)
                 if not allow_live:
                     _refuse_live(assessment)
+                drafts = Drafts(checker.projection)
                 ids = Writer(checker.catalog).write(assessment.steps)
+                drafts.require_still_hidden(ids)
                 refs = {s.row.ref: id for s, id in ids.items() if s.row.ref and not s.ends}
                 store_citations(entry, ids)
                 if plan.source:

@@ -7,22 +7,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import models
-from django.db.models.signals import post_save, pre_save
+from django.db.models.signals import pre_save
 
 from teachers_aid.apply.positions import Positions
 from teachers_aid.apply.slugs import Slugs
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.entity import AnyField, needs_value
+from teachers_aid.catalog.entity import fills_itself, needs_value, runs_host_code
 from teachers_aid.checking import Row, Step
 
 
 class _Default(int):
     """A position's default, which can be told from the same number set by the host."""
-
-
-def runs_host_code(model: Any) -> bool:
-    signals = pre_save.has_listeners(model) or post_save.has_listeners(model)
-    return signals or model.save is not models.Model.save
 
 
 class Filler:
@@ -89,7 +84,7 @@ class Filler:
             positions.note(row)
         elif column not in self._late:
             setattr(row, column, self._next(positions, row, values))
-        elif not _fills_itself(self._entity.columns[column]):
+        elif not fills_itself(self._entity.columns[column]):
             default = getattr(row, column)
             setattr(row, column, _Default(default) if isinstance(default, int) else None)
 
@@ -99,12 +94,12 @@ class Filler:
         (_, values, settled), self._saving = self._saving, None
         for column, slugs in self._slugs.items():
             slug = getattr(instance, column)
-            if slug == settled.get(column, False) or _fills_itself(self._entity.columns[column]):
+            if slug == settled.get(column, False) or fills_itself(self._entity.columns[column]):
                 continue
             if not slug or slugs.must_be_unique:
                 setattr(instance, column, slugs.claim(instance, slug or slugs.wish(values)))
         positions = self._positions
-        if positions and not _fills_itself(self._entity.columns[positions.column]):
+        if positions and not fills_itself(self._entity.columns[positions.column]):
             if isinstance(getattr(instance, positions.column), _Default | None):
                 setattr(instance, positions.column, self._next(positions, instance, values))
             positions.note(instance)
@@ -122,8 +117,4 @@ class Filler:
         field = self._entity.columns[column]
         # Forms always supply a required field, so the host's save() may count on its value.
         relied_on = needs_value(field) and self._entity.model.save is not models.Model.save
-        return _fills_itself(field) or (self._hosted and not relied_on)
-
-
-def _fills_itself(field: AnyField) -> bool:
-    return type(field).pre_save is not models.Field.pre_save
+        return fills_itself(field) or (self._hosted and not relied_on)

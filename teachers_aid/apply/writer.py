@@ -11,8 +11,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from teachers_aid.apply.filling import Filler, runs_host_code
+from teachers_aid.apply.filling import Filler
 from teachers_aid.catalog import Entity, EntityCatalog, all_rows
+from teachers_aid.catalog.entity import runs_host_code
 from teachers_aid.checking import Row, Step
 from teachers_aid.errors import PlanError
 
@@ -50,10 +51,11 @@ class Writer:
         if action in ("create", "attach"):
             return self._create(step)
         instance = self._instance(step.row)
-        # A delete clears its instance's key, and the step still needs that.
-        if self._reread or action != "update":
+        if action != "update":
+            return self._delete(step, instance)
+        if self._reread:
             instance = all_rows(type(instance), self._database).get(pk=instance.pk)
-        return self._update(step, instance) if action == "update" else self._delete(step, instance)
+        return self._update(step, instance)
 
     def _create(self, step: Step) -> Any:
         entity = step.row.entity
@@ -62,41 +64,41 @@ class Writer:
         self._assign(entity, instance, step.values)
         self._fillers[entity].fill(instance, step.values, lambda: self._validate(instance, step))
         instance.save(using=self._database)
-        _require_draft(entity, instance)
         self._created[step.row] = instance
         return instance.pk
 
     def _update(self, step: Step, instance: models.Model) -> Any:
         entity = step.row.entity
         if step.values:
-            hidden = entity.is_draft(instance)
             self._assign(entity, instance, step.values)
             self._fillers[entity].reposition(instance, step)
             self._validate(instance, step)
             instance.save(using=self._database)
-            if hidden:
-                _require_draft(entity, instance)
         return instance.pk
 
     def _delete(self, step: Step, instance: models.Model) -> Any:
         for row, effect in (step.casualties or {}).items():
-            # Without a GenericRelation, Django would leave the link pointing at nothing.
-            if effect == "deleted" and row.entity.generic:
-                all_rows(row.entity.model, self._database).filter(pk=row.pk).delete()
-        pk = instance.pk
-        instance.delete()
-        return pk
+            # Django follows a generic key in one direction at most.
+            if effect == "deleted" and (row.entity.generic or row.entity.holders):
+                for each in all_rows(row.entity.model, self._database).filter(pk=row.pk):
+                    each.delete()
+        # A GenericRelation may have taken the row along with its item.
+        for each in all_rows(type(instance), self._database).filter(pk=instance.pk):
+            each.delete()
+        return instance.pk
 
     def _change_plain_link(self, step: Step) -> None:
         assert step.relation
         assert step.ends
         row, target = map(self._instance, step.ends)
         # Through the manager, which sends m2m_changed.
-        manager = getattr(row, step.relation.name)
+        manager = getattr(row, step.relation.accessor)
         if step.operation.action == "attach":
             manager.add(target)
         else:
             manager.remove(target)
+            # A tenant manager that has no current tenant makes remove() find nothing.
+            all_rows(step.row.entity.model, self._database).filter(pk=step.row.pk).delete()
 
     def _instance(self, row: Row) -> models.Model:
         return self._created[row] if row.instance is None else row.instance
@@ -121,11 +123,6 @@ class Writer:
             if column not in step.values and (instance._state.adding or not field.is_relation)
         }
         instance.full_clean(exclude={*exclude, *entity.slugs}, validate_constraints=False)
-
-
-def _require_draft(entity: Entity, instance: models.Model) -> None:
-    if entity.draft and not entity.is_draft(instance):
-        raise PlanError("the site's own code published it, and this app never publishes.")
 
 
 def _is_checked_by_host(model: Any) -> bool:

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
-from django.db import router
+from django.db import models, router
 
-from teachers_aid.catalog.conventions import is_publish_like
-from teachers_aid.catalog.entity import Entity, EntityCatalog, needs_value
+from teachers_aid.catalog.conventions import is_publish_like, looks_published
+from teachers_aid.catalog.entity import (
+    AnyField,
+    Entity,
+    EntityCatalog,
+    fills_itself,
+    needs_value,
+    runs_host_code,
+)
+from teachers_aid.catalog.layout import LessonLayout, can_hold
+from teachers_aid.catalog.managers import hides_drafts
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import HOOKS, Config, SettingsError, load
 from teachers_aid.vocabulary import vocabulary_faults
@@ -19,27 +28,40 @@ from teachers_aid.vocabulary import vocabulary_faults
 Fault = tuple[str, str]
 
 
+class Finding(NamedTuple):
+    # The id of its system check.
+    code: str
+    message: str
+    hint: str
+
+
 def setting(name: str, key: str = "") -> str:
     return f"TEACHERS_AID['ENTITIES'][{name!r}]" + (f"[{key!r}]" if key else "")
 
 
-def audit(catalog: EntityCatalog, config: Config) -> Iterator[Fault]:
-    yield from vocabulary_faults(config)
+def audit(catalog: EntityCatalog, config: Config) -> Iterator[Finding]:
+    yield from _coded("E002", vocabulary_faults(config))
     for name in HOOKS:
-        yield from _hook(getattr(config, name), f"TEACHERS_AID[{name!r}]")
+        yield from _coded("E003", _hook(getattr(config, name), f"TEACHERS_AID[{name!r}]"))
     if loops := [entity for entity in catalog if _contains_itself(entity, entity, set())]:
         names = ", ".join(repr(entity.name) for entity in loops)
-        yield f"The entities {names} contain each other.", "Set 'parent' to [] on the outermost."
+        fix = "Set 'parent' to [] on the outermost."
+        yield Finding("E002", f"The entities {names} contain each other.", fix)
         return
     for entity in catalog:
-        yield from _hook(entity.config.queryset, setting(entity.name, "queryset"))
-        yield from _database(entity, catalog)
-        yield from _scope(entity, catalog)
-        yield from _fields(entity)
+        yield from _coded("E003", _hook(entity.config.queryset, setting(entity.name, "queryset")))
+        yield from _coded("E004", _database(entity, catalog))
+        yield from _coded("E005", _scope(entity, catalog))
         if not entity.config.shared:
-            yield from _draft(entity)
-            yield from _unfilled(entity)
-            yield from _question_types(entity)
+            yield from _coded("E006", _draft(entity))
+            yield from _coded("E007", _unfilled(entity, catalog))
+            yield from _coded("E008", _fields(entity))
+            yield from _coded("E008", _question_types(entity))
+    yield from _coded("E007", _homeless_lessons(catalog))
+
+
+def _coded(code: str, faults: Iterable[Fault]) -> Iterator[Finding]:
+    return (Finding(code, *fault) for fault in faults)
 
 
 def _hook(path: str | None, where: str) -> Iterator[Fault]:
@@ -73,6 +95,14 @@ def _scope(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
         )
     if entity.config.shared:
         return
+    options = entity.model._meta
+    if issubclass(entity.model, get_user_model()) or options.app_label in ("auth", "teachers_aid"):
+        yield (
+            f"{setting(entity.name)} would let a proposal change {options.label}, and so who may "
+            "do what.",
+            "Take it out, or set 'shared': True if rows only need to refer to it.",
+        )
+        return
     for kind in ("owner", "tenant"):
         limited = [other.name for other in catalog if getattr(other, kind)]
         if limited and not reaches(entity, kind):
@@ -85,7 +115,16 @@ def _scope(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
 
 
 def _fields(entity: Entity) -> Iterator[Fault]:
+    for column, value in entity.defaults.items():
+        if problem := _wrong_value(entity, column, value):
+            yield f"{setting(entity.name, 'defaults')} gives {column!r} a wrong value.", problem
     for column, field in entity.fields.items():
+        if isinstance(field, models.FileField | models.FilePathField | models.BinaryField):
+            yield (
+                f"{setting(entity.name, 'fields')} lists {field.name!r}, so a proposal could "
+                "point it at any stored file.",
+                "Take it out: a plan holds no files.",
+            )
         if field.is_relation and column not in entity.links:
             yield (
                 f"{setting(entity.name, 'fields')} lists {field.name!r}, a link to a model that "
@@ -115,48 +154,99 @@ def _draft(entity: Entity) -> Iterator[Fault]:
             f"Set {setting(entity.name, 'draft')} to {{{flags[0]!r}: <the hidden value>}}, "
             "or to {} if it hides nothing.",
         )
-    for key, values in (("draft", entity.draft), ("defaults", entity.defaults)):
-        for column, value in values.items():
-            if problem := _wrong_value(entity, column, value):
-                yield f"{setting(entity.name, key)} gives {column!r} a wrong value.", problem
+    where = setting(entity.name, "draft")
+    for column, value in entity.draft.items():
+        problem = "Give a plain value." if callable(value) else _wrong_value(entity, column, value)
+        if problem:
+            yield f"{where} gives {column!r} a wrong value.", problem
+        elif looks_published(entity.columns[column], value):
+            yield (
+                f"{where} gives {column!r} the value {value!r}, which reads as published.",
+                "Give the value that hides a row. Any other fixed value belongs in 'defaults'.",
+            )
+    if not entity.config.queryset and hides_drafts(entity):
+        yield (
+            f"The default manager of {entity.model._meta.label} leaves out drafts, so nothing "
+            "that is drafted could be found again.",
+            f"Set {setting(entity.name, 'queryset')} to a function that gives all the rows, "
+            "drafts too, that a scope may work on.",
+        )
 
 
 def _wrong_value(entity: Entity, column: str, value: Any) -> str:
     field = entity.columns[column]
     if callable(value) or field.is_relation or (value is None and field.null):
         return ""
+    choices = [choice for choice, _ in field.flatchoices]
     try:
-        field.clean(value, None)
+        # clean() passes any choice of a field that is not editable.
+        if field.clean(value, None) in choices or not choices or value == "":
+            return ""
     except ValidationError as error:
-        choices = ", ".join(repr(choice) for choice, _ in field.flatchoices)
-        return f"Use one of: {choices}." if choices else " ".join(error.messages)
-    return ""
+        if not choices:
+            return " ".join(error.messages)
+    return f"Use one of: {', '.join(map(repr, choices))}."
 
 
-def _unfilled(entity: Entity) -> Iterator[Fault]:
-    for row in (entity, *(relation.through for relation in entity.relations.values())):
+def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
+    for row in (entity, *dict.fromkeys(r.through for r in entity.relations.values())):
         for column, field in row.columns.items():
-            if not needs_value(field) or field.null or column in (*row.fields, *row.supplied):
-                continue
-            if field.is_relation and field.remote_field.parent_link:  # type: ignore[union-attr]
-                continue
-            fix = "List it in 'fields', or give it a value in 'defaults'."
-            if row is not entity:
-                fix = "Give the field a default, or take the relation out of RELATIONS."
-            elif field.is_relation:
-                fix = (
-                    "Name it as 'owner' or 'tenant', give it a value in 'defaults', or add "
-                    "its model to ENTITIES with 'shared': True."
+            if column not in (*row.fields, *row.supplied) and _stays_empty(row, field):
+                yield (
+                    f"{row.model._meta.label}.{field.name} is required, and nothing in "
+                    f"{setting(entity.name)} fills it.",
+                    _way_to_fill(field, catalog)
+                    if row is entity
+                    else "Give the field a default, or take the relation out of RELATIONS.",
                 )
-            yield (
-                f"{row.model._meta.label}.{field.name} is required, and nothing in "
-                f"{setting(entity.name)} fills it.",
-                fix,
-            )
+
+
+def _stays_empty(entity: Entity, field: AnyField) -> bool:
+    if field.null or field.auto_created or getattr(field.remote_field, "parent_link", False):
+        return False
+    if needs_value(field):
+        return True
+    # No form asks for it, and still the database will.
+    has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
+    automatic = has_default or field.empty_strings_allowed or getattr(field, "generated", False)
+    return not (automatic or fills_itself(field) or runs_host_code(entity.model))
+
+
+def _way_to_fill(field: AnyField, catalog: EntityCatalog) -> str:
+    target: Any = field.related_model
+    if target is None:
+        if isinstance(field, models.FileField) or is_publish_like(field):
+            return "Give it a value in 'defaults', or in 'draft' if it hides a row."
+        return "List it in 'fields', or give it a value in 'defaults'."
+    for other in catalog:
+        if issubclass(target, other.model) and target is not other.model:
+            return f"Set {setting(other.name, 'model')} to {target._meta.label!r}."
+    if catalog.for_model(target):
+        return "List it in 'fields', or give it a value in 'defaults'."
+    return (
+        "Name it as 'owner' or 'tenant', give it a value in 'defaults', or add "
+        f"{target._meta.label} to ENTITIES (with 'shared': True if it is a lookup table)."
+    )
+
+
+def _homeless_lessons(catalog: EntityCatalog) -> Iterator[Fault]:
+    lessons = LessonLayout.of(catalog)
+    outer = [catalog.entities[name] for name in ("course", "module") if name in catalog.entities]
+    if lessons and outer and not any(can_hold(each, lessons.place) for each in outer):
+        yield (
+            f"Nothing links a lesson to a {outer[-1].name}, so it would be drafted into nowhere.",
+            "Add the model between them to ENTITIES (as 'module', or under any name if it has a "
+            "generic foreign key), or list their many-to-many link in RELATIONS.",
+        )
 
 
 def _question_types(entity: Entity) -> Iterator[Fault]:
     if entity.name != "question" or "type" not in entity.roles:
+        if entity.config.question_types:
+            yield (
+                f"{setting(entity.name, 'question_types')} has no field to be stored in.",
+                f"Name it in {setting('question', 'roles')}, as {{'type': ...}}.",
+            )
         return
     where, column = setting(entity.name, "question_types"), entity.roles["type"]
     if not entity.question_types:

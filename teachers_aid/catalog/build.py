@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -12,17 +13,24 @@ from django.db import models, router
 from django.dispatch import receiver
 
 from teachers_aid.catalog import conventions
-from teachers_aid.catalog.audit import Fault, audit, setting
-from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog, GenericLink, Relation
+from teachers_aid.catalog.audit import Fault, Finding, audit, setting
+from teachers_aid.catalog.entity import (
+    HIERARCHY,
+    AnyField,
+    Entity,
+    EntityCatalog,
+    GenericLink,
+    Relation,
+)
 from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest
 
 
 @cache
 def get_catalog() -> EntityCatalog:
     """Raises ImproperlyConfigured, since production servers run no system checks."""
-    catalog, faults = build_catalog(get_config())
-    if faults:
-        raise SettingsError(faults)
+    catalog, errors = build_catalog(get_config())
+    if errors:
+        raise SettingsError((error.message, error.hint) for error in errors)
     return catalog
 
 
@@ -31,11 +39,12 @@ def _forget_catalog(**kwargs: Any) -> None:
     get_catalog.cache_clear()
 
 
-def build_catalog(config: Config) -> tuple[EntityCatalog, list[Fault]]:
+def build_catalog(config: Config) -> tuple[EntityCatalog, list[Finding]]:
     builder = _Builder(config)
     catalog = builder.build()
     # The audit would only echo a misspelt name as further faults.
-    return catalog, builder.faults or list(audit(catalog, config))
+    misnamed = [Finding("E002", *fault) for fault in builder.faults]
+    return catalog, misnamed or list(audit(catalog, config))
 
 
 class _Builder:
@@ -51,6 +60,12 @@ class _Builder:
         if self.faults:
             return self.catalog
         for entity in self.catalog:
+            entity.owner = self._field(entity, "owner", entity.config.owner)
+            entity.tenant = self._field(entity, "tenant", entity.config.tenant)
+        tenants = [entity.tenant for entity in self.catalog if entity.tenant]
+        for entity in self.catalog:
+            # A row that left its own copy of the tenant empty would be lost to the site.
+            entity.tenant = entity.tenant or _twin(entity, tenants)
             self._read_columns(entity)
         for name, relations in self.config.RELATIONS.items():
             self._read_relations(name, relations)
@@ -67,15 +82,19 @@ class _Builder:
             known = [model._meta.label for model in apps.get_models()]
             fault = f"{setting(name)} names the model {config.model!r}, which is not installed."
             self.faults.append((fault, suggest(config.model, known)))
-        else:
-            word = self.config.VOCABULARY.get(name, name.replace("_", " "))
-            self.catalog.entities[name] = Entity(name, word, model, config)
+            return
+        if same := next((other for other in self.catalog if other.model is model), None):
+            fault = f"The entities {same.name!r} and {name!r} name the same model."
+            self.faults.append((fault, "Keep one, or give each a proxy model of its own."))
+        if model._meta.is_composite_pk:
+            fault = f"{setting(name)} names a model with a composite primary key."
+            self.faults.append((fault, "Take it out. If it is a link, list it in RELATIONS."))
+        word = self.config.VOCABULARY.get(name, name.replace("_", " "))
+        self.catalog.entities[name] = Entity(name, word, model, config)
 
     def _read_columns(self, entity: Entity) -> None:
         config = entity.config
-        entity.generic = _generic_link(entity.model)
-        entity.owner = self._field(entity, "owner", config.owner)
-        entity.tenant = self._field(entity, "tenant", config.tenant)
+        entity.generic = generic_link(entity.model)
         entity.defaults = self._by_column(entity, "defaults", config.defaults)
         entity.markup = self._by_column(entity, "markup", config.markup)
         entity.draft = self._by_column(entity, "draft", config.draft or {})
@@ -125,7 +144,7 @@ class _Builder:
         known = self._many_to_many(entity)
         for relation in relations:
             if relation in known:
-                entity.relations[relation] = known[relation]
+                entity.relations[relation] = replace(known[relation], name=relation)
             else:
                 fault = f"{where} lists {relation!r}, which is no many-to-many link to an entity."
                 self.faults.append((fault, suggest(relation, known)))
@@ -145,18 +164,16 @@ class _Builder:
             if side.auto_created:
                 near, far = far, near
             row = self._through(f"{entity.name}.{name}", through, {near: entity, far: target})
-            found[name] = found[side.name] = Relation(name, target, row, near, far)
+            found[name] = found[side.name] = Relation(name, name, target, row, near, far)
         return found
 
     def _through(self, name: str, model: type[models.Model], ends: dict[str, Entity]) -> Entity:
         near, far = ends.values()
         config = EntityConfig(model=model._meta.label, fields=None)
         through = Entity(name, f"link from {near.word} to {far.word}", model, config)
-        for column, field in through.columns.items():
-            for role in ("owner", "tenant"):
-                twin = getattr(near, role) or getattr(far, role)
-                if twin and twin.name == field.name and column not in ends:
-                    setattr(through, role, field)
+        for role in ("owner", "tenant"):
+            twin = _twin(through, filter(None, (getattr(near, role), getattr(far, role))))
+            setattr(through, role, twin if twin and twin.attname not in ends else None)
         self._choose_fields(through)
         through.links |= ends
         through.fields |= {column: through.columns[column] for column in ends}
@@ -172,9 +189,10 @@ class _Builder:
         stated = entity.config.parent
         if stated is None:
             entity.parents = conventions.infer_parents(entity, links)
-            if entity.name in ("module", "lesson", "test", "question"):
-                outer = (g for g in groups.values() if conventions.is_outside(g.target, entity))
-                needed = not entity.parents or entity.name == "question"
+            kind = self._kind_of(entity)
+            if kind.name in ("module", "lesson", "test", "question"):
+                outer = (g for g in groups.values() if conventions.is_outside(g.target, kind))
+                needed = not entity.parents or kind.name == "question"
                 entity.groups = list(dict.fromkeys(outer)) if needed else []
         for name in [stated] if isinstance(stated, str) else stated or []:
             column = entity.column_names.get(name, "")
@@ -182,7 +200,7 @@ class _Builder:
                 entity.parents[column] = links[column]
             elif name in groups:
                 entity.groups.append(groups[name])
-            else:
+            elif name not in self.catalog.entities or not self.catalog.entities[name].generic:
                 fault = f"{setting(entity.name, 'parent')} {name!r} is no link to an entity."
                 known = [*(entity.columns[column].name for column in links), *groups]
                 self.faults.append((fault, suggest(name, known)))
@@ -190,12 +208,19 @@ class _Builder:
         entity.fields |= {column: entity.columns[column] for column in entity.parents}
         entity.links |= entity.parents
 
+    def _kind_of(self, entity: Entity) -> Entity:
+        """An essay question in a table of its own sits in a quiz as any question does."""
+        tables = set(entity.model._meta.get_parent_list())
+        named = (other for other in self.catalog if other.name in HIERARCHY)
+        kin = (e for e in named if tables & {e.model, *e.model._meta.get_parent_list()})
+        return entity if entity.name in HIERARCHY else next(kin, entity)
+
     def _find_generic_targets(self, entity: Entity) -> None:
         if not entity.generic:
             return
         type_field: Any = entity.columns[entity.generic.type_column]
         limit = type_field.get_limit_choices_to()
-        names = limit.get("model__in") if isinstance(limit, dict) else None
+        names = conventions.limited_to(limit)
         for target in self.catalog:
             loose = not (target.containers or target.config.shared or target is entity)
             loose = loose and target.name not in ("curriculum", "course", "module")
@@ -212,7 +237,12 @@ class _Builder:
             return field
         label = entity.model._meta.label
         fault = f"{setting(entity.name, key)} names {name!r}, which is not a column of {label}."
-        self.faults.append((fault, suggest(name, [f.name for f in entity.columns.values()])))
+        hint = suggest(name, [field.name for field in entity.columns.values()])
+        if name in (link.name for link in entity.model._meta.many_to_many):
+            hint = "A many-to-many link belongs in TEACHERS_AID['RELATIONS'], or in a 'queryset'."
+        elif key in ("owner", "tenant") and "__" in name:
+            hint = f"Leave it out: the {key} is inherited through 'parent'."
+        self.faults.append((fault, hint))
         return None
 
     def _by_column(self, entity: Entity, key: str, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -223,7 +253,16 @@ class _Builder:
         }
 
 
-def _generic_link(model: type[models.Model]) -> GenericLink | None:
+def _twin(entity: Entity, fields: Iterable[AnyField]) -> AnyField | None:
+    """The entity's column that has the name and the target of one of these."""
+    for field in fields:
+        own = entity.columns.get(field.attname)
+        if own and own.related_model is field.related_model:
+            return own
+    return None
+
+
+def generic_link(model: type[models.Model]) -> GenericLink | None:
     for field in model._meta.private_fields:
         if hasattr(field, "ct_field") and field.many_to_one:
             type_column = model._meta.get_field(field.ct_field).attname  # type: ignore[union-attr]

@@ -15,6 +15,8 @@ _PUBLISH_WORDS = re.compile(
     r"(?:^|_)(?:(?:un)?publish\w*|pub_date|draft|status|visibility|visible|(?:in)?active|hidden"
     r"|enabled|disabled|live|public|private|released?|available)(?:_|$)|(?:^|_)state$"
 )
+_SHOWING = {"publish", "published", "public", "visible", "live", "active", "enabled", "released"}
+_HIDING = {"draft", "unpublished", "hidden", "private", "inactive", "disabled"}
 _SECRET_WORDS = re.compile(
     r"passw|passcode|passphrase|secret|credential|(?:^|_)token(?:_|$)"
     r"|(?:api|access|private|enrol+ment|invite|join)_?(?:key|code)"
@@ -61,7 +63,27 @@ def is_publish_like(field: AnyField) -> bool:
         return True
     if isinstance(field, models.DateField):
         return not field.auto_now_add
-    return field.name.rsplit("_", 1)[-1] in ("status", "visibility") and not field.is_relation
+    return field.name.rsplit("_", 1)[-1] in ("status", "visibility")
+
+
+def looks_published(field: AnyField, value: Any) -> bool:
+    """Only where the field's name or the value's own words leave no doubt."""
+    if isinstance(field, models.BooleanField):
+        name = field.name.removeprefix("is_")
+        return name in (_SHOWING if field.to_python(value) else _HIDING)
+    label = dict(field.flatchoices).get(value, value)
+    return not _SHOWING.isdisjoint({str(value).lower(), str(label).lower()})
+
+
+def hidden_value(field: AnyField) -> tuple[Any] | None:
+    """The value that, by its words, hides a row."""
+    if isinstance(field, models.BooleanField):
+        return (not _HIDING.isdisjoint(field.name.split("_")),)
+    for words in ({"draft"}, _HIDING, {"staff", "none", "nobody", "closed", "new", "pending"}):
+        for value, label in field.flatchoices:
+            if words & set(re.findall(r"[a-z]+", f"{value} {label}".lower())):
+                return (value,)
+    return (None,) if isinstance(field, models.DateField) and field.null else None
 
 
 def is_offered_by_default(field: AnyField) -> bool:
@@ -86,7 +108,8 @@ def infer_roles(entity: Entity, taken: Iterable[str]) -> dict[Role, str]:
         # A position is filled in even where the model may not choose it.
         columns = entity.columns if role == "order" else entity.fields
         kind = _ROLE_KINDS.get(role, _TEXT)
-        for name in (*names, *(f"{entity.model._meta.model_name}_{name}" for name in names)):
+        prefixes = ("", f"{entity.model._meta.model_name}_", f"{entity.name}_")
+        for name in (prefix + name for prefix in prefixes for name in names):
             if name not in used and isinstance(columns.get(name), kind):
                 roles[role] = name
                 used.add(name)
@@ -118,6 +141,18 @@ def infer_parents(entity: Entity, links: dict[str, Entity]) -> dict[str, Entity]
 def is_outside(outer: Entity, inner: Entity) -> bool:
     names = (outer.name, inner.name)
     return set(names) <= set(HIERARCHY) and HIERARCHY.index(names[0]) < HIERARCHY.index(names[1])
+
+
+def limited_to(limit: Any) -> set[str]:
+    """The model names that a content type's `limit_choices_to` lists."""
+    names: set[str] = set()
+    if not getattr(limit, "negated", False):
+        for part in limit.items() if isinstance(limit, dict) else limit.children:
+            if isinstance(part, models.Q):
+                names |= limited_to(part)
+            elif isinstance(part, tuple) and part[0] in ("model", "model__in"):
+                names |= {part[1]} if part[0] == "model" else set(part[1])
+    return names
 
 
 def on_delete(field: Any) -> str:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
 from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
@@ -26,6 +27,8 @@ class Relation:
     """A many-to-many link, seen from one side."""
 
     name: str
+    # The attribute that holds its manager, such as `question_set` for `question`.
+    accessor: str
     target: Entity
     # The link's own row, described like an entity so that it is checked like one.
     through: Entity
@@ -132,11 +135,13 @@ class Entity:
             if kind in stated or kind in choices or not (stated or choices)
         }
 
+    @cached_property
+    def hidden(self) -> dict[str, Any]:
+        """The draft values, in their columns' own types."""
+        return {column: self.columns[column].to_python(v) for column, v in self.draft.items()}
+
     def is_draft(self, instance: models.Model) -> bool:
-        return all(
-            getattr(instance, column) == self.columns[column].to_python(hidden)
-            for column, hidden in self.draft.items()
-        )
+        return all(getattr(instance, column) == value for column, value in self.hidden.items())
 
     def parse_id(self, value: Any) -> Any:
         """The primary key that a value stands for, or None where it cannot be one."""
@@ -199,7 +204,7 @@ class Entity:
         """The inverse of from_plain()."""
         if self.markup.get(column) == "html":
             return markup.html_to_plain(value)
-        return value.replace("&lt;", "<") if self.markup.get(column) == "markdown" else value
+        return markup.unescape_markdown(value) if self.markup.get(column) == "markdown" else value
 
     def from_plain(self, column: str, text: str) -> str:
         """The value that shows exactly this text in the column."""
@@ -265,3 +270,14 @@ def needs_value(field: AnyField) -> bool:
     has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
     automatic = field.auto_created or not field.editable
     return not (has_default or automatic or field.blank)
+
+
+def fills_itself(field: AnyField) -> bool:
+    if isinstance(field, models.DateField | models.TimeField):
+        return field.auto_now or field.auto_now_add
+    return type(field).pre_save is not models.Field.pre_save
+
+
+def runs_host_code(model: Any) -> bool:
+    signals = pre_save.has_listeners(model) or post_save.has_listeners(model)
+    return signals or model.save is not models.Model.save

@@ -8,11 +8,12 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db import models
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Cast, Replace
 
 from teachers_aid import conf
 from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog
+from teachers_aid.catalog.managers import filters_rows, managed_rows
 from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.scope import Scope
 
@@ -47,9 +48,7 @@ def reaches(entity: Entity, kind: str) -> bool:
 def _limits(entity: Entity, kind: str) -> bool:
     if entity.config.queryset:
         return True
-    if kind == "manager":
-        return type(entity.model._default_manager).get_queryset is not models.Manager.get_queryset
-    return getattr(entity, kind) is not None
+    return filters_rows(entity) if kind == "manager" else getattr(entity, kind) is not None
 
 
 def is_limited(entity: Entity) -> bool:
@@ -64,6 +63,17 @@ def anchors(entity: Entity) -> list[list[Entity]]:
         if not _limits(entity, kind)
     )
     return [containers for containers in found if containers]
+
+
+def _as_key(column: AnyField, entity: Entity) -> Cast:
+    """A generic key's column, in the type of the entity's own key."""
+    key: Any = entity.model._meta.pk
+    while key.is_relation:
+        key = key.target_field
+    if isinstance(key, models.UUIDField) and not isinstance(column, models.UUIDField):
+        # Some databases keep a UUID without its dashes, and all read one that way.
+        return Cast(Replace(column.attname, Value("-"), output_field=column), key)
+    return Cast(column.attname, key)
 
 
 class ScopedRows:
@@ -137,9 +147,9 @@ class ScopedRows:
     def _ids(self, entity: Entity) -> QuerySet[Any]:
         if entity.config.queryset:
             # The host's queryset decides whose rows these are, so that colleagues can share.
-            rows = conf.load(entity.config.queryset, "queryset")(self.scope)
+            rows = self._hosts_choice(entity, entity.config.queryset)
         else:
-            rows = entity.model._default_manager.all()
+            rows = self._managed(entity)
             if entity.owner and self.scope.user is not None and not entity.config.shared:
                 rows = rows.filter(**{f"{owner_lookup(entity.owner)}__pk": self.scope.user.pk})
         if entity.tenant:
@@ -147,6 +157,34 @@ class ScopedRows:
         rows = rows.using(self.catalog.database).filter(self._inside_scope(entity))
         ids: QuerySet[Any] = rows.order_by().values("pk")
         return ids
+
+    def _hosts_choice(self, entity: Entity, path: str) -> QuerySet[Any]:
+        rows = conf.load(path, "queryset")(self.scope)
+        table = getattr(rows, "model", None)
+        if not (table and issubclass(table, entity.model._meta.concrete_model)):  # type: ignore[arg-type]
+            fault = f"{path} is the 'queryset' of the entity {entity.name!r}."
+            hint = f"Have it return a QuerySet of {entity.model._meta.label}."
+            raise conf.SettingsError([(fault, hint)])
+        chosen: QuerySet[Any] = rows.all()
+        if chosen.query.combinator:
+            # A union takes no further filter.
+            chosen = self._table(entity).filter(
+                pk__in=chosen.using(self.catalog.database).values("pk")
+            )
+        return chosen
+
+    def _managed(self, entity: Entity) -> QuerySet[Any]:
+        if conf.get_config().TENANT_CONTEXT:
+            return entity.model._default_manager.all()
+        if (rows := managed_rows(entity)) is not None:
+            return rows
+        if reaches(entity, "tenant"):
+            # The manager has no current tenant, but the scope has, and that is filtered on.
+            return self._table(entity)
+        raise ScopeError(
+            f"The default manager of {entity.model._meta.label} needs a current tenant. Set "
+            "TEACHERS_AID['TENANT_CONTEXT'], or give the entity a 'tenant' or a 'queryset'."
+        )
 
     def _inside_scope(self, entity: Entity) -> Q:
         """No parent is out of scope, and an inherited limit comes from somewhere."""
@@ -177,7 +215,7 @@ class ScopedRows:
                     pk__in=self._ids(holder),
                     **{holder.generic.type_column: entity.content_type_id()},
                 )
-                item = Cast(holder.generic.id_column, entity.model._meta.pk)
+                item = _as_key(holder.columns[holder.generic.id_column], entity)
                 ways.append(Q(pk__in=links.values_list(item)))
         return ways
 

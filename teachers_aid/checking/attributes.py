@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Model
@@ -61,7 +63,8 @@ class AttributeReader:
         return {**defaults, **values, **self._stamps[entity]}
 
     def _default(self, entity: Entity, column: str, value: Any) -> Any:
-        value = value(self._scoped.scope) if callable(value) else value
+        if callable(value):
+            value = value(self._scoped.scope) if _takes_scope(value) else value()
         field: Any = entity.columns[column]
         if column in entity.links and value is not None:
             return self._link(entity, column, getattr(value, "pk", value))
@@ -158,6 +161,17 @@ class AttributeReader:
                 and not any(column in entity.defaults for column in entity.parents)
             ]
         return self._anchors[entity]
+
+
+@lru_cache(maxsize=256)
+def _takes_scope(function: Callable[..., Any]) -> bool:
+    """Unlike `timezone.now` or `dict`, which are as natural a default."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return False
+    needed = (p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD))
+    return any(p.default is p.empty or p.name == "scope" for p in needed)
 
 
 def _as_slug(entity: Entity, column: str, wish: str) -> str | None:

@@ -103,7 +103,8 @@ class PlanChecker:
         self.projection = Projection(scoped, lock=lock, orphans=self._restoration.rows)
         self.dependants = Dependants(self.projection)
         self._attributes = AttributeReader(self.projection)
-        self._deletions = Deletions(self.projection, self.dependants)
+        # An undo names each row that it takes back, and must not take an item that was there.
+        self._deletions = Deletions(self.projection, self.dependants, takes_items=not restoration)
         self._uniqueness = Uniqueness(self.catalog.database)
         self._was_live = Liveness(self.projection, planned=False)
         self._altered: set[Entity] = set()
@@ -143,6 +144,7 @@ class PlanChecker:
                 step = self._link(entity, operation)
             case other:
                 raise Refusal(f"there is no action {other!r}.")
+        self._require_own_containers(step)
         step.number = self._count
         if new and not step.row.deleted:
             changed = step.row.entity in self._altered
@@ -238,9 +240,24 @@ class PlanChecker:
 
     def _changeable(self, entity: Entity, id: Any) -> Row:
         row = self.projection.find(entity, id)
-        if self.projection.serves_other_scopes(row):
-            raise Refusal(f"this {entity.word} is also used outside your scope. Make a new one.")
+        self._require_own(row)
         return row
+
+    def _require_own_containers(self, step: Step) -> None:
+        """What goes into a row, or out of it, changes that row for everyone who uses it."""
+        if step.ends:
+            pairs = (step.ends, step.ends[::-1])
+            outer = [one for one, other in pairs if one.entity in other.entity.containers]
+        else:
+            outer = [step.values[c] for c in step.row.entity.parents if step.values.get(c)]
+        for row in outer:
+            if isinstance(row, Row):
+                self._require_own(row)
+
+    def _require_own(self, row: Row) -> None:
+        if row.instance is not None and self.projection.serves_other_scopes(row):
+            word = row.entity.word
+            raise Refusal(f"this {word} is also used outside your scope. Make a new one.")
 
     def _is_within(self, inner: Any, outer: Row) -> bool:
         seen, waiting = set(), [inner]

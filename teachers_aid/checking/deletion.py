@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from teachers_aid import conf
 from teachers_aid.checking.dependants import Dependants, Pointer
 from teachers_aid.checking.projection import Projection, Row
@@ -10,7 +12,10 @@ from teachers_aid.errors import Refusal
 
 
 class Deletions:
-    def __init__(self, projection: Projection, dependants: Dependants) -> None:
+    def __init__(
+        self, projection: Projection, dependants: Dependants, *, takes_items: bool
+    ) -> None:
+        self._takes_items = takes_items
         self._projection = projection
         self._dependants = dependants
         self._link_tables = projection.scoped.catalog.link_tables
@@ -22,6 +27,9 @@ class Deletions:
         while waiting:
             row = waiting.pop()
             self._require_unused(root, row)
+            if item := self._last_shown_by(row, found):
+                found[item] = "deleted"
+                waiting.append(item)
             for pointer, other in self._dependants.inside(row):
                 if other.deleted or _moved_away(other, pointer, row):
                     continue
@@ -42,6 +50,19 @@ class Deletions:
         del found[root]
         return found
 
+    def _last_shown_by(self, row: Row, found: Casualties) -> Row | None:
+        """The item behind a generic key, where nothing else would lead to it any more."""
+        if not (self._takes_items and row.entity.generic and row.instance):
+            return None
+        target = row.entity.generic_target(row.instance)
+        item = self._projection.stored(*target) if target else None
+        if item is None or item.deleted or item in found or row.entity not in item.entity.holders:
+            return None
+        holders = self._projection.containers(item, planned=True)
+        is_held = any(each and not each.deleted and each not in found for each in holders)
+        is_ours = self._projection.is_visible(item) and not self._dependants.outside(item)
+        return item if is_ours and not is_held else None
+
     def _require_unused(self, root: Row, row: Row) -> None:
         if outside := self._dependants.outside(row):
             kinds = ", ".join(
@@ -60,15 +81,21 @@ class Deletions:
                 )
 
     def _require_in_scope(self, root: Row, row: Row) -> None:
-        rows: list[Row | None] = [row]
         if row.entity.model in self._link_tables:
-            ends = ((target, row.value(column)) for column, target in row.entity.links.items())
-            rows = [self._projection.stored(*end) for end in ends if end[1] is not None]
-        visible = all(other and self._projection.is_visible(other) for other in rows)
+            visible = all(self._sees_end(row, column) for column in row.entity.links)
+        else:
+            visible = self._projection.is_visible(row)
         if row.entity.config.shared or not visible:
             raise Refusal(
                 f"deleting this {root.entity.word} would take or break rows outside your scope."
             )
+
+    def _sees_end(self, link: Row, column: str) -> bool:
+        """With multi-table questions, the same column leads to rows of several entities."""
+        table: Any = link.entity.columns[column].related_model
+        catalog, pk = self._projection.scoped.catalog, link.value(column)
+        kinds = (link.entity.links[column], *(e for e in catalog if issubclass(e.model, table)))
+        return pk is None or any(self._projection.find_many(kind, [pk]) for kind in kinds)
 
     def _ask_guard(self, rows: list[Row]) -> None:
         guard = conf.hook("DELETION_GUARD")

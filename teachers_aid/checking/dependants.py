@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.db import router
 from django.db.models import Count, QuerySet
 
 from teachers_aid.catalog import Entity, all_rows
@@ -167,7 +168,7 @@ class Dependants:
         return [entity for entity in self._catalog if issubclass(entity.model, model)]
 
     def _foreign_rows(self, pointer: Pointer) -> QuerySet[Any] | None:
-        rows = all_rows(pointer.model, self._catalog.database).filter(**pointer.only)
+        rows = all_rows(pointer.model, router.db_for_write(pointer.model)).filter(**pointer.only)
         for entity in self._entities_of(pointer.model):
             if entity.model._meta.concrete_model is pointer.model._meta.concrete_model:
                 return None

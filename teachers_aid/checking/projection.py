@@ -82,6 +82,7 @@ class Projection:
         self._stored_groups: dict[Row, list[Row]] = defaultdict(list)
         self._planned_groups: dict[Row, list[Row]] = {}
         self._links: dict[Any, Row | None] = {}
+        self._serves_others: dict[Row, bool] = {}
 
     def table(self, model: Any) -> QuerySet[Any]:
         """Locked at apply, so that nobody edits or publishes between our check and our write."""
@@ -118,8 +119,16 @@ class Projection:
         return self.scoped.may_view(row.entity) and self._is_in_scope(row)
 
     def serves_other_scopes(self, row: Row) -> bool:
-        """Whether, say, a question is also in a quiz that this scope cannot see."""
-        return not all(map(self._is_in_scope, self._stored_groups.get(row, ())))
+        """Whether, say, an option's question is also in a quiz that this scope cannot see."""
+        if row not in self._serves_others:
+            # Ends the walk where a tree of rows has a loop.
+            self._serves_others[row] = False
+            groups = self._stored_groups.get(row, ())
+            outer = filter(None, self.containers(row, planned=False))
+            self._serves_others[row] = not all(map(self._is_in_scope, groups)) or any(
+                self.serves_other_scopes(each) for each in outer if not each.entity.config.shared
+            )
+        return self._serves_others[row]
 
     def load_visible(self, entity: Entity, pks: Iterable[Any]) -> None:
         wanted = {pk for pk in pks if pk is not None and (entity, pk) not in self._in_scope}
@@ -149,6 +158,10 @@ class Projection:
         """Whatever the scope: for working out effects, never for showing."""
         self._load(entity, [pk])
         return self._stored.get((entity.model, pk))
+
+    def stored_rows(self) -> Iterator[Row]:
+        """Every row that the plan has named so far, and all that contains them."""
+        return filter(None, self._stored.values())
 
     def containers(self, row: Row, *, planned: bool) -> Iterator[Row | None]:
         """None stands for a container that is no row of its entity."""

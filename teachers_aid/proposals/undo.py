@@ -62,6 +62,7 @@ class _Inverter:
         self._rows = rows
         self._catalog = get_catalog()
         self._ids = {f"${row.data['ref']}": row.result_id for row in rows if row.data["ref"]}
+        self._replaced = self._find_replaced()
 
     def operations(self) -> Iterator[ChangeOperation]:
         deleted = self._deleted()
@@ -92,12 +93,37 @@ class _Inverter:
             elif operation.action == "create":
                 yield ChangeOperation.delete(entity.name, row.result_id, before=row.after, **notes)
             else:
-                values = _earlier_values(entity, operation, row.after)
+                values = self._replaced[row.key]
                 notes["citations"] = self._citations.pop((table_label(entity.model), str(id)), [])
                 # Publishing since then changes nothing that an update wrote.
                 notes["before"] = {k: v for k, v in row.after.items() if k not in entity.draft}
                 if values or notes["citations"]:
                     yield ChangeOperation.update(entity.name, id, values, **notes)
+
+    def _find_replaced(self) -> dict[str, dict[str, Any]]:
+        """What each update replaced. Undone one by one, they pass only through valid states."""
+        replaced = {}
+        states: dict[tuple[str, Any], dict[str, Any]] = {}
+        for row in self._rows:
+            operation = row.operation
+            if operation.action not in ("create", "update") or row.after is None:
+                continue
+            entity = self._catalog.get(operation.entity)
+            written = {
+                column: self._resolve(value) if column in entity.links else value
+                for column, value in operation.attributes.items()
+            }
+            if (state := states.get((entity.name, row.result_id))) is None:
+                replaced[row.key] = _earlier_values(entity, operation, row.after)
+                state = dict(operation.before or dict.fromkeys(entity.links))
+            else:
+                replaced[row.key] = {c: state[c] for c in written if c in state}
+            state |= written
+            if written.keys() & entity.parents.keys() and entity.roles.get("order") not in written:
+                # Its position was settled at apply, and will be again.
+                state.pop(entity.roles.get("order", ""), None)
+            states[entity.name, row.result_id] = state
+        return replaced
 
     def _resolve(self, id: Any) -> Any:
         return self._ids[id] if is_reference(id) else id
@@ -115,7 +141,13 @@ def _earlier_values(
 ) -> dict[str, Any]:
     """What the update replaced, and what the host or the applier changed along with it."""
     earlier = {k: v for k, v in (operation.before or {}).items() if k not in entity.draft}
-    return {column: value for column, value in earlier.items() if after.get(column) != value}
+    moved = operation.attributes.keys() & entity.parents.keys()
+    named = {*operation.attributes, *([entity.roles.get("order")] if moved else ())}
+    return {
+        column: value
+        for column, value in earlier.items()
+        if column in named or after.get(column) != value
+    }
 
 
 def _applied_rows(proposal: Proposal) -> list[ProposedOperation]:
