@@ -25,7 +25,7 @@ class DelegationAdmin(_ModelAdmin):
     list_filter = ["tainted_by", "proposal__status"]
     list_select_related = ["proposal"]
     search_fields = ["author_name"]
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         "parent_session",
         "author_name",
         "tenant",
@@ -37,7 +37,7 @@ class DelegationAdmin(_ModelAdmin):
         "proposal",
         "draft",
         "outcome",
-    ]
+    )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delegation]:
         rows: QuerySet[Delegation] = Delegation.objects.visible_to(Scope.from_request(request))

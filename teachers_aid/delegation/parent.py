@@ -16,7 +16,8 @@ from teachers_aid.chat.framing import truncate, untrusted
 from teachers_aid.conf import APPROVALS, get_config
 from teachers_aid.delegation.approvals import still_required
 from teachers_aid.delegation.threads import blocking
-from teachers_aid.errors import Refusal, TeachersAidError
+from teachers_aid.errors import Refusal, ScopeError, TeachersAidError
+from teachers_aid.models import Proposal
 from teachers_aid.tools import schema
 from teachers_aid.tools.tool import refused
 
@@ -39,8 +40,11 @@ class BoundTool:
     def run(self, arguments: Mapping[str, Any]) -> str:
         try:
             return blocking(self._call, arguments)
-        except TeachersAidError as error:
+        except (Refusal, ScopeError) as error:
             return refused(str(error))
+        except TeachersAidError as error:
+            # It may quote a file's name or words.
+            return f"{refused('it could not be done.')}\n{_framed(str(error), 'the site')}"
 
     async def arun(self, arguments: Mapping[str, Any]) -> str:
         return await sync_to_async(self.run)(arguments)
@@ -70,14 +74,14 @@ def require_task(task: Any) -> None:
         raise Refusal(f"task is over the limit of {MAX_TASK_CHARS:,} characters.")
 
 
-def answer_for(result: Result) -> str:
+def answer_for(result: Result, proposal: Proposal | None) -> str:
     """Our model may repeat whatever it read, so only the app's own sentences are unframed."""
     parts = [_framed(result.reply, get_config().NAME)]
     if result.error:
         parts.append("It stopped before it had finished.")
-    if not result.has_proposals:
+    if proposal is None:
         return "\n".join([*parts, "No change is proposed."])
-    parts += ["Proposed in this turn:", _framed(plan_so_far(result.plan), "the plan")]
+    parts += [f"Proposal {proposal.pk} now has:", _framed(plan_so_far(result.plan), "the plan")]
     if len(still_required(APPROVALS)) == len(APPROVALS):
         parts.append("Nothing has changed yet. A person must review the proposal; you cannot.")
     else:

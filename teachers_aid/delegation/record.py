@@ -6,16 +6,16 @@ import logging
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from teachers_aid.checking.values import storable
 from teachers_aid.delegation.approvals import approvals_for, still_required
-from teachers_aid.errors import Conflict, ScopeError, TeachersAidError
+from teachers_aid.errors import ScopeError, TeachersAidError
 from teachers_aid.models import Proposal
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.plan import ChangePlan, digest_of
 from teachers_aid.proposals import Proposals
-from teachers_aid.proposals.store import store_operations, store_plan
 from teachers_aid.scope import Scope
 
 logger = logging.getLogger("teachers_aid")
@@ -42,9 +42,11 @@ class Record:
         self.row.save()
 
     def taint(self, cause: str) -> None:
-        if not self.row.tainted:
+        # A later turn's row says what it read itself, which tells a reviewer more.
+        if self.row.tainted_by in ("", Delegation.Taint.EARLIER_TURN):
             self.row.tainted_by = cause
         self._store("tainted_by")
+        self._tell_reviewer(_TAINT_NOTE)
 
     def note_call(self, tool: str, answer: str) -> None:
         self.row.calls.append({"tool": tool, "refused": answer.startswith("Refused")})
@@ -62,11 +64,7 @@ class Record:
 
     def is_with_reviewer(self) -> bool:
         """Whether a person has changed or decided the proposal since it was last saved."""
-        known = self.row.proposal
-        if known is None:
-            return False
-        same = Proposal.objects.filter(pk=known.pk, status=known.status, version=known.version)
-        return not same.exists()
+        return self.row.proposal is not None and not self._unchanged(self.row.proposal).exists()
 
     def close(self, *, finished: bool, may_apply: bool) -> None:
         # A turn that ran beside this one may have brought content into the conversation.
@@ -110,22 +108,21 @@ class Record:
         return f"Applied without review, as these approvals are off: {', '.join(needed)}."
 
     def _save_draft(self) -> None:
-        if self.row.proposal is None and not self._plan.operations:
-            return
-        if self.row.tainted:
-            self._tell_reviewer(_TAINT_NOTE)
-        known = self.row.proposal or self._proposals.start()
-        with self._proposals.locked(known.pk, known.status) as proposal:
-            if proposal.version != known.version:
-                raise Conflict("A person has changed the proposal, so it cannot be added to.")
-            if self._plan.operations:
-                proposal.version, proposal.summary = proposal.version + 1, ""
-                store_plan(proposal, self._plan, self._plan.operations)
-                store_operations(proposal, self._proposals.assess(proposal).operations)
-            else:
-                proposal.delete()
-        self.row.proposal = proposal if proposal.pk else None
+        known = self.row.proposal
+        if self._plan.operations:
+            known = known or self._proposals.start()
+            # One id, so that the host cannot apply both the plan and the proposal.
+            self._plan.id = known.plan_id
+            saved = self._proposals.save_draft(known.pk, self._plan, version=known.version)
+            self.row.proposal = saved
+        elif known:
+            self._unchanged(known).delete()
+            self.row.proposal = None
         self._store("proposal")
+
+    def _unchanged(self, known: Proposal) -> QuerySet[Proposal]:
+        rows: QuerySet[Proposal] = self._proposals.all()
+        return rows.filter(pk=known.pk, status=known.status, version=known.version)
 
     def _tell_reviewer(self, note: str) -> None:
         if note not in self._plan.needs_action:

@@ -16,7 +16,13 @@ from django.db.models import Model
 from teachers_aid.agent import TeachersAid
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, ChatDriver, Message, Usage
-from teachers_aid.delegation.parent import BoundTool, answer_for, delegating_tool, require_task
+from teachers_aid.delegation.parent import (
+    DELEGATE,
+    BoundTool,
+    answer_for,
+    delegating_tool,
+    require_task,
+)
 from teachers_aid.delegation.record import Record
 from teachers_aid.delegation.run_data.tools import RUN_DATA_TOOLS, run_data_tools
 from teachers_aid.delegation.threads import blocking, own_thread
@@ -29,6 +35,7 @@ from teachers_aid.tools import Tool
 
 logger = logging.getLogger("teachers_aid")
 
+_NOT_BEGUN = "This turn has not begun. Use it as `with subagent.bind(…) as turn`."
 # The turns that this thread or task is inside, the innermost last.
 _entered: ContextVar[tuple[Turn, ...]] = ContextVar("teachers_aid_turns", default=())
 
@@ -47,7 +54,7 @@ class Subagent:
 class Turn:
     """One turn of the parent. It has its own scope and draft, and can be entered once."""
 
-    _may_apply = True
+    _is_open_ended = False
 
     def __init__(self, parent_session: Any, scope: Scope, driver: ChatDriver | None = None) -> None:
         if not isinstance(scope, Scope):
@@ -120,7 +127,8 @@ class Turn:
 
     def tools(self) -> list[BoundTool]:
         """The underlying tools, for a parent that does the authoring itself."""
-        self._require_started()
+        if self._started is None:
+            raise ScopeError(_NOT_BEGUN)
         return [
             BoundTool(name, tool.description, tool.parameters, partial(self._run_and_save, name))
             for name, tool in self._tools.items()
@@ -156,9 +164,8 @@ class Turn:
     def _close(self, failed: bool) -> None:
         with self._lock:
             try:
-                self._record.close(
-                    finished=self._finished and not failed, may_apply=self._may_apply
-                )
+                finished = self._finished and not failed
+                self._record.close(finished=finished, may_apply=not self._is_open_ended)
             except Exception:
                 if not failed:
                     raise
@@ -167,11 +174,8 @@ class Turn:
 
     @property
     def _record(self) -> Record:
-        return self._require_started()
-
-    def _require_started(self) -> Record:
         if self._started is None:
-            raise ScopeError("This turn has not begun. Use it as `with subagent.bind(…) as turn`.")
+            raise ScopeError(_NOT_BEGUN)
         return self._started
 
     @contextmanager
@@ -184,6 +188,15 @@ class Turn:
                 raise ScopeError("this tool's turn is not open. Use the tools of the current turn.")
             yield
 
+    @contextmanager
+    def _unfinished_on_error(self) -> Iterator[None]:
+        """A parent may swallow the error, and half of a job must not be applied."""
+        try:
+            yield
+        except BaseException:
+            self._finished = False
+            raise
+
     def _make_tools(self) -> None:
         tools = [*self._aid.tools(self.plan), *run_data_tools(self._aid.scope)]
         self._tools = {tool.name: tool for tool in tools}
@@ -194,11 +207,7 @@ class Turn:
 
     def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         with self._inside():
-            try:
-                answer = tool.run(arguments)
-            except BaseException:
-                self._finished = False
-                raise
+            answer = tool.run(arguments)
             self._record.note_call(tool.name, answer)
             # The write guard is off again here, and the caller has not seen the answer yet.
             if tool.name in RUN_DATA_TOOLS and "<untrusted" in answer:
@@ -206,29 +215,34 @@ class Turn:
             return answer
 
     def _run_and_save(self, name: str, arguments: Mapping[str, Any]) -> str:
-        with self._inside():
+        with self._inside(), self._unfinished_on_error():
             answer = self._run(self._tools[name], arguments)
-            self._record.save()
+            self._record.save(hand_in=self._is_open_ended)
             return answer
 
     def _delegate(self, task: str, attachments: Sequence[Attachment]) -> str:
         with self._inside():
             require_task(task)
-            if attachments:
-                self._record.taint(Delegation.Taint.ATTACHMENT)
-            self._record.note_call("delegate", "")
-            was_finished, self._finished = self._finished, False
-            messages = [*(self.result.history if self.result else ()), Message.user(task, attachments)]
-            chat = self._aid.chat(messages, self.plan, self._for_our_loop)
-            while self._is_open and not chat.finished:
-                chat.step()
+            with self._unfinished_on_error():
+                if attachments:
+                    self._record.taint(Delegation.Taint.ATTACHMENT)
+                self._record.note_call(DELEGATE, "")
                 self._record.save()
-            result = chat.result()
-            self._finished = was_finished and chat.finished and not result.error
-            self.result, self.usage = result, self.usage + result.usage
+                self.result = self._loop(Message.user(task, attachments))
+            self.usage += self.result.usage
             # The tools of tools() remember the plan as they last saw it.
             self._make_tools()
-            return answer_for(result)
+            return answer_for(self.result, self.proposal)
+
+    def _loop(self, message: Message) -> Result:
+        history = self.result.history if self.result else []
+        chat = self._aid.chat([*history, message], self.plan, self._for_our_loop)
+        while self._is_open and not chat.finished:
+            chat.step()
+            self._record.save()
+        result = chat.result()
+        self._finished &= chat.finished and not result.error
+        return result
 
     def _for_our_loop(self, tools: list[Tool]) -> list[Tool]:
         bound = [
@@ -244,16 +258,10 @@ class OpenEndedTurn(Turn):
     Its work is with the reviewers after each call, and is never applied without one of them.
     """
 
-    _may_apply = False
+    _is_open_ended = True
 
     def is_with_reviewer(self) -> bool:
         return self._record.is_with_reviewer()
-
-    def _run_and_save(self, name: str, arguments: Mapping[str, Any]) -> str:
-        with self._inside():
-            answer = self._run(self._tools[name], arguments)
-            self._record.save(hand_in=True)
-            return answer
 
 
 def _open_turns() -> tuple[Turn, ...]:

@@ -28,7 +28,7 @@ def blocking(function: Callable[..., _Result], *arguments: Any) -> _Result:
 @asynccontextmanager
 async def own_thread() -> AsyncIterator[None]:
     """Outside a request, all tasks would share one thread and wait for each other's model."""
-    async with ThreadSensitiveContext() as context:  # type: ignore[no-untyped-call]
+    async with ThreadSensitiveContext() as context:
         try:
             yield
         finally:

@@ -81,6 +81,8 @@ class _Session:
         self.turn.__exit__(None)
 
     def _run(self, name: str, arguments: Mapping[str, Any]) -> str:
+        if not getattr(self._scope.user, "is_active", True):
+            return refused("this user's account is no longer active.")
         if name not in self.tools:
             return refused(f"there is no tool {name!r}. {suggest(name, self.tools)}")
         answer = self.tools[name].run(arguments)
