@@ -24,7 +24,7 @@ def in_a_process(*arguments, **environment):
     command = [sys.executable, "-m", "django", "teachers_aid", *arguments]
     environment = {**os.environ, "TEACHERS_AID_TEST_DATABASE": "", **environment}
     root = Path(__file__).parents[2]
-    return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, cwd=root, env=environment, capture_output=True, encoding="utf-8")
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def test_missing_tables_are_one_sentence_on_stderr():
     assert "manage.py migrate" in done.stderr
 
 
-def test_a_terminal_that_lacks_a_letter_gets_its_escape(write):
+def test_piped_output_is_utf8_whatever_the_locale(write):
     done = in_a_process("read", write("menu.md", "Café menu"), PYTHONIOENCODING="ascii")
 
-    assert (done.returncode, done.stdout) == (0, "Caf\\xe9 menu\n")
+    assert (done.returncode, done.stdout) == (0, "Café menu\n")
