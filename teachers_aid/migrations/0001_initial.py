@@ -352,6 +352,7 @@ class Migration(migrations.Migration):
                 ("mime_type", models.TextField()),
                 ("data", models.BinaryField()),
                 ("document", models.JSONField(blank=True, null=True)),
+                ("has_questions", models.BooleanField(default=False)),
                 (
                     "run",
                     models.ForeignKey(

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.chat import Attachment
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
 from teachers_aid.models.proposal import Proposal
+from teachers_aid.reading import Document
 
 
 class Conversation(ScopedModel):
@@ -92,6 +93,7 @@ class Upload(models.Model):
     data = models.BinaryField()
     # Document.to_dict(), unless only a model can read the file.
     document = models.JSONField(null=True, blank=True)
+    has_questions = models.BooleanField(default=False)
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -105,3 +107,9 @@ class Upload(models.Model):
     @property
     def attachment(self) -> Attachment:
         return Attachment(self.name, bytes(self.data), self.mime_type)
+
+    @property
+    def material(self) -> Attachment | Document:
+        """For drafting, without reading it again. Questions come from the file's own cells."""
+        is_read = self.document is not None and not self.has_questions
+        return Document.from_dict(self.document or {}) if is_read else self.attachment

@@ -1,18 +1,29 @@
-from typing import Any
-
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-
-@login_required
-def home(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    return HttpResponse("<!doctype html><title>Teacher’s aid</title><h1>Teacher’s aid</h1>")
-
+from teachers_aid.web.views import chat, items, outline, review, runs, start, verdicts
 
 app_name = "teachers_aid"
 urlpatterns = [
-    path("", home, name="home"),
-    path("proposals/", home, name="proposals"),
-    path("proposals/<int:id>/", home, name="review"),
+    path("", start.home, name="home"),
+    path("start/", start.start, name="start"),
+    path("runs/<int:id>/", runs.progress, name="run"),
+    path("runs/<int:id>/outline/", outline.outline, name="outline"),
+    path("runs/<int:id>/start/", runs.start, name="start_run"),
+    path("runs/<int:id>/cancel/", runs.cancel, name="cancel"),
+    path("runs/<int:id>/discard/", runs.discard, name="discard"),
+    path("conversations/", chat.conversations, name="conversations"),
+    path("conversations/<int:id>/", chat.conversation, name="conversation"),
+    path("proposals/", review.proposals, name="proposals"),
+    path("proposals/<int:id>/", review.review, name="review"),
+    path("proposals/<int:id>/record/", review.record, name="record"),
+    path("proposals/<int:id>/row/", review.row, name="row"),
+    path("proposals/<int:id>/keep/", items.keep, name="keep"),
+    path("proposals/<int:id>/drop/", items.drop, name="drop"),
+    path("proposals/<int:id>/edit/", items.edit, name="edit"),
+    path("proposals/<int:id>/rewrite/", items.rewrite, name="rewrite"),
+    path("proposals/<int:id>/submit/", verdicts.submit, name="submit"),
+    path("proposals/<int:id>/approve/", verdicts.approve, name="approve"),
+    path("proposals/<int:id>/apply/", verdicts.apply, name="apply"),
+    path("proposals/<int:id>/reject/", verdicts.reject, name="reject"),
+    path("proposals/<int:id>/undo/", verdicts.undo, name="undo"),
 ]

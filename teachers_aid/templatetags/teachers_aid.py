@@ -1,0 +1,18 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import template
+
+from teachers_aid.web import rendering, wording
+
+register = template.Library()
+register.filter("word", wording.word)
+register.filter("counted", wording.counted)
+register.filter("markdown", rendering.rich)
+
+
+@register.filter
+def get(mapping: Mapping[str, Any] | None, key: str) -> Any:
+    return mapping.get(key) if mapping else None

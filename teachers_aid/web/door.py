@@ -1,0 +1,197 @@
+"""What every view has in common: who may come in, and how it answers."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django import forms
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connections, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.cache import patch_vary_headers
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_protect
+from django.views.decorators.http import require_http_methods
+
+from teachers_aid.conf import get_config
+from teachers_aid.errors import (
+    AlreadyApplied,
+    LiveContentError,
+    NotFound,
+    ProposalError,
+    ScopeError,
+    TeachersAidError,
+)
+from teachers_aid.models.base import APPROVE, AUTHOR
+from teachers_aid.proposals.review import Overtaken
+from teachers_aid.scope import Scope
+from teachers_aid.web.runs.control import TooManyRuns
+from teachers_aid.web.wording import explain
+
+logger = logging.getLogger("teachers_aid")
+
+EITHER = (AUTHOR, APPROVE)
+FAILURES = (TeachersAidError, ImproperlyConfigured)
+_STATUSES: dict[type[Exception], int] = {
+    NotFound: 404,
+    ScopeError: 403,
+    ProposalError: 409,
+    AlreadyApplied: 409,
+    LiveContentError: 409,
+    TooManyRuns: 429,
+    ImproperlyConfigured: 503,
+}
+_Form = TypeVar("_Form", bound=forms.Form)
+View = Callable[..., HttpResponse]
+
+
+class Invalid(TeachersAidError):
+    """A form has errors."""
+
+    def __init__(self, form: forms.Form) -> None:
+        self.fields = {name: [str(each) for each in faults] for name, faults in form.errors.items()}
+        labels = {name: f"{field.label or name}: " for name, field in form.fields.items()}
+        # A file's error names the file itself.
+        labels.pop("files", None)
+        faults = (f"{labels.get(name, '')}{' '.join(each)}" for name, each in self.fields.items())
+        super().__init__(" ".join(faults))
+
+
+def valid(form: _Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise Invalid(form)
+    return form.cleaned_data
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A request from someone who may come in. It is answered as a page or as JSON."""
+
+    request: HttpRequest
+    scope: Scope
+
+    @property
+    def wants_json(self) -> bool:
+        return _wants_json(self.request)
+
+    @property
+    def posted(self) -> Any:
+        return self.request.POST if self.request.method == "POST" else None
+
+    def show(
+        self,
+        template: str,
+        context: Mapping[str, Any],
+        json: Callable[[], dict[str, Any]],
+        error: Exception | None = None,
+    ) -> HttpResponse:
+        """With an `error`, the page is shown again with what was typed."""
+        if self.wants_json:
+            return _refuse(self.request, error) if error else JsonResponse(json())
+        return _render(self.request, template, context, error)
+
+    def go(self, url: str, json: Mapping[str, Any]) -> HttpResponse:
+        return JsonResponse({**json, "url": url}) if self.wants_json else HttpResponseRedirect(url)
+
+
+def door(*permissions: str, methods: str = "GET") -> Callable[[View], View]:
+    """The view gets a Visit from a user who has one of the permissions."""
+
+    def decorate(view: View) -> View:
+        @csrf_protect
+        @require_http_methods([*methods.split(), *(["HEAD"] if "GET" in methods else [])])
+        def admit(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            if not any(request.user.has_perm(permission) for permission in permissions):
+                return _refuse(request, ScopeError(_("You do not have the permission for this.")))
+            try:
+                scope = Scope.from_request(request)
+                with scope.tenant_context():
+                    return view(Visit(request, scope), **arguments)
+            except FAILURES as error:
+                return _refuse(request, error)
+
+        @never_cache
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            signed_in = request.user.is_authenticated
+            response = admit(request, **arguments) if signed_in else _ask_to_sign_in(request)
+            patch_vary_headers(response, ["Accept"])
+            response["Content-Security-Policy"] = _policy()
+            return response
+
+        # Each action has its own transaction: one around a request would hide a run's progress.
+        for alias in connections:
+            transaction.non_atomic_requests(alias)(guarded)
+        return guarded
+
+    return decorate
+
+
+def url(name: str, id: Any = None, **query: Any) -> str:
+    stated = {key: value for key, value in query.items() if value}
+    return reverse(f"teachers_aid:{name}", args=[] if id is None else [id], query=stated)
+
+
+def _wants_json(request: HttpRequest) -> bool:
+    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    if _wants_json(request):
+        return JsonResponse({"error": _("You are signed out. Sign in again.")}, status=401)
+    # An action's own address has no page to come back to.
+    return redirect_to_login(request.get_full_path() if request.method == "GET" else url("home"))
+
+
+def _refuse(request: HttpRequest, error: Exception) -> HttpResponse:
+    if not _wants_json(request):
+        match = request.resolver_match
+        is_review = match and "proposals/<" in match.route and not isinstance(error, NotFound)
+        back = url("review", match.kwargs["id"]) if match and is_review else url("home")
+        return _render(request, "error.html", {"back": back}, error)
+    answer: dict[str, Any] = {"error": explain(error)}
+    if isinstance(error, Invalid):
+        answer["fields"] = error.fields
+    if isinstance(error, Overtaken):
+        answer |= {"version": error.version, "changed_by": error.changed_by}
+    return JsonResponse(answer, status=_report(error))
+
+
+def _render(
+    request: HttpRequest, template: str, context: Mapping[str, Any], error: Exception | None
+) -> HttpResponse:
+    shared = {
+        "assistant": get_config().NAME,
+        "user_name": request.user.get_username(),
+        "may_author": request.user.has_perm(AUTHOR),
+        "may_approve": request.user.has_perm(APPROVE),
+        "error": explain(error) if error else "",
+    }
+    status = _report(error) if error else 200
+    return render(request, f"teachers_aid/{template}", {**shared, **context}, status=status)
+
+
+def _report(error: Exception) -> int:
+    """Log it if it is the site's own fault, and give its HTTP status."""
+    if isinstance(error, ImproperlyConfigured):
+        logger.error("The workspace is not set up.", exc_info=error)
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
+def _policy() -> str:
+    host = urlsplit(static("teachers_aid/base.css")).netloc
+    own = f"'self' {host}".strip()
+    return (
+        f"default-src 'none'; script-src {own}; style-src {own}; img-src {own}; font-src {own}; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
+    )

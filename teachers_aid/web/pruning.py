@@ -1,0 +1,40 @@
+"""Deletes what the workspace no longer needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.models import SectionResult
+from teachers_aid.models.workspace import Conversation, Run, Upload
+
+_KINDS = {"uploads": Upload, "conversations": Conversation, "runs": Run, "sections": SectionResult}
+
+
+def prune(days: int) -> dict[str, int]:
+    """Delete what has lain untouched for so long, and count it. Every proposal stays."""
+    if not 0 <= days <= 36_500:
+        raise TeachersAidError("The number of days must be from 0 to 36500.")
+    now = timezone.now()
+    cutoff = now - timedelta(days=days)
+    in_use = Run.objects.filter(updated_at__gte=cutoff) | Run.objects.filter(lease_until__gt=now)
+    recent_authors = in_use.filter(kind__in=[Run.Kind.DRAFT, Run.Kind.REVISE]).exclude(
+        status=Run.Status.DONE
+    )
+    old = [
+        Conversation.objects.exclude(runs__in=in_use),
+        Run.objects.filter(conversation=None).exclude(pk__in=in_use.values("pk")),
+        # An unfinished run that stays must not pay for its early sections again.
+        SectionResult.objects.filter(created_at__lt=cutoff).exclude(
+            author_key__in=recent_authors.values("author_key")
+        ),
+    ]
+    deleted: Counter[str] = Counter()
+    with transaction.atomic(using=Run.objects.db):
+        for rows in old:
+            deleted.update(rows.only("pk").delete()[1])
+    return {name: deleted[model._meta.label] for name, model in _KINDS.items()}

@@ -1,0 +1,1 @@
+"""A proposal as a reviewer reads it."""

@@ -1,0 +1,1 @@
+"""One set of views, which answer with a page or with JSON."""

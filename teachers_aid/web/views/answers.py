@@ -1,0 +1,70 @@
+"""What several views look up, and how they describe it in JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from teachers_aid.errors import NotFound
+from teachers_aid.models import Proposal
+from teachers_aid.models.workspace import Run
+from teachers_aid.web.door import Visit, url
+from teachers_aid.web.runs import control
+
+
+def own(visit: Visit, model: Any, id: int) -> Any:
+    """A run or a conversation is for its author alone."""
+    found = model.objects.made_by(visit.scope).filter(pk=id).first()
+    if found is None:
+        raise NotFound(_("There is nothing here. It may have been deleted."))
+    return found
+
+
+def item_url(proposal_id: Any, key: str, show: str = "") -> str:
+    return f"{url('review', proposal_id, show=show, at=key)}#item-{key}"
+
+
+def run_url(run: Run) -> str:
+    """The page that shows the run as it stands, or what came of it."""
+    if run.conversation_id:
+        return f"{url('conversation', run.conversation_id)}#latest"
+    if run.status == Run.Status.DONE and run.proposal_id:
+        key = run.options.get("item")
+        return item_url(run.proposal_id, key) if key else url("review", run.proposal_id)
+    return url("outline" if run.status == Run.Status.PLANNED else "run", run.pk)
+
+
+def run_json(run: Run) -> dict[str, Any]:
+    return {
+        "id": run.pk,
+        "kind": run.kind,
+        "status": run.status,
+        "title": run.title,
+        "brief": run.brief,
+        "done": run.done,
+        "total": run.total,
+        "reply": run.reply,
+        "notices": run.notices,
+        "error": run.error,
+        "can_be_taken_as_it_is": control.can_be_taken_as_it_is(run),
+        "proposal": run.proposal_id,
+        "conversation": run.conversation_id,
+        "url": run_url(run),
+    }
+
+
+def proposal_json(proposal: Proposal) -> dict[str, Any]:
+    return {
+        "id": proposal.pk,
+        "summary": proposal.summary,
+        "status": proposal.status,
+        "version": proposal.version,
+        "author": proposal.author_name,
+        "created_at": proposal.created_at,
+        "approved_by": proposal.approved_by,
+        "approved_at": proposal.approved_at,
+        "applied_at": proposal.applied_at,
+        "undoes": proposal.undoes_id,
+        "url": url("review", proposal.pk),
+    }

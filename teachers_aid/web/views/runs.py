@@ -1,0 +1,51 @@
+"""Watch a run, cancel it, or take it up again."""
+
+from __future__ import annotations
+
+from django.http import HttpResponse
+
+from teachers_aid import tasks
+from teachers_aid.models.workspace import Run
+from teachers_aid.web.door import EITHER, Visit, door, url
+from teachers_aid.web.runs import control
+from teachers_aid.web.runs.page import lend_a_hand
+from teachers_aid.web.views.answers import item_url, own, run_json, run_url
+
+
+@door(*EITHER)
+def progress(visit: Visit, id: int) -> HttpResponse:
+    run = own(visit, Run, id)
+    lend_a_hand(run, visit.scope)
+    if not visit.wants_json and run_url(run) != url("run", id):
+        return _on(visit, run)
+    context = {
+        "run": run,
+        "can_be_taken": control.can_be_taken_as_it_is(run),
+        "has_worker": tasks.has_worker(),
+        "back": run.proposal_id and item_url(run.proposal_id, run.options.get("item", "")),
+    }
+    return visit.show("run.html", context, lambda: run_json(run))
+
+
+@door(*EITHER, methods="POST")
+def start(visit: Visit, id: int) -> HttpResponse:
+    run = own(visit, Run, id)
+    control.start(run, visit.scope, as_it_is=bool(visit.posted.get("as_it_is")))
+    return _on(visit, run)
+
+
+@door(*EITHER, methods="POST")
+def cancel(visit: Visit, id: int) -> HttpResponse:
+    run = own(visit, Run, id)
+    control.cancel(run)
+    return _on(visit, run)
+
+
+@door(*EITHER, methods="POST")
+def discard(visit: Visit, id: int) -> HttpResponse:
+    control.discard(own(visit, Run, id))
+    return visit.go(url("home"), {})
+
+
+def _on(visit: Visit, run: Run) -> HttpResponse:
+    return visit.go(run_url(run), run_json(run))
