@@ -29,10 +29,12 @@ def blocking(function: Callable[..., _Result], *arguments: Any) -> _Result:
 async def own_thread() -> AsyncIterator[None]:
     """Outside a request, all tasks would share one thread and wait for each other's model."""
     async with ThreadSensitiveContext() as context:
+        # Under async_to_sync() the thread is still the caller's, and so are its connections.
+        is_ours = context.token and not await sync_to_async(_is_connected)()
         try:
             yield
         finally:
-            if context.token:
+            if is_ours:
                 await sync_to_async(close_idle_connections)()
 
 
@@ -40,6 +42,10 @@ def close_idle_connections() -> None:
     for connection in connections.all(initialized_only=True):
         if not connection.in_atomic_block:
             connection.close()
+
+
+def _is_connected() -> bool:
+    return any(each.connection for each in connections.all(initialized_only=True))
 
 
 def _on_event_loop() -> bool:

@@ -138,6 +138,18 @@ def test_a_thread_that_cannot_see_the_turns_transaction_is_refused(acting, disab
     assert not Course.objects.exists()
 
 
+def test_an_async_turn_leaves_its_callers_connection_open(acting):
+    async def work():
+        async with bind(acting) as turn:
+            await turn.adelegate("Go.")
+
+    before = connection.connection
+
+    async_to_sync(work)()
+
+    assert connection.connection is before is not None
+
+
 def test_a_parent_may_call_from_several_threads_of_its_own(acting):
     titles = [f"Course {number}" for number in range(6)]
 

@@ -2,7 +2,8 @@ import asyncio
 import sys
 
 import pytest
-from asgiref.sync import async_to_sync
+from asgiref.sync import async_to_sync, sync_to_async
+from django.db import connections
 
 from teachers_aid import ChangePlan, Scope, Subagent, TeachersAid, TeachersAidError
 from teachers_aid.runtimes.pydantic_ai import as_tool, as_tools
@@ -49,6 +50,8 @@ def test_a_parent_in_a_view_delegates_and_gets_the_plan_of_respond_to(teacher, s
 def test_a_parent_delegates_from_run_sync(scope):
     with subagent().bind("chat-1", scope) as turn:
         delegating(turn).run_sync("I need a welding course.")
+    # The tools ran on asgiref's shared thread, whose connection would outlive the test database.
+    asyncio.run(sync_to_async(connections.close_all)())
 
     assert operations(turn.proposal.plan) == from_respond_to(scope)
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from teachers_aid import Scope, Subagent
+from teachers_aid import Scope, Subagent, TeachersAidError
 
 TASK = (
     "Find the three questions that most learners miss, and the wrong answers that they give. Where "
@@ -23,8 +23,11 @@ class Command(BaseCommand):
         teacher = get_user_model().objects.filter(username=user, is_active=True).first()
         if teacher is None:
             raise CommandError(f"There is no user {user!r}.")
-        with Subagent().bind(uuid.uuid4(), Scope.acting_for(teacher)) as turn:
-            turn.delegate(TASK)
+        try:
+            with Subagent().bind(uuid.uuid4(), Scope.acting_for(teacher)) as turn:
+                turn.delegate(TASK)
+        except TeachersAidError as error:
+            raise CommandError(error) from None
         assert turn.result
         if turn.result.error and not turn.proposal:
             raise CommandError(turn.result.error)
