@@ -78,8 +78,10 @@ class PlanBuilder:
         checker.check(operations[:start])
         assessment = checker.check(item, new=True)
         _refuse_any(assessment.problems)
-        _refuse_any([p for p in checker.check(later).problems if p.operation.key not in known])
         checked = assessment.operations
+        rest = checker.check(later)
+        _refuse_any([problem for problem in rest.problems if problem.operation.key not in known])
+        later = rest.operations
         self._ask_host([*operations[:start], *checked, *later])
         for index, operation in enumerate(checked):
             operation.key = old[index].key if index < len(old) else self.plan.reserve_key()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from teachers_aid.catalog import get_catalog
 from teachers_aid.checking.values import storable
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
@@ -65,7 +66,7 @@ def proposing_tool(
 def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
     """Names no stored row by its words, which would reach the model outside a frame."""
     lead = next((operation for operation in item if operation.entity == ref_of), item[0])
-    answer = f"Recorded: {lead.action} {lead.entity}.{_how_to_refer(lead)}"
+    answer = f"Recorded: {lead.action} {get_catalog().get(lead.entity).word}.{_how_to_refer(lead)}"
     if lead.action == "update" and not lead.attributes:
         answer += " It changes nothing: only a person can publish or unpublish."
     if lead.cascade:

@@ -24,12 +24,7 @@ CALLS = [
 
 
 def operations(plan):
-    return comparable(plan.to_dict()["operations"])
-
-
-def comparable(stored):
-    """Storing a plan words each description again, here with the module's new title."""
-    return [{**operation, "description": ""} for operation in stored]
+    return plan.to_dict()["operations"]
 
 
 def from_respond_to(scope):

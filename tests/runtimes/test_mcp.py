@@ -15,7 +15,7 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.runtimes.mcp import serve, server_for
 from tests.hosts.school.models import Course
-from tests.runtimes.course_calls import CALLS, comparable, from_respond_to
+from tests.runtimes.course_calls import CALLS, from_respond_to
 from tests.support import host_rows
 
 mcp = pytest.importorskip("mcp")
@@ -67,7 +67,7 @@ def test_a_client_on_stdio_drafts_the_course_that_respond_to_drafts(scope, tmp_p
     assert not any("approv" in tool.name for tool in tools)
     assert [number for number, result in enumerate(results) if result.is_error] == [3]
     stored = query(database, "SELECT data FROM teachers_aid_proposedoperation ORDER BY position")
-    assert comparable(map(json.loads, stored)) == from_respond_to(scope)
+    assert list(map(json.loads, stored)) == from_respond_to(scope)
     assert query(database, "SELECT status FROM teachers_aid_proposal") == ["pending"]
     assert query(database, "SELECT title FROM school_course") == []
 
