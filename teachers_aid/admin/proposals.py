@@ -15,10 +15,10 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.admin import decisions
 from teachers_aid.errors import NotFound, TeachersAidError
-from teachers_aid.management.readable import ReadablePlan
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.readable import ReadablePlan
 from teachers_aid.scope import Scope
 
 Status = Proposal.Status

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from django.template.defaultfilters import pluralize
 
 from teachers_aid.agent.coverage import Coverage
-from teachers_aid.management.readable import Entry, ReadablePlan, Value
 from teachers_aid.plan import ChangeOperation
+from teachers_aid.proposals.readable import Entry, ReadablePlan, Value
 
 _OPENING_CHARS = 300
 _MAX_INDENT = 8

@@ -17,10 +17,10 @@ from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import PlanError
 from teachers_aid.management.invocation import AddSubcommand, Invocation
 from teachers_aid.management.plan_text import listed, one_line, plan_lines
-from teachers_aid.management.readable import ReadablePlan
 from teachers_aid.models import Proposal
 from teachers_aid.plan import ChangePlan
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.readable import ReadablePlan
 
 MAX_PLAN_MEGABYTES = 200
 

@@ -12,7 +12,7 @@ from teachers_aid.catalog import Entity, EntityCatalog, get_catalog
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import ChangeOperation, digest_of
-from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.service import Proposals
 from teachers_aid.scope import Scope
 
 
