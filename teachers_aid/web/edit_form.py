@@ -102,7 +102,7 @@ class EditForm(forms.Form):
         asked = ("prompt", "type", "explanation") if self.old_question else ()
         fixed = {column for role, column in entity.roles.items() if role in (*asked, "order")}
         fixed |= {*entity.parents, *entity.draft, *entity.slugs}
-        first = [entity.roles.get(role) for role in ("title", "summary", "body")]  # type: ignore[call-overload]
+        first = [entity.roles.get(role) for role in ("title", "summary", "body")]
         for column in dict.fromkeys([*filter(None, first), *entity.fields]):
             linked = entity.links.get(column)
             if (

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from teachers_aid.errors import TeachersAidError
@@ -25,7 +27,7 @@ def prune(days: int) -> dict[str, int]:
     recent_authors = in_use.filter(kind__in=[Run.Kind.DRAFT, Run.Kind.REVISE]).exclude(
         status=Run.Status.DONE
     )
-    old = [
+    old: list[QuerySet[Any]] = [
         Conversation.objects.exclude(runs__in=in_use),
         Run.objects.filter(conversation=None).exclude(pk__in=in_use.values("pk")),
         # An unfinished run that stays must not pay for its early sections again.

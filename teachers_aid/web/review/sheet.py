@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.catalog import HIERARCHY, get_catalog
 from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal, ProposedOperation
-from teachers_aid.plan import digest_of
+from teachers_aid.plan import Action, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
 from teachers_aid.web.review.items import Item, as_outline, group
@@ -26,7 +26,7 @@ MARKS = {
     "flagged": _("Flagged"),
     "uncited": _("No source found"),
 }
-_ACTIONS = {
+_ACTIONS: dict[Action, Any] = {
     "create": _("Adds"),
     "update": _("Changes"),
     "delete": _("Deletes"),

@@ -58,7 +58,7 @@ def _page(
 ) -> HttpResponse:
     names = Prefetch("uploads", Upload.objects.only("name", "run"))
     turns = list(talk.runs.defer("messages").prefetch_related(names))
-    plans = list(Proposal.objects.filter(pk__in=[turn.proposal_id for turn in turns]))
+    plans = list(Proposal.objects.filter(pk__in=talk.runs.values("proposal")))
     growing = next((plan for plan in plans if plan.status == Proposal.Status.DRAFTING), None)
     items = Sheet(Proposals(visit.scope), growing).items if growing else []
     context = {

@@ -1,0 +1,31 @@
+import pytest
+
+from tests.support import diligent
+from tests.web.support import Api, Model
+
+
+@pytest.fixture(autouse=True)
+def model(configure):
+    Model.respond, Model.requests = diligent, []
+    configure(DRIVER={"BACKEND": "tests.web.support.driver"})
+    return Model
+
+
+@pytest.fixture
+def api(teacher):
+    return Api(teacher)
+
+
+@pytest.fixture
+def review(api):
+    return api.draft()
+
+
+@pytest.fixture
+def approver(make_user):
+    return Api(make_user("ada", "school.*", "teachers_aid.approve_proposal"))
+
+
+@pytest.fixture
+def one_call_a_request(monkeypatch):
+    monkeypatch.setattr("teachers_aid.web.runs.page.SLICE_SECONDS", 0)
