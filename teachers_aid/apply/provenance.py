@@ -54,7 +54,10 @@ def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -
     try:
         course = scoped.get(root_entity(scoped.catalog), record.course)
     except Refusal as refusal:
-        raise PlanError(f"The plan's source: {refusal}") from None
+        raise PlanError(
+            f"The plan's source: {refusal} If the plan creates it, the entity's default manager "
+            "or its 'queryset' must include drafts."
+        ) from None
     versions = CourseSource.objects.filter(course_key=str(course.pk), series=record.series)
     if (versions.aggregate(last=Max("version"))["last"] or 0) != record.version - 1:
         raise PlanError("The course has been revised since this was proposed. Revise it again.")

@@ -60,7 +60,7 @@ class Assessment:
     @cached_property
     def operations(self) -> list[ChangeOperation]:
         """Each operation in its checked form; one with a problem is as it came."""
-        changing = (step.row for step in self.steps if step.before is not None)
+        changing = (step.row for step in self.steps if step.before is not None or step.ends)
         records = self._dependants.learner_records(changing)
         numbered = {step.number: step.checked(records.get(step.row, 0)) for step in self.steps}
         numbered |= {problem.number: problem.operation for problem in self.problems}

@@ -81,32 +81,47 @@ class Dependants:
                         self._outside[targets[str(key)]][pointer] += count
 
     def learner_records(self, rows: Iterable[Row]) -> dict[Row, int]:
-        """For each stored row, the rows outside ENTITIES whose meaning depends on it."""
-        related = {row: [row] for row in rows if row.instance is not None}
-        questions = [row for row in related if row.entity.name == "question"]
-        self.load_inside(questions)
-        for row, sources in related.items():
-            if row.entity.name == "question":
-                # An answer may name only the option that was picked.
-                held = (other for _, other in self._inside[row])
-                sources += [other for other in held if other.entity.name == "question_option"]
-            if row.entity.name in ("question", "question_option"):
-                sources += self._answered_through(row)
-        self.load_outside(source for sources in related.values() for source in sources)
-        return {row: max(map(self._records, sources)) for row, sources in related.items()}
+        """For each row, the rows outside ENTITIES whose meaning depends on it."""
+        questions = {row: self._question_of(row) for row in rows}
+        self.load_inside(filter(None, questions.values()))
+        ways = {row: list(self._ways_in(row, question)) for row, question in questions.items()}
+        self.load_outside(each for found in ways.values() for way in found for each in way)
+        # One record often names both a question and its option, so the ways are not added up.
+        return {row: max(map(self._records, found), default=0) for row, found in ways.items()}
 
-    def _records(self, row: Row) -> int:
-        return sum(n for pointer, n in self._outside[row].items() if not pointer.structural)
+    def _records(self, rows: list[Row]) -> int:
+        counts = (each for row in rows for each in self._outside[row].items())
+        return sum(count for pointer, count in counts if not pointer.structural)
 
-    def _answered_through(self, row: Row) -> Iterator[Row]:
-        """An option's question; and the test, on a site whose attempts name no question."""
-        if row.entity.name == "question" and self._tracks_answers(row.entity):
-            return
-        for container in self._projection.containers(row, planned=False):
-            if container is not None and container.entity.name in ("question", "test"):
-                yield container
-                if container.entity.name == "question":
-                    yield from self._answered_through(container)
+    def _ways_in(self, row: Row, question: Row | None) -> Iterator[list[Row]]:
+        """Groups of stored rows that a learner's record of this row may name."""
+        if row.instance is not None:
+            yield [row]
+        is_link = row.entity.model in self._catalog.link_tables
+        if question:
+            yield [question]
+            yield [o for _, o in self._inside[question] if o.entity.name == "question_option"]
+        if is_link and any(end.name == "question" for end in row.entity.links.values()):
+            yield self._outer(row, "test")
+        elif question and not self._tracks_answers(question.entity):
+            # Attempts name only the test on such a site.
+            yield self._outer(question, "test")
+
+    def _question_of(self, row: Row) -> Row | None:
+        """The stored question that a row is, is an option of, or puts in a test."""
+        if row.entity.name == "question":
+            return None if row.instance is None else row
+        if row.entity.name == "question_option" or row.entity.model in self._catalog.link_tables:
+            return next(iter(self._outer(row, "question")), None)
+        return None
+
+    def _outer(self, row: Row, name: str) -> list[Row]:
+        """The stored rows of one entity that contain a row, or that a link joins."""
+        found: Iterable[Any] = self._projection.containers(row, planned=False)
+        if row.entity.model in self._catalog.link_tables:
+            ends = ((end, row.value(column)) for column, end in row.entity.links.items())
+            found = (v if isinstance(v, Row) else self._projection.stored(e, v) for e, v in ends)
+        return [each for each in found if each and each.instance and each.entity.name == name]
 
     def _tracks_answers(self, question: Entity) -> bool:
         option = self._catalog.entities.get("question_option", question)

@@ -228,8 +228,13 @@ class Projection:
         raise Refusal(f"{reference!r} is a {row.entity.word}, not a {entity.word}. {way}")
 
     def _is_own_orphan(self, row: Row) -> bool:
-        listed = (row.entity.name, str(row.pk)) in self._orphans
-        return listed and not list(self.containers(row, planned=False))
+        if (row.entity.name, str(row.pk)) not in self._orphans:
+            return False
+        outer = (e for e in self.containers(row, planned=False) if not e or e.entity != row.entity)
+        # In a container that the scope can see, a row is hidden for a reason of its own.
+        return all(
+            each and not self._is_in_scope(each) and self._is_own_orphan(each) for each in outer
+        )
 
     def _load(self, entity: Entity, pks: Iterable[Any]) -> None:
         wanted = {pk for pk in pks if pk is not None and (entity.model, pk) not in self._stored}

@@ -107,5 +107,5 @@ def _require_apart(scope: Scope, other_scope: Scope) -> None:
             queryset = entity.config.queryset
             fix = f"Narrow {queryset}." if queryset else "Give it an 'owner' or a 'tenant'."
             raise AssertionError(
-                f"Both scopes can read and change the same rows of the entity {entity.name!r}. {fix}"
+                f"Both scopes can work on the same rows of the entity {entity.name!r}. {fix}"
             )

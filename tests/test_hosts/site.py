@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
 from django.apps import apps
@@ -15,6 +16,7 @@ from teachers_aid.testing import ScriptedDriver
 from tests.support import HANDBOOK, diligent, markdown
 from tests.test_hosts.shapes import rows
 
+SHORT = HANDBOOK[: HANDBOOK.index("### The drill press")]
 both_databases = pytest.mark.django_db(databases=["default", "other"])
 
 
@@ -84,3 +86,12 @@ class Site:
             if model.__name__ != "ActivityLog":
                 found[model.__name__] = sorted(table.values_list(*names), key=str)
         return found
+
+
+@contextmanager
+def receiving(signal, sender, receiver):
+    signal.connect(receiver, sender=sender)
+    try:
+        yield
+    finally:
+        signal.disconnect(receiver, sender=sender)

@@ -1,0 +1,75 @@
+import pytest
+
+from teachers_aid import TeachersAidError
+from teachers_aid.catalog.inspection import suggest_settings
+from teachers_aid.checks import check_settings
+from teachers_aid.errors import PlanError
+from teachers_aid.testing import check_host
+from tests.support import markdown
+from tests.test_hosts.shapes import COLLEGE, HOSTS, SCHOOL
+from tests.test_hosts.site import Site
+
+ENTITIES = {
+    "school": "curriculum course module lesson test question question_option",
+    "college": "course lesson test question question_option program",
+    "quizzes": "test question question_option category",
+    "elearning": "course module content lesson subject",
+    "academy": "course module lesson test question question_option",
+    "primer": "course lesson question question_option",
+}
+
+
+def suggested(host):
+    pasted = {}
+    exec(suggest_settings([host.app]), pasted)
+    return host.but(settings=pasted["TEACHERS_AID"])
+
+
+@pytest.mark.parametrize("host", [SCHOOL, *HOSTS.values()], ids=lambda host: host.app)
+def test_the_suggestion_passes_the_checks_and_drafts(db, use, host):
+    host = suggested(host)
+    if host.app == "college":
+        host = host.keys("course", defaults=COLLEGE.settings["ENTITIES"]["course"]["defaults"])
+    use(host)
+
+    assert " ".join(host.settings["ENTITIES"]) == ENTITIES[host.app]
+    assert not [message for message in check_settings() if message.is_serious()]
+    check_host(host.scope("ada"), host.scope("bo") if host.keeps_apart else None)
+
+
+def test_what_cannot_be_guessed_is_named_there_and_when_drafting(db, use):
+    host = use(suggested(COLLEGE))
+
+    assert "# TODO: A draft has no value for code" in suggest_settings(["college"])
+    with pytest.raises(PlanError, match=r"needs code.*'defaults'"):
+        Site(host, host.scope("ada")).aid.draft([markdown()])
+
+
+def test_hidden_values_scope_and_question_types_are_guessed():
+    entities = suggested(HOSTS["academy"]).settings["ENTITIES"]
+
+    assert entities["course"] == HOSTS["academy"].settings["ENTITIES"]["course"]
+    assert entities["test"]["draft"] == {"visibility": "staff"}
+    assert entities["lesson"]["markup"] == {"html": "html"}
+    assert entities["question"]["question_types"] == {
+        "multiple_choice": 1,
+        "true_false": 1,
+        "multiple_select": 2,
+        "short_answer": 3,
+    }
+
+
+def test_users_and_learners_records_are_left_out_and_listed():
+    text = suggest_settings(["tests.hosts.school", "auth"])
+
+    entities, _, left_out = text.partition("# Left out")
+    for label in ("school.Attempt", "school.Answer", "auth.User", "auth.Permission"):
+        assert (label in entities, label in left_out) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("label", "cause"), [("scool", "Did you mean 'school'"), ("auth", "looks like a course")]
+)
+def test_an_app_that_is_unknown_or_has_no_courses_is_an_error(label, cause):
+    with pytest.raises(TeachersAidError, match=cause):
+        suggest_settings([label])

@@ -1,0 +1,143 @@
+import pytest
+
+from teachers_aid import ChangeOperation
+from teachers_aid.errors import LiveContentError, PlanError, ProposalError
+from tests.hosts.academy import models as academy
+from tests.hosts.elearning import models as elearning
+from tests.support import markdown, plan_of
+from tests.test_hosts.shapes import ACADEMY, ELEARNING, PRIMER, QUIZZES, SCHOOL, rows
+from tests.test_hosts.site import SHORT, both_databases, only
+
+pytestmark = both_databases
+create, update, delete = ChangeOperation.create, ChangeOperation.update, ChangeOperation.delete
+
+
+def assert_undone(site, *operations):
+    before = site.state()
+    proposal = site.review(plan_of(*operations))
+    assert site.state() != before
+    site.undo(proposal)
+    assert site.state() == before
+
+
+@only(SCHOOL)
+def test_a_swap_of_unique_positions_is_undone_step_by_step(site):
+    made = site.drafted(questions=0)
+    first, second = made["lesson1"], made["lesson2"]
+
+    assert_undone(
+        site,
+        update("lesson", first, {"order": 9}),
+        update("lesson", second, {"order": 1}),
+        update("lesson", first, {"order": 2}),
+    )
+
+
+@only(SCHOOL)
+def test_rows_leave_a_new_container_before_it_is_deleted(site):
+    made = site.drafted(questions=0)
+
+    assert_undone(
+        site,
+        create("test", {"title": "T", "course": made["course1"]}, "t"),
+        create("module", {"title": "M", "course": made["course1"]}, "m"),
+        update("test", "$t", {"module": "$m"}),
+        update("lesson", made["lesson1"], {"module": "$m"}),
+    )
+
+
+@only(ACADEMY)
+def test_a_link_comes_back_with_its_own_values(site):
+    made = site.drafted(SHORT)
+    rows(academy.ExamQuestion).update(points=5)
+
+    assert_undone(
+        site,
+        ChangeOperation.detach("test", str(made["test1"]), "questions", str(made["question1"])),
+    )
+
+
+@only(ACADEMY)
+def test_the_sites_own_html_comes_back_exactly(site):
+    made = site.drafted(SHORT, questions=0)
+    site.rows("lesson").update(html='<iframe src="https://example.org/film"></iframe>')
+
+    assert_undone(site, update("lesson", str(made["lesson1"]), {"html": "New"}))
+
+
+@only(ELEARNING)
+def test_undoing_a_new_link_keeps_the_item_that_was_there(site):
+    made = site.drafted(SHORT)
+    loose = elearning.Text.objects.create(owner=site.scope.user, title="Loose", content="Text")
+
+    assert_undone(site, create("lesson", {"module": made["module1"], "item": f"text:{loose.pk}"}))
+
+
+@only(PRIMER)
+@pytest.mark.parametrize(
+    ("since", "cause"),
+    [
+        (lambda site: site.rows("lesson").update(prose="Mine"), "changed since.*prose"),
+        (lambda site: site.host.publish(), "changed since.*published_at"),
+        (lambda site: site.host.answer(site.scope.user), "records that are not ours"),
+        (lambda site: site.root.leaf_set.create(caption="Mine"), "would now also take lesson"),
+    ],
+    ids=["edited", "published", "answered", "added to"],
+)
+def test_a_draft_that_people_have_used_cannot_be_undone(site, since, cause):
+    proposal = site.review(site.aid.draft([markdown(SHORT)]).plan)
+    since(site)
+
+    with pytest.raises(ProposalError, match=f"cannot be undone.*{cause}"):
+        site.proposals.undo(proposal.id)
+
+
+@only(QUIZZES)
+@pytest.mark.parametrize("kind", ["update", "create", "attach"])
+def test_a_change_to_a_quiz_that_has_been_sat_since_cannot_be_undone(site, kind):
+    made, other = site.drafted(SHORT), site.drafted(SHORT)
+    changes = {
+        "update": [update("question", made["question1"], {"content": "Why?"})],
+        "create": [create("question_option", {"question": made["question1"], "content": "So"})],
+        "attach": [ChangeOperation.attach("question", other["question1"], "quiz", made["test1"])],
+    }
+    proposal = site.review(plan_of(*changes[kind]))
+    site.host.answer(site.scope.user)
+
+    with pytest.raises(ProposalError, match="learners have used it since"):
+        site.proposals.undo(proposal.id)
+
+
+@only(PRIMER)
+def test_an_undo_passes_the_same_review_and_checks(site):
+    made = site.drafted(SHORT)
+    proposal = site.review(plan_of(update("lesson", made["lesson1"], {"prose": "New"})))
+    site.host.publish()
+    inverse = site.proposals.undo(proposal.id)
+
+    with pytest.raises(ProposalError, match="is pending"):
+        site.proposals.apply(inverse.id)
+    with pytest.raises(LiveContentError):
+        site.accept(inverse, allow_live=False)
+    site.rows("lesson").update(caption="Mine")
+    with pytest.raises(PlanError, match="caption"):
+        site.proposals.apply(inverse.id, allow_live=True)
+
+
+@only(PRIMER)
+def test_a_delete_is_not_undone_and_the_rest_is(site):
+    made = site.drafted(SHORT)
+    alone = site.review(plan_of(delete("question", made["question1"])))
+    mixed = site.review(
+        plan_of(
+            delete("question", made["question2"]),
+            update("course", made["course1"], {"caption": "New"}),
+        )
+    )
+
+    with pytest.raises(ProposalError, match="a delete cannot be undone"):
+        site.proposals.undo(alone.id)
+    inverse = site.undo(mixed)
+
+    assert "A delete cannot be undone" in inverse.needs_action[0]
+    assert (site.root.caption, site.host.questions()) == ("Workshop handbook", [])
