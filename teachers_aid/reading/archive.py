@@ -70,16 +70,27 @@ class Archive:
 
     def links(self, path: str) -> dict[str, Link]:
         """The other parts that an Office part refers to, by relationship id."""
-        folder, name = posixpath.split(path)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        folder = posixpath.dirname(path)
         return {
             link.get("Id", ""): Link(
                 link.get("Type", "").rpartition("/")[2],
                 posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
             )
-            for link in self.elements(listing, "Relationship")
+            for link in self._relationships(path)
             if link.get("TargetMode") != "External"
         }
+
+    def addresses(self, path: str) -> dict[str, str]:
+        """Where a part's links point, by relationship id. They are never opened."""
+        return {
+            link.get("Id", ""): link.get("Target", "")
+            for link in self._relationships(path)
+            if link.get("TargetMode") == "External"
+        }
+
+    def _relationships(self, path: str) -> Iterator[etree._Element]:
+        folder, name = posixpath.split(path)
+        return self.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship")
 
     def main_part(self) -> str:
         links = self.links("").values()

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Literal
 
 from teachers_aid.reading.document import Document, Location, Passage, PassageKind, Picture, Section
+
+# Old versions of Office describe a picture by its path on the author's computer.
+_FOLDERS = re.compile(r"^(?:[A-Za-z]:|\\)\\.*\\")
 
 
 class DocumentBuilder:
@@ -41,7 +45,7 @@ class DocumentBuilder:
 
     def picture(self, description: str) -> str:
         """Note a picture, and return the placeholder that stands for it in the text."""
-        description = " ".join(description.split())
+        description = _FOLDERS.sub("", " ".join(description.split()))
         self._pictures.append(Picture(description, self.location))
         return f"[Picture: {description}]" if description else "[Picture]"
 

@@ -14,8 +14,9 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document, PassageKind
 from teachers_aid.reading.elements import Element, all_text, local_name, select
-from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text, tidy
+from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text
 from teachers_aid.reading.html_table import rows_and_strays, table_rows
+from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_CONTENT = (
@@ -72,15 +73,15 @@ class _Walker:
         self.margins: set[str] = set()
 
     def walk(self, parent: Element) -> None:
-        run = [self.inline.text(parent.text)]
+        run = self.inline.text(parent.text)
         for child in parent:
             if child.tag in BLOCKS or next(child.iter(*BLOCKS), None) is not None:
                 self._paragraph(run)
                 run = []
                 self._block(child)
             else:
-                run.append(self.inline.element(child))
-            run.append(self.inline.text(child.tail))
+                run += self.inline.element(child)
+            run += self.inline.text(child.tail)
         self._paragraph(run)
 
     def _block(self, element: Element) -> None:
@@ -111,12 +112,12 @@ class _Walker:
         for part in select(
             element, ".//a[@href and not(starts-with(@href, '#'))]|.//img[not(ancestor::a)]"
         ):
-            self._paragraph([self.inline.element(part)])
+            self._paragraph(self.inline.element(part))
 
-    def _paragraph(self, run: list[str]) -> None:
-        for text in re.split(r"\n{2,}", tidy(markup.joined(run))):
-            lines = "  \n".join(markup.guard_start(line) for line in text.split("\n"))
-            self._add(lines, _kind_of(text) if self.kind == "paragraph" else self.kind)
+    def _paragraph(self, run: list[Span]) -> None:
+        for spans in _paragraphs(run):
+            text = LINE_BREAK.join(map(markup.guard_start, markdown_lines(spans)))
+            self._add(text, _kind_of(text) if self.kind == "paragraph" else self.kind)
 
     def _add(self, text: str, kind: PassageKind) -> None:
         if not text or (kind == "margin" and text in self.margins):
@@ -131,7 +132,7 @@ class _Walker:
         self.builder.add(text, kind)
 
     def _list(self, element: Element) -> None:
-        self._paragraph([self.inline.text(element.text)])
+        self._paragraph(self.inline.text(element.text))
         labels: Iterator[str] = list_labels(element)
         label = ""
         for child in element:
@@ -144,7 +145,7 @@ class _Walker:
                 self.prefix = self.prefix.removesuffix(space)
             else:
                 self._block(child)
-            self._paragraph([self.inline.text(child.tail)])
+            self._paragraph(self.inline.text(child.tail))
 
     def _item(self, element: Element, label: str) -> None:
         self._nested(element, markup.list_marker(label), " " * _marker_width(label), "list_item")
@@ -165,9 +166,8 @@ class _Walker:
         code = all_text(element).strip("\n")
         classes = " ".join(part.get("class", "") for part in element.iter("code"))
         language = re.search(r"language-([\w+#-]+)", classes)
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
         if code.strip():
-            self._add(f"{fence}{language[1] if language else ''}\n{code}\n{fence}", "code")
+            self._add(fenced(code, language[1] if language else ""), "code")
 
     def _table(self, table: Element) -> None:
         rows, strays = rows_and_strays(table)
@@ -182,6 +182,18 @@ class _Walker:
             self._add(markup.table_header(cells, max(map(len, grid))), "table_header")
         for cells in grid[1:]:
             self._add(markup.table_row(cells), "table_row")
+
+
+def _paragraphs(run: list[Span]) -> Iterator[list[Span]]:
+    """Two line breaks in a row part paragraphs."""
+    start = breaks = 0
+    for index, span in enumerate(run):
+        breaks = 0 if span.text.strip() else breaks + (span.text == "\n")
+        if breaks > 1:
+            yield run[start:index]
+            start = index
+    if run:
+        yield run[start:]
 
 
 def _kind_of(paragraph: str) -> PassageKind:

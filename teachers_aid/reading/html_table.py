@@ -5,6 +5,7 @@ from __future__ import annotations
 from teachers_aid.reading import markup, refusals
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.html_inline import Inline
+from teachers_aid.reading.spans import markdown_lines
 
 _MAX_SPANNED = 2_000_000
 
@@ -44,7 +45,7 @@ def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
         for cell in row:
             while column in cells:
                 column += 1
-            text = markup.cell(inline.content(cell))
+            text = markup.cell("\n".join(markdown_lines(inline.content(cell))))
             last_row = number + _span(cell, "rowspan") - 1
             for offset in range(_span(cell, "colspan")):
                 cells[column + offset] = "" if offset else text

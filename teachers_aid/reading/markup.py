@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from teachers_aid.reading.builder import DocumentBuilder
 
@@ -19,24 +18,17 @@ _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 _DEFINITION = re.compile(r"""\[[^\]]+\]:\s*(?:\S+(?:\s+["'(].*)?|<.*)?$""")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|#{1,6}(?:\s|$)|[-+](?:\s|$)|[-=\s|:]+$)")
 _PLAIN_LABEL = re.compile(r"\d{1,9}[.)]")
+_SAFE_ADDRESS = re.compile(r"(?:https?|ftp|mailto|tel):|[^:]*(?:[/?#]|$)", re.IGNORECASE)
+
+
+def is_safe_address(address: str) -> bool:
+    return bool(_SAFE_ADDRESS.match(address))
 
 
 def escape(text: str) -> str:
     if not _MAY_BE_ACTIVE.search(text):
         return text
     return _TAG_START.sub("&lt;", _ACTIVE.sub(r"\\\g<0>", text))
-
-
-def joined(pieces: Iterable[str]) -> str:
-    """Pieces of Markdown, kept from forming a tag, a link or a picture where they meet."""
-    parts: list[str] = []
-    for piece in filter(None, pieces):
-        if parts and _TAG_START.match(parts[-1][-1] + piece[0]):
-            parts[-1] = parts[-1][:-1] + "&lt;"
-        elif parts and parts[-1][-1] + piece[0] in ("](", "!["):
-            piece = f"\\{piece}" if piece[0] == "(" else f" {piece}"
-        parts.append(piece)
-    return "".join(parts)
 
 
 def guard_start(line: str) -> str:

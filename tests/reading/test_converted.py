@@ -1,5 +1,9 @@
-"""OpenDocument and RTF. The old Office formats are tested on the real files."""
+"""OpenDocument, RTF and .ppt. Old Word files are tested on a real one."""
 
+import anydoc
+
+from teachers_aid.reading.converted.ppt_gaps import missed_html
+from tests.reading.ppt_files import old_deck
 from tests.reading.samples import open_document, outline, read, texts
 
 STYLES = """
@@ -63,3 +67,62 @@ def test_rtf_keeps_what_is_seen_and_nothing_else():
 
     assert document.text == "# Water\n\nH<sub>2</sub>O in m<sup>3</sup>\n\n[Picture]\n\nScience"
     assert texts(document, "margin") == ["Science"]
+
+
+def test_a_list_in_an_rtf_table_keeps_its_labels():
+    source = (
+        r"{\rtf1\ansi\trowd\cellx2000\cellx4000\pard\intbl Steps\cell"
+        r"{\listtext\pard\plain 3.\tab}\pard\intbl\ls1 Stop\par"
+        r"{\listtext\pard\plain\f3 \'b7\tab}\pard\intbl\ls2 Look\par"
+        r"\pard\intbl Go\cell\row}"
+    )
+
+    assert read("a.rtf", source).text.startswith("| Steps | 3. Stop<br>• Look<br>Go |")
+
+
+def test_open_document_headings_in_a_list_have_its_numbers():
+    styles = (
+        '<text:list-style style:name="L">'
+        '<text:list-level-style-number text:level="1" style:num-format="A" style:num-suffix="."/>'
+        '<text:list-level-style-number text:level="2" style:num-format="1" '
+        'text:display-levels="2"/>'
+        "</text:list-style>"
+    )
+
+    def item(level, text, inner=""):
+        heading = f'<text:h text:outline-level="{level}">{text}</text:h>'
+        return f"<text:list-item>{heading}{inner}</text:list-item>"
+
+    fire = item(1, "Fire", f"<text:list>{item(2, 'Exits')}{item(2, 'Drills')}</text:list>")
+    body = f'<text:list text:style-name="L">{fire}{item(1, "Flood")}</text:list>'
+
+    document = read("a.odt", open_document("text", body, styles))
+
+    assert outline(document) == [
+        (1, "A. Fire"),
+        (2, "A.1 Exits"),
+        (2, "A.2 Drills"),
+        (1, "B. Flood"),
+    ]
+
+
+def test_old_slides_are_located_and_hidden_ones_reported():
+    deck = old_deck(("Fire", "Walk.", False), ("Key", "secret", True), ("Flood", "Climb.", False))
+
+    document = read("a.ppt", deck)
+
+    assert outline(document) == [(1, "Fire"), (1, "Flood")]
+    assert [(p.text, p.location.slide) for p in document.passages()] == [
+        ("Walk.", 1),
+        ("Climb.", 3),
+    ]
+    assert document.notices == ("a.ppt: hidden slides were left out (2).",)
+
+
+def test_text_that_one_converter_misses_returns_to_its_slide_unless_that_could_be_hidden():
+    deck = old_deck(("Fire", "Walk.", False), ("Flood", "Climb.", False), ("Gas", "Air.", False))
+    blocks = anydoc.to_document(deck, "ppt").blocks
+    found = [["Fire", "Walk."], ["Flood"], ["Gas", "Air."]]
+
+    assert missed_html(blocks, found, hidden=()) == ["", "<p>Climb.</p>", ""]
+    assert missed_html(blocks, found, hidden={2}) == ["", "", ""]

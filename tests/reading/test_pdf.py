@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from teachers_aid.reading.pdf.bidi import Shape, cells_in_order
 from tests.reading.samples import outline, pdf, picture, read, refusal, scanned, texts, write
 
 BOLD = "Helvetica-Bold"
@@ -182,3 +184,87 @@ def test_a_tagged_picture_keeps_its_description():
     document = read("a.pdf", f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF")
 
     assert texts(document) == ["Map", "[Picture: The east stairs]"]
+
+
+def test_a_link_follows_its_page_with_its_words_unless_its_address_is_printed_or_runs():
+    def page(canvas):
+        write(canvas, [(700, "Read the plan."), (660, "See https://example.org/map today.")])
+        canvas.linkURL("https://example.org/plan", (87, 697, 127, 711))
+        canvas.linkURL("https://example.org/map", (80, 657, 200, 671))
+        canvas.linkURL("javascript:go()", (60, 657, 78, 671))
+
+    document = read("a.pdf", pdf(page))
+
+    assert texts(document, "note") == ["[the plan](https://example.org/plan)"]
+    assert texts(document)[0] == "Read the plan."
+
+
+def test_a_filled_in_form_reads_with_each_value_in_its_place():
+    def page(canvas):
+        write(canvas, [(700, "Name:"), (700, "Code:", 11, "Helvetica", 300), (650, "I agree:")])
+        box, form = {"height": 16, "width": 100}, canvas.acroForm
+        form.textfield(name="a", value="Ada", x=110, y=696, **box)
+        form.textfield(name="b", value="secret", x=340, y=696, fieldFlags="password", **box)
+        form.textfield(name="c", value="secret", x=340, y=600, annotationFlags="hidden", **box)
+        form.checkbox(name="d", checked=True, x=110, y=646, size=14)
+        form.choice(name="e", value="7", options=[("Year 7", "7")], x=60, y=560, **box)
+        canvas.textAnnotation("secret", (400, 400, 420, 420))
+
+    document = read("a.pdf", pdf(page))
+
+    assert texts(document) == ["Name: Ada Code:", "I agree: ☒", "Year 7"]
+    assert document.notices == ("a.pdf: comments were left out.",)
+
+
+@pytest.mark.parametrize("drop", [0, 5])
+def test_columns_drawn_across_the_page_are_read_downwards(drop):
+    left = ["When the bell rings, every class", "stands up and leaves its bags on"]
+    left += ["the floor, then walks in a single", "line to the door that is nearest."]
+    right = ["The warden of each floor looks in", "every room and shuts all the doors"]
+    right += ["before he follows the last class", "down the stairs and out to the yard."]
+    lines = [
+        (700 - 14 * row - drop * side, text, 11, "Helvetica", 60 + 200 * side)
+        for row, pair in enumerate(zip(left, right, strict=True))
+        for side, text in enumerate(pair)
+    ]
+
+    assert " ".join(texts(read("a.pdf", pdf(lines)))) == " ".join(left + right)
+
+
+def test_a_table_of_long_cells_is_not_taken_for_columns():
+    rows = [(f"The warden of floor number {n}", f"Checks the rooms of wing {n}") for n in "1234"]
+    lines = [
+        (700 - 14 * number, text, 11, "Helvetica", 60 + 250 * side)
+        for number, row in enumerate(rows)
+        for side, text in enumerate(row)
+    ]
+
+    assert texts(read("a.pdf", pdf(lines)), "table_row")[0] == f"| {' | '.join(rows[1])} |"
+
+
+def test_raised_and_lowered_letters_stay_marked():
+    def page(canvas):
+        text = canvas.beginText(60, 700)
+        for words, rise in (("So a", 0), ("k", -2), (" is e", 0), ("2x", 3), (" here.", 0)):
+            text.setFont("Helvetica", 7 if rise else 11)
+            text.setRise(rise)
+            text.textOut(words)
+        canvas.drawText(text)
+
+    assert read("a.pdf", pdf(page)).text == "So a_k is e^(2x) here."
+
+
+@pytest.mark.parametrize(
+    ("shown", "leftward", "meant"),
+    [
+        ("דג Visual Basic 6 בא", True, "אב Visual Basic 6 גד"),
+        (".(10:30 דג) בא", True, "אב (גד 10:30)."),
+        (".)10:30 דג( בא", True, "אב (גד 10:30)."),
+        ("%45 בא", True, "אב 45%"),
+        ("Say דג בא to them.", False, "Say אב גד to them."),
+    ],
+)
+def test_mixed_directions_are_put_into_reading_order(shown, leftward, meant):
+    shapes = [Shape(letter, 5 * place, 5 * place + 5) for place, letter in enumerate(shown)]
+
+    assert cells_in_order(shapes[::-1], 10, leftward) == [meant]

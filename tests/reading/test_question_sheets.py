@@ -426,3 +426,46 @@ def test_an_faq_is_material_to_teach_from_unless_it_is_imported_on_purpose():
     assert find_questions(faq) is None
     assert len(read_questions(faq)) == 1
     assert len(find_questions(csv_file("Q|A", "Capital of Peru?|Lima"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "answers"),
+    [
+        (
+            "Question Title|Option 1|Option 2|Option 3|Correct Answer",
+            "Venus|Mars|Saturn|Mars, Saturn",
+        ),
+        ("questiontext|optiona|optionb|optionc|correctanswer", "Venus|Mars|Saturn|b et c"),
+        ("Pregunta|A|B|C|Respuesta", "Venus|Mars|Saturn|B y C"),
+        ("questiontext|A|B|C|Answer 1|Answer 2|correctfeedback", "Venus|Mars|Saturn|B|C|"),
+        (
+            "Question|Answer 1|Fraction 1|Answer 2|Fraction 2|Answer 3|Fraction 3",
+            "Venus|-100|Mars|50|Saturn|50",
+        ),
+    ],
+)
+def test_the_exports_of_quiz_products_are_read(header, answers):
+    assert summary(read_questions(csv_file(header, f"{MOONS[0]}|{answers}"))) == [MOONS]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["Question|Wariant A|Wariant B|Wariant C|Answer", "Red?|Io|Mars|Sun|B"], "Option A"),
+        (["Question|Red|Blue|Correct", "Red?|Venus|Mars|Blue"], "unknown headings"),
+        (["Question|i|ii|Answer", "Red?|Venus|Mars|ii", "Hot?|Venus|Mars|i"], "unknown headings"),
+        (["Question|Answer", "Red? a) Venus b) Mars|b"], "inside the question"),
+        (["Question|Answer|Grade", "Red?|Venus|0%", "|Mars|100%"], "rows below"),
+    ],
+)
+def test_a_choice_whose_options_are_not_found_is_never_a_short_answer(lines, cause):
+    sheet = read_questions(csv_file(*lines))
+
+    assert list(sheet) == []
+    assert cause in sheet.problems[0]
+
+
+def test_short_answers_beside_other_columns_are_read():
+    sheet = read_questions(csv_file("Question|Answer|Points|Topic|Unit", "1 + 1?|2|2|Sums|One"))
+
+    assert summary(sheet) == [("1 + 1?", "short_answer", ["2"], [])]

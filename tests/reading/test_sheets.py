@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
@@ -259,3 +261,21 @@ def test_only_spreadsheets_are_sheets():
     assert not is_sheet(attachment("a.md", "a,b"))
     with pytest.raises(ReadError, match="not a spreadsheet"):
         read_grids(attachment("a.md", "a,b"))
+
+
+def test_links_and_chart_titles_follow_the_table_and_comments_are_reported():
+    book = workbook(["Video", "Views"], ["Tides", 4], ["https://example.org/moon", 5])
+    sheet = book.active
+    sheet["A2"].hyperlink = "https://example.org/tides"
+    sheet["A3"].hyperlink = "https://example.org/moon"
+    sheet["B2"].comment = Comment("secret", "Ada")
+    chart = BarChart()
+    chart.title, chart.x_axis.title = "Most watched", "Video"
+    chart.add_data(Reference(sheet, 2, 2, 2, 3))
+    sheet.add_chart(chart, "D1")
+
+    document = read("a.xlsx", saved(book))
+
+    assert texts(document, "note") == ["[Tides](https://example.org/tides)"]
+    assert texts(document, "picture") == ["[Picture: Chart: Most watched]"]
+    assert document.notices == ('a.xlsx, sheet "Marks": comments were left out.',)

@@ -125,7 +125,7 @@ def test_text_split_by_tags_cannot_form_markup():
 
     html = RENDERER.render(read("a.html", page).text)
 
-    assert html == '<p>&lt;script&gt; [a](b) Go! <a href="/x">now</a></p>\n'
+    assert html == '<p>&lt;script&gt; [a](b) Go!<a href="/x">now</a></p>\n'
 
 
 def test_plain_text_gets_the_headings_that_were_typed():
@@ -179,3 +179,9 @@ def test_any_text_renders_as_itself_in_a_paragraph_and_in_a_cell(text):
     assert paragraph.text_content().strip() == shown
     assert {element.tag for element in paragraph.iter()} <= {"div", "p"}
     assert [cell.text or "" for cell in table.iter("th")] == [shown, "end"]
+
+
+def test_a_picture_described_by_its_path_does_not_give_away_the_folders():
+    page = r'<img alt="C:\Users\ada\Private\kiln.png">'
+
+    assert read("a.html", page).text == "[Picture: kiln.png]"

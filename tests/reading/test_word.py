@@ -321,3 +321,15 @@ def test_an_embedded_object_leaves_a_placeholder_and_is_reported():
     document = word(p(f"<w:r><w:object>{content}</w:object></w:r>"))
     assert document.text == "[Picture]"
     assert document.notices[0].startswith("Embedded objects")
+
+
+def test_a_large_initial_stays_in_its_word():
+    initial = p(run("K", '<w:sz w:val="120"/>'), '<w:framePr w:dropCap="drop"/>')
+
+    assert word(initial + p("ilns are hot.") + PROSE).text.startswith("Kilns are hot.\n")
+
+
+def test_a_line_of_code_keeps_its_raised_text():
+    power = run("m", COURIER) + run("2", COURIER + '<w:vertAlign w:val="superscript"/>')
+
+    assert word(PROSE + p(power)).text.endswith("`m`<sup>`2`</sup>")

@@ -6,6 +6,7 @@ hosted OCR to turn on.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
@@ -13,7 +14,7 @@ import anydoc
 
 from teachers_aid.reading import refusals
 from teachers_aid.reading.converted import marks
-from teachers_aid.reading.ooxml.numerals import numeral
+from teachers_aid.reading.numerals import numeral
 
 _NUMERALS = {
     "lower_alpha": "lowerLetter",
@@ -52,8 +53,15 @@ def labelled(items: anydoc.List) -> Iterator[tuple[str, anydoc.ListItem]]:
         yield "" if items.marker == "bullet" else item.marker_label or counted, item
 
 
-def cells(row: list[anydoc.CellSlot]) -> list[anydoc.Cell]:
-    return [cell for slot in row if (cell := slot.cell)]
+def plain(runs: list[anydoc.Inline] | None) -> str:
+    return "".join(
+        " " if run.kind == "line_break" else run.text or plain(run.content) for run in runs or ()
+    )
+
+
+def letters(text: str) -> str:
+    """What two converters agree on in the same text."""
+    return re.sub(r"\W+", "", text)
 
 
 class _Writer:
@@ -87,7 +95,8 @@ class _Writer:
         html = "".join(
             f'<td colspan="{cell.col_span}" rowspan="{cell.row_span}">'
             f"{self.blocks(cell.blocks)}</td>"
-            for cell in cells(row)
+            for slot in row
+            if (cell := slot.cell)
         )
         return f"<tr>{html}</tr>"
 

@@ -17,6 +17,7 @@ from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.converted.anydoc_html import convert
+from teachers_aid.reading.converted.odf_headings import number_headings
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.elements import Element, local_name
@@ -41,6 +42,7 @@ _REMOVE = "remove"
 
 def read_odt(file: Attachment) -> Document:
     package = _Package(file)
+    number_headings(package.content, package.shared)
     builder = DocumentBuilder(file.name)
     add_html(builder, convert(file.name, package.cleaned(), "odt"))
     for text in package.margins():

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, Literal
 
 import anydoc
@@ -15,7 +15,8 @@ import office_oxide
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.converted.anydoc_html import cells, labelled
+from teachers_aid.reading.converted.anydoc_html import labelled, letters, plain
+from teachers_aid.reading.converted.ppt_gaps import missed_html
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
@@ -30,10 +31,7 @@ _SHIFTS = {"superscript": "sup", "subscript": "sub"}
 
 def read_doc(file: Attachment) -> Document:
     sections = _sections(file, "doc")
-    try:
-        writer = _HtmlWriter(_Labels(anydoc.to_document(file.data, "doc").blocks))
-    except anydoc.ConvertError:  # It reads fewer of the oldest files.
-        writer = _HtmlWriter(_Labels())
+    writer = _HtmlWriter(_Labels(_second_reading(file, "doc")))
     body = [writer.blocks(section["elements"]) for section in sections]
     margins = [
         f"<footer>{writer.blocks(section[key]['content'])}</footer>"
@@ -49,13 +47,15 @@ def read_doc(file: Attachment) -> Document:
 def read_ppt(file: Attachment) -> Document:
     sections = _sections(file, "ppt")
     writer = _HtmlWriter(_Labels())
+    hidden = {number for number, section in enumerate(sections, 1) if section.get("hidden")}
+    texts = [list(_texts(section)) for section in sections]
+    missed = missed_html(_second_reading(file, "ppt"), texts, hidden)
     slides = [
-        f"{writer.blocks(section['elements'])}"
+        f"{writer.blocks(section['elements'])}{more}"
         f"<aside role='note'>{writer.blocks(section.get('speaker_notes') or ())}</aside>"
-        for section in sections
+        for section, more in zip(sections, missed, strict=True)
     ]
     builder = DocumentBuilder(file.name, "slides")
-    hidden = {number for number, section in enumerate(sections, 1) if section.get("hidden")}
     add_slides(builder, slides, hidden)
     return builder.build()
 
@@ -72,6 +72,22 @@ def _sections(file: Attachment, kind: Literal["doc", "ppt"]) -> list[Node]:
     return list(tree["sections"])
 
 
+def _second_reading(file: Attachment, kind: Literal["doc", "ppt"]) -> list[anydoc.Block]:
+    try:
+        return anydoc.to_document(file.data, kind).blocks
+    except anydoc.ConvertError:  # It reads fewer of the oldest files.
+        return []
+
+
+def _texts(node: Any) -> Iterator[str]:
+    """Every paragraph and heading below a node."""
+    if isinstance(node, dict) and node.get("type") in ("paragraph", "heading"):
+        yield _own_text(node)
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _texts(child)
+
+
 class _Labels:
     """What Word shows before list items and headings, by their text.
 
@@ -83,7 +99,7 @@ class _Labels:
         self._collect(blocks)
 
     def take(self, text: str) -> str | None:
-        waiting = self._by_text.get(_key(text))
+        waiting = self._by_text.get(letters(text))
         return waiting.popleft() if waiting else None
 
     def _collect(self, blocks: Iterable[anydoc.Block]) -> None:
@@ -91,23 +107,15 @@ class _Labels:
             if items := block.list:
                 for label, item in labelled(items):
                     for first in item.blocks[:1]:
-                        self._by_text[_key(_anydoc_text(first.content))].append(label)
+                        self._by_text[letters(plain(first.content))].append(label)
                     self._collect(item.blocks)
             elif table := block.table:
-                for cell in chain.from_iterable(map(cells, table.grid)):
-                    self._collect(cell.blocks)
+                for cell in (slot.cell for row in table.grid for slot in row):
+                    self._collect(cell.blocks if cell else ())
             elif block.kind == "heading":
-                label, _, text = _anydoc_text(block.content).partition(" ")
+                label, _, text = plain(block.content).partition(" ")
                 if re.fullmatch(r"[\dA-Z.]*[\d.)]", label):
-                    self._by_text[_key(text)].append(label)
-
-
-def _key(text: str) -> str:
-    return re.sub(r"\W+", "", text)
-
-
-def _anydoc_text(runs: list[anydoc.Inline] | None) -> str:
-    return "".join(run.text or _anydoc_text(run.content) for run in runs or ())
+                    self._by_text[letters(text)].append(label)
 
 
 def _own_text(node: Node) -> str:

@@ -24,17 +24,12 @@ _HEADING_STYLE = re.compile(r"\{\\s(\d+)[^{}]{0,2000}?heading ([1-9]);", re.IGNO
 _MARGIN = re.compile("(?:header|footer)[lrf]?")
 # Groups that define things, and are passed on as they are.
 _TABLES = ("fonttbl", "colortbl", "stylesheet", "listtable", "listoverridetable", "info", "fldinst")
+_LABELS = ("listtext", "pntext")
+# Groups that stand outside the running text, and take none of its look.
+_ASIDES = (*_TABLES, *_LABELS, "footnote", "bkmkstart", "bkmkend", "pn")
 _TEXT_WORDS = (
-    "u",
-    "tab",
-    "line",
-    "emdash",
-    "endash",
-    "bullet",
-    "lquote",
-    "rquote",
-    "ldblquote",
-    "rdblquote",
+    *("u", "tab", "line", "emdash", "endash", "bullet"),
+    *("lquote", "rquote", "ldblquote", "rdblquote"),
 )
 
 
@@ -42,6 +37,7 @@ class _Look(NamedTuple):
     hidden: bool = False
     deleted: bool = False
     shift: tuple[str, str] | None = None
+    in_table: bool = False
 
 
 def read_rtf(file: Attachment) -> Document:
@@ -57,6 +53,8 @@ class _Cleaner:
         self.source = file.data.decode("latin-1")
         self.position = self.source.index("{\\rtf")
         self.margins: list[str] = []
+        # What the file shows before the coming paragraph, if that is an item of a list.
+        self.label = ""
         self.heading_levels = dict(_HEADING_STYLE.findall(self.source))
 
     def cleaned(self) -> str:
@@ -81,6 +79,10 @@ class _Cleaner:
             if is_text and text.strip("\r\n"):
                 if look.hidden or look.deleted:
                     continue
+                # anydoc drops the labels of a list inside a table.
+                if self.label and look.in_table:
+                    parts.append(f"{{{self.label} }}")
+                self.label = ""
                 if look.shift != marked:
                     parts.append(_switch(marked, look.shift))
                     marked = look.shift
@@ -104,7 +106,10 @@ class _Cleaner:
         start = self.position
         opening = re.match(r"\s*(?:\\\*\s*)?\\([a-z]+)", self.source[start : start + 40])
         word = opening[1] if opening else ""
-        content = self._group(_Look() if word in (*_TABLES, "footnote") else look, depth + 1)
+        label, self.label = self.label, "" if word in _ASIDES else self.label
+        content = self._group(_Look() if word in _ASIDES else look, depth + 1)
+        if word in _ASIDES:
+            self.label = _label(content) if word in _LABELS else label
         if word in _TABLES:
             return "{" + self.source[start : self.position]
         if word == "nonshppict" or (
@@ -124,13 +129,20 @@ class _Cleaner:
         return "{" + content + "}"
 
 
+def _label(content: str) -> str:
+    shown = re.sub(r"\\'..|\\[a-zA-Z]+-?\d* ?|[{}\s]", "", content)
+    return shown if re.fullmatch(r"[\w.()]*[\d.)]", shown) else r"\bullet "
+
+
 def _flat(word: re.Match[str]) -> str:
     return "{ }" if word[0].strip() in (r"\par", r"\cell") else "{}"
 
 
 def _changed(look: _Look, word: str, on: bool) -> _Look:
     if word == "plain":
-        return _Look()
+        return _Look(in_table=look.in_table)
+    if word in ("intbl", "pard"):
+        return look._replace(in_table=word == "intbl")
     if word == "v":
         return look._replace(hidden=on)
     if word == "deleted":

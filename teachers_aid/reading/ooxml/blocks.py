@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from teachers_aid.reading.document import Passage
-from teachers_aid.reading.ooxml.spans import CODE, PICTURE, Span, drop_start, raw_text
+from teachers_aid.reading.spans import CODE, LOWERED, PICTURE, RAISED, Span, drop_start, raw_text
 
 BULLET = "-"
+# A fenced block could not show these.
+_NOT_IN_CODE = PICTURE | RAISED | LOWERED
 _TYPED_LABEL = re.compile(r"\s*(?:[-*•▪◦●·]|(\d{1,3}[.)]))\s+(?=\S)")
 
 
@@ -27,11 +29,11 @@ class Paragraph:
     size: int = 0
 
     def is_code(self) -> bool:
-        if self.role == "code" and not any(span.format & PICTURE for span in self.spans):
+        if self.role == "code" and not any(span.format & _NOT_IN_CODE for span in self.spans):
             return True
         found = False
         for span in () if self.label else self.spans:
-            if span.format & CODE and not span.link:
+            if span.format & CODE and not (span.link or span.format & _NOT_IN_CODE):
                 found = True
             elif span.format & PICTURE or span.text.strip():
                 return False

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.blocks import Block, Table, text_block
-from teachers_aid.reading.ooxml.names import CX, A, C, Element, attribute, integer, is_true
+from teachers_aid.reading.ooxml.names import CX, A, C, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.sheets.number_format import show_number
 

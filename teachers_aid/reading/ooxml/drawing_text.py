@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.numerals import numeral
 from teachers_aid.reading.ooxml import fonts
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Paragraph, Table
 from teachers_aid.reading.ooxml.equations import equation
-from teachers_aid.reading.ooxml.names import A, Element, R, attribute, integer, is_true
-from teachers_aid.reading.ooxml.numerals import numeral
+from teachers_aid.reading.ooxml.names import A, R, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Part
-from teachers_aid.reading.ooxml.spans import (
+from teachers_aid.reading.spans import (
     BOLD,
     CODE,
     ITALIC,

@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from teachers_aid.reading.ooxml.names import Element, M, W, attribute, is_true
-from teachers_aid.reading.ooxml.spans import LOWERED, RAISED, Span, plain_text
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.ooxml.names import M, W, attribute, is_true
+from teachers_aid.reading.spans import LOWERED, RAISED, Span, plain_text
 
 _ONE_TERM = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_][⁰¹²³⁴-⁹ⁿ₀-₉]*|\([^()]*\)")
 _LEFT_OUT = frozenset((W + "del", W + "moveFrom"))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.blocks import Block
 from teachers_aid.reading.ooxml.charts import read_chart
-from teachers_aid.reading.ooxml.names import CX, DGM, C, Element, R
+from teachers_aid.reading.ooxml.names import CX, DGM, C, R
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.smartart import read_smartart
 

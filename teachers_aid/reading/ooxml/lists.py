@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from teachers_aid.reading import markup
 from teachers_aid.reading.ooxml.blocks import BULLET, Paragraph
-from teachers_aid.reading.ooxml.spans import LINE_BREAK
+from teachers_aid.reading.spans import LINE_BREAK
 
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.)])")
 _MAX_DEPTH = 9

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
-from lxml import etree
-
-Element: TypeAlias = etree._Element
+from teachers_aid.reading.elements import Element
 
 _OPEN = "http://schemas.openxmlformats.org"
 A = f"{{{_OPEN}/drawingml/2006/main}}"
@@ -23,10 +19,6 @@ CX = "{http://schemas.microsoft.com/office/drawing/2014/chartex}"
 V = "{urn:schemas-microsoft-com:vml}"
 
 VAL = W + "val"
-
-
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
 
 
 def attribute(parent: Element | None, path: str, name: str = VAL) -> str | None:

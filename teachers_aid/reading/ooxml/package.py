@@ -16,7 +16,8 @@ from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
 from teachers_aid.reading.archive import MAX_UNPACKED_BYTES
-from teachers_aid.reading.ooxml.names import MC, Element
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.ooxml.names import MC
 
 # Elements and attributes, which are held in memory. A page of Word has about two thousand.
 MAX_NODES = 4_000_000

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from teachers_aid.reading.ooxml.names import A, Element, P, integer
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.ooxml.names import A, P, integer
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.slide_order import Box
 

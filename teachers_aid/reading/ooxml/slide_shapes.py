@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
 from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
-from teachers_aid.reading.ooxml.names import A, Element, P, is_true
+from teachers_aid.reading.ooxml.names import A, P, is_true
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.slide_layouts import Inherited, Template, own_box, placeholder
 from teachers_aid.reading.ooxml.slide_order import Box, Shape, reading_order
-from teachers_aid.reading.ooxml.spans import PICTURE, Span, is_blank, plain_text
+from teachers_aid.reading.spans import PICTURE, Span, is_blank, plain_text
 
 _SHAPES = (P + "sp", P + "pic", P + "graphicFrame", P + "grpSp", P + "cxnSp")
 # Sizes of text are in hundredths of a point.

@@ -14,8 +14,8 @@ from teachers_aid.reading.ooxml.names import P, R, is_true
 from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.ooxml.slide_layouts import Templates
 from teachers_aid.reading.ooxml.slide_shapes import Slide, speaker_notes
-from teachers_aid.reading.ooxml.spans import Span, plain_text
 from teachers_aid.reading.ooxml.writer import Writer
+from teachers_aid.reading.spans import Span, plain_text
 from teachers_aid.reading.wording import ranges
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Paragraph
 from teachers_aid.reading.ooxml.drawing_text import paragraphs
-from teachers_aid.reading.ooxml.names import DGM, Element, integer
+from teachers_aid.reading.ooxml.names import DGM, integer
 from teachers_aid.reading.ooxml.package import Part
-from teachers_aid.reading.ooxml.spans import Span
+from teachers_aid.reading.spans import Span
 
 
 def read_smartart(part: Part) -> list[Block]:

@@ -9,10 +9,10 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
 from teachers_aid.reading.ooxml.names import R, W, is_on
 from teachers_aid.reading.ooxml.package import Package, Part
-from teachers_aid.reading.ooxml.spans import CODE, is_blank, plain_text
 from teachers_aid.reading.ooxml.word_headings import with_typed_headings
 from teachers_aid.reading.ooxml.word_text import WordFile
 from teachers_aid.reading.ooxml.writer import Writer
+from teachers_aid.reading.spans import CODE, is_blank, plain_text
 
 
 def read_word(file: Attachment) -> Document:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from teachers_aid.reading.elements import Element, local_name
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, text_block
 from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
-from teachers_aid.reading.ooxml.names import PIC, WP, A, Element, V, is_true, local_name
+from teachers_aid.reading.ooxml.names import PIC, WP, A, V, is_true
 from teachers_aid.reading.ooxml.package import Part
-from teachers_aid.reading.ooxml.spans import PICTURE, Span
+from teachers_aid.reading.spans import PICTURE, Span
 
 
 class Drawing:

@@ -12,8 +12,8 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph
 from teachers_aid.reading.ooxml.names import W
 from teachers_aid.reading.ooxml.package import Package, Part
-from teachers_aid.reading.ooxml.spans import Span
 from teachers_aid.reading.pipeline import AttachmentPipeline
+from teachers_aid.reading.spans import Span
 
 
 def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -> list[Block]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.fonts import symbol
-from teachers_aid.reading.ooxml.names import VAL, Element, W, attribute, integer, is_on
+from teachers_aid.reading.ooxml.names import VAL, W, attribute, integer, is_on
 
 _ARGUMENT = re.compile(r'(?:\\([lotf])\s*)?(?:"([^"]*)"|([^\s"\\]\S*))|\\\S')
 _MAX_DEPTH = 256

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph
-from teachers_aid.reading.ooxml.spans import (
+from teachers_aid.reading.spans import (
     BOLD,
     NOTE_MARK,
     PICTURE,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from teachers_aid.reading.ooxml.names import Element, W, attribute, integer, is_true
-from teachers_aid.reading.ooxml.numerals import numeral
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.numerals import numeral
+from teachers_aid.reading.ooxml.names import W, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Part
 
 

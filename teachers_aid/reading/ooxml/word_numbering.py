@@ -6,10 +6,11 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from teachers_aid.reading.elements import Element
+from teachers_aid.reading.numerals import numeral
 from teachers_aid.reading.ooxml.blocks import BULLET
 from teachers_aid.reading.ooxml.fonts import as_shown
-from teachers_aid.reading.ooxml.names import VAL, Element, W, attribute, integer, is_on
-from teachers_aid.reading.ooxml.numerals import numeral
+from teachers_aid.reading.ooxml.names import VAL, W, attribute, integer, is_on
 from teachers_aid.reading.ooxml.word_styles import ParagraphFormat, Styles, left_indent
 
 _PLACEHOLDER = re.compile(r"%([1-9])")

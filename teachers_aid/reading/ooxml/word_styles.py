@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.fonts import is_monospaced
-from teachers_aid.reading.ooxml.names import VAL, Element, W, attribute, integer, is_on, is_true
-from teachers_aid.reading.ooxml.spans import BOLD, CODE, ITALIC, LOWERED, RAISED, STRUCK, UNDERLINED
+from teachers_aid.reading.ooxml.names import VAL, W, attribute, integer, is_on, is_true
+from teachers_aid.reading.spans import BOLD, CODE, ITALIC, LOWERED, RAISED, STRUCK, UNDERLINED
 
 _SWITCHES = {W + "b": BOLD, W + "i": ITALIC, W + "strike": STRUCK, W + "dstrike": STRUCK}
 _POSITIONS = {"superscript": RAISED, "subscript": LOWERED}

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml import fonts
 from teachers_aid.reading.ooxml.blocks import Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.equations import equation
-from teachers_aid.reading.ooxml.names import VAL, Element, M, R, W, attribute, integer
+from teachers_aid.reading.ooxml.names import VAL, M, R, W, attribute, integer
 from teachers_aid.reading.ooxml.package import Part
-from teachers_aid.reading.ooxml.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank, raw_text
 from teachers_aid.reading.ooxml.word_drawings import Drawing
 from teachers_aid.reading.ooxml.word_embedded import read_embedded
 from teachers_aid.reading.ooxml.word_fields import Fields, link_address
 from teachers_aid.reading.ooxml.word_notes import Notes
 from teachers_aid.reading.ooxml.word_numbering import Numbering
 from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
+from teachers_aid.reading.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank, raw_text
 
 _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
 _FIELD_MARK, _INSTRUCTION = W + "fldChar", W + "instrText"
@@ -106,6 +107,9 @@ class _Flow:
         mark = None if properties is None else _child(properties, _R_PR)
         if mark is not None and any(child.tag in _REMOVED for child in mark):
             return []  # The paragraph's end was deleted, so its text runs on into the next.
+        if attribute(properties, W + "framePr", W + "dropCap") in ("drop", "margin"):
+            self._size = 0
+            return []  # A large initial is stored as a paragraph before its word.
         if (self._look if mark is None else styles.run(self._style, mark)).hidden and is_blank(
             self._spans
         ):

@@ -10,12 +10,12 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Location, Passage, PassageKind, join_passages
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.lists import ListWriter
-from teachers_aid.reading.ooxml.spans import (
+from teachers_aid.reading.spans import (
     LINE_BREAK,
     PICTURE,
     Span,
+    fenced,
     is_blank,
-    longest_backtick_run,
     markdown_lines,
     plain_text,
     raw_text,
@@ -163,6 +163,4 @@ def _is_code(block: Block) -> bool:
 
 
 def _fenced(paragraphs: Iterable[Paragraph]) -> str:
-    code = "\n".join(raw_text(paragraph.spans) for paragraph in paragraphs).strip("\n")
-    fence = "`" * max(3, longest_backtick_run(code) + 1)
-    return f"{fence}\n{code}\n{fence}"
+    return fenced("\n".join(raw_text(paragraph.spans) for paragraph in paragraphs).strip("\n"))

@@ -11,7 +11,8 @@ from itertools import pairwise
 from operator import attrgetter
 
 from teachers_aid.reading import typed
-from teachers_aid.reading.pdf.lines import HYPHEN, Line, is_right_to_left
+from teachers_aid.reading.pdf.bidi import is_right_to_left
+from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.pages import Page
 
 # Lines whose left edges lie within about this many points are in one column.

@@ -13,14 +13,19 @@ from typing import Any
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.pdf.bidi import RIGHT_TO_LEFT, Shape, cells_in_order, is_right_to_left
 
 # pdfium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
 _HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")
-_MAY_BE_SHIFTED = re.compile(r"[0-9+−–-](?<! .)")
+# In multiples of the type size.
+NARROWEST_COLUMN = 10
+_LONGEST_SHIFT = 12
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+
+# Offsets into a page's text.
+Span = tuple[int, int]
 
 
 @dataclass(slots=True)
@@ -37,6 +42,8 @@ class Line:
     cells: tuple[str, ...] = ()
     # Above 0 for a heading from the outline.
     level: int = 0
+    # The same text as several lines, where the gaps could lie between columns of prose.
+    parts: tuple[Line, ...] = ()
 
 
 @dataclass(slots=True)
@@ -44,10 +51,7 @@ class _Glyph:
     x: float
     y: float
     size: float
-
-
-def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and sum(map(len, _RIGHT_TO_LEFT.findall(text))) > len(text) / 3
+    is_upright: bool = True
 
 
 class PageText:
@@ -57,6 +61,7 @@ class PageText:
         self._matrix = pdfium.FS_MATRIX()
         self._origin_at = ctypes.byref(self._x), ctypes.byref(self._y)
         self._matrix_at = ctypes.byref(self._matrix)
+        self._box = pdfium.FS_RECTF()
         self._font = ctypes.create_string_buffer(128)
         count = max(pdfium.FPDFText_CountChars(handle), 0)
         units = (ctypes.c_ushort * (2 * count + 1))()
@@ -65,12 +70,13 @@ class PageText:
         self._text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
         if len(self._text) != length:  # Offsets must count UTF-16 units, as pdfium's do.
             self._text = "".join(map(chr, units[:length]))
+        self._is_leftward = is_right_to_left(self._text)
         self._offsets_agree = len(self._text) == count
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
         previous_end = 0
-        for start, end in self._spans():
+        for start, end in self._whole_where_mixed(self._spans()):
             line = self._fragment(start, end)
             if lines and _continues(lines[-1], line):
                 _extend(lines[-1], line, has_space=" " in self._text[previous_end:start])
@@ -78,10 +84,11 @@ class PageText:
                 lines.append(line)
             previous_end = end
         for line in lines:
-            line.text = _paired(line.text)
+            for piece in (line, *line.parts):
+                piece.text = _paired(piece.text) or " "
         return [line for line in lines if line.text.strip()]
 
-    def _spans(self) -> Iterator[tuple[int, int]]:
+    def _spans(self) -> Iterator[Span]:
         for match in _FRAGMENT.finditer(self._text):
             start, end = match.span()
             # After some hyphens pdfium goes on to the next line without a break.
@@ -91,6 +98,23 @@ class PageText:
                     yield start, hyphen.end()
                     start = hyphen.end()
             yield start, end
+
+    def _whole_where_mixed(self, spans: Iterator[Span]) -> Iterator[Span]:
+        """A line with right-to-left text can only be put in order as a whole."""
+        if not RIGHT_TO_LEFT.search(self._text):
+            yield from spans
+            return
+        rows: list[list[Span]] = []
+        y = math.inf
+        for span in spans:
+            glyph = self._glyph(span[0])
+            if abs(glyph.y - y) > 0.7 * glyph.size:
+                rows.append([])
+                y = glyph.y
+            rows[-1].append(span)
+        for row in rows:
+            whole = row[0][0], row[-1][1]
+            yield from [whole] if RIGHT_TO_LEFT.search(self._text, *whole) else row
 
     def _index(self, offset: int) -> int:
         if self._offsets_agree:
@@ -107,12 +131,18 @@ class PageText:
         scale = math.hypot(matrix.a, matrix.b) or 1
         across, up = matrix.a / scale, matrix.b / scale
         height = matrix.d * across - matrix.c * up
-        return _Glyph(x * across + y * up, y * across - x * up, abs(size * height))
+        return _Glyph(x * across + y * up, y * across - x * up, abs(size * height), False)
 
     def _is_bold(self, offset: int) -> bool:
         self._font.value = b""
         pdfium.FPDFText_GetFontInfo(self._handle, self._index(offset), self._font, 128, None)
         return bool(_BOLD_NAME.search(self._font.value))
+
+    def _edges(self, offset: int, glyph: _Glyph) -> tuple[float, float]:
+        if not glyph.is_upright:
+            return glyph.x, glyph.x + glyph.size / 2
+        pdfium.FPDFText_GetLooseCharBox(self._handle, self._index(offset), self._box)
+        return self._box.left, self._box.right
 
     def _fragment(self, start: int, end: int) -> Line:
         text = self._text[start:end]
@@ -122,32 +152,60 @@ class PageText:
         # A line may open with a large initial or close with a note's mark, so the median counts.
         if first.size != last.size and (len(text) > 7 or first.size < last.size):
             main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
-        left, right = min(first.x, last.x), max(first.x, last.x) + main.size / 2
+        left, right = min(first.x, last.x), max(first.x, self._edges(end - 1, last)[1])
         bold = self._is_bold(start) and self._is_bold(middle) and self._is_bold(end - 1)
         line = Line(text, left, right, main.y, round(main.size, 1), bold)
-        if is_right_to_left(text):
-            line.text = self._with_ligatures_in_order(start, text)
-            return line
-        line.text = self._with_shifts(start, end, main)
-        if right - left > 0.58 * main.size * len(text):
-            line.cells = tuple(
-                _paired(self._with_shifts(*span, main)) for span in self._cells(start, end)
-            )
+        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+            return self._in_reading_order(line, start, end)
+        # Most lines are drawn in one go, and so hold no change of size or height.
+        is_pieced = pdfium.FPDFText_CountRects(self._handle, self._index(start), len(text)) > 1
+        if is_pieced:
+            line.text = self._with_shifts(start, end, main)
+        is_sparse = right - left > 0.58 * main.size * len(text)
+        if is_sparse or (is_pieced and self._has_gutter(line)):
+            spans = list(self._cells(start, end))
+            if is_sparse:
+                line.cells = tuple(_paired(self._with_shifts(*span, main)) for span in spans)
+            if len(spans) > 1 and right - left > NARROWEST_COLUMN * len(spans) * main.size:
+                line.parts = tuple(self._fragment(*span) for span in spans)
         return line
+
+    def _has_gutter(self, line: Line) -> bool:
+        """Whether the pieces that were last counted leave a wide gap."""
+        edges = left, _, right, _ = [ctypes.c_double() for _ in range(4)]
+        index, reach = 0, math.inf
+        while pdfium.FPDFText_GetRect(self._handle, index, *edges):
+            if left.value - reach > line.size:
+                return True
+            index, reach = index + 1, right.value
+        return False
 
     def _with_shifts(self, start: int, end: int, main: _Glyph) -> str:
         """Powers, indices and note marks, which would otherwise run into their neighbours."""
         pieces = []
-        for match in _MAY_BE_SHIFTED.finditer(self._text, start, end):
-            glyph = self._glyph(match.start())
-            rise = glyph.y - main.y
-            if glyph.size < 0.9 * main.size and abs(rise) > 0.05 * main.size:
-                sign = match[0].replace("–", "-")
-                pieces += [self._text[start : match.start()], shifted(sign, raised=rise > 0)]
-                start = match.end()
-        return "".join(pieces) + self._text[start:end]
+        for rise, run in groupby(range(start, end), key=lambda offset: self._rise(offset, main)):
+            offsets = list(run)
+            at, stop = offsets[0], offsets[-1] + 1
+            text = self._text[at:stop]
+            is_attached = self._text[at - 1] != " " if at > start else text.isdigit()
+            # As in the logo of LaTeX.
+            is_ornament = text.isupper() and self._text[stop : stop + 1].isupper()
+            if rise and is_attached and len(text) <= _LONGEST_SHIFT and not is_ornament:
+                text = shifted(text.replace("–", "-"), raised=rise > 0)
+            pieces.append(text)
+        return "".join(pieces)
 
-    def _cells(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+    def _rise(self, offset: int, main: _Glyph) -> int:
+        """1 for a small raised character, -1 for a lowered one, and otherwise 0."""
+        pdfium.FPDFText_GetCharOrigin(self._handle, self._index(offset), *self._origin_at)
+        if self._y.value == main.y or self._text[offset] in f" {HYPHEN}":
+            return 0
+        glyph = self._glyph(offset)
+        if glyph.size >= 0.9 * main.size or abs(glyph.y - main.y) <= 0.05 * main.size:
+            return 0
+        return 1 if glyph.y > main.y else -1
+
+    def _cells(self, start: int, end: int) -> Iterator[Span]:
         words = [match.span() for match in re.compile(r"\S+").finditer(self._text, start, end)]
         for (_, stop), (following, _) in pairwise(words):
             before = self._glyph(stop - 1)
@@ -156,18 +214,24 @@ class PageText:
                 start = following
         yield start, end
 
-    def _with_ligatures_in_order(self, start: int, text: str) -> str:
-        """pdfium turns a right-to-left word round, and with it the letters of each ligature."""
-
-        def restore(word: re.Match[str]) -> str:
-            offsets = range(start + word.start(), start + word.end())
-            glyphs = (list(group) for _, group in groupby(offsets, self._glyph))
-            return "".join(self._text[offset] for glyph in glyphs for offset in reversed(glyph))
-
-        text = _RIGHT_TO_LEFT.sub(restore, text)
-        # The space after a Latin word ends up before it, and a vowel mark gets one of its own.
-        text = re.sub(r"(?<=[A-Za-z])(?=[\u05d0-\u05ea\u0621-\u064a])", " ", text)
-        return re.sub(r" ([\u064b-\u0652]+)(\w)", r"\2\1", text)
+    def _in_reading_order(self, line: Line, start: int, end: int) -> Line:
+        drawn = (
+            offset
+            for offset in range(start, end)
+            if self._text[offset] != HYPHEN
+            and not pdfium.FPDFText_IsGenerated(self._handle, self._index(offset))
+        )
+        shapes = []
+        for glyph, group in groupby(drawn, self._glyph):
+            offsets = list(group)
+            text = "".join(self._text[offset] for offset in offsets)
+            # pdfium turns a right-to-left word round, and with it the letters of each ligature.
+            text = text[::-1] if RIGHT_TO_LEFT.search(text) else text
+            shapes.append(Shape(text, *self._edges(offsets[0], glyph)))
+        if cells := cells_in_order(shapes, line.size, self._is_leftward):
+            line.text, line.cells = " ".join(cells), tuple(map(_paired, cells))
+            line.left, line.right = min(s.left for s in shapes), max(s.right for s in shapes)
+        return line
 
 
 def _paired(text: str) -> str:
@@ -181,14 +245,15 @@ def _paired(text: str) -> str:
 def _continues(line: Line, fragment: Line) -> bool:
     """pdfium starts a new line at most raised or lowered text."""
     size = max(line.size, fragment.size)
-    level = abs(fragment.y - line.y) < 0.6 * size
-    return level and -size < fragment.left - line.right < 3 * size and line.text[-1] != HYPHEN
+    level, gap = abs(fragment.y - line.y) < 0.6 * size, fragment.left - line.right
+    is_column = gap > size and line.right - line.left > NARROWEST_COLUMN * size
+    return level and -size < gap < 3 * size and not is_column and line.text[-1] != HYPHEN
 
 
 def _extend(line: Line, fragment: Line, has_space: bool) -> None:
     text = fragment.text
     between_words = line.text[-1].isalpha() and text[:4].isalpha() and len(text) > 4
-    is_apart = fragment.left - line.right > 0.3 * max(line.size, fragment.size)
+    is_apart = fragment.left - line.right > 0.15 * max(line.size, fragment.size)
     space = " " if has_space or is_apart or between_words else ""
     if fragment.size < 0.9 * line.size and len(text) <= 4 and abs(fragment.y - line.y) > 0.5:
         space, text = "", shifted(text, raised=fragment.y > line.y)
@@ -199,5 +264,6 @@ def _extend(line: Line, fragment: Line, has_space: bool) -> None:
     if line.cells or fragment.cells:
         before, after = line.cells or (line.text,), fragment.cells or (text,)
         line.cells = (*before[:-1], before[-1] + space + after[0], *after[1:])
+    line.parts = ()
     line.text += space + text
     line.right = fragment.right

@@ -16,6 +16,8 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
+from teachers_aid.reading.pdf.annotations import Overlay, read_overlay, wide_string
+from teachers_aid.reading.pdf.columns import down_the_columns
 from teachers_aid.reading.pdf.lines import Line, PageText
 
 MAX_PAGES = 10_000
@@ -52,6 +54,7 @@ class Page:
     lines: list[Line]
     figures: list[Figure]
     is_blank: bool
+    overlay: Overlay
 
 
 def check_opens(file: Attachment) -> None:
@@ -63,13 +66,15 @@ def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
     with _opened(file) as document:
         if len(document) > MAX_PAGES:
             raise refusals.too_large(file.name, f"{MAX_PAGES:,} pages")
+        # With no callbacks, a form can do nothing but give its values.
+        document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
         pages, characters = [], 0
         for index in range(len(document)):
             with closing(document[index]) as page, closing(page.get_textpage()) as text:
                 characters += text.count_chars()
                 if characters > MAX_CHARACTERS:
                     raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
-                pages.append(_page(index + 1, page, PageText(text.raw).lines()))
+                pages.append(_page(index + 1, page, text))
         return pages, list(_bookmarks(document))
 
 
@@ -119,13 +124,16 @@ def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
         return  # Packed in another way, or not at all.
 
 
-def _page(number: int, page: Any, lines: list[Line]) -> Page:
+def _page(number: int, page: Any, source: Any) -> Page:
     _, bottom, _, top = page.get_bbox()
+    lines = down_the_columns(PageText(source.raw).lines())
     text = "".join(line.text for line in lines)
     if not text.isprintable() and len(_UNMAPPED.findall(text)) > len(text) / 2:
         lines = []
     is_blank = pdfium.FPDFPage_CountObjects(page.raw) == 0
-    return Page(number, bottom, top, lines, list(_figures(page)), is_blank)
+    # What is typed over a scan does not make the scan readable.
+    overlay = read_overlay(page, source, lines) if lines or is_blank else Overlay()
+    return Page(number, bottom, top, lines, list(_figures(page)), is_blank, overlay)
 
 
 def _figures(page: Any) -> Iterator[Figure]:
@@ -164,15 +172,13 @@ def _descriptions(page: Any) -> dict[int, str]:
         if not waiting:
             break
         element = waiting.pop()
-        size = pdfium.FPDF_StructElement_GetAltText(element, None, 0)
-        buffer = ctypes.create_string_buffer(size)
-        pdfium.FPDF_StructElement_GetAltText(element, buffer, size)
+        description = wide_string(pdfium.FPDF_StructElement_GetAltText, element)
         for index in range(pdfium.FPDF_StructElement_CountChildren(element)):
             if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, index):
                 waiting.append(child)
-            elif size > 2:
+            elif description:
                 content = pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)
-                found[content] = buffer.raw[:-2].decode("utf-16-le", "ignore")
+                found[content] = description
     pdfium.FPDF_StructTree_Close(tree)
     found.pop(-1, None)
     return found
@@ -180,10 +186,7 @@ def _descriptions(page: Any) -> dict[int, str]:
 
 def _bookmarks(document: Any) -> Iterator[Bookmark]:
     for mark in document.get_toc():
-        size = pdfium.FPDFBookmark_GetTitle(mark.raw, None, 0)
-        buffer = ctypes.create_string_buffer(size)
-        pdfium.FPDFBookmark_GetTitle(mark.raw, buffer, size)
-        title = " ".join(buffer.raw[:-2].decode("utf-16-le", "ignore").split())
+        title = wide_string(pdfium.FPDFBookmark_GetTitle, mark.raw)
         target = mark.get_dest()
         index = target.get_index() if target else None
         if title and index is not None:

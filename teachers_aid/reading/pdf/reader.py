@@ -12,12 +12,15 @@ from teachers_aid.reading import markup, typed
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.pdf import headings
+from teachers_aid.reading.pdf.annotations import Link
 from teachers_aid.reading.pdf.blocks import Block, Layout, body_size
 from teachers_aid.reading.pdf.lines import HYPHEN
 from teachers_aid.reading.pdf.margins import in_margin, take_margins
 from teachers_aid.reading.pdf.pages import Figure, Page, read_pages
+from teachers_aid.reading.spans import link_line
 from teachers_aid.reading.wording import ranges
 
+_BREAK_IN_WORD = re.compile(f"[{HYPHEN}\x02]")
 _REST_OF_SENTENCE = re.compile(r".{1,400}?[.!?][”\")]?(?: (?![a-z])|$)")
 
 
@@ -35,6 +38,8 @@ def read_pdf(file: Attachment) -> Document:
             f"{file.name}: no text could be read on page{'s' * (len(unread) > 1)} "
             f"{ranges(unread)}; a scanned page needs OCR first."
         )
+    if any(page.overlay.has_comments for page in pages):
+        builder.notices.append(f"{file.name}: comments were left out.")
     size = body_size(pages)
     margins = take_margins(pages, size)
     layout = Layout(pages)
@@ -76,6 +81,7 @@ class _Writer:
         self.builder = builder
         self.nesting = typed.ListNesting(tolerance=6)
         self.columns = 0
+        self.addresses: set[str] = set()
 
     def write(self, pages: list[Page], blocks: list[Block]) -> None:
         by_page = defaultdict(list)
@@ -86,12 +92,25 @@ class _Writer:
             self.builder.move_to(page=page.number)
             figures = [figure for figure in page.figures if _is_content(figure, page, uses)]
             figures.sort(key=lambda figure: figure.box[3])
+            printed = "".join(line.text for line in page.lines)
+            links = [link for link in page.overlay.links if link.address not in printed]
             for block in by_page[page.number]:
+                if block.level:
+                    self._links([link for link in links if link.y > block.lines[0].y + 20])
                 while figures and figures[-1].box[1] >= block.lines[0].y:
                     self._figure(figures.pop())
                 self._block(block)
             for figure in reversed(figures):
                 self._figure(figure)
+            self._links(links)
+
+    def _links(self, links: list[Link]) -> None:
+        """Each address once, after the text: a PDF's link is a box, and may cut through words."""
+        for words, address, _ in links:
+            if address not in self.addresses:
+                self.addresses.add(address)
+                self.columns = 0
+                self.builder.add(link_line(_BREAK_IN_WORD.sub("", words), address), "note")
 
     def _figure(self, figure: Figure) -> None:
         self.columns = 0

@@ -21,6 +21,7 @@ Role = Literal[
     "type",
     "explanation",
     "number",
+    "unrelated",
 ]
 
 _MAX_HEADING_CHARS = 300
@@ -50,17 +51,33 @@ def read_heading(index: int, heading: str) -> Column:
 
 def _read_words(index: int, heading: str, text: str) -> Column:
     found = re.findall(r"[^\W\d_]+|\d+|#", _REMARK.sub(" ", simplify(text)))
-    words = [_ORDINALS.get(word, word) for word in found]
+    words = [_ORDINALS.get(part, part) for word in found for part in _parts(word)]
+    if words == ["question", "title"]:  # The prompt in Google Forms, and elsewhere only a name.
+        return Column(index, heading, "prompt", exact=False)
     labels = [label for word in words if (label := _label(word)) is not None]
     meanings = [HEADER_WORDS.get(word) for word in words if _label(word) is None]
     # A heading is known by its start: "Answer 1 max 75 characters", not "Who gave the answer".
-    if "unrelated" in meanings or not any(meanings[:2] or labels):
+    if "unrelated" in meanings:
+        return Column(index, heading, "unrelated", exact=False)
+    if not any(meanings[:2] or labels):
         return Column(index, heading)
     label = labels[0] if labels else None
     role = _role({meaning for meaning in meanings if meaning}, label) if meanings else "option"
     if words in (["true", "false"], ["true", "or", "false"], ["t", "f"]):
         role, label = "answer", None
     return Column(index, heading, role, label, exact=None not in meanings, bare=not meanings)
+
+
+def _parts(word: str) -> list[str]:
+    """Exports run two words together: "questiontext", "optionb"."""
+    for cut in range(2, len(word)) if word not in HEADER_WORDS and len(word) < 25 else ():
+        start, end = word[:cut], word[cut:]
+        is_labelled = (
+            end in LETTERS[:6] and len(end) == 1 and start in ("option", "choice", "answer")
+        )
+        if start in HEADER_WORDS and (is_labelled or (len(end) > 3 and end in HEADER_WORDS)):
+            return [start, end]
+    return [word]
 
 
 def _label(word: str) -> int | None:
@@ -106,8 +123,10 @@ class Header:
         self.types = self._having("type")
         self.numbers = self._having("number")
         self.explanations = self._having("explanation")
+        self.unknown = [column for column in self._columns if column.role in (None, "option")]
         self.options = self._option_columns()
         self.keys = self._having("key")
+        self._take_numbered_keys()
         self._place_plain_answers()
         if len(self.answers) > 2:  # Any list has items, so the word counts only beside options.
             self.prompts = self.prompts or self._having("item")
@@ -145,6 +164,12 @@ class Header:
             following = self._columns[options[0].index + 1 :]
             options += takewhile(lambda column: not column.heading, following)
         return options
+
+    def _take_numbered_keys(self) -> None:
+        """After the options "A" to "D", Moodle's "Answer 1" and "Answer 2" are the keys."""
+        lettered = [column for column in self._having("option") if column.bare]
+        if not self.keys and len(lettered) > len(self.options) > 0 and len(lettered) > 2:
+            self.options, self.keys = lettered, self.options
 
     def _place_plain_answers(self) -> None:
         """A column called "Answer" is the key, unless another one is."""

@@ -15,7 +15,8 @@ Way = Literal["letter", "position", "text"]
 Options = Mapping[int, str]
 Readings = dict[Way, frozenset[int]]
 
-_SEPARATOR = re.compile(r"([,;|/&+\n]| (?:and|und|et) )")
+_AND = ("and", "und", "et", "y", "en")
+_SEPARATOR = re.compile(rf"([,;|/&+\n]| (?:{'|'.join(_AND)}) )")
 _LABELLED = re.compile(r"\(?([a-j]|\d{1,2})(?:[.):]| [-–]) (.+)")
 _MAX_KEY_PARTS = 60
 _WAY_NAMES = {"letter": "an option's letter", "position": "an option's position"}
@@ -137,7 +138,7 @@ def _by_label(key: str, options: Options, offset: int) -> Readings:
         return {}
     words = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)\.0+\b", "", text))
     skipped = ("option", "answer")
-    words = [w for w in words if HEADER_WORDS.get(w) not in skipped and w not in ("and", "und")]
+    words = [w for w in words if HEADER_WORDS.get(w) not in skipped and w not in _AND]
     if len(words) == 1 and words[0].isalpha() and list(words[0]) == sorted(set(words[0])):
         words = list(words[0])  # "ACD"
     readings: Readings = {}

@@ -33,9 +33,34 @@ def read_entries(table: Table) -> list[Entry]:
         entries = _one_option_a_row(header, prompt, _group(header, prompt, rows))
     else:
         entries = _one_question_a_row(header, prompt, rows)
+    if not (header.options or header.wrong):
+        _doubt_short_answers(header, entries, rows)
     if not any(entry.keys or entry.marked is not None for entry in entries):
         _lift_marks(entries)
     return entries
+
+
+def _doubt_short_answers(header: Header, entries: list[Entry], rows: list[Row]) -> None:
+    """A key that points to options which were not found is no answer to type."""
+    keyed = [(entry, row) for entry, row in zip(entries, rows, strict=True) if entry.keys]
+    pointing = [entry for entry, row in keyed if _points_at_unknown(header, entry, row)]
+    for entry in pointing if len(pointing) > len(keyed) / 2 else ():
+        entry.fault = 'seems to have options under unknown headings; use "Option A", "Option B"'
+    for entry, _ in keyed:
+        is_letter = re.fullmatch(r"\(?[A-Ja-j][.)]?", next(iter(entry.keys.values())))
+        if is_letter and _INLINE_LABEL.search(entry.prompt):
+            entry.fault = "has its options inside the question; give each option a column"
+    for entry, following in pairwise(entries):
+        if entry.prompt and following.keys and not following.prompt:
+            entry.fault = 'has more answers in the rows below; mark the keys in a "Correct" column'
+
+
+def _points_at_unknown(header: Header, entry: Entry, row: Row) -> bool:
+    columns = [column for column in header.unknown if cell(row, column.index)]
+    headings = [simplify(column.heading) for column in columns]
+    options = dict(enumerate(_cells(row, columns), 1))
+    key = next(iter(entry.keys.values()))
+    return len(columns) > 1 and (simplify(key) in headings or could_name_an_option(key, options))
 
 
 def _has_marked_options_for_answers(header: Header, prompt: Column, rows: list[Row]) -> bool:
@@ -142,6 +167,9 @@ def _overflow(header: Header, row: Row, entry: Entry) -> str:
 def _flag_meanings(rows: Sequence[Row], columns: Sequence[Column]) -> dict[str, bool]:
     """What each mark means, if these columns hold yes-or-no marks."""
     marks = [simplify(text) for row in rows for text in _cells(row, columns) if text]
+    if columns and "fraction" in simplify(columns[0].heading):  # Moodle's share of the marks.
+        shares = (mark for mark in marks if re.fullmatch(r"-?\d+(?:\.\d+)?%?", mark))
+        return FLAGS | {share: float(share.rstrip("%")) > 0 for share in shares}
     has_positions = "0" not in marks and any(mark in ("2", "3", "4") for mark in marks)
     if has_positions or sum(mark in FLAGS for mark in marks) <= len(marks) / 2:
         return {}

@@ -22,7 +22,7 @@ HEADER_WORDS = _table(
     "opciones alternativa choix proposition opzione opcao optie auswahl antwortmoglichkeit",
     answer="answer answers ans response responses antwort antworten respuesta respuestas reponse "
     "reponses risposta resposta antwoord",
-    correct="correct right key keys accepted acceptable expected iscorrect richtig richtige "
+    correct="correct right key keys accepted acceptable expected fraction richtig richtige "
     "korrekt korrekte correcta correctas correcto clave bonne bonnes correcte corretta esatta "
     "correta gabarito juist juiste goed goede",
     solution="solution losung solucion soluzione corrige",

@@ -8,6 +8,7 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.grids import read_workbook
 from teachers_aid.reading.sheets.workbook import Grid, Row
+from teachers_aid.reading.spans import link_line
 
 
 def read_sheets(file: Attachment) -> Document:
@@ -31,6 +32,11 @@ def _add_sheet(builder: DocumentBuilder, grid: Grid) -> None:
     for row in grid.rows[:start]:  # A title or instructions above the header.
         builder.add(markup.paragraph(_filled(row)[0]), row=row.number)
     _add_table(builder, grid.rows[start:])
+    for row in grid.rows if grid.links else ():
+        for column, text in enumerate(row.cells):
+            address = grid.links.get((row.number, column), "")
+            if text.strip() and address.removeprefix("mailto:").rstrip("/") not in text:
+                builder.add(link_line(text, address), "note", row.number)
     for text in grid.text_boxes:
         builder.add(markup.paragraph(text))
     for description in grid.pictures:

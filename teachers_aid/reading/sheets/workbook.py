@@ -38,6 +38,8 @@ class Grid:
     # The descriptions of the pictures, and the text of the boxes, that float over the cells.
     pictures: list[str] = field(default_factory=list)
     text_boxes: list[str] = field(default_factory=list)
+    # Where cells link to, by row and column.
+    links: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
 @dataclass

@@ -54,6 +54,11 @@ def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bo
                 cells[column] = _with_shifts(cells[column], runs, source.book.font_list)
         hidden = index in source.rowinfo_map and source.rowinfo_map[index].hidden
         sheet.add_row(index + 1, cells, bool(hidden))
+    for link in source.hyperlink_list:
+        if link.type == "url":
+            sheet.grid.links[link.frowx + 1, link.fcolx] = link.url_or_path
+    if source.cell_note_map:
+        sheet.notice("comments were left out")
     sheet.hidden_columns.update(key for key, info in source.colinfo_map.items() if info.hidden)
     for top, bottom, left, right in source.merged_cells:
         sheet.merge(range(top + 1, bottom + 1), range(left, right))

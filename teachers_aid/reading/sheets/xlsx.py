@@ -53,9 +53,8 @@ class _Reader:
             elif element.get("state", "visible") != "visible":
                 self.workbook.hidden_sheets.append(name)
             else:
-                key = next(key for key in element.attrib if str(key).endswith("}id"))
                 # Taken out, so that one part cannot be read over and over.
-                self._read_sheet(name, self.links.pop(element.get(key, "")).path)
+                self._read_sheet(name, self.links.pop(_relationship(element)).path)
 
     def _format_codes(self, path: str) -> dict[str | None, str]:
         codes = dict(BUILT_IN)
@@ -76,7 +75,8 @@ class _Reader:
         sheet = GridBuilder(self.workbook, name)
         self.uncomputed = []
         number = 0
-        for element in self.archive.elements(path, "row", "col", "mergeCell"):
+        addresses = self.archive.addresses(path)
+        for element in self.archive.elements(path, "row", "col", "mergeCell", "hyperlink"):
             hidden = element.get("hidden") in _TRUE
             if (kind := local_name(element)) == "row" and local_name(
                 element.getparent()
@@ -85,6 +85,9 @@ class _Reader:
                 sheet.add_row(number, self._cells(element, number), hidden)
             elif kind == "mergeCell":
                 sheet.merge(*_area(element.get("ref", "")))
+            elif address := addresses.pop(_relationship(element), ""):
+                rows, columns = _area(element.get("ref", ""))
+                sheet.grid.links[rows.start, columns.start] = address
             elif hidden:
                 sheet.hide_columns(
                     range(int(element.get("min", 1)) - 1, int(element.get("max", 0)))
@@ -97,6 +100,8 @@ class _Reader:
         for link in self.archive.links(path).values():
             if link.kind == "drawing":
                 self._read_drawing(link.path, sheet)
+            elif link.kind == "comments":
+                sheet.notice("comments were left out")
         sheet.finish()
 
     def _cells(self, row: Element, number: int) -> list[str]:
@@ -143,14 +148,30 @@ class _Reader:
         return show_number(value, self.codes.get(style, ""), self.from_1904)
 
     def _read_drawing(self, path: str, sheet: GridBuilder) -> None:
+        parts = self.archive.links(path)
         for shape in self.archive.elements(path, "pic", "sp", "graphicFrame"):
             about = shape.find("*/{*}cNvPr")
             if about is None or about.get("hidden") in _TRUE:
                 continue
             if local_name(shape) != "sp":
-                sheet.grid.pictures.append(about.get("descr") or about.get("title") or "")
+                chart = parts.pop(_relationship(shape.find(".//{*}chart")), None)
+                title = self._chart_title(chart.path) if chart else ""
+                sheet.grid.pictures.append(title or about.get("descr") or about.get("title") or "")
             for paragraph in shape.iterfind("{*}txBody/{*}p"):
                 sheet.grid.text_boxes.append("".join(map(all_text, paragraph.iter("{*}t"))))
+
+    def _chart_title(self, path: str) -> str:
+        """The values of a workbook's chart stand in its cells already."""
+        for title in self.archive.elements(path, "title", "ser"):
+            if local_name(title.getparent()) == "chart":
+                words = "".join(map(all_text, title.iter("{*}t", "{*}v")))
+                return f"Chart: {words}" if words else "Chart"
+        return "Chart"
+
+
+def _relationship(element: Element | None) -> str:
+    stated = () if element is None else element.items()
+    return next((str(value) for key, value in stated if str(key).endswith("}id")), "")
 
 
 @lru_cache(maxsize=MAX_COLUMNS)

@@ -94,6 +94,13 @@ def markdown_lines(spans: Sequence[Span]) -> list[str]:
     return [text for line in lines if (text := _line(line).strip())]
 
 
+def link_line(words: str, address: str) -> str:
+    """A link on a line of its own. Empty for an address that no browser should follow."""
+    if not markup.is_safe_address(address):
+        return ""
+    return _line([Span(" ".join(words.split()) or address, link=address)])
+
+
 def _line(spans: list[Span]) -> str:
     pieces: list[str] = []
     for link, group in groupby((span for span in spans if span.text), key=_safe_link):
@@ -179,12 +186,17 @@ def _unmarked(spans: list[Span], in_link: bool) -> str:
 
 def _code(text: str) -> str:
     before, code, after = _trim(text)
-    ticks = "`" * (longest_backtick_run(code) + 1)
+    ticks = "`" * (_longest_backtick_run(code) + 1)
     padding = " " if len(ticks) > 1 else ""
     return f"{before}{ticks}{padding}{code}{padding}{ticks}{after}" if code else text
 
 
-def longest_backtick_run(text: str) -> int:
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max(3, _longest_backtick_run(code) + 1)
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _longest_backtick_run(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)
 
 

@@ -43,6 +43,8 @@ _FIRST_FEW = {
         *("Tenth", "Eleventh", "Twelfth"),
     ),
 }
+# The formats of HTML and OpenDocument, which go by their first numeral.
+BY_SAMPLE = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _ZEROS = {"decimalFullWidth": "０", "hindiNumbers": "०", "thaiNumbers": "๐"}
 
 
