@@ -279,10 +279,11 @@ class CourseWriter:
             return item
 
         try:
-            self.track(key, self._new.add_titled(entity, title, containers, item_with)[0])
+            item = self._new.add_titled(entity, title, containers, item_with)
         except Refusal:
             self.rows[key] = TrackedRow()
             raise
+        self.track(key, item[0])
 
 
 def annotate_question(lead: ChangeOperation, written: WrittenQuestion) -> None:

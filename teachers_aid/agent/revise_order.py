@@ -9,7 +9,7 @@ from typing import Any
 from teachers_aid.agent.arranging import arrange
 from teachers_aid.agent.course import Containers, CourseWriter
 from teachers_aid.agent.revise_rows import RevisedRows
-from teachers_aid.catalog import Entity
+from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.catalog.layout import column_to, placed_in
 from teachers_aid.checking import Row
 from teachers_aid.checking.uniqueness import position_rule
@@ -85,17 +85,31 @@ class OrderReviser:
         }
         if names.keys().isdisjoint(placed) or outer is None or column not in entity.fields:
             return {}
+        held = self._held(entity, outer, containers[outer])
+        others = self._taken_by_others(entity, outer, containers[outer], held)
         positions = arrange(
-            {row: row.value(column) or 0 for row in self._held(entity, outer, containers[outer])},
+            {row: row.value(column) or 0 for row in held} | others,
             list(names.values()),
             {name for key, name in names.items() if key in placed},
-            {stored[name] for name in leaving if name in stored},
+            {*others, *(stored[name] for name in leaving if name in stored)},
             unique=position_rule(entity) is not None,
         )
         for row, position in positions.items():
             if isinstance(row, Row):
                 self._rows.update(row, column, position, "It follows the source's new order.")
         return {key: {column: at} for key, at in positions.items() if isinstance(key, str)}
+
+    def _taken_by_others(
+        self, entity: Entity, outer: Entity, id: Any, held: list[Row]
+    ) -> dict[Any, int]:
+        """Unique positions of rows that cannot move: of another kind, or hidden by a manager."""
+        rule, link = position_rule(entity), column_to(entity, outer)
+        if rule is None or link not in rule.columns or is_reference(id):
+            return {}
+        rows = all_rows(rule.model, self._course.builder.catalog.database)
+        rows = rows.filter(**{f"{entity.columns[link].name}__pk": id})
+        rows = rows.exclude(pk__in=[row.pk for row in held])
+        return {(at,): at for at in rows.values_list(entity.roles["order"], flat=True) if at}
 
     def _held(self, entity: Entity, outer: Entity, id: Any) -> list[Any]:
         if is_reference(id):

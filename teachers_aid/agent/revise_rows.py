@@ -103,7 +103,8 @@ class RevisedRows:
         except Refusal as refusal:
             self.ask(f"{gone}, but stays: {refusal}")
             return None
-        if any((casualty.entity, casualty.id) not in own for casualty in checked.cascade):
+        links = {holder.name for holder in row.entity.holders}
+        if any(c.entity not in links and (c.entity, c.id) not in own for c in checked.cascade):
             self._builder.drop(checked.key)
             self.ask(f"{gone}, but stays, as it holds other content.")
             return None

@@ -12,7 +12,7 @@ from django.db.models.signals import pre_save
 from teachers_aid.apply.positions import Positions
 from teachers_aid.apply.slugs import Slugs
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.entity import fills_itself, needs_value, runs_host_code
+from teachers_aid.catalog.entity import AnyField, fills_itself, needs_value, runs_host_code
 from teachers_aid.checking import Row, Step
 
 
@@ -23,17 +23,26 @@ class _Default(int):
 class Filler:
     """For one entity. What the host may fill is left empty until all its code has run."""
 
-    def __init__(self, entity: Entity, steps: Sequence[Step], database: str) -> None:
+    def __init__(
+        self, entity: Entity, steps: Sequence[Step], database: str, kept: dict[AnyField, Any]
+    ) -> None:
+        """`kept` is the same for a whole plan: lessons and quizzes may number one table."""
         self._entity = entity
         self._hosted = runs_host_code(entity.model)
-        self._slugs = {column: Slugs(entity, column, database) for column in entity.slugs}
+        self._slugs: dict[str, Slugs] = {
+            column: kept.setdefault(entity.columns[column], Slugs(entity, column, database))
+            for column in entity.slugs
+        }
         new = [step.values for step in steps if step.operation.action in ("create", "attach")]
         changed = [step.values for step in steps if step.operation.action == "update"]
         for column, slugs in self._slugs.items():
-            slugs.prepare(map(slugs.wish, new), (v[column] for v in changed if column in v))
-        order = entity.roles.get("order")
-        stated = (step.proposed[order] for step in steps if order in step.proposed)
-        self._positions = Positions(entity, database, stated) if order else None
+            wishes = (slugs.wish(entity, values) for values in new)
+            slugs.prepare(wishes, (values[column] for values in changed if column in values))
+        self._positions: Positions | None = None
+        if order := entity.roles.get("order"):
+            positions = kept.setdefault(entity.columns[order], Positions(entity, database))
+            positions.reserve(step.proposed[order] for step in steps if order in step.proposed)
+            self._positions = positions
         self._late = {c for c in (*entity.slugs, order) if c and self._is_left_to_host(c)}
         self._empty_parents = {p for p in entity.links.values() if not runs_host_code(p.model)}
         self._saving: tuple[models.Model, Mapping[str, Any], dict[str, str]] | None = None
@@ -53,7 +62,7 @@ class Filler:
     ) -> None:
         settled, provisional = {}, {}
         for column, slugs in self._slugs.items():
-            wish = slugs.wish(values)
+            wish = slugs.wish(self._entity, values)
             if column in self._late and column not in values:
                 provisional[column] = wish
             elif column in values and not slugs.must_be_unique:
@@ -97,7 +106,11 @@ class Filler:
             if slug == settled.get(column, False) or fills_itself(self._entity.columns[column]):
                 continue
             if not slug or slugs.must_be_unique:
-                setattr(instance, column, slugs.claim(instance, slug or slugs.wish(values)))
+                setattr(
+                    instance,
+                    column,
+                    slugs.claim(instance, slug or slugs.wish(self._entity, values)),
+                )
         positions = self._positions
         if positions and not fills_itself(self._entity.columns[positions.column]):
             if isinstance(getattr(instance, positions.column), _Default | None):

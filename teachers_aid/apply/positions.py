@@ -12,9 +12,9 @@ from teachers_aid.checking.uniqueness import position_rule
 
 
 class Positions:
-    """For one entity that has the role "order"."""
+    """For one column that has the role "order", which multi-table entities may share."""
 
-    def __init__(self, entity: Entity, database: str, stated: Iterable[Any]) -> None:
+    def __init__(self, entity: Entity, database: str) -> None:
         self.column = entity.roles["order"]
         rule = position_rule(entity)
         tenant = [entity.tenant.attname] if entity.tenant else []
@@ -22,10 +22,14 @@ class Positions:
         # The columns in which siblings agree.
         self.shared = [column for column in columns if column != self.column]
         self._rows = all_rows(entity.columns[self.column].model, database)
-        # A later operation may ask for one of these.
-        self._reserved = set(stated) if rule else set()
+        self._is_unique = rule is not None
+        self._reserved: set[Any] = set()
         self._last: dict[tuple[Any, ...], int] = {}
         self._looked_up: set[tuple[Any, ...]] = set()
+
+    def reserve(self, stated: Iterable[Any]) -> None:
+        """A later operation asks for one of these."""
+        self._reserved.update(stated if self._is_unique else ())
 
     def next(self, row: Model, *, stored_siblings: bool) -> int:
         key = self._key(row)

@@ -17,10 +17,9 @@ _SUFFIX_ROOM = 6
 
 
 class Slugs:
-    """For one column of one entity."""
+    """For one column, which multi-table entities may share."""
 
     def __init__(self, entity: Entity, column: str, database: str) -> None:
-        self._entity = entity
         self._column = column
         self._field = entity.columns[column]
         self._limit = self._field.max_length or 255
@@ -35,15 +34,16 @@ class Slugs:
         self._stems_looked_up: set[str] = set()
         self._suffixes: dict[tuple[Any, ...], int] = {}
 
-    def wish(self, values: Mapping[str, Any]) -> str:
+    def wish(self, entity: Entity, values: Mapping[str, Any]) -> str:
         unicode = getattr(self._field, "allow_unicode", False)
-        slug = values.get(self._column) or slugify(self._entity.label(values), unicode)
-        return str(slug or slugify(self._entity.name))[: self._limit].strip("-") or "-"
+        slug = values.get(self._column) or slugify(entity.label(values), unicode)
+        return str(slug or slugify(entity.name))[: self._limit].strip("-") or "-"
 
     def prepare(self, wishes: Iterable[str], reserved: Iterable[str]) -> None:
-        self._looked_up = set(wishes)
-        self._taken.update(in_batches(self._rows, self._column, self._looked_up))
-        self._reserved = set(reserved)
+        new = set(wishes) - self._looked_up
+        self._looked_up |= new
+        self._taken.update(in_batches(self._rows, self._column, new))
+        self._reserved.update(reserved)
 
     def claim(self, row: Model, wish: str) -> str:
         """The wish, or the wish with the first free number."""

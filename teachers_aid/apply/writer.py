@@ -32,7 +32,8 @@ class Writer:
         by_entity = defaultdict(list)
         for step in steps:
             by_entity[step.row.entity].append(step)
-        self._fillers = {e: Filler(e, own, self._database) for e, own in by_entity.items()}
+        kept: dict[Any, Any] = {}
+        self._fillers = {e: Filler(e, own, self._database, kept) for e, own in by_entity.items()}
         with ExitStack() as stack:
             for filler in self._fillers.values():
                 stack.enter_context(filler.listening())

@@ -14,12 +14,8 @@ from teachers_aid.catalog.entity import (
     AnyField,
     Entity,
     EntityCatalog,
-    fills_itself,
-    needs_value,
-    runs_host_code,
 )
 from teachers_aid.catalog.layout import LessonLayout, can_hold
-from teachers_aid.catalog.managers import hides_drafts
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import HOOKS, Config, SettingsError, load
 from teachers_aid.vocabulary import vocabulary_faults
@@ -164,13 +160,6 @@ def _draft(entity: Entity) -> Iterator[Fault]:
                 f"{where} gives {column!r} the value {value!r}, which reads as published.",
                 "Give the value that hides a row. Any other fixed value belongs in 'defaults'.",
             )
-    if not entity.config.queryset and hides_drafts(entity):
-        yield (
-            f"The default manager of {entity.model._meta.label} leaves out drafts, so nothing "
-            "that is drafted could be found again.",
-            f"Set {setting(entity.name, 'queryset')} to a function that gives all the rows, "
-            "drafts too, that a scope may work on.",
-        )
 
 
 def _wrong_value(entity: Entity, column: str, value: Any) -> str:
@@ -191,7 +180,11 @@ def _wrong_value(entity: Entity, column: str, value: Any) -> str:
 def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
     for row in (entity, *dict.fromkeys(r.through for r in entity.relations.values())):
         for column, field in row.columns.items():
-            if column not in (*row.fields, *row.supplied) and _stays_empty(row, field):
+            if (
+                column not in (*row.fields, *row.supplied)
+                and not field.null
+                and row.must_be_given(field)
+            ):
                 yield (
                     f"{row.model._meta.label}.{field.name} is required, and nothing in "
                     f"{setting(entity.name)} fills it.",
@@ -199,17 +192,6 @@ def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
                     if row is entity
                     else "Give the field a default, or take the relation out of RELATIONS.",
                 )
-
-
-def _stays_empty(entity: Entity, field: AnyField) -> bool:
-    if field.null or field.auto_created or getattr(field.remote_field, "parent_link", False):
-        return False
-    if needs_value(field):
-        return True
-    # No form asks for it, and still the database will.
-    has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
-    automatic = has_default or field.empty_strings_allowed or getattr(field, "generated", False)
-    return not (automatic or fills_itself(field) or runs_host_code(entity.model))
 
 
 def _way_to_fill(field: AnyField, catalog: EntityCatalog) -> str:

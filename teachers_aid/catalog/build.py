@@ -222,10 +222,17 @@ class _Builder:
         limit = type_field.get_limit_choices_to()
         names = conventions.limited_to(limit)
         for target in self.catalog:
-            loose = not (target.containers or target.config.shared or target is entity)
+            loose = not (
+                target.parents or target.groups or target.config.shared or target is entity
+            )
             loose = loose and target.name not in ("curriculum", "course", "module")
             loose = loose and target not in entity.parents.values()
-            if target.model._meta.model_name in names if names else loose:
+            private = target.model._meta.private_fields
+            listed = target.model._meta.model_name in names or any(
+                field.one_to_many and field.related_model is entity.model for field in private
+            )
+            # Where nothing says what the key may hold, a quiz is not taken for a lesson's item.
+            if listed or (loose and not names and target.name not in ("test", "question")):
                 entity.generic.targets.append(target)
                 if loose and entity.parents:
                     target.holders.append(entity)

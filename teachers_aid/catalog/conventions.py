@@ -23,7 +23,10 @@ _SECRET_WORDS = re.compile(
 )
 _TEXT = (models.CharField, models.TextField)
 _TITLES = ("title", "name", "heading", "label")
-_ORDERS = ("order", "position", "sort_order", "ordering", "sequence", "sort", "index", "rank")
+_ORDERS = (
+    *("order", "position", "sort_order", "display_order", "order_index", "ordering", "sequence"),
+    *("sort", "index", "rank"),
+)
 _BODIES = ("body", "content", "text", "html", "markdown", "description")
 _SUMMARIES = ("summary", "description", "overview", "abstract", "intro", "introduction")
 _PROMPTS = ("prompt", "question_text", "question", "text", "stem", "content", "body", *_TITLES)
@@ -50,7 +53,7 @@ _OTHER_ROLE_NAMES: dict[Role, tuple[str, ...]] = {
     "summary": _SUMMARIES,
 }
 _ROLE_KINDS: dict[Role, Any] = {
-    "order": models.IntegerField,
+    "order": (models.IntegerField, models.FloatField, models.DecimalField),
     "is_correct": models.BooleanField,
     "type": (models.CharField, models.IntegerField),
 }
@@ -101,7 +104,9 @@ def is_offered_by_default(field: AnyField) -> bool:
 def infer_roles(entity: Entity, taken: Iterable[str]) -> dict[Role, str]:
     roles: dict[Role, str] = {}
     used = set(taken)
-    usual = {"order": _ORDERS, **_ROLE_NAMES.get(entity.name, _OTHER_ROLE_NAMES)}
+    # A course's number is its name in a prospectus.
+    orders = (*_ORDERS, "number") if entity.name in HIERARCHY[2:] else _ORDERS
+    usual = {"order": orders, **_ROLE_NAMES.get(entity.name, _OTHER_ROLE_NAMES)}
     for role, names in usual.items():
         if role in entity.config.roles:
             continue

@@ -6,10 +6,10 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, router
 from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
@@ -20,6 +20,8 @@ from teachers_aid.plan import ChangeOperation, is_reference, to_json
 AnyField: TypeAlias = "models.Field[Any, Any]"
 # The names that drafting understands, from the outermost in.
 HIERARCHY = ("curriculum", "course", "module", "lesson", "test", "question", "question_option")
+# The fields that Django numbers by itself.
+_NUMBERED = (models.AutoField, models.OrderWrt)
 
 
 @dataclass(eq=False)
@@ -111,13 +113,24 @@ class Entity:
         columns = [
             column
             for column, field in self.fields.items()
-            if needs_value(field) and column not in self.supplied
+            if self.must_be_given(field) and column not in self.supplied
         ]
         if self.generic and not self.columns[self.generic.id_column].null:
             columns.append(self.generic.name)
         return columns
 
-    @cached_property
+    def must_be_given(self, field: AnyField) -> bool:
+        """Whether a form would insist on it, or else the database, with no code to fill it in."""
+        if getattr(field.remote_field, "parent_link", False):
+            return False
+        has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
+        automatic = field.auto_created or field.generated or isinstance(field, _NUMBERED)
+        if has_default or automatic or field.null or field.empty_strings_allowed:
+            return needs_value(field)
+        has_code = runs_host_code(self.model) or self.model.clean is not models.Model.clean
+        return needs_value(field) or not (has_code or fills_itself(field))
+
+    @property
     def containers(self) -> list[Entity]:
         return [*self.parents.values(), *(group.target for group in self.groups), *self.holders]
 
@@ -143,11 +156,17 @@ class Entity:
     def is_draft(self, instance: models.Model) -> bool:
         return all(getattr(instance, column) == value for column, value in self.hidden.items())
 
-    def parse_id(self, value: Any) -> Any:
-        """The primary key that a value stands for, or None where it cannot be one."""
+    @cached_property
+    def key_field(self) -> AnyField:
+        """The field that gives the primary key its type, past any multi-table parents."""
         key: Any = self.model._meta.pk
         while key.is_relation:
             key = key.target_field
+        return cast("AnyField", key)
+
+    def parse_id(self, value: Any) -> Any:
+        """The primary key that a value stands for, or None where it cannot be one."""
+        key = self.key_field
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         if isinstance(value, bool | float | dict | list) or not str(value).isprintable():
@@ -182,11 +201,15 @@ class Entity:
         return None
 
     def content_type_id(self) -> int:
+        """0 while the model has none: get_for_model() would write one, during a proposal."""
         from django.contrib.contenttypes.models import ContentType
-        from django.db import router
 
         types = ContentType.objects.db_manager(router.db_for_write(self.model))
-        return int(types.get_for_model(self.model).pk)
+        table: Any = self.model._meta.concrete_model
+        try:
+            return types.get_by_natural_key(table._meta.app_label, table._meta.model_name).pk
+        except ContentType.DoesNotExist:
+            return 0
 
     @cached_property
     def label_column(self) -> str | None:
@@ -247,6 +270,10 @@ class EntityCatalog:
         """The through models of the relations that may change."""
         relations = (relation for entity in self for relation in entity.relations.values())
         return {relation.through.model: relation.through for relation in relations}
+
+    @cached_property
+    def hidden_values(self) -> dict[AnyField, Any]:
+        return {e.columns[column]: value for e in self for column, value in e.hidden.items()}
 
     @cached_property
     def tenant_field(self) -> AnyField | None:

@@ -60,11 +60,18 @@ def placed_in(
         elif not placed and (joint := Joint.between(container, entity)):
             operations.append(joint.operation("attach", id, f"${ref}"))
             placed = True
+    for holder in entity.holders if entity.name == "test" and not placed else ():
+        assert holder.generic
+        if any(column_to(holder, container) for container in containers):
+            link = {holder.generic.name: f"${ref}"}
+            return operations + placed_in(holder, link, f"{ref}-place", containers)
     return operations
 
 
 def can_hold(outer: Entity, inner: Entity) -> bool:
-    return bool(column_to(inner, outer) or Joint.between(outer, inner))
+    return any(column_to(each, outer) for each in (inner, *inner.holders)) or bool(
+        Joint.between(outer, inner)
+    )
 
 
 @dataclass(frozen=True)

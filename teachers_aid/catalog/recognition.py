@@ -94,8 +94,9 @@ def recognise(candidates: Sequence[Any]) -> dict[str, Any]:
             take("content", [holder])
             take("lesson", items)
     take("lesson", filter(_has_text, _named("lesson", free)))
-    inside = [model for model in free if found.get("course") in _containers(model, candidates)]
-    take("module", _named("module", inside if "course" in found else free))
+    course = found.get("course")
+    inside = [m for m in free if not course or _containers(m, [course]) or many_to_many(m, course)]
+    take("module", _named("module", inside))
     take("lesson", _named("lesson", [model for model in free if _containers(model, candidates)]))
     for name, model in _by_shape(found, free):
         take(name, [model])

@@ -7,13 +7,14 @@ from operator import or_
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Cast, Replace
 
 from teachers_aid import conf
 from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog
-from teachers_aid.catalog.managers import filters_rows, managed_rows
+from teachers_aid.catalog.managers import filters_rows, managed_rows, with_drafts
 from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.scope import Scope
 
@@ -67,9 +68,7 @@ def anchors(entity: Entity) -> list[list[Entity]]:
 
 def _as_key(column: AnyField, entity: Entity) -> Cast:
     """A generic key's column, in the type of the entity's own key."""
-    key: Any = entity.model._meta.pk
-    while key.is_relation:
-        key = key.target_field
+    key = entity.key_field
     if isinstance(key, models.UUIDField) and not isinstance(column, models.UUIDField):
         # Some databases keep a UUID without its dashes, and all read one that way.
         return Cast(Replace(column.attname, Value("-"), output_field=column), key)
@@ -149,11 +148,14 @@ class ScopedRows:
             # The host's queryset decides whose rows these are, so that colleagues can share.
             rows = self._hosts_choice(entity, entity.config.queryset)
         else:
-            rows = self._managed(entity)
+            rows = with_drafts(self._managed(entity), self.catalog)
             if entity.owner and self.scope.user is not None and not entity.config.shared:
                 rows = rows.filter(**{f"{owner_lookup(entity.owner)}__pk": self.scope.user.pk})
         if entity.tenant:
-            rows = rows.filter(**{entity.tenant.attname: self._tenant_value(entity.tenant)})
+            own = Q(**{entity.tenant.attname: self._tenant_value(entity.tenant)})
+            # In a lookup table, a row of no tenant is everyone's.
+            common = entity.config.shared and entity.tenant.null
+            rows = rows.filter(own | Q(**{entity.tenant.attname: None}) if common else own)
         rows = rows.using(self.catalog.database).filter(self._inside_scope(entity))
         ids: QuerySet[Any] = rows.order_by().values("pk")
         return ids
@@ -225,7 +227,10 @@ class ScopedRows:
     def _tenant_value(self, field: Any) -> Any:
         tenant = self.scope.tenant
         if not isinstance(tenant, models.Model):
-            return field.to_python(tenant)
+            try:
+                return field.to_python(tenant)
+            except ValidationError:
+                raise ScopeError(f"The scope's tenant {tenant!r} is not a valid key.") from None
         if field.is_relation and not isinstance(tenant, field.related_model):
             raise ScopeError(f"The scope's tenant is not a {field.related_model._meta.label}.")
         return getattr(tenant, field.target_field.attname) if field.is_relation else tenant.pk

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from teachers_aid.checking.projection import Row
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Clash, Refusal
 
 
 def require_constraints(row: Row, database: str, *, table_changed: bool) -> None:
@@ -37,7 +37,15 @@ def require_constraints(row: Row, database: str, *, table_changed: bool) -> None
         try:
             constraint.validate(model, instance, exclude=exclude, using=database)
         except ValidationError as error:
+            if isinstance(constraint, models.UniqueConstraint):
+                names = " and ".join(_compared(constraint))
+                raise Clash(f"another {entity.word} has the same {names}. Change it.") from None
             raise Refusal(" ".join(error.messages)) from None
+
+
+def _compared(constraint: Any) -> list[str]:
+    parts = models.Func(*constraint.expressions).flatten()
+    return [*constraint.fields, *(part.name for part in parts if isinstance(part, models.F))]
 
 
 def _key(field: Any, row: Row) -> Any:

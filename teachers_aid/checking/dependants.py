@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.db import router
-from django.db.models import Count, QuerySet
+from django.db.models import CharField, Count, IntegerField, QuerySet, TextField
 
 from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog.build import generic_link
 from teachers_aid.catalog.conventions import on_delete
 from teachers_aid.checking.projection import Projection, Row, in_batches
 
@@ -30,6 +32,8 @@ class Pointer:
     only: dict[str, Any] = field(default_factory=dict)
     # The site's own structure, such as a multi-table child, and so no record of a learner's.
     structural: bool = False
+    # A generic key that no delete follows: such records are counted, and stand in nobody's way.
+    loose: bool = False
 
 
 class Dependants:
@@ -48,9 +52,9 @@ class Dependants:
         return self._inside[row]
 
     def outside(self, row: Row) -> Counter[Pointer]:
-        """How many rows of other models point at this one."""
+        """How many rows of other models a delete of this one would take or break."""
         self.load_outside([row])
-        return self._outside[row]
+        return Counter({p: count for p, count in self._outside[row].items() if not p.loose})
 
     def load_inside(self, rows: Iterable[Row]) -> None:
         for entity, new in _unknown_by_entity(rows, self._inside).items():
@@ -126,7 +130,7 @@ class Dependants:
     def _tracks_answers(self, question: Entity) -> bool:
         option = self._catalog.entities.get("question_option", question)
         pointers = (*self._pointers(question), *self._pointers(option))
-        return any(not p.structural and not self._entities_of(p.model) for p in pointers)
+        return any(not (p.structural or p.loose or self._entities_of(p.model)) for p in pointers)
 
     def _hold(self, entity: Entity, rows: list[Row]) -> None:
         """At apply, keep a learner from adding a record to a row that is about to go."""
@@ -169,9 +173,10 @@ class Dependants:
             for other in self._catalog
             if other.generic and entity in other.generic.targets
         }
+        loose = {key for key in _generic_records(entity) if not self._entities_of(key[0])} - generic
         return pointers + [
-            Pointer(model, column, only={kind: entity.content_type_id()})
-            for model, kind, column in sorted(generic, key=str)
+            Pointer(key[0], key[2], only={key[1]: entity.content_type_id()}, loose=key in loose)
+            for key in sorted(generic | loose, key=str)
         ]
 
     def _entities_of(self, model: Any) -> list[Entity]:
@@ -194,6 +199,16 @@ class Dependants:
 
 def _links_to_people(through: Any) -> bool:
     return any(field.related_model is get_user_model() for field in through._meta.concrete_fields)
+
+
+def _generic_records(entity: Entity) -> Iterator[tuple[Any, str, str]]:
+    """The generic keys of people's records, such as progress, that can hold the entity's key."""
+    key: Any = entity.key_field
+    for model in () if entity.model._meta.auto_created else apps.get_models():
+        if (link := generic_link(model)) and not model._meta.proxy and _links_to_people(model):
+            fitting = IntegerField if isinstance(key, IntegerField) else type(key)
+            if isinstance(model._meta.get_field(link.id_column), (CharField, TextField, fitting)):
+                yield model, link.type_column, link.id_column
 
 
 def _unknown_by_entity(rows: Iterable[Row], known: dict[Row, Any]) -> dict[Entity, list[Row]]:

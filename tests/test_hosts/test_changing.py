@@ -191,3 +191,27 @@ def test_the_reviewer_sees_how_many_learner_records_refer_to_a_row(site, made, e
     answer = site.run("propose_update", entity=entity, id=str(row.pk), attributes={column: "New"})
 
     assert "2 learner records" in answer
+
+
+@only(COLLEGE)
+def test_protect_and_restrict_are_heard_when_a_delete_is_proposed(site, made):
+    later = college.Lecture.objects.create(
+        course=site.root, name="Next", follows_id=made["lesson1"], homework_id=made["test1"]
+    )
+
+    for entity in ("lesson", "test", "course"):
+        answer = site.run("propose_delete", entity=entity, id=made[f"{entity}1"])
+        assert f"lesson {later.pk} protects this {entity}" in answer
+    site.record("propose_update", entity="lesson", id=later.pk, attributes={"follows": None})
+    site.record("propose_delete", entity="course", id=made["course1"])
+    apply(site)
+
+    assert not college.Lecture.objects.exists()
+
+
+@only(ELEARNING)
+def test_records_behind_a_generic_key_are_counted(site, made):
+    text = elearning.Text.objects.get()
+    elearning.Progress.objects.create(student=site.scope.user, item=text)
+
+    assert "1 learner records" in site.run("propose_delete", entity="text", id=text.pk)

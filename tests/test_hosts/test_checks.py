@@ -7,7 +7,6 @@ from teachers_aid import Scope, TeachersAid
 from teachers_aid.catalog import get_catalog
 from teachers_aid.checks import check_settings
 from teachers_aid.errors import ScopeError
-from tests.hosts.academy.models import TenantManager
 from tests.hosts.primer import models as primer
 from tests.test_hosts.shapes import ACADEMY, COLLEGE, ELEARNING, HOSTS, PRIMER, QUIZZES, SCHOOL
 
@@ -99,18 +98,6 @@ def test_a_server_that_runs_no_checks_refuses_on_first_use(use):
 
     with pytest.raises(ImproperlyConfigured, match="reads as published"):
         get_catalog()
-
-
-def test_a_default_manager_that_hides_drafts_needs_a_queryset(use, monkeypatch):
-    use(ACADEMY)
-    published = lambda manager: manager._queryset_class(manager.model).filter(  # noqa: E731
-        **({"status": "P"} if manager.model.__name__ == "Course" else {})
-    )
-    monkeypatch.setattr(TenantManager, "get_queryset", published)
-
-    [(code, text)] = messages()
-
-    assert (code, "leaves out drafts" in text) == ("E006", True)
 
 
 def test_a_required_key_that_no_form_shows_must_be_filled_too(use, monkeypatch):

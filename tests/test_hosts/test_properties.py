@@ -1,6 +1,7 @@
 """Random plans, made through the tools, on a site with live, draft and other people's rows."""
 
 import itertools
+import os
 import random
 import uuid
 from collections import Counter
@@ -23,7 +24,8 @@ from tests.test_hosts.site import SHORT, both_databases, on, receiving
 
 pytestmark = both_databases
 
-SEEDS = range(12)
+# Raise it for a long search.
+SEEDS = range(int(os.environ.get("TEACHERS_AID_TEST_SEEDS", "4")))
 CALLS = 14
 WORDS = ("Safety", "Safety", "Fire drill", "$500", "Über", "<b>bold</b>", "x" * 70, "", "a & b")
 

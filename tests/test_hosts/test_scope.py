@@ -5,6 +5,7 @@ import uuid
 import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
+from django.db.models import Manager, Q, QuerySet
 
 from teachers_aid import ChangeOperation, PlanApplier, Scope, TeachersAid
 from teachers_aid.catalog import get_catalog
@@ -258,3 +259,53 @@ def test_a_stored_proposal_stays_in_its_tenant(site):
 
     with pytest.raises(NotFound):
         admin.proposals.approve(proposal.id, proposal.digest)
+
+
+@only(PRIMER)
+@pytest.mark.parametrize(
+    "shown",
+    [
+        Q(published_at__isnull=False),
+        ~Q(published_at=None),
+        Q(published_at__lte="2030-01-01T00:00Z"),
+    ],
+)
+def test_a_default_manager_may_hide_drafts_and_its_other_filters_hold(site, monkeypatch, shown):
+    class Published(Manager):
+        def get_queryset(self):
+            return QuerySet(primer.Book).filter(shown).exclude(caption="In the bin")
+
+    monkeypatch.setattr(primer.Book._meta, "default_manager", Published())
+    site.drafted(SHORT, questions=0)
+    assert len(site.read("catalog_search", entity="lesson")) == 1
+
+    site.rows("course").update(caption="In the bin")
+
+    assert_shut_out(site, site)
+
+
+@only(QUIZZES)
+@pytest.mark.parametrize("shown", [Q(draft=False), ~Q(draft=True), Q(draft__in=[False])])
+def test_a_default_manager_may_hide_drafts_by_a_flag(site, monkeypatch, shown):
+    class Published(Manager):
+        def get_queryset(self):
+            return QuerySet(quizzes.Quiz).filter(shown)
+
+    monkeypatch.setattr(quizzes.Quiz._meta, "default_manager", Published())
+    site.drafted(SHORT, questions=1)
+
+    assert site.read("catalog_overview")["question"]["count"] == 1
+
+
+@only(ACADEMY.but(TENANT_CONTEXT=None))
+def test_a_tenant_may_be_given_as_its_key(site):
+    by_key, wrong = (
+        Site(site.host, Scope.person(site.scope.user, key))
+        for key in (str(site.scope.tenant.pk), "nonsense")
+    )
+
+    by_key.drafted(SHORT, questions=0)
+
+    assert site.read("catalog_overview")["lesson"]["count"] == 1
+    with pytest.raises(ScopeError, match="not a valid key"):
+        wrong.run("catalog_overview")

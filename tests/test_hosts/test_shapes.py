@@ -9,7 +9,7 @@ from teachers_aid.checks import check_settings
 from teachers_aid.errors import LiveContentError
 from tests.support import HANDBOOK, markdown
 from tests.test_hosts.shapes import HOSTS, SPELLINGS
-from tests.test_hosts.site import both_databases, on
+from tests.test_hosts.site import SHORT, both_databases, on
 
 pytestmark = both_databases
 
@@ -24,7 +24,7 @@ and keep both thumbs tucked in. Never back out of a curved cut while the blade i
 Release the blade tension at the end of the working day. Hang the push stick on its hook.
 
 """
-SOONER = HANDBOOK.replace("within 2 hours", "within 30 minutes")
+SOONER = SHORT.replace("within 2 hours", "within 30 minutes")
 SHEET = "Question,A,B,C,Answer\nWhat is the capital of Peru?,Lima,Quito,La Paz,A\n"
 WITH_QUESTIONS = {name: host for name, host in HOSTS.items() if name != "elearning"}
 
@@ -55,23 +55,22 @@ def test_a_draft_and_its_revision_are_applied_and_undone(site):
     assert not [message for message in check_settings() if message.is_serious()]
     empty, entities = site.state(), get_catalog().entities
 
-    draft = site.review(site.aid.draft([markdown()], questions=1, workers=1).plan)
+    draft = site.review(site.aid.draft([markdown(SHORT)], questions=1, workers=1).plan)
     drafted = site.state()
     if "lesson" in entities:
-        assert titles(site) == TITLES
+        assert titles(site) == ["The lathe"]
         assert all("In short:" in text for _, text in site.host.lessons())
     if "question" in entities:
-        assert [len(options) for _, options in site.host.questions()] == [4] * 4
+        assert [len(options) for _, options in site.host.questions()] == [4]
         assert "start the lathe" in keys(site)
 
-    text = HANDBOOK.replace("start the lathe", "switch it on") + f"\n{SAW}"
+    text = SHORT.replace("start the lathe", "switch it on") + SAW
     revision = site.review(revise(site, text).plan)
     if "lesson" in entities:
-        assert titles(site) == [*TITLES, "The band saw"]
+        assert titles(site) == ["The lathe", "The band saw"]
         assert "switch it on" in site.host.lessons()[0][1]
     if "question" in entities:
-        assert {"switch it on", "timber before cutting"} < set(keys(site))
-        assert len(keys(site)) == 5
+        assert keys(site) == ["switch it on", "timber before cutting"]
 
     site.undo(revision)
     assert site.state() == drafted
@@ -92,13 +91,16 @@ def test_a_draft_stays_hidden_or_says_that_it_cannot(site):
 
     for entity in get_catalog():
         assert all(map(entity.is_draft, site.rows(entity.name)))
-    for _, text in (site.host.lessons() or [])[:1]:
-        assert "Remove the chuck key" in text
+    if "lesson" in get_catalog().entities:
+        assert titles(site) == TITLES
+        assert "Remove the chuck key" in site.host.lessons()[0][1]
+    if "question" in get_catalog().entities:
+        assert len(keys(site)) == 8
 
 
 @on(HOSTS)
 def test_the_same_file_can_be_drafted_twice(site):
-    first, second = (site.drafted(questions=1) for _ in range(2))
+    first, second = (site.drafted(SHORT, questions=1) for _ in range(2))
 
     assert len(first) == len(second)
     for entity in get_catalog():
@@ -128,7 +130,7 @@ def test_sections_are_inserted_moved_and_removed(site):
 
 @on(WITH_QUESTIONS)
 def test_a_revision_leaves_what_learners_answered(site):
-    site.drafted()
+    site.drafted(SHORT)
     site.host.publish()
     site.host.answer(site.stranger().scope.user)
     before = site.state()

@@ -34,6 +34,8 @@ class Lecture(models.Model):
     name = models.CharField(max_length=100)
     slug = models.SlugField(unique=True, blank=True)
     notes = models.TextField()
+    homework = models.ForeignKey("Quiz", models.RESTRICT, null=True, blank=True, related_name="+")
+    follows = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     handout = models.FileField(blank=True)
     position = models.PositiveSmallIntegerField(null=True, blank=True)
 

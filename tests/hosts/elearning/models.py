@@ -93,3 +93,13 @@ class Text(Item):
 
 class Video(Item):
     url = models.URLField()
+
+
+class Progress(models.Model):
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    content_type = models.ForeignKey(ContentType, models.CASCADE, related_name="+")
+    object_id = models.CharField(max_length=40)
+    item = GenericForeignKey()
+
+    def __str__(self):
+        return f"Progress {self.pk}"
