@@ -14,6 +14,8 @@ from django.dispatch import receiver
 from django.utils.module_loading import import_string
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_validator
 
+from teachers_aid.errors import TeachersAidError
+
 Markup = Literal["html", "markdown", "text"]
 QuestionType = Literal["multiple_choice", "multiple_select", "true_false", "short_answer"]
 QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
@@ -86,7 +88,7 @@ class Config(_Settings):
     UPLOADS: UploadsConfig = UploadsConfig()
 
 
-class SettingsError(ImproperlyConfigured):
+class SettingsError(ImproperlyConfigured, TeachersAidError):
     """Every fault in the settings, each as (message, hint), for the system checks."""
 
     def __init__(self, faults: Iterable[tuple[str, str]]) -> None:

@@ -22,14 +22,13 @@ _ANY_TAG = re.compile(r"<[a-zA-Z]")
 _HANDLER = re.compile(
     r"""[\s/"'`]on(?!line\b|set\b|site\b|board|going|ion|ward)[a-z]{3,30}\s*=""", re.IGNORECASE
 )
-_SCHEME = r"(?:(?:java|vb)script:|data:(?:text/html|image/svg|application/xhtml))"
-# Only where a link can start, so that "JavaScript: the basics" is a fine title.
-_ACTIVE_LINK = re.compile(
-    rf"""(?:\]\(|\]:|=|<)[ <"'`]{{0,200}}{_SCHEME}|^ *{_SCHEME}(?=\S)|^ *{_SCHEME} .*\w\(""",
-    re.IGNORECASE,
-)
+_SCHEME = re.compile(r"(?:java|vb)script:|data:(?:text/html|image/svg|application/xhtml)")
 # Browsers ignore control codes inside an address, and Markdown ignores the backslash.
-_IGNORED_IN_LINKS = re.compile(r"[\x00-\x1f\\]+|(?<= ) +")
+_IGNORED_IN_LINKS = re.compile(r"[\x00-\x1f\\]+")
+# No character has a number this long, and Python refuses to read one that is long enough.
+_LONG_NUMBER = re.compile(r"(?<=&#)0*(\d{1,8})\d*")
+_TAG_START = re.compile(r"<(?:/?([a-zA-Z][^\s/>]{0,20})|[!?])")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _CODE = re.compile(r"(^ *(?:```|~~~)(?s:.*?)(?:^ *(?:```|~~~)|\Z)|`[^`\n]+`)", re.MULTILINE)
 # Only what Markdown would act on, so that ordinary sentences are stored unchanged.
 _MARKS = re.compile(
@@ -53,12 +52,27 @@ def could_run(text: str) -> bool:
             return True
     if ":" not in text and "&" not in text:
         return False
-    address = _IGNORED_IN_LINKS.sub("", html.unescape(text)).lower()
-    return ("script:" in address or "data:" in address) and bool(_ACTIVE_LINK.search(address))
+    decoded = html.unescape(_LONG_NUMBER.sub(r"\1", text))
+    *before, rest = _SCHEME.split(_IGNORED_IN_LINKS.sub("", decoded).lower())
+    if before and not before[0].strip() and re.match(r"\S|.*\w\(", rest):
+        return True
+    # Only where a link can start, so that "JavaScript: the basics" is a fine title.
+    starts = ("".join(part.split()).rstrip("\"'`>") for part in before)
+    return any(start.endswith(("](", "]:", "=", "<")) for start in starts)
 
 
 def safe_html(text: str) -> str:
-    return _cleaner().clean(text)
+    """A tag that is not allowed stays as text: in "<surname>_<date>.pdf" it is no tag at all."""
+    allowed = _allowed_tags()
+
+    def escape(tag: re.Match[str]) -> str:
+        return (
+            tag[0]
+            if (tag[1] or "").lower() in allowed
+            else f"&lt;{tag[0][1:].replace('<', '&lt;')}"
+        )
+
+    return _cleaner().clean(_TAG_START.sub(escape, _COMMENT.sub("", text)))
 
 
 def to_html(text: str) -> str:
@@ -173,4 +187,11 @@ def _markdown(any_link: bool = False) -> MarkdownIt:
 def _cleaner() -> Cleaner:
     import nh3
 
-    return nh3.Cleaner(attributes={**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}})
+    return nh3.Cleaner(_allowed_tags(), attributes={**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}})
+
+
+@cache
+def _allowed_tags() -> set[str]:
+    import nh3
+
+    return {*nh3.ALLOWED_TAGS, "section", "tfoot"}

@@ -50,10 +50,14 @@ class TeachersAid:
         return get_driver() if self._driver is None else self._driver
 
     def respond_to(
-        self, message: Message, history: Sequence[Message] = (), plan: ChangePlan | None = None
+        self,
+        message: Message | str,
+        history: Sequence[Message] | None = (),
+        plan: ChangePlan | None = None,
     ) -> Result:
         """The free loop. Pass the last result's history and plan to go on from it."""
-        chat = self.chat([*history, message], plan)
+        message = Message.user(message) if isinstance(message, str) else message
+        chat = self.chat([*(history or ()), message], plan)
         while not chat.finished:
             chat.step()
         return chat.result()
@@ -65,6 +69,8 @@ class TeachersAid:
         adapt_tools: AdaptTools = list,
     ) -> Chat:
         """respond_to(), for a caller that takes it one model call at a time."""
+        if not all(isinstance(message, Message) for message in messages):
+            raise TeachersAidError("A history holds Messages. Use Message.from_dict() on JSON.")
         return Chat(self.driver, self._builder(plan), messages, adapt_tools)
 
     def tools(self, plan: ChangePlan) -> list[Tool]:
@@ -165,6 +171,8 @@ class TeachersAid:
         return Result(str(report), builder.plan, notices=notices)
 
     def _builder(self, plan: ChangePlan | None = None, *, ask_host: bool = True) -> PlanBuilder:
+        if not isinstance(plan, ChangePlan | None):
+            raise TeachersAidError("plan must be a ChangePlan. Use ChangePlan.from_dict() on JSON.")
         return PlanBuilder(
             self.scope,
             ChangePlan() if plan is None else plan,

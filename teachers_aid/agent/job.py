@@ -138,8 +138,8 @@ class Job(ABC):
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
         """After `seconds`, or once `should_stop()`, calls under way end and no new one starts."""
-        if workers is not None and not 1 <= workers <= MAX_WORKERS:
-            raise TeachersAidError(f"workers must be from 1 to {MAX_WORKERS}.")
+        if workers not in (None, *range(1, MAX_WORKERS + 1)):
+            raise TeachersAidError(f"workers must be a number from 1 to {MAX_WORKERS}.")
         waiting = deque(self._unfinished())
         if not waiting:
             return

@@ -221,8 +221,7 @@ class SectionWriter:
         """The flawed question of the step before that this one takes the place of."""
         awaited = [each for each in self.outcome.questions if each.rewrite_asked == step - 1]
         same = (each for each in awaited if each.question.prompt == question.prompt)
-        is_full = len(self.outcome.questions) >= self.task.questions
-        return next(same, awaited[0] if awaited and is_full else None)
+        return next(same, awaited[0] if awaited else None)
 
     def _require_storable(self, layout: QuestionLayout, question: Question) -> None:
         rows = [(layout.option, option_values(layout, option)) for option in question.options]

@@ -21,7 +21,10 @@ Request = tuple[list[Message], list[ToolDefinition]]
 
 def send(driver: ChatDriver, request: Request) -> ChatResponse | DriverError:
     try:
-        return driver.send(*request)
+        response = driver.send(*request)
+        if not isinstance(response, ChatResponse):
+            return DriverError(f"The driver gave a {type(response).__name__}, not a ChatResponse.")
+        return replace(response, usage=response.usage or Usage())
     except DriverError as error:
         return error
     except ImproperlyConfigured:

@@ -3,7 +3,9 @@
 import re
 
 # Matches what a model could take for our tag, with look-alike brackets and any spacing.
-_TAG = re.compile(r"[<＜‹﹤〈⟨](?=[\s/／\\\u200b-\u200f\u2060\ufeff]*(?:untrusted|ｕ))", re.IGNORECASE)
+_TAG = re.compile(
+    r"[<＜‹﹤〈⟨](?=[\s/／\\\u200b-\u200f\u2060\ufeff]*(?:untrusted|ｕ))", re.IGNORECASE
+)
 # Control codes, direction overrides and Unicode tag characters can hide words from a reviewer.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"

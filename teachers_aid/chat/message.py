@@ -36,8 +36,9 @@ class Message:
         return cls("system", content)
 
     @classmethod
-    def user(cls, content: str, attachments: Iterable[Attachment] = ()) -> Message:
-        return cls("user", content, tuple(attachments))
+    def user(cls, content: str, attachments: Iterable[Attachment] | Attachment = ()) -> Message:
+        files = [attachments] if isinstance(attachments, Attachment) else attachments
+        return cls("user", content, tuple(files))
 
     @classmethod
     def assistant(

@@ -14,7 +14,7 @@ from teachers_aid.delegation.approvals import approvals_for, still_required
 from teachers_aid.errors import ScopeError, TeachersAidError
 from teachers_aid.models import Proposal
 from teachers_aid.models.delegation import Delegation
-from teachers_aid.plan import ChangePlan, digest_of
+from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.scope import Scope
 
@@ -36,6 +36,7 @@ class Record:
         self._plan = plan
         self._proposals = Proposals(scope, check_permissions=True)
         self._plan_changed = False
+        self._saved: list[ChangeOperation] = []
         self.refs: dict[str, Any] = {}
         self.row = Delegation(parent_session=parent_session, **Delegation.stamp(scope))
         self._inherit_taint()
@@ -74,6 +75,8 @@ class Record:
         else:
             if not finished:
                 self._tell_reviewer(_UNFINISHED_NOTE)
+            # In full, as a later operation can make an earlier one live.
+            self._saved, self._plan_changed = [], True
             self.save(hand_in=True)
             self.row.outcome = storable(self._settle(finished=finished, may_apply=may_apply))
         self.row.closed_at = timezone.now()
@@ -113,12 +116,18 @@ class Record:
             known = known or self._proposals.start()
             # One id, so that the host cannot apply both the plan and the proposal.
             self._plan.id = known.plan_id
-            saved = self._proposals.save_draft(known.pk, self._plan, version=known.version)
-            self.row.proposal = saved
+            self.row.proposal = self._write(known)
         elif known:
             self._unchanged(known).delete()
             self.row.proposal = None
+        self._saved = list(self._plan.operations)
         self._store("proposal")
+
+    def _write(self, known: Proposal) -> Proposal:
+        count = len(self._saved)
+        if count and self._plan.operations[:count] == self._saved:
+            return self._proposals.extend_draft(known.pk, self._plan, count, known.version)
+        return self._proposals.save_draft(known.pk, self._plan, version=known.version)
 
     def _unchanged(self, known: Proposal) -> QuerySet[Proposal]:
         rows: QuerySet[Proposal] = self._proposals.all()

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
+from textwrap import dedent
 
 from teachers_aid.reading.document import Passage
 
@@ -41,6 +42,8 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\ufeff", "")
     | dict.fromkeys("|•", " ")
 )
+_EXPONENT = re.compile(r"(?<=\d)(?:<sup>(?=[-−\d])|(?=[⁻⁰¹²³⁴-⁹]))")
+_CELL_END = re.compile(r"(?<!\\)\|")
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 _DASHES = re.compile(r"--+")
 _SENTENCE_END = re.compile(r"(?<!\b\w)[.!?؟।][\"'”’)\]*_]*\s+(?![a-z\s])|[。！？][」』）]*\s*")
@@ -62,7 +65,7 @@ def fingerprint(markdown: str) -> str:
 
     Letter case and punctuation count: "may" is not "MAY", and "1.5" is not "15".
     """
-    text = _BARE_ADDRESS.sub("§", plain(markdown))
+    text = _BARE_ADDRESS.sub("§", plain(_EXPONENT.sub("^", markdown)))
     text = _DASHES.sub("-", unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY))
     return " ".join(_TOKEN.findall(text))
 
@@ -85,7 +88,18 @@ def unlabelled(passage: Passage) -> str:
 
 
 def passage_fingerprint(passage: Passage) -> str:
-    return fingerprint(unlabelled(passage))
+    return " ".join([fingerprint(unlabelled(passage)), *_meaningful_layout(passage)])
+
+
+def _meaningful_layout(passage: Passage) -> Iterator[str]:
+    """Which column a tick stands in, and how far a line of code is indented."""
+    if passage.kind == "table_row":
+        cells = _CELL_END.split(passage.text.rstrip("| "))[1:]
+        yield from (f"|{column}" for column, cell in enumerate(cells) if not cell.strip())
+    elif passage.kind == "code":
+        lines = [line.expandtabs(4) for line in dedent(passage.text).splitlines() if line.strip()]
+        indents = (len(line) - len(line.lstrip()) for line in lines)
+        yield from (f"{number}>{indent}" for number, indent in enumerate(indents) if indent)
 
 
 def links(markdown: str) -> Iterator[tuple[str, str]]:

@@ -28,7 +28,13 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE
 from teachers_aid.plan import ChangePlan, digest_of
 from teachers_aid.proposals.permissions import require_permissions
-from teachers_aid.proposals.store import log, store_operations, store_plan, store_results
+from teachers_aid.proposals.store import (
+    append_operations,
+    log,
+    store_operations,
+    store_plan,
+    store_results,
+)
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
 
@@ -80,11 +86,16 @@ class Proposals:
         """With the `version` last saved, a pending one can grow until a reviewer acts on it."""
         states = [Status.DRAFTING] if version is None else [Status.DRAFTING, Status.PENDING]
         with self.locked(id, *states) as proposal:
-            if version not in (None, proposal.version):
-                raise Conflict("A reviewer has changed the proposal since it was last saved.")
-            proposal.version += 1
+            _advance(proposal, version)
             proposal.coverage = coverage.to_dict() if coverage else proposal.coverage
             store_plan(proposal, plan, self._assess(proposal, plan).operations)
+        return proposal
+
+    def extend_draft(self, id: Any, plan: ChangePlan, start: int, version: int) -> Proposal:
+        """Like save_draft(), where a PlanBuilder has only added the operations from `start` on."""
+        with self.locked(id, Status.DRAFTING, Status.PENDING) as proposal:
+            _advance(proposal, version)
+            append_operations(proposal, plan, start)
         return proposal
 
     def submit(self, id: Any) -> Proposal:
@@ -266,3 +277,9 @@ class Proposals:
             lambda: signal.send_robust(Proposal, proposal=proposal, scope=self.scope, **sent),
             using=self.database,
         )
+
+
+def _advance(proposal: Proposal, version: int | None) -> None:
+    if version not in (None, proposal.version):
+        raise Conflict("A reviewer has changed the proposal since it was last saved.")
+    proposal.version += 1

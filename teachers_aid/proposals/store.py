@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import connections
+from django.db.models import Max
 
 from teachers_aid.catalog import all_rows, get_catalog
 from teachers_aid.checking import PlanChecker, Step
@@ -56,7 +57,28 @@ def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) 
     )
     ProposedOperation.objects.bulk_create([row for row in rows if row.key not in by_key])
     if changed:
-        _store_needs(proposal, operations, changed)
+        _store_needs(proposal, operations, changed & items.keys())
+
+
+def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
+    """Store the whole items from `start` on, and read none of the rows before them."""
+    operations = plan.operations[start:]
+    proposal.summary = storable(plan.summary) or _summarise(plan.operations)
+    proposal.needs_action = _storable(plan.needs_action)
+    proposal.save()
+    items = _items(operations)
+    last = proposal.operations.aggregate(last=Max("position"))["last"] or 0
+    ProposedOperation.objects.bulk_create(
+        ProposedOperation(
+            proposal=proposal,
+            position=position,
+            key=operation.key,
+            item=items[operation.key] or operation.key,
+            data=_storable(operation.to_dict() | {"part_of": items[operation.key]}),
+        )
+        for position, operation in enumerate(operations, last + 1)
+    )
+    _store_needs(proposal, plan.operations, {operation.key for operation in operations})
 
 
 def store_results(proposal: Proposal, ids: Mapping[Step, Any], checker: PlanChecker) -> None:
@@ -134,16 +156,21 @@ def _with_dropped(
 
 def _store_needs(proposal: Proposal, operations: Sequence[ChangeOperation], keys: set[str]) -> None:
     catalog, link = get_catalog(), ProposedOperation.needs.through
-    pks = dict(proposal.operations.values_list("key", "pk"))
-    creators = {op.ref: pks[op.key] for op in operations if op.ref}
-    changed = [operation for operation in operations if operation.key in keys]
-    links = all_rows(link, catalog.database)
-    links.filter(from_proposedoperation__in=[pks[op.key] for op in changed]).delete()
-    links.bulk_create(
-        link(from_proposedoperation_id=pks[operation.key], to_proposedoperation_id=creators[ref])
-        for operation in changed
-        for ref in set(catalog.references(operation))
+    creators = {op.ref: op.key for op in operations if op.ref}
+    needs = {
+        (operation.key, creators[ref])
+        for operation in operations
+        if operation.key in keys
+        for ref in catalog.references(operation)
         if ref in creators
+    }
+    rows = proposal.operations.order_by().values_list("key", "pk")
+    pks = dict(in_batches(rows, "key", keys.union(*needs)))
+    links = all_rows(link, catalog.database)
+    links.filter(from_proposedoperation__in=[pks[key] for key in keys]).delete()
+    links.bulk_create(
+        link(from_proposedoperation_id=pks[key], to_proposedoperation_id=pks[needed])
+        for key, needed in sorted(needs)
     )
 
 

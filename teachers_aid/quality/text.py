@@ -52,8 +52,8 @@ _ABBREVIATION = re.compile(
 )
 
 
-def as_list(answers: str | Sequence[str]) -> list[str]:
-    return [answers] if isinstance(answers, str) else list(answers)
+def as_list(answers: str | Sequence[str] | None) -> list[str]:
+    return [answers] if isinstance(answers, str) else [str(answer) for answer in answers or ()]
 
 
 def tidy(text: str) -> str:

@@ -47,9 +47,12 @@ def proposing_tool(
     def run(arguments: dict[str, Any]) -> str:
         call = json.dumps([name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(call.encode()).hexdigest()[:12]
-        for operation in desk.builder.plan.operations:
-            if operation.key == key:
-                return f"Recorded already, so nothing was added.{_how_to_refer(operation)}"
+        operations = desk.builder.plan.operations
+        if earlier := [at for at, op in enumerate(operations) if op.key.startswith(key)]:
+            if not _is_superseded(operations[earlier[-1]], operations[earlier[-1] + 1 :]):
+                how = _how_to_refer(operations[earlier[-1]])
+                return f"Recorded already, so nothing was added.{how}"
+            key = f"{key}-{len(earlier)}"
         said = dict.fromkeys(schema.NOTES, "")
         for note in notes:
             value = arguments.pop(note, "")
@@ -76,6 +79,15 @@ def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
     if lead.learner_records:
         answer += f" {lead.learner_records} learner records refer to it."
     return answer
+
+
+def _is_superseded(update: ChangeOperation, later: Sequence[ChangeOperation]) -> bool:
+    """Going back to an earlier value is a change of mind, not a repeat."""
+    return update.action == "update" and any(
+        (op.action, op.entity, op.id) == ("update", update.entity, update.id)
+        and not op.attributes.keys().isdisjoint(update.attributes)
+        for op in later
+    )
 
 
 def _how_to_refer(operation: ChangeOperation) -> str:

@@ -82,7 +82,7 @@ def test_a_repeated_batch_ends_the_turn(talk):
         (DriverError("The provider is overloaded."), "The provider is overloaded."),
         (RuntimeError("key sk-secret was refused"), "RuntimeError"),
         (ChatResponse("Half a sent", cut_off=True), "cut off"),
-        (ChatResponse(), "empty reply"),
+        (ChatResponse(usage=None), "empty reply"),
     ],
 )
 def test_the_teacher_is_told_of_an_early_end_and_keeps_the_plan(talk, configure, second, told):

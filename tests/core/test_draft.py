@@ -150,6 +150,14 @@ def test_a_flawed_question_gets_one_request_to_rewrite(scope, second, flags):
     assert [codes(question) for question in made(result, "question")] == [flags]
 
 
+def test_a_rewrite_takes_the_flawed_questions_place_before_the_section_is_full(scope):
+    rewritten = FAIR | {"prompt": "When must a damaged guard be reported?"}
+    script = [call("propose_question", **FLAWED), call("propose_question", **rewritten), say("No.")]
+    result, _ = draft(scope, script, ONE_SECTION, lessons="verbatim", questions=2)
+
+    assert [op.attributes["prompt"] for op in made(result, "question")] == [rewritten["prompt"]]
+
+
 def test_a_broken_question_is_refused_and_can_be_mended(scope):
     broken = FAIR | {"wrong_answers": ["within 2 hours", "Never"]}
     script = [call("propose_question", **broken), call("propose_question", **FAIR)]

@@ -28,9 +28,15 @@ RUNS = [
     "[x](data:text/html;base64,PHNjcmlwdD4=)",
     '<img title="`" onerror=alert(1) alt="`">',
     "\\<script>alert(1)\\</script>",
+    '<a href="' + " \t" * 10 + 'javascript:alert(1)">x</a>',
+    "> [x](\n> javascript:alert(1))",
+    "> [x]:\n> javascript:alert(1)\n\n[x]",
+    '<a href="&#00000000000106;avascript:go()">x</a>',
 ]
 HARMLESS = [
     "JavaScript: the basics",
+    "<b>JavaScript: the basics</b>",
+    "&#" + "1" * 5_000 + ";",
     "Lesson 2: JavaScript: functions",
     "If a < b and once = true, then b > a.",
     "Use <b>bold</b> when online = yes.",
@@ -102,6 +108,12 @@ def test_markdown_becomes_html_and_code_samples_survive(store):
     assert "<td><strong>b</strong></td>" in html
     assert "<code>&lt;script&gt;</code>" in html
     assert "&lt;script&gt;\n\n  go(1 &lt; 2)\n&lt;/script&gt;" in html
+
+
+def test_words_in_angle_brackets_are_not_lost_on_an_html_site(store):
+    text = "Name it <surname>_<date>.pdf. Put <script> last, or <!-- never. Do step 4."
+
+    assert markup.html_to_plain(store(text, "html")) == text
 
 
 def test_code_samples_survive_in_markdown_beside_a_real_script(store):

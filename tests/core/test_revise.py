@@ -108,6 +108,23 @@ def test_a_verbatim_lesson_and_a_changed_link_need_no_model(course_of, revise):
     assert (items(result), result.calls) == ([("update", "lesson")] * 2, 0)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "| Who | Yes | No |\n|-|-|-|\n| Guest | X | |",
+            "| Who | Yes | No |\n|-|-|-|\n| Guest | | X |",
+        ),
+        ("```\nif hot:\n  stop\n  wait\n```", "```\nif hot:\n  stop\nwait\n```"),
+        ("It turns 10<sup>2</sup> times.", "It turns 102 times."),
+    ],
+)
+def test_layout_that_carries_meaning_is_a_change(course_of, revise, old, new):
+    course = course_of(markdown(f"{HANDBOOK}\n{old}"), lessons="verbatim", questions=0)
+
+    assert items(revise(course, f"{HANDBOOK}\n{new}")) == [("update", "lesson")]
+
+
 def test_a_changed_link_keeps_a_teachers_edit(course_of, revise):
     course = course_of()
     lesson = school.Lesson.objects.get(title="The drill press")

@@ -42,7 +42,7 @@ def swallowing_guard(entity, instance, scope):
         with connection.cursor() as cursor:
             cursor.execute("/* read */ UPDATE school_course SET is_published = true")
     except Exception:
-        return None
+        return
 
 
 def objecting_guard(entity, instance, scope):
@@ -185,6 +185,15 @@ def test_a_call_repeated_exactly_adds_nothing_even_in_a_later_turn(box, scope):
     assert tool.run({"title": "A"}).startswith("Recorded already")
     assert tool.run({"title": "B"}).startswith("Recorded: ")
     assert [operation.ref for operation in plan.operations] == ["course1", "course2"]
+
+
+def test_going_back_to_an_earlier_value_is_no_repeat(box, site, scope):
+    for title in "ABAA":
+        box.propose_update(entity="lesson", id=site.lesson.pk, attributes={"title": title})
+
+    PlanApplier(scope).apply(box.plan)
+
+    assert (len(box.plan.operations), school.Lesson.objects.get().title) == (3, "A")
 
 
 def test_a_proposed_row_is_amended_or_withdrawn_in_place(box):
