@@ -11,7 +11,7 @@ from teachers_aid.catalog import read_only
 from teachers_aid.chat import ChatDriver
 from teachers_aid.checking import PlanBuilder
 from teachers_aid.drivers import get_driver
-from teachers_aid.errors import Conflict, NotFound, ScopeError
+from teachers_aid.errors import Conflict, NotFound, Refusal, ScopeError
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
@@ -19,7 +19,6 @@ from teachers_aid.proposals import review_drops
 from teachers_aid.proposals.review_edits import Edit, ItemEditor
 from teachers_aid.proposals.service import Proposals
 from teachers_aid.proposals.store import log, store_operations
-from teachers_aid.proposals.undo import restoration_for
 from teachers_aid.scope import Scope
 from teachers_aid.tools.question import Question
 
@@ -96,6 +95,8 @@ class Review:
             return self._change(proposal, key, "edited", lambda item: item.edited(edit))
 
     def replace(self, key: str, version: int, operations: Sequence[ChangeOperation]) -> Decided:
+        if not operations:
+            raise Refusal("an item needs an operation. To take it out, drop it.")
         with self.locked(version) as proposal:
             return self._change(proposal, key, "edited", lambda item: operations)
 
@@ -105,13 +106,13 @@ class Review:
     def ask_for_rewrite(self, key: str, note: str, driver: ChatDriver | None = None) -> Edit:
         """The slow half of rewrite(), which locks and changes nothing."""
         with self.locked() as proposal:
-            editor = ItemEditor(proposal, kept_item(proposal, key))
+            editor = ItemEditor(proposal, _editable_item(proposal, key))
         return editor.rewritten(driver or get_driver(), note)
 
     def take_rewrite(self, key: str, edit: Edit) -> Decided:
         """Other items may have changed while the model wrote, but not this one."""
         with self.locked() as proposal:
-            if digest_of(kept_item(proposal, key)) != edit.replaces:
+            if digest_of(_editable_item(proposal, key)) != edit.replaces:
                 raise Conflict("The item was changed while it was being rewritten, so it stays.")
             return self._change(proposal, key, "rewritten", lambda item: item.edited(edit))
 
@@ -138,11 +139,10 @@ class Review:
         action: str,
         make: Callable[[ItemEditor], Sequence[ChangeOperation]],
     ) -> Decided:
-        editor = ItemEditor(proposal, kept_item(proposal, key))
+        editor = ItemEditor(proposal, _editable_item(proposal, key))
         plan = _plan_with_all_keys(proposal)
         with editor.author.tenant_context(), read_only(self.proposals.database):
-            builder = PlanBuilder(editor.author, plan, restoration=restoration_for(proposal))
-            lead = builder.replace(key, *make(editor))[0]
+            lead = PlanBuilder(editor.author, plan).replace(key, *make(editor))[0]
         store_operations(proposal, plan.operations)
         # Nobody has read a model's new version yet.
         decision = Decision.KEPT if action == "edited" else Decision.OPEN
@@ -158,10 +158,16 @@ def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
     return lead
 
 
-def kept_item(proposal: Proposal, key: str) -> list[ChangeOperation]:
+def find_item(proposal: Proposal, key: str) -> list[ChangeOperation]:
+    return [row.operation for row in proposal.operations.filter(item=find_lead(proposal, key).key)]
+
+
+def _editable_item(proposal: Proposal, key: str) -> list[ChangeOperation]:
+    if proposal.undoes_id:
+        raise Refusal("an undo puts back what was there, so its items can only be kept or dropped.")
     if find_lead(proposal, key).decision == Decision.DROPPED:
         raise Conflict("This item is dropped. Keep it first.")
-    return [row.operation for row in proposal.operations.filter(item=key)]
+    return find_item(proposal, key)
 
 
 def _plan_with_all_keys(proposal: Proposal) -> ChangePlan:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from teachers_aid.conf import get_config
+from teachers_aid.errors import NotFound, Refusal
 
 _USUAL = {
     "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
@@ -39,4 +40,6 @@ def explain(error: Exception) -> str:
             "The assistant is not fully set up on this site. Its administrator will find the "
             "cause in the server’s log."
         )
-    return str(capfirst(str(error).removeprefix("not_found: ")))
+    # These are worded to follow a prefix. Others may open with a file's name, which must stay.
+    is_fragment = isinstance(error, Refusal | NotFound)
+    return str(capfirst(str(error).removeprefix("not_found: ")) if is_fragment else error)

@@ -14,7 +14,8 @@
     }
     const response = await fetch(form.getAttribute("action"), { method: "POST", body });
     const page = teachersAid.parse(await response.text());
-    teachersAid.warn(page.getElementById("error")?.textContent ?? "");
+    const unexplained = response.ok ? "" : document.body.dataset.refused;
+    teachersAid.warn(page.getElementById("error")?.textContent ?? unexplained);
     if (response.ok && !page.getElementById("outline")) return location.assign(response.url);
     if (response.ok) teachersAid.swap(page, selector);
   }

@@ -5,13 +5,15 @@ document.documentElement.classList.add("scripted");
 const teachersAid = {
   // Resolves to the JSON answer. A failure of any kind has `error` and no `ok`.
   async ask(url, body) {
-    try {
-      const method = body ? "POST" : "GET";
-      const response = await fetch(url, { method, body, headers: { Accept: "application/json" } });
-      return { ...(await response.json()), ok: response.ok, code: response.status };
-    } catch {
-      return { error: document.body.dataset.offline };
-    }
+    const options = { method: body ? "POST" : "GET", body, headers: { Accept: "application/json" } };
+    const response = await fetch(url, options).catch(() => null);
+    const { offline, refused, tooLarge } = document.body.dataset;
+    if (!response) return { error: offline };
+    const code = response.status;
+    const answer = await response.json().catch(() => null);
+    // Not from one of our views, then: from a proxy, or from Django's own checks.
+    if (!answer) return { error: code === 413 ? tooLarge : `${refused} (${code})`, code };
+    return { ...answer, ok: response.ok, code };
   },
 
   parse(html) {

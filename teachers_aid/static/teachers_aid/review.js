@@ -59,13 +59,27 @@
   function move(from, step, skipDropped = false) {
     const items = all("#items .item");
     const onScreen = items.find((item) => item.getBoundingClientRect().bottom > 0);
-    const ahead = step > 0 ? items.slice(items.indexOf(from) + 1) : items.slice(0, items.indexOf(from)).reverse();
+    const index = items.indexOf(from);
+    const ahead = step > 0 ? items.slice(index + 1) : items.slice(0, index).reverse();
     const isNext = (item) => !(skipDropped && item.dataset.decision === "dropped");
     const next = from ? ahead.find(isNext) : onScreen;
     const beyond = document.querySelector(step > 0 ? "[rel=next], .bar button" : "[rel=prev]");
     (next ?? beyond)?.focus({ preventScroll: true });
-    (next ?? beyond)?.scrollIntoView({ block: next?.offsetHeight > innerHeight - 120 ? "start" : "nearest" });
+    const isTall = next?.offsetHeight > innerHeight - 120;
+    (next ?? beyond)?.scrollIntoView({ block: isTall ? "start" : "nearest" });
   }
+
+  function revealQuotes() {
+    const offsets = all(".source .scroll").map((pane) => {
+      const quote = pane.querySelector("mark")?.getBoundingClientRect();
+      const frame = pane.getBoundingClientRect();
+      return [pane, quote?.bottom > frame.bottom ? quote.top - frame.top - 40 : 0];
+    });
+    for (const [pane, offset] of offsets) pane.scrollTop += offset;
+  }
+
+  addEventListener("load", revealQuotes);
+  document.addEventListener("aid:swapped", revealQuotes);
 
   const ACTIONS = { a: "kept", x: "dropped", e: "edit", r: "rewrite" };
 

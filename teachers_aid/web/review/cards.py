@@ -86,6 +86,7 @@ class Cards:
     def __init__(self, sheet: Sheet, items: Sequence[Item]) -> None:
         self._catalog = get_catalog()
         self._items = items
+        self._is_undo = sheet.proposal.undoes_id is not None
         self._sources = ProposalSources(sheet.proposal)
         site = SiteRows(sheet.proposal)
         self._options = site.options(items)
@@ -103,8 +104,8 @@ class Cards:
         lead, entity = item.lead, self._entity_of(item.lead)
         values = Values(entity, lead, self._names)
         card = Card(item, escape(item.title), "" if item.parent else values.place())
-        card.can_edit = can_edit(self._catalog, lead)
-        card.can_rewrite = can_rewrite(self._catalog, lead)
+        card.can_edit = not self._is_undo and can_edit(self._catalog, lead)
+        card.can_rewrite = not self._is_undo and can_rewrite(self._catalog, lead)
         shown, parts = self._implied(entity, lead), item.operations[1:]
         if entity and not lead.relation:
             layout = question_layout(self._catalog, lead)

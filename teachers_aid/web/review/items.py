@@ -49,6 +49,11 @@ class Item:
         return self.decision == ProposedOperation.Decision.DROPPED
 
     @property
+    def is_removal(self) -> bool:
+        """Beside such an item, "keep" would read as keeping the row."""
+        return self.lead.action in ("delete", "detach")
+
+    @property
     def word(self) -> str:
         return word(self.lead.entity)
 
@@ -86,7 +91,8 @@ def group(
     problems: Mapping[str, str],
 ) -> list[Item]:
     items: dict[str, Item] = {}
-    for row in rows:
+    # In an undo, an item's lead comes after its parts.
+    for row in sorted(rows, key=lambda row: (row.key != row.item, row.position)):
         operation = operations[row.key]
         if row.item not in items:
             items[row.item] = Item([], [], catalog.entities.get(operation.entity), [])

@@ -21,7 +21,7 @@ from teachers_aid.web.wording import counted, explain
 Decision = ProposedOperation.Decision
 MARKS = {
     "stale": _("Cannot be applied"),
-    "live": _("Learners can see this"),
+    "live": _("Visible to learners"),
     "delete": _("Removes something"),
     "flagged": _("Flagged"),
     "uncited": _("No source found"),

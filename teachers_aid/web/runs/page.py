@@ -15,6 +15,7 @@ from teachers_aid.web.runs import slices
 
 SLICE_SECONDS = 10.0
 WAIT_SECONDS = 1.0
+THREAD_NAME = "teachers-aid run"
 # How long workers get to take a run, before we assume that none is running.
 WORKER_GRACE = timedelta(seconds=15)
 
@@ -31,7 +32,7 @@ def lend_a_hand(run: Run, scope: Scope) -> None:
     if _others_can_see_our_rows():
         # One model call can outlast a server's timeout, so the request does not wait for it.
         arguments = Run.objects.get(pk=run.pk), scope, translation.get_language()
-        thread = threading.Thread(target=_work, args=arguments, daemon=True)
+        thread = threading.Thread(target=_work, name=THREAD_NAME, args=arguments, daemon=True)
         thread.start()
         thread.join(WAIT_SECONDS)
     else:

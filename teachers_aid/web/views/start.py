@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Max
 from django.http import HttpResponse
+from django.middleware.csrf import get_token
 
 from teachers_aid.conf import get_config
 from teachers_aid.models import Proposal
@@ -23,6 +24,8 @@ _RECENT = 6
 
 @door(*EITHER)
 def home(visit: Visit) -> HttpResponse:
+    # Sets the cookie for a front end that never loads one of our forms.
+    get_token(visit.request)
     if not visit.scope.has_perm(AUTHOR):
         return visit.go(url("proposals"), {})
     form = StartForm(visit.scope)
