@@ -76,22 +76,16 @@ class RevisedRows:
 
     def propose_delete(self, key: str) -> None:
         """Of a part of the outline, with its test, unless they hold other content by now."""
-        names = (key, f"{key}:place", f"{key}:test")
-        own = {(row.entity.name, row.id): n for n in names if (row := self.stored.get(n))}
-        waiting = dict(own)
-        while waiting:
-            checked = self._delete(waiting.pop(next(iter(waiting))), own)
-            if checked is None:
-                break
-            for casualty in checked.cascade:
-                waiting.pop((casualty.entity, casualty.id), None)
-        for name in names:
+        for name in (f"{key}:test", key):
+            if name in self.stored:
+                self._delete(name)
+        for name in (key, f"{key}:place", f"{key}:test"):
             self._course.rows.pop(name, None)
 
     def ask(self, sentence: str) -> None:
         self._builder.plan.needs_action.append(sentence)
 
-    def _delete(self, key: str, own: Iterable[tuple[str, Any]]) -> ChangeOperation | None:
+    def _delete(self, key: str) -> None:
         row = self.stored[key]
         operation = ChangeOperation.delete(row.entity.name, row.id)
         operation.reason = "Its section is no longer in the source."
@@ -102,13 +96,17 @@ class RevisedRows:
             checked = self._builder.add(operation)[0]
         except Refusal as refusal:
             self.ask(f"{gone}, but stays: {refusal}")
-            return None
-        links = {holder.name for holder in row.entity.holders}
-        if any(c.entity not in links and (c.entity, c.id) not in own for c in checked.cascade):
+            return
+        others = [casualty.entity for casualty in checked.cascade]
+        # One link is its own place in the course. A second one shows it somewhere else.
+        if len(others) > 1 or not self._links_to(row.entity).issuperset(others):
             self._builder.drop(checked.key)
             self.ask(f"{gone}, but stays, as it holds other content.")
-            return None
-        return checked
+
+    def _links_to(self, entity: Entity) -> set[str]:
+        tables = self._builder.catalog.link_tables
+        groups = (tables.get(group.through.model) for group in entity.groups)
+        return {link.name for link in (*entity.holders, *groups) if link}
 
     def _find(self) -> dict[str, Row]:
         tracked, by_entity = self._course.rows, defaultdict(list)

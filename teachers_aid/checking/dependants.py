@@ -11,7 +11,7 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.db import router
-from django.db.models import CharField, Count, IntegerField, QuerySet, TextField
+from django.db.models import CharField, Count, IntegerField, ManyToOneRel, QuerySet, TextField
 
 from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.catalog.build import generic_link
@@ -152,7 +152,7 @@ class Dependants:
         link_models |= {link.remote_field.through for link in options.many_to_many}
         pointers = []
         for side in options.get_fields(include_hidden=True):
-            if side.auto_created and not side.concrete and not side.many_to_many:
+            if isinstance(side, ManyToOneRel):
                 key, model = side.field, side.related_model
                 # A history table keeps an id on purpose, and loses nothing when the row goes.
                 if key.db_constraint or on_delete(key) != "DO_NOTHING":

@@ -11,7 +11,7 @@ from django.db import connections
 from django.db.models import Model, QuerySet
 
 from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows
-from teachers_aid.catalog.scoping import is_limited, not_found
+from teachers_aid.catalog.scoping import anchors, is_limited, not_found
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import is_reference, to_json
 
@@ -228,13 +228,13 @@ class Projection:
         raise Refusal(f"{reference!r} is a {row.entity.word}, not a {entity.word}. {way}")
 
     def _is_own_orphan(self, row: Row) -> bool:
-        if (row.entity.name, str(row.pk)) not in self._orphans:
+        """Whether it is out of scope only as it, or what holds it, is in nothing any more."""
+        if not (self._orphans and anchors(row.entity)) or self._is_in_scope(row):
             return False
-        outer = (e for e in self.containers(row, planned=False) if not e or e.entity != row.entity)
-        # In a container that the scope can see, a row is hidden for a reason of its own.
-        return all(
-            each and not self._is_in_scope(each) and self._is_own_orphan(each) for each in outer
-        )
+        outer = [e for e in self.containers(row, planned=False) if not e or e.entity != row.entity]
+        if not outer:
+            return (row.entity.name, str(row.pk)) in self._orphans
+        return all(each and self._is_own_orphan(each) for each in outer)
 
     def _load(self, entity: Entity, pks: Iterable[Any]) -> None:
         wanted = {pk for pk in pks if pk is not None and (entity.model, pk) not in self._stored}

@@ -16,6 +16,8 @@ from tests.hosts.elearning import models as elearning
 from tests.hosts.primer import models as primer
 from tests.hosts.quizzes import models as quizzes
 from tests.hosts.school import models as school
+from tests.hosts.studio import models as studio
+from tests.hosts.syllabus import models as syllabus
 
 
 def rows(model, *order):
@@ -252,12 +254,66 @@ PRIMER = Host(
     lambda: rows(primer.Book).update(published_at="2020-01-01T00:00Z"),
 )
 
+
+def _answer_studio(user):
+    for right in rows(studio.Choice).filter(is_correct=True):
+        studio.Pick.objects.create(student=user, choice=right)
+
+
+STUDIO = Host(
+    "studio",
+    {
+        "ENTITIES": {
+            "course": {"model": "studio.Course", "draft": {"state": 0}, "owner": "user"},
+            "module": "studio.Section",
+            "content": "studio.Block",
+            "lesson": "studio.Article",
+            "test": "studio.Quiz",
+            "question": "studio.Question",
+            "question_option": "studio.Choice",
+        }
+    },
+    lambda: [
+        (b.title, b.target.body)
+        for b in rows(studio.Block, "section___order", "order")
+        if isinstance(b.target, studio.Article)
+    ],
+    lambda: _asked(rows(studio.Question), "text", studio.Choice, "text", "is_correct", "rank"),
+    answer=_answer_studio,
+    publish=lambda: rows(studio.Course).update(state=1),
+)
+
+_HIDDEN = {"draft": {"visibility": "hidden"}}
+SYLLABUS = Host(
+    "syllabus",
+    {
+        "ENTITIES": {
+            "course": {"model": "syllabus.Course", "tenant": "tenant_id"},
+            "module": "syllabus.Module",
+            "lesson": {"model": "syllabus.Lesson", **_HIDDEN},
+            "test": {"model": "syllabus.Quiz", **_HIDDEN},
+            "question": "syllabus.ChoiceQuestion",
+            "question_option": "syllabus.Option",
+        },
+        "RELATIONS": {"course": ["modules"], "test": ["questions"]},
+    },
+    lambda: list(rows(syllabus.Lesson, "module__pk", "position").values_list("title", "body")),
+    lambda: _asked(
+        rows(syllabus.ChoiceQuestion).exclude(quiz=None), "text", syllabus.Option, "text", "correct"
+    ),
+    lambda user: f"school-{user}",
+    lambda user: [quiz.result_set.create(student=user) for quiz in rows(syllabus.Quiz)],
+    lambda: rows(syllabus.Activity).update(visibility="published"),
+)
+
 HOSTS = {
     "college": COLLEGE,
     "quizzes": QUIZZES,
     "elearning": ELEARNING,
     "academy": ACADEMY,
     "primer": PRIMER,
+    "studio": STUDIO,
+    "syllabus": SYLLABUS,
 }
 _EVERYTHING = ("auth", "contenttypes", "teachers_aid")
 _TEXT = {"model": "elearning.Text", "owner": "owner"}

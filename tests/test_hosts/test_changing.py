@@ -85,8 +85,12 @@ def test_a_delete_takes_exactly_what_the_plan_shows(site, made):
 @on(HOSTS)
 def test_a_delete_never_takes_a_learners_record(site, made):
     entity, id = "course" if "course1" in made else "test", str(site.root.pk)
-    if site.host.app == "academy":
-        entity, id = "question", made["question1"]
+    if site.host.app in ("academy", "syllabus"):
+        entity, id = (
+            ("question", made["question1"])
+            if site.host.app == "academy"
+            else ("test", made["test1"])
+        )
     site.record("propose_delete", entity=entity, id=id)
     site.host.answer(site.stranger().scope.user)
     before = site.state()

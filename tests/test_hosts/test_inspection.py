@@ -16,6 +16,8 @@ ENTITIES = {
     "elearning": "course module content lesson subject",
     "academy": "course module lesson test question question_option",
     "primer": "course lesson question question_option",
+    "studio": "course module content lesson test question question_option",
+    "syllabus": "course module lesson test question question_option",
 }
 
 

@@ -19,6 +19,7 @@ from tests.hosts.academy import models as academy
 from tests.hosts.primer import models as primer
 from tests.hosts.quizzes import models as quizzes
 from tests.hosts.school import models as school
+from tests.hosts.studio import models as studio
 from tests.test_hosts.shapes import HOSTS, SCHOOL, rows
 from tests.test_hosts.site import SHORT, both_databases, on, receiving
 
@@ -69,6 +70,13 @@ SHOWN = {
         rows(academy.Question).filter(exam__visibility="public"),
         rows(academy.Alternative).filter(question__exam__visibility="public"),
     ),
+    "studio": lambda: [
+        _values(rows(studio.Course).filter(state=1)),
+        [
+            (block.title, block.order, str(block.target))
+            for block in rows(studio.Block).filter(section__course__state=1)
+        ],
+    ],
     "primer": lambda: _values(
         rows(primer.Book).exclude(published_at=None),
         rows(primer.Leaf).exclude(book__published_at=None),
@@ -157,7 +165,9 @@ def furnish(site):
 def _keys_in_order(monkeypatch):
     """Random UUIDs would change which row a seed picks."""
     numbers = itertools.count(1)
-    for model in apps.get_app_config("academy").get_models():
+    for model in (
+        m for app in ("academy", "studio") for m in apps.get_app_config(app).get_models()
+    ):
         monkeypatch.setitem(
             vars(model._meta.pk), "_get_default", lambda: uuid.UUID(int=next(numbers))
         )

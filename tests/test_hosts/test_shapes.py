@@ -145,7 +145,7 @@ def test_a_revision_leaves_what_learners_answered(site):
         assert set(before[table]) <= set(after[table])
     assert "within 30 minutes" in keys(site)
     # Where a link holds the old question, it is taken out of the test, and kept.
-    assert ("within 2 hours" in keys(site)) == (site.host.app == "primer")
+    assert ("within 2 hours" in keys(site)) == (site.host.app in ("primer", "studio"))
 
 
 @on(WITH_QUESTIONS)

@@ -93,6 +93,28 @@ def test_a_draft_that_people_have_used_cannot_be_undone(site, since, cause):
 
 
 @only(QUIZZES)
+def test_rows_that_were_left_outside_every_quiz_are_still_taken_back(site):
+    made = site.drafted(SHORT, questions=1)
+
+    assert_undone(
+        site,
+        create("question", {"content": "Why?"}, "q"),
+        create("question_option", {"question": "$q", "content": "So"}),
+        update("question_option", site.rows("question_option").first().pk, {"content": "New"}),
+        ChangeOperation.detach("question", made["question1"], "quiz", made["test1"]),
+    )
+
+
+@only(QUIZZES)
+def test_a_row_that_now_belongs_to_another_is_out_of_reach(site):
+    proposal = site.review(plan_of(create("test", {"title": "Mine"})))
+    site.rows("test").update(author=site.stranger().scope.user)
+
+    with pytest.raises(ProposalError, match="not_found"):
+        site.proposals.undo(proposal.id)
+
+
+@only(QUIZZES)
 @pytest.mark.parametrize("kind", ["update", "create", "attach"])
 def test_a_change_to_a_quiz_that_has_been_sat_since_cannot_be_undone(site, kind):
     made, other = site.drafted(SHORT), site.drafted(SHORT)
