@@ -8,6 +8,7 @@ from copy import copy
 from io import BytesIO
 from itertools import chain
 from typing import Any, NamedTuple, cast
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from lxml import etree
@@ -41,23 +42,31 @@ class _Discard:
     def close(self) -> None: ...
 
 
+def part_key(path: str) -> str:
+    """Part names ignore case, and some writers escape them or use backslashes."""
+    return _forward(unquote(path)).lstrip("/").lower()
+
+
+def _forward(path: str) -> str:
+    return path.replace("\\", "/")
+
+
 class Archive:
     def __init__(self, file: Attachment) -> None:
         self.name = file.name
         if file.data.count(b"PK\x01\x02") > MAX_PARTS:
             raise refusals.too_large(file.name, f"{MAX_PARTS:,} parts")
         self._zip = ZipFile(BytesIO(file.data))
-        # Part names ignore case, and some writers use backslashes.
-        self._parts = {
-            part.filename.replace("\\", "/").lstrip("/").lower(): part
-            for part in self._zip.infolist()
-        }
+        self._parts = {part_key(part.filename): part for part in self._zip.infolist()}
 
     def __contains__(self, path: str) -> bool:
-        return path.lower() in self._parts
+        return part_key(path) in self._parts
 
     def head(self, path: str) -> bytes:
-        return next(self._chunks(self._parts[path.lower()]), b"") if path in self else b""
+        return next(self._chunks(self._parts[part_key(path)]), b"") if path in self else b""
+
+    def read(self, path: str) -> bytes:
+        return b"".join(self._chunks(self._parts[part_key(path)]))
 
     def contents(self, *endings: str) -> Iterator[tuple[str, bytes]]:
         for part in self._zip.infolist():
@@ -66,7 +75,7 @@ class Archive:
 
     def tree(self, path: str) -> etree._Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        return etree.fromstring(b"".join(self._chunks(self._parts[path.lower()])), parser)
+        return etree.fromstring(self.read(path), parser)
 
     def links(self, path: str) -> dict[str, Link]:
         """The other parts that an Office part refers to, by relationship id."""
@@ -74,7 +83,7 @@ class Archive:
         return {
             link.get("Id", ""): Link(
                 link.get("Type", "").rpartition("/")[2],
-                posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
+                posixpath.normpath(posixpath.join("/", folder, _forward(link.get("Target", "")))),
             )
             for link in self._relationships(path)
             if link.get("TargetMode") != "External"
@@ -143,7 +152,7 @@ class Archive:
         tags = [f"{{*}}{name}" for name in (*names, *_CLUTTER)]
         parser = etree.XMLPullParser(tag=tags, resolve_entities=False)
         held = 0
-        for chunk in self._chunks(self._parts[path.lower()]):
+        for chunk in self._chunks(self._parts[part_key(path)]):
             held += len(chunk)
             if held > MAX_ROW_BYTES:
                 raise refusals.too_large(self.name, f"{MAX_ROW_BYTES // 2**20} MB for one row")

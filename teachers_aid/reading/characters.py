@@ -6,7 +6,7 @@ import re
 UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff](?:(?<=\x1b)\\[[0-9;]*m)?")
 _RAISED = dict(zip("0123456789+-−=()n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ ", strict=True))
 _LOWERED = dict(zip("0123456789+-−=()n ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ ", strict=True))
-_READS_THE_SAME_UNRAISED = ("st", "nd", "rd", "th", "®", "©", "™", "°", "*", "†")
+_READS_THE_SAME_UNRAISED = ("st", "nd", "rd", "th", "er", "ère", "ème", *"®©™°*†")
 
 
 def storable(text: str) -> str:

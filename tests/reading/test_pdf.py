@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -268,3 +269,35 @@ def test_mixed_directions_are_put_into_reading_order(shown, leftward, meant):
     shapes = [Shape(letter, 5 * place, 5 * place + 5) for place, letter in enumerate(shown)]
 
     assert cells_in_order(shapes[::-1], 10, leftward) == [meant]
+
+
+def test_text_that_flows_round_a_picture_is_read_across():
+    halves = ["When the bell rings, every class", "Stands up and leaves its bags on"]
+    halves += ["the floor, then walks in a single", "line to the door that is nearest"] * 3
+
+    def page(canvas):
+        canvas.drawInlineImage(picture(), 222, 655, 30, 55)
+        for number, text in enumerate(halves):
+            write(
+                canvas, [(700 - 14 * (number // 2), text, 11, "Helvetica", 60 + number % 2 * 200)]
+            )
+
+    words = re.findall("[A-Za-z]+", read("a.pdf", pdf(page)).text.replace("[Picture]", ""))
+
+    assert words == re.findall("[A-Za-z]+", " ".join(halves))
+
+
+def test_a_space_without_a_width_does_not_split_a_right_to_left_word():
+    shapes = [Shape("א", 15, 20), Shape("ב", 10, 15), Shape(" ", 15, 15), Shape("ג", 2, 7)]
+
+    assert cells_in_order(shapes, 10, True) == ["אב ג"]
+
+
+def test_too_many_links_are_refused(monkeypatch):
+    def page(canvas):
+        write(canvas, PARAGRAPH)
+        canvas.linkURL("https://example.org/", (60, 676, 90, 690))
+
+    monkeypatch.setattr("teachers_aid.reading.pdf.pages.MAX_ANNOTATIONS", 2)
+
+    assert "2 links and fields" in refusal("a.pdf", pdf(page, page, page))

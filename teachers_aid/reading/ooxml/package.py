@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import io
-import posixpath
 import re
-import zipfile
 from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import unquote
 
 from lxml import etree
 
 from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
-from teachers_aid.reading.archive import MAX_UNPACKED_BYTES
+from teachers_aid.reading.archive import MAX_UNPACKED_BYTES, Archive, Link, part_key
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.names import MC
 
@@ -26,13 +22,6 @@ _STRICT = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/(\w+["'])"""
 _TRANSITIONAL = rb"\1http://schemas.openxmlformats.org/\2/2006/\3"
 # Text boxes, groups, canvases, equations on slides and the newer charts.
 _EXTENSIONS_WE_READ = re.compile(r"wps|wpg|wpc|a14|cx\d?")
-
-
-@dataclass(frozen=True, slots=True)
-class Relationship:
-    kind: str
-    target: str
-    external: bool
 
 
 @dataclass(slots=True)
@@ -49,12 +38,8 @@ class Package:
     def __init__(self, file: Attachment, reading: Reading | None = None) -> None:
         self.name = file.name
         self.reading = reading or Reading()
-        self._archive = zipfile.ZipFile(io.BytesIO(file.data))
-        self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
+        self.archive = Archive(file)
         self._visited: set[str] = set()
-
-    def __contains__(self, name: str) -> bool:
-        return _key(name) in self._entries
 
     def main_part(self, root_tag: str, description: str) -> Part:
         part = Part(self, "").first("officeDocument")
@@ -63,12 +48,11 @@ class Package:
         return part
 
     def read(self, name: str) -> bytes:
-        entry = self._entries[_key(name)]
-        self.reading.bytes_left -= entry.file_size
+        data = self.archive.read(name)
+        self.reading.bytes_left -= len(data)
         if self.reading.bytes_left < 0:
             raise refusals.too_large(self.name, f"{MAX_UNPACKED_BYTES // 2**20} MB")
-        with self._archive.open(entry) as stream:
-            return stream.read(entry.file_size)
+        return data
 
     def parse(self, name: str) -> Element:
         data = self.read(name)
@@ -87,8 +71,8 @@ class Package:
         return root
 
     def first_visit(self, name: str) -> bool:
-        new = _key(name) not in self._visited
-        self._visited.add(_key(name))
+        new = part_key(name) not in self._visited
+        self._visited.add(part_key(name))
         return new
 
     def notice(self, sentence: str) -> None:
@@ -105,28 +89,20 @@ class Part:
         return self.package.parse(self.name)
 
     @cached_property
-    def _relationships(self) -> dict[str | None, Relationship]:
-        folder, file = posixpath.split(self.name)
-        name = posixpath.join(folder, "_rels", f"{file}.rels")
-        if name not in self.package:
-            return {}
-        found = {}
-        for item in self.package.parse(name):
-            target, external = item.get("Target", ""), item.get("TargetMode") == "External"
-            if not external:
-                target = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/")))
-            kind = item.get("Type", "").rpartition("/")[2]
-            found[item.get("Id")] = Relationship(kind, target, external)
-        return found
+    def _links(self) -> dict[str, Link]:
+        return self.package.archive.links(self.name)
+
+    @cached_property
+    def _addresses(self) -> dict[str, str]:
+        return self.package.archive.addresses(self.name)
 
     def address(self, identifier: str | None) -> str:
         """Where a link points. The address is only ever written down, never opened."""
-        relationship = self._relationships.get(identifier)
-        return relationship.target if relationship and relationship.external else ""
+        return self._addresses.get(identifier, "") if identifier else ""
 
     def first(self, kind: str) -> Part | None:
         """The first related part of a kind, such as "styles"."""
-        return self._part(next((r for r in self._relationships.values() if r.kind == kind), None))
+        return self._part(next((link for link in self._links.values() if link.kind == kind), None))
 
     def first_root(self, kind: str) -> Element | None:
         part = self.first(kind)
@@ -137,19 +113,13 @@ class Part:
 
         So no file can multiply its size by naming one part many times.
         """
-        part = self._part(self._relationships.get(identifier))
+        part = self._part(self._links.get(identifier or ""))
         if part is None:
             self.package.notice("Some content is missing from the file, or is kept in another.")
         return part if part and self.package.first_visit(part.name) else None
 
-    def _part(self, relationship: Relationship | None) -> Part | None:
-        if relationship and not relationship.external and relationship.target in self.package:
-            return Part(self.package, relationship.target)
-        return None
-
-
-def _key(name: str) -> str:
-    return unquote(name).replace("\\", "/").lstrip("/").lower()
+    def _part(self, link: Link | None) -> Part | None:
+        return Part(self.package, link.path) if link and link.path in self.package.archive else None
 
 
 def _parse(data: bytes) -> Element:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
-from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph
 from teachers_aid.reading.ooxml.names import W
@@ -23,10 +22,9 @@ def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -
     data = outer.read(part.name)
     if data.startswith(b"PK"):
         # Under the outer file's name and limits, or nesting would multiply them.
-        file = Attachment.from_bytes(data, outer.name)
-        Archive(file).check_size()
-        Archive(file).check_parts()
-        inner = Package(file, outer.reading)
+        inner = Package(Attachment.from_bytes(data, outer.name), outer.reading)
+        inner.archive.check_size()
+        inner.archive.check_parts()
         return read_body(inner.main_part(W + "document", "a Word document"))
     try:
         return _blocks(AttachmentPipeline().read(_as_file(posixpath.basename(part.name), data)))

@@ -10,7 +10,6 @@ import re
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import pairwise
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # Each glyph's kind is one letter: R and L for letters, N for a digit, S for what parts digits,
@@ -58,11 +57,8 @@ def cells_in_order(shapes: list[Shape], size: float, page_is_leftward: bool) -> 
 
 def _with_marks(shapes: list[Shape]) -> list[Shape]:
     """From left to right, with each vowel mark joined to the letter that it stands on."""
-    # Word draws a mark as if it stood on a space.
-    carriers = {
-        id(one) for one, other in pairwise(shapes) if one.text == " " and _is_mark(other.text)
-    }
-    shapes = [shape for shape in shapes if id(shape) not in carriers]
+    # A space without a width stands for a gap, and not always where that gap is.
+    shapes = [shape for shape in shapes if shape.text != " " or shape.right > shape.left]
     marks = [shape for shape in shapes if _is_mark(shape.text)]
     letters = sorted((s for s in shapes if not _is_mark(s.text)), key=lambda s: s.left + s.right)
     bases = [letter for letter in letters if letter.text.strip()]
@@ -86,7 +82,7 @@ def _read(glyphs: list[str], leftward: bool) -> str:
     text = " ".join("".join(glyphs).split())
     if not leftward:
         return text
-    text = re.sub("(?<=[A-Za-z])(?=[\u05d0-\u05ea\u0621-\u064a])", " ", text)
+    text = re.sub(r"([A-Za-z]|^\d+[.)])(?=[\u05d0-\u05ea\u0621-\u064a])", r"\1 ", text)
     for misplaced in (_OPENING, _CLOSING):
         text = misplaced.sub(lambda bracket: _MIRRORED[bracket[0]], text)
     # Arabic prints the sign to the left of its number.

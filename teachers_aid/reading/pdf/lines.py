@@ -79,7 +79,9 @@ class PageText:
         for start, end in self._whole_where_mixed(self._spans()):
             line = self._fragment(start, end)
             if lines and _continues(lines[-1], line):
-                _extend(lines[-1], line, has_space=" " in self._text[previous_end:start])
+                # The width of a turned glyph is only an estimate.
+                least_gap = 0.15 if self._glyph(start).is_upright else 0.3
+                _extend(lines[-1], line, " " in self._text[previous_end:start], least_gap)
             else:
                 lines.append(line)
             previous_end = end
@@ -222,7 +224,10 @@ class PageText:
             and not pdfium.FPDFText_IsGenerated(self._handle, self._index(offset))
         )
         shapes = []
-        for glyph, group in groupby(drawn, self._glyph):
+        # The letters of a ligature share one place, and a space may be given its neighbour's.
+        for (glyph, _), group in groupby(
+            drawn, lambda at: (self._glyph(at), self._text[at] == " ")
+        ):
             offsets = list(group)
             text = "".join(self._text[offset] for offset in offsets)
             # pdfium turns a right-to-left word round, and with it the letters of each ligature.
@@ -250,10 +255,10 @@ def _continues(line: Line, fragment: Line) -> bool:
     return level and -size < gap < 3 * size and not is_column and line.text[-1] != HYPHEN
 
 
-def _extend(line: Line, fragment: Line, has_space: bool) -> None:
+def _extend(line: Line, fragment: Line, has_space: bool, least_gap: float) -> None:
     text = fragment.text
     between_words = line.text[-1].isalpha() and text[:4].isalpha() and len(text) > 4
-    is_apart = fragment.left - line.right > 0.15 * max(line.size, fragment.size)
+    is_apart = fragment.left - line.right > least_gap * max(line.size, fragment.size)
     space = " " if has_space or is_apart or between_words else ""
     if fragment.size < 0.9 * line.size and len(text) <= 4 and abs(fragment.y - line.y) > 0.5:
         space, text = "", shifted(text, raised=fragment.y > line.y)

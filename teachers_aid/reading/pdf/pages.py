@@ -17,12 +17,13 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.pdf.annotations import Overlay, read_overlay, wide_string
-from teachers_aid.reading.pdf.columns import down_the_columns
+from teachers_aid.reading.pdf.columns import Box, down_the_columns
 from teachers_aid.reading.pdf.lines import Line, PageText
 
 MAX_PAGES = 10_000
 MAX_STREAM_BYTES = 200 * 2**20
 MAX_CHARACTERS = 20_000_000
+MAX_ANNOTATIONS = 100_000
 # pdfium is not thread-safe, even for different documents.
 _LOCK = threading.Lock()
 # A stream that starts with a zlib header.
@@ -33,8 +34,7 @@ _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
 class Figure(NamedTuple):
-    # Left, bottom, right and top.
-    box: tuple[int, int, int, int]
+    box: Box
     description: str
     fills_page: bool
 
@@ -68,12 +68,15 @@ def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
             raise refusals.too_large(file.name, f"{MAX_PAGES:,} pages")
         # With no callbacks, a form can do nothing but give its values.
         document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
-        pages, characters = [], 0
+        pages, characters, annotations = [], 0, 0
         for index in range(len(document)):
             with closing(document[index]) as page, closing(page.get_textpage()) as text:
                 characters += text.count_chars()
                 if characters > MAX_CHARACTERS:
                     raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
+                annotations += pdfium.FPDFPage_GetAnnotCount(page.raw)
+                if annotations > MAX_ANNOTATIONS:
+                    raise refusals.too_large(file.name, f"{MAX_ANNOTATIONS:,} links and fields")
                 pages.append(_page(index + 1, page, text))
         return pages, list(_bookmarks(document))
 
@@ -126,14 +129,16 @@ def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
 
 def _page(number: int, page: Any, source: Any) -> Page:
     _, bottom, _, top = page.get_bbox()
-    lines = down_the_columns(PageText(source.raw).lines())
+    figures = list(_figures(page))
+    pictures = [figure.box for figure in figures if not figure.fills_page]
+    lines = down_the_columns(PageText(source.raw).lines(), pictures)
     text = "".join(line.text for line in lines)
     if not text.isprintable() and len(_UNMAPPED.findall(text)) > len(text) / 2:
         lines = []
     is_blank = pdfium.FPDFPage_CountObjects(page.raw) == 0
     # What is typed over a scan does not make the scan readable.
     overlay = read_overlay(page, source, lines) if lines or is_blank else Overlay()
-    return Page(number, bottom, top, lines, list(_figures(page)), is_blank, overlay)
+    return Page(number, bottom, top, lines, figures, is_blank, overlay)
 
 
 def _figures(page: Any) -> Iterator[Figure]:

@@ -14,6 +14,7 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.pdf import headings
 from teachers_aid.reading.pdf.annotations import Link
 from teachers_aid.reading.pdf.blocks import Block, Layout, body_size
+from teachers_aid.reading.pdf.columns import Box
 from teachers_aid.reading.pdf.lines import HYPHEN
 from teachers_aid.reading.pdf.margins import in_margin, take_margins
 from teachers_aid.reading.pdf.pages import Figure, Page, read_pages
@@ -140,7 +141,7 @@ class _Writer:
             self.builder.add(markup.table_header(cells, self.columns), "table_header")
 
 
-def _is_content(figure: Figure, page: Page, uses: Counter[tuple[int, int, int, int]]) -> bool:
+def _is_content(figure: Figure, page: Page, uses: Counter[Box]) -> bool:
     """Not a background behind the text, nor a logo in the margin of page after page."""
     if figure.fills_page:
         return not page.lines or bool(figure.description)
