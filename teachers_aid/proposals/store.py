@@ -128,8 +128,10 @@ def _items(operations: Sequence[ChangeOperation]) -> dict[str, str]:
     catalog = get_catalog()
     leads: dict[str, str] = {}
     questions: dict[str | None, str] = {}
+    # In an undo the lead comes last.
+    whole = {operation.key for operation in operations if not operation.part_of}
     for operation in operations:
-        lead = operation.part_of if operation.part_of in leads else ""
+        lead = operation.part_of if operation.part_of in whole else ""
         if operation.entity == "question_option" or operation.action == "attach":
             held = (questions[ref] for ref in catalog.references(operation) if ref in questions)
             lead = lead or next(held, "")
