@@ -38,6 +38,17 @@ def values_after(operation: ChangeOperation) -> Values:
     return (operation.before or {}) | operation.attributes
 
 
+def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOperation) -> bool:
+    """Whether it is about an option of this very question, whatever its `part_of` claims."""
+    if operation.entity != layout.option.name or operation.relation:
+        return False
+    link = str(column_to(layout.option, layout.question))
+    owners = {
+        str(each[link]) for each in (operation.before or {}, operation.attributes) if link in each
+    }
+    return owners == {str(f"${lead.ref}" if lead.action == "create" else lead.id)}
+
+
 def stored_options(
     scoped: ScopedRows, layout: QuestionLayout, ids: Iterable[Any]
 ) -> dict[str, StoredOptions]:
@@ -57,7 +68,7 @@ def answers_of(
 ) -> list[Answer]:
     answers: dict[object, Answer] = {id: Answer(row, row) for id, row in stored.items()}
     for number, operation in enumerate(item):
-        if operation.entity == layout.option.name and not operation.relation:
+        if is_answer(layout, item[0], operation):
             after = None if operation.action == "delete" else values_after(operation)
             place = number if operation.id is None else str(operation.id)
             answers[place] = Answer(operation.before, after)
@@ -81,8 +92,8 @@ def with_question(
     """The item, asking this question instead. Its place and its other values stay."""
     question.require_whole()
     lead, values = item[0], question_values(layout, question)
-    options = [each for each in item if each.entity == layout.option.name]
-    links = [each for each in item[1:] if each.entity != layout.option.name]
+    options = [each for each in item if is_answer(layout, lead, each)]
+    links = [each for each in item[1:] if not is_answer(layout, lead, each)]
     if lead.action == "create":
         lead = replace(lead, attributes=lead.attributes | values)
         lead.ref = lead.ref or f"question-{lead.key}"

@@ -53,6 +53,15 @@ def test_every_value_that_would_be_written_is_shown(api, propose, site):
     assert "in module “Fire”" in page
 
 
+def test_an_option_cannot_hide_among_the_answers_of_another_question(api, propose, site):
+    review = propose(
+        create("question", {"prompt": "New?", "test": site.test.pk}, "q", key="new"),
+        update("question_option", site.wrong.pk, {"is_correct": True}, part_of="new"),
+    )
+    assert titled(api.get("review", review["id"]), "New?")["answers"] == []
+    assert "“The canteen”: is_correct" in api.page("review", review["id"])
+
+
 def test_what_needs_care_can_be_filtered(api, propose, site):
     live = school.Course.objects.create(title="Live", slug="live")
     review = propose(

@@ -14,7 +14,7 @@ from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.proposals.review_edits import can_edit, can_rewrite, question_layout
-from teachers_aid.proposals.review_questions import Answer, answers_of, values_after
+from teachers_aid.proposals.review_questions import Answer, answers_of, is_answer, values_after
 from teachers_aid.proposals.review_sources import ProposalSources
 from teachers_aid.tools.citing import UNCITED
 from teachers_aid.tools.question_rows import read_question
@@ -114,7 +114,7 @@ class Cards:
             shown += [heading, self._add_body(card, entity, values)]
             if layout:
                 shown += self._add_question(card, layout, values)
-                parts = [part for part in parts if part.entity != layout.option.name]
+                parts = [part for part in parts if not is_answer(layout, lead, part)]
         card.facts = list(values.others(shown))
         card.parts = list(self._parts(parts))
         card.citations = list(self._citations(item, is_lesson=card.body is not None))
