@@ -33,7 +33,12 @@ from teachers_aid.plan import (
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.tools.question import Question
-from teachers_aid.tools.question_rows import create_question
+from teachers_aid.tools.question_rows import (
+    create_question,
+    option_values,
+    question_values,
+    read_question,
+)
 
 Containers = dict[Entity, Any]
 COURSE, FINAL = "course", "final"
@@ -44,8 +49,12 @@ def fingerprint(value: Any) -> str:
     return hashlib.sha256(" ".join(str(value).split()).encode()).hexdigest()[:16]
 
 
-def question_fingerprint(question: Question) -> str:
-    return fingerprint(ascii([question.prompt, sorted(question.options)]))
+def question_fingerprints(question: Question) -> dict[str, str]:
+    return {
+        "question": fingerprint(ascii([question.prompt, sorted(question.options)])),
+        "type": question.type,
+        "explanation": fingerprint(question.explanation),
+    }
 
 
 class CourseWriter:
@@ -128,8 +137,11 @@ class CourseWriter:
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
             operation.reason = outcome.lesson_reason
+            self.rows.pop(f"{lesson.key}:owed", None)
         elif outcome and self.choices.lessons == "rewritten":
             operation.flags.append(_NOT_REWRITTEN)
+            # So that the next revision tries again.
+            self.rows[f"{lesson.key}:owed"] = TrackedRow()
 
     def holder_for(self, lesson: OutlineLesson | None) -> Containers:
         """Where a lesson's questions go, or without a lesson, those that match none."""
@@ -179,7 +191,7 @@ class CourseWriter:
         self.questions.append(
             TrackedQuestion(
                 id=id,
-                written={"question": question_fingerprint(question)},
+                written=question_fingerprints(self._as_stored(question)),
                 lesson=lesson.key,
                 prompt=question.prompt,
                 correct=question.correct,
@@ -199,6 +211,12 @@ class CourseWriter:
         item = placed_in(entity, {}, "", containers)
         self._new.complete(item)
         return item[0].attributes
+
+    def _as_stored(self, question: Question) -> Question:
+        """Less what the host has no field for."""
+        assert self.quiz
+        options = [option_values(self.quiz, option) for option in question.options]
+        return read_question(self.quiz, question_values(self.quiz, question), options)
 
     def _holder_level(self, *, final: bool) -> str:
         """What each test covers: the narrowest thing that the host insists on, else a module."""

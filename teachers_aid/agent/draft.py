@@ -14,6 +14,7 @@ from teachers_aid.agent.job import JobContext
 from teachers_aid.agent.material import Choices, Material
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.section import SectionOutcome, WrittenQuestion
+from teachers_aid.catalog import read_only
 from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.errors import Incomplete, PlanError, Refusal
 from teachers_aid.outline import Outline
@@ -33,7 +34,7 @@ class DraftJob(CourseJob):
         self._sheets, self._into = material.sheets, into
         if not (outline.lessons or any(material.sheets)):
             raise PlanError("There is nothing to draft: the outline has no lessons.")
-        with self.scope.tenant_context():
+        with self.scope.tenant_context(), read_only(self.catalog.database):
             course = self._start()
             self._rehearse(course)
         quotas = choices.quotas(outline.lessons, sum(map(len, material.sheets)))
@@ -41,7 +42,7 @@ class DraftJob(CourseJob):
         self.tasks = [task for task in tasks if task.lesson or task.questions]
 
     def result(self) -> Result:
-        with self.scope.tenant_context():
+        with self.scope.tenant_context(), read_only(self.catalog.database):
             course = self._start()
             fates = self._write(course)
             imported = [self._import(course, sheet) for sheet in self._sheets]

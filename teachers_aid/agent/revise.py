@@ -15,6 +15,7 @@ from teachers_aid.agent.result import Result
 from teachers_aid.agent.revise_lessons import LessonReviser
 from teachers_aid.agent.revise_questions import QuestionReviser
 from teachers_aid.agent.stored_source import source_to_replace
+from teachers_aid.catalog import read_only
 from teachers_aid.outline import Outline, compare
 from teachers_aid.reading import AttachmentPipeline, Document
 from teachers_aid.reading.pipeline import File
@@ -26,7 +27,7 @@ class ReviseJob(CourseJob):
     ) -> None:
         super().__init__(context)
         new = AttachmentPipeline().read(file)
-        with self.scope.tenant_context():
+        with self.scope.tenant_context(), read_only(self.catalog.database):
             scoped = context.new_builder().scoped
             self._record, name = source_to_replace(scoped, course, new.name, replaces)
             documents = [Document.from_dict(document) for document in self._record.documents]
@@ -37,7 +38,7 @@ class ReviseJob(CourseJob):
             self.tasks = self._tasks(*self._start())
 
     def result(self) -> Result:
-        with self.scope.tenant_context():
+        with self.scope.tenant_context(), read_only(self.catalog.database):
             course, lessons, questions = self._start()
             fates = lessons.write(self.outcomes, lambda *place: self.write_lesson(course, *place))
             questions.write(self.outcomes)

@@ -33,12 +33,13 @@ class LessonReviser:
             lesson
             for lesson in filter(self._has_home, self._new.lessons)
             if self._changes[lesson.key].status == "added"
-            or (course.lessons and lesson.key not in course.rows and not revision.is_empty)
+            or (course.lessons and lesson.key not in course.rows)
         ]
         self.changed = [
             lesson
             for lesson in self._new.lessons
-            if lesson.key in self._rows.stored and self._changes[lesson.key].status == "changed"
+            if lesson.key in self._rows.stored
+            and (self._changes[lesson.key].status == "changed" or self._is_owed(lesson.key))
         ]
 
     def write(
@@ -74,6 +75,11 @@ class LessonReviser:
         module = self._course.rows.get(self._new.module_of(lesson.key).key)
         return module is None or module.id is not None
 
+    def _is_owed(self, key: str) -> bool:
+        """Its rewrite failed, and nobody has since rewritten it by hand."""
+        body = self._rows.stored[key].entity.roles["body"]
+        return f"{key}:owed" in self._course.rows and not self._rows.is_edited(key, [body])
+
     def _write_modules(self) -> None:
         course = self._course
         if self._revision.course_renamed:
@@ -107,6 +113,10 @@ class LessonReviser:
             update = rows.overwrite(lesson.key, body, course.lesson_values(lesson, outcome)[body])
             course.annotate_lesson(update, lesson, outcome)
             update.reason = update.reason or "Its section has changed."
+        elif outcome and outcome.lesson:
+            update = rows.overwrite(lesson.key, body, outcome.lesson[body])
+            course.annotate_lesson(update, lesson, outcome)
+            update.reason = update.reason or "Its rewrite failed the last time."
         elif change.links and (text := _relinked(row.value(body), change.links)) != row.value(body):
             # Only addresses change, so a person's edits are safe.
             rows.update(row, body, text, "A link in its section has changed.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from teachers_aid.agent.course import CourseWriter, annotate_question, question_fingerprint
+from teachers_aid.agent.course import CourseWriter, annotate_question, question_fingerprints
 from teachers_aid.agent.revise_rows import EDITED
 from teachers_aid.agent.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.errors import Refusal
@@ -108,8 +108,11 @@ class QuestionReviser:
     ) -> None:
         course = self._course
         question = written.question.ordered(len(course.questions))
-        if question_fingerprint(question) == question_fingerprint(stored.question):
+        new, old = map(question_fingerprints, (question, stored.question))
+        if new["question"] == old["question"]:
             course.track_question(tracked.id, lesson, question, written)
+            # Nothing is written, so a person's explanation stays marked as theirs.
+            course.questions[-1].written = tracked.written | {"question": new["question"]}
         elif course.asked.duplicate_of(question.prompt, question.correct):
             self._remove(tracked, stored)
         elif stored.in_use:
@@ -146,7 +149,7 @@ class QuestionReviser:
         return {holder.entity: holder.id for holder in holders[:1]}
 
     def _edit_flags(self, tracked: TrackedQuestion, stored: StoredQuestion) -> list[Flag]:
-        if tracked.written.get("question") == question_fingerprint(stored.question):
+        if tracked.written == question_fingerprints(stored.question):
             return []
         self._ask(f"A person has edited “{stored.row.label}”, whose passage has changed.")
         return [EDITED]

@@ -61,6 +61,9 @@ class RevisedRows:
     def propose_updates(self) -> None:
         updates, self._updates = self._updates, {}
         for row, operation in updates.items():
+            key = self._keys.get(row, "")
+            # Asked first: once the update is in the plan, the row has its values.
+            was_edited = key and self.is_edited(key, operation.attributes)
             try:
                 checked = self._builder.add(operation)[0]
             except Refusal as refusal:
@@ -68,10 +71,10 @@ class RevisedRows:
                 continue
             if EDITED in checked.flags:
                 self.ask(f"A person has edited “{row.label}”. Compare it with its new version.")
-            if key := self._keys.get(row):
+            if key:
                 self.proposed[key.removesuffix(":place")] = checked.key
                 # Where a person's edit is kept, it stays marked as theirs.
-                if EDITED in checked.flags or not self.is_edited(key, checked.attributes):
+                if EDITED in checked.flags or not was_edited:
                     self._course.track(key, checked)
 
     def propose_delete(self, key: str) -> None:
@@ -79,7 +82,7 @@ class RevisedRows:
         for name in (f"{key}:test", key):
             if name in self.stored:
                 self._delete(name)
-        for name in (key, f"{key}:place", f"{key}:test"):
+        for name in (key, f"{key}:place", f"{key}:test", f"{key}:owed"):
             self._course.rows.pop(name, None)
 
     def ask(self, sentence: str) -> None:

@@ -36,6 +36,8 @@ class PlanApplier:
 
     def apply(self, plan: ChangePlan, allow_live: bool = False) -> dict[str, Any]:
         """Return the id that each ref became."""
+        if not isinstance(plan, ChangePlan):
+            raise PlanError("This is not a ChangePlan. For JSON, use ChangePlan.from_dict().")
         return self.apply_reviewed(plan, allow_live=allow_live).refs
 
     def apply_reviewed(

@@ -167,6 +167,9 @@ class Entity:
     def parse_id(self, value: Any) -> Any:
         """The primary key that a value stands for, or None where it cannot be one."""
         key = self.key_field
+        if isinstance(value, models.Model):
+            table: Any = self.model._meta.concrete_model
+            return value.pk if isinstance(value, (table, *table._meta.get_parent_list())) else None
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         if isinstance(value, bool | float | dict | list) or not str(value).isprintable():

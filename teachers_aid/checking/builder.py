@@ -56,6 +56,9 @@ class PlanBuilder:
         """Add one item: an operation, and those after it that are part of it."""
         checker, self._checker = self.checker, None
         assessment = checker.check(item, new=True)
+        if not assessment.left_a_trace:
+            # A new one would have to check the whole plan again.
+            self._checker = checker
         _refuse_any(assessment.problems)
         checked = assessment.operations
         if self._asks_host:

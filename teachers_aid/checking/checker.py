@@ -56,6 +56,8 @@ class Assessment:
     _dependants: Dependants
     # What the host's PLAN_VALIDATOR has against the plan as a whole, once it has been asked.
     objections: str = ""
+    # False where all was refused before the checker took any of it in, so that it can go on.
+    left_a_trace: bool = True
 
     @cached_property
     def operations(self) -> list[ChangeOperation]:
@@ -112,7 +114,7 @@ class PlanChecker:
 
     def check(self, operations: Sequence[ChangeOperation], *, new: bool = False) -> Assessment:
         """`new` adds the checks that cost a query a row, which the database repeats at apply."""
-        steps, problems = [], []
+        steps, problems, edits = [], [], self.projection.edits
         self._load(operations)
         for operation in operations:
             self._count += 1
@@ -122,12 +124,27 @@ class PlanChecker:
                 problems.append(Problem(self._count, operation, refusal))
         for step, clash in self._uniqueness.clashes():
             problems.append(Problem(step.number, step.operation, Clash(clash)))
+        problems += self._answered_since(steps)
         will_be_live = Liveness(self.projection, planned=True)
         for step in steps:
             rows = _rows_that_show(step)
             step.live = any(self._was_live.of(row) or will_be_live.of(row) for row in rows)
         problems.sort(key=lambda problem: problem.number)
-        return Assessment(steps, problems, self.dependants)
+        trace = self.projection.edits != edits
+        return Assessment(steps, problems, self.dependants, left_a_trace=trace)
+
+    def _answered_since(self, steps: Sequence[Step]) -> list[Problem]:
+        """A change that was proposed for an unused question would alter what an answer means."""
+        unused = [
+            step
+            for step in steps
+            if step.row.entity.name in ("question", "question_option")
+            and step.operation.before is not None
+            and not step.operation.learner_records
+        ]
+        records = self.dependants.learner_records(step.row for step in unused)
+        cause = "learners have used it since this was proposed. Drop it, or propose it again."
+        return [Problem(s.number, s.operation, Refusal(cause)) for s in unused if records[s.row]]
 
     def _step(self, operation: ChangeOperation, new: bool) -> Step:
         entity = self.catalog.get(operation.entity)
@@ -200,7 +217,7 @@ class PlanChecker:
                         "not when it was proposed. Drop it, or propose it again."
                     )
         for other in (row, *(gone for gone, effect in casualties.items() if effect == "deleted")):
-            other.deleted = True
+            self.projection.delete(other)
         return Step(operation, row, {}, {}, before, casualties)
 
     def _link(self, entity: Entity, operation: ChangeOperation) -> Step:
@@ -274,10 +291,10 @@ class PlanChecker:
         for operation in operations:
             if entity := self.catalog.entities.get(operation.entity):
                 for target, id in _named_rows(entity, operation):
-                    if isinstance(id, int | str) and not is_reference(id):
-                        wanted[target].add(id)
+                    if id is not None and not is_reference(id):
+                        wanted[target].add(target.parse_id(id))
         for entity, ids in wanted.items():
-            self.projection.load_visible(entity, map(entity.parse_id, ids))
+            self.projection.load_visible(entity, ids)
         doomed, pairs = [], defaultdict(list)
         for operation in operations:
             if operation.action in ("create", "update") or is_reference(operation.id):

@@ -72,6 +72,7 @@ class Projection:
         self.database = scoped.catalog.database
         self.lock = lock
         self.refs: dict[str, Row] = {}
+        self.edits = 0
         # For each row, the rows that the plan has pointed at it.
         self.pointed_at: dict[Row, list[Row]] = defaultdict(list)
         # Rows that left the scope only because a plan unlinked them, which its undo may reach.
@@ -176,12 +177,17 @@ class Projection:
         yield from self._planned_groups.get(row, groups) if planned else groups
 
     def change(self, row: Row, values: dict[str, Any]) -> None:
+        self.edits += 1
         row.changes.update(values)
         for value in values.values():
             if isinstance(value, Row):
                 self.pointed_at[value].append(row)
         if row.entity.generic and (item := values.get(row.entity.generic.name)):
             self._groups(item).append(row)
+
+    def delete(self, row: Row) -> None:
+        self.edits += 1
+        row.deleted = True
 
     def link(self, relation: Relation, row: Row, target: Row) -> Row | None:
         self.load_links(relation, [(row, target)])

@@ -34,15 +34,20 @@ def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
         for row in rows
         if row.data["action"] == "delete"
     ]
+    originals, kept = {row.key: row for row in rows}, {op.key for op in plan.operations}
+    for operation in plan.operations:
+        # An option is reviewed with its question, as it was the first time.
+        lead = originals[operation.key].item
+        operation.part_of = lead if lead in kept and lead != operation.key else ""
     if not plan.operations:
         raise ProposalError("There is nothing to undo: a delete cannot be undone.")
     assessment = PlanChecker(scope, restoration=_restoration(rows)).check(plan.operations)
-    originals = {row.key: row for row in rows}
     for problem in assessment.problems:
         cause = problem.refusal.message.removesuffix(" Drop it, or propose it again.")
         cause = cause.replace("was proposed", "was applied")
         what = originals[problem.operation.key].data["description"]
-        raise ProposalError(f"This cannot be undone. {what}: {cause} {problem.refusal.quoted}")
+        cause = f"{cause} {problem.refusal.quoted}".strip()
+        raise ProposalError(f"This cannot be undone. {what}: {cause}")
     for operation in assessment.operations:
         original = originals[operation.key]
         if operation.learner_records > original.data["learner_records"]:
@@ -70,7 +75,8 @@ class _Inverter:
             operation = row.operation
             entity = self._catalog.get(operation.entity)
             id, target = self._resolve(operation.id), self._resolve(operation.target)
-            notes: dict[str, Any] = {"key": row.key}
+            notes: dict[str, Any] = {"key": row.key, "learner_records": row.data["learner_records"]}
+            notes["part_of"] = operation.part_of
             if operation.relation:
                 other = entity.relations[operation.relation].target
                 if {(entity.name, id), (other.name, target)} & deleted:

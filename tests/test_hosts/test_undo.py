@@ -2,6 +2,7 @@ import pytest
 
 from teachers_aid import ChangeOperation
 from teachers_aid.errors import LiveContentError, PlanError, ProposalError
+from teachers_aid.proposals.undo import inverse_of
 from tests.hosts.academy import models as academy
 from tests.hosts.elearning import models as elearning
 from tests.support import markdown, plan_of
@@ -46,6 +47,15 @@ def test_rows_leave_a_new_container_before_it_is_deleted(site):
     )
 
 
+@only(QUIZZES)
+def test_the_inverse_keeps_a_questions_rows_together(site):
+    proposal = site.review(site.aid.draft([markdown(SHORT)], questions=1).plan)
+
+    operations = inverse_of(site.proposals.find(proposal.id), site.scope).operations
+
+    assert [op.entity for op in operations if not op.part_of] == ["question", "test"]
+
+
 @only(ACADEMY)
 def test_a_link_comes_back_with_its_own_values(site):
     made = site.drafted(SHORT)
@@ -79,7 +89,7 @@ def test_undoing_a_new_link_keeps_the_item_that_was_there(site):
     [
         (lambda site: site.rows("lesson").update(prose="Mine"), "changed since.*prose"),
         (lambda site: site.host.publish(), "changed since.*published_at"),
-        (lambda site: site.host.answer(site.scope.user), "records that are not ours"),
+        (lambda site: site.host.answer(site.scope.user), "learners have used it"),
         (lambda site: site.root.leaf_set.create(caption="Mine"), "would now also take lesson"),
     ],
     ids=["edited", "published", "answered", "added to"],
