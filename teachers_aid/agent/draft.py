@@ -98,7 +98,10 @@ class DraftJob(CourseJob):
             for lesson in module.lessons:
                 fates[lesson.key] = self.write_lesson(course, lesson)
             for lesson in module.lessons:
-                self.write_questions(course, lesson, fates[lesson.key])
+                fate = fates[lesson.key]
+                self.write_questions(course, lesson, fate)
+                if not (course.lessons or fate.questions or fate.skipped):
+                    fate.skipped = "The site has no lessons, and no question came of it."
         return fates
 
     def _import(self, course: CourseWriter, sheet: QuestionSheet) -> SectionCoverage:

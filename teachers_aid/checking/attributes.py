@@ -47,6 +47,9 @@ class AttributeReader:
         for column in values:
             if column in entity.columns and entity.columns[column].primary_key:
                 faults[column] = f"{column} is the row's id, which cannot change."
+            elif column in entity.slugs and not values[column] and trusted.get(column):
+                # The host would fill it again, unchecked, or lose the row's address.
+                faults[column] = f"{column} cannot be emptied. Give a new one, or leave it out."
         if faults:
             raise Refusal(" ".join(faults.values()))
         return values

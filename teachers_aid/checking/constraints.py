@@ -45,7 +45,10 @@ def require_constraints(row: Row, database: str, *, table_changed: bool) -> None
 
 def _compared(constraint: Any) -> list[str]:
     parts = models.Func(*constraint.expressions).flatten()
-    return [*constraint.fields, *(part.name for part in parts if isinstance(part, models.F))]
+    return [
+        *constraint.fields,
+        *(vars(part)["name"] for part in parts if isinstance(part, models.F)),
+    ]
 
 
 def _key(field: Any, row: Row) -> Any:

@@ -153,7 +153,8 @@ class Dependants:
         pointers = []
         for side in options.get_fields(include_hidden=True):
             if isinstance(side, ManyToOneRel):
-                key, model = side.field, side.related_model
+                key: Any = side.field
+                model = side.related_model
                 # A history table keeps an id on purpose, and loses nothing when the row goes.
                 if key.db_constraint or on_delete(key) != "DO_NOTHING":
                     structural = side.parent_link or (

@@ -126,7 +126,7 @@ class Projection:
             self._serves_others[row] = False
             groups = self._stored_groups.get(row, ())
             outer = filter(None, self.containers(row, planned=False))
-            self._serves_others[row] = not all(map(self._is_in_scope, groups)) or any(
+            self._serves_others[row] = not all(map(self._is_own, groups)) or any(
                 self.serves_other_scopes(each) for each in outer if not each.entity.config.shared
             )
         return self._serves_others[row]
@@ -232,6 +232,9 @@ class Projection:
         if row is None:
             raise Refusal(f"no earlier operation creates {reference!r}. {way}")
         raise Refusal(f"{reference!r} is a {row.entity.word}, not a {entity.word}. {way}")
+
+    def _is_own(self, row: Row) -> bool:
+        return self._is_in_scope(row) or self._is_own_orphan(row)
 
     def _is_own_orphan(self, row: Row) -> bool:
         """Whether it is out of scope only as it, or what holds it, is in nothing any more."""

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import F
+from django.db.models.functions import Lower, Upper
+
 from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.checking.projection import Row, in_batches
 from teachers_aid.checking.step import Step
@@ -28,11 +31,25 @@ def unique_rules(entity: Entity) -> tuple[UniqueRule, ...]:
     table: Any = entity.model._meta.concrete_model
     for model in (table, *table._meta.get_parent_list()):
         options = model._meta
-        groups = [(f.name,) for f in options.local_fields if f.unique and not f.auto_created]
+        groups: list[Any] = [
+            (f.name,) for f in options.local_fields if f.unique and not f.auto_created
+        ]
         groups += [*options.unique_together, *(c.fields for c in options.total_unique_constraints)]
+        groups += filter(None, map(_caseless_fields, options.constraints))
         for names in groups:
             rules.append(UniqueRule(model, tuple(options.get_field(n).attname for n in names)))
     return tuple(dict.fromkeys(rules))
+
+
+def _caseless_fields(constraint: Any) -> tuple[str, ...]:
+    """For Lower("title") and the like, under which values that are the same clash all the more."""
+    parts = [
+        each.get_source_expressions()[0] if isinstance(each, Lower | Upper) else each
+        for each in getattr(constraint, "expressions", ())
+    ]
+    names = [getattr(part, "name", "") if isinstance(part, F) else "" for part in parts]
+    is_plain = all(name and "__" not in name for name in names)
+    return tuple(names) if is_plain and not getattr(constraint, "condition", None) else ()
 
 
 def position_rule(entity: Entity) -> UniqueRule | None:

@@ -346,14 +346,17 @@ SPELLINGS = {
     "tenant on each entity": ACADEMY.keys("module", tenant="organisation_id").keys(
         "question", tenant="organisation"
     ),
+    "no tenant context": _BARE.but(when_unset="nothing"),
+    "another database": ELEARNING.but(routed=(*_EVERYTHING, "elearning")),
+    "another database, with links": QUIZZES.but(routed=(*_EVERYTHING, "quizzes")),
+    "another database than the users": SCHOOL.but(routed=("teachers_aid", "school"), answer=None),
+}
+WITHOUT_CONTEXT = {
     "manager that raises": _BARE,
     "manager that gives nothing": _BARE.but(when_unset="nothing"),
     "manager that filters on null": _BARE.but(when_unset="null"),
     "manager that gives everything": _BARE.but(when_unset="everything"),
     "queryset and no context": WITH_COLLEAGUES.but(TENANT_CONTEXT=None),
-    "another database": ELEARNING.but(routed=(*_EVERYTHING, "elearning")),
-    "another database, with links": QUIZZES.but(routed=(*_EVERYTHING, "quizzes")),
-    "another database than the users": SCHOOL.but(routed=("teachers_aid", "school"), answer=None),
 }
 
 

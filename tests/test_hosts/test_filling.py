@@ -9,7 +9,16 @@ from tests.hosts.academy import models as academy
 from tests.hosts.college import models as college
 from tests.hosts.elearning import models as elearning
 from tests.support import HANDBOOK, markdown, plan_of
-from tests.test_hosts.shapes import ACADEMY, COLLEGE, ELEARNING, PRIMER, QUIZZES, SPELLINGS, rows
+from tests.test_hosts.shapes import (
+    ACADEMY,
+    COLLEGE,
+    ELEARNING,
+    PRIMER,
+    QUIZZES,
+    SPELLINGS,
+    STUDIO,
+    rows,
+)
 from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
@@ -79,6 +88,32 @@ def test_links_are_numbered_and_html_is_made_from_the_source(site):
 
     assert sorted(column(academy.ExamQuestion, "position")) == [1, 1, 2, 2, 3, 3, 4, 4]
     assert '<a href="https://example.org/drill"' in site.host.lessons()[1][1]
+
+
+@only(QUIZZES)
+def test_a_section_that_gives_a_site_of_quizzes_nothing_is_not_called_used(site):
+    asked, unasked = (site.aid.draft([markdown(SHORT)], questions=n).coverage for n in (1, 0))
+
+    assert not asked.skipped
+    assert "has no lessons" in unasked.skipped[-1].reason
+
+
+@only(COLLEGE)
+def test_a_slug_cannot_be_emptied(site):
+    id = site.drafted(SHORT, questions=0)["lesson1"]
+
+    assert "cannot be emptied" in site.run(
+        "propose_update", entity="lesson", id=id, attributes={"slug": ""}
+    )
+
+
+@only(STUDIO)
+def test_a_caseless_constraint_is_heard_when_proposed(site):
+    site.drafted(SHORT, questions=0)
+    site.record("propose_course", title="Safety", ref="a")
+
+    for title in ("WORKSHOP HANDBOOK", "Safety"):
+        assert "has the same title" in site.run("propose_course", title=title)
 
 
 @only(PRIMER)

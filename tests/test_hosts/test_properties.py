@@ -184,7 +184,7 @@ def fail_at(count):
 
 
 def try_plan(site, plan, seen):
-    before, shown = site.state(), SHOWN.get(site.host.app, site.state)
+    before, shown = site.state(), SHOWN[site.host.app]
     shown_before = shown()
     saves = sum(op.action == "create" for op in plan.operations)
     if saves:
@@ -201,7 +201,7 @@ def try_plan(site, plan, seen):
         site.proposals.apply(proposal.id, allow_live=True)
         seen["live"] += 1
     else:
-        assert site.host.app not in SHOWN or shown() == shown_before
+        assert shown() == shown_before
         seen["hidden"] += 1
 
     if site.state() != before and all(op.action != "delete" for op in plan.operations):
@@ -210,7 +210,7 @@ def try_plan(site, plan, seen):
         seen["undone"] += 1
 
 
-@on(HOSTS | {"school": SCHOOL})
+@on({"school": SCHOOL} | {app: HOSTS[app] for app in ("quizzes", "academy", "primer", "studio")})
 def test_what_the_tools_record_applies_stays_hidden_and_can_be_undone(site):
     ids, seen = furnish(site), Counter()
 
@@ -226,4 +226,4 @@ def test_what_the_tools_record_applies_stays_hidden_and_can_be_undone(site):
 
     assert seen["live"]
     assert seen["undone"]
-    assert seen["hidden"] or not site.host.hides_drafts
+    assert seen["hidden"]

@@ -21,17 +21,15 @@ from tests.test_hosts.shapes import (
     HOSTS,
     PRIMER,
     QUIZZES,
-    SPELLINGS,
     WITH_COLLEAGUES,
+    WITHOUT_CONTEXT,
     rows,
 )
 from tests.test_hosts.site import SHORT, Site, both_databases, on, only
 
 pytestmark = both_databases
 
-APART = {name: host for name, host in HOSTS.items() if host.keeps_apart} | {
-    name: host for name, host in SPELLINGS.items() if "manager" in name or "queryset" in name
-}
+APART = {name: host for name, host in HOSTS.items() if host.keeps_apart} | WITHOUT_CONTEXT
 
 
 def colleague_of(site):

@@ -6,7 +6,7 @@ from teachers_aid.proposals.undo import inverse_of
 from tests.hosts.academy import models as academy
 from tests.hosts.elearning import models as elearning
 from tests.support import markdown, plan_of
-from tests.test_hosts.shapes import ACADEMY, ELEARNING, PRIMER, QUIZZES, SCHOOL, rows
+from tests.test_hosts.shapes import ACADEMY, ELEARNING, PRIMER, QUIZZES, SCHOOL, SYLLABUS, rows
 from tests.test_hosts.site import SHORT, both_databases, only
 
 pytestmark = both_databases
@@ -112,6 +112,17 @@ def test_rows_that_were_left_outside_every_quiz_are_still_taken_back(site):
         create("question_option", {"question": "$q", "content": "So"}),
         update("question_option", site.rows("question_option").first().pk, {"content": "New"}),
         ChangeOperation.detach("question", made["question1"], "quiz", made["test1"]),
+    )
+
+
+@only(SYLLABUS)
+def test_what_a_detached_module_holds_is_still_taken_back(site):
+    made = site.drafted(SHORT, questions=1)
+
+    assert_undone(
+        site,
+        create("question_option", {"question": made["question1"], "text": "So"}),
+        ChangeOperation.detach("course", made["course1"], "modules", made["module1"]),
     )
 
 
