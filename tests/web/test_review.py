@@ -140,6 +140,7 @@ def test_an_undo_is_reviewed_as_an_outline_and_cannot_be_edited(api, review):
     api.apply(review)
     undo = api.get("review", api.post("undo", review["id"])["id"])
     assert titles(undo)[:3] == ["Workshop handbook", "Machines", "The lathe"]
+    assert len(undo["items"]) == len(review["items"])
     api.decide("edit", undo, "op1", expect=400, **{"field-title": "Other"})
     api.apply(undo)
     assert not school.Course.objects.exists()

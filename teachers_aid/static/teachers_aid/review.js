@@ -78,6 +78,13 @@
     for (const [pane, offset] of offsets) pane.scrollTop += offset;
   }
 
+  function revealThisPageInOutline() {
+    const outline = document.querySelector(".contents");
+    const first = outline?.querySelector("li a[href^='#']");
+    if (first) outline.scrollTop = first.offsetTop - 60;
+  }
+
+  addEventListener("load", revealThisPageInOutline);
   addEventListener("load", revealQuotes);
   document.addEventListener("aid:swapped", revealQuotes);
 
