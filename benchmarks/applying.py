@@ -2,13 +2,15 @@
 
     python benchmarks/applying.py
 
-Each figure is the least of several runs, taken in turns, each in one transaction that is then
-rolled back. Exits 1 if PlanApplier misses a goal.
+Each figure is the median of 9 small or 3 large runs, taken in turns, each in a transaction that
+is then rolled back. Exits 1 if PlanApplier misses a goal.
 """
 
 import gc
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from statistics import median
 from typing import Any
 
 import harness
@@ -22,7 +24,8 @@ from teachers_aid.catalog import get_catalog
 
 MOST_OVERHEAD = 2
 MOST_GROWTH = 12
-RUNS = {1_000: 9, 10_000: 3}
+SMALL, LARGE = 1_000, 10_000
+ROUNDS = 3
 SCOPE = Scope.shell("benchmark")
 BODY = "Keep the **guard** closed while the spindle turns, and wear goggles throughout.\n\n" * 20
 # An entity, its ref, and its values, where a key's value is the ref of an earlier row.
@@ -104,17 +107,20 @@ def seconds(prepare: Callable[[list[Row]], Work], rows: list[Row]) -> float:
 
 
 def measure(shape: Callable[[int], Iterator[Row]]) -> bool:
-    ways, best = (save_loop, plan_applier, proposals_apply), {}
-    for size, runs in RUNS.items():
-        rows = list(shape(size))
-        times = [[seconds(way, rows) for way in ways] for _ in range(runs)]
-        plain, applier, stored = best[size] = [min(each) for each in zip(*times, strict=True)]
+    ways = (save_loop, plan_applier, proposals_apply)
+    sizes = {size: list(shape(size)) for size in (SMALL, LARGE)}
+    times: dict[tuple[int, Any], list[float]] = defaultdict(list)
+    for _ in range(ROUNDS):
+        for size in (*[SMALL] * 3, LARGE):
+            for way in ways:
+                times[size, way].append(seconds(way, sizes[size]))
+    small, large = ([median(times[size, way]) for way in ways] for size in sizes)
+    for size, (plain, applier, stored) in zip(sizes, (small, large), strict=True):
         print(
             f"{shape.__name__:6} {size:6,} rows: save() {plain * 1000:5.0f} ms, "
             f"PlanApplier {applier * 1000:5.0f} ms ({applier / plain:.2f}x), "
             f"Proposals.apply {stored * 1000:5.0f} ms ({stored / plain:.2f}x)"
         )
-    small, large = best.values()
     growth = [many / few for few, many in zip(small, large, strict=True)]
     print(f"{shape.__name__:6} ten times the rows:", ", ".join(f"{each:.1f}x" for each in growth))
     return small[1] <= MOST_OVERHEAD * small[0] and growth[1] <= MOST_GROWTH

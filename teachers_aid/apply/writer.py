@@ -23,6 +23,7 @@ class Writer:
         self._database = catalog.database
         self._fillers: dict[Entity, Filler] = {}
         self._created: dict[Row, models.Model] = {}
+        self._named_later: set[Row] = set()
         # The host's own code may change one row while another is saved.
         self._reread = any(runs_host_code(entity.model) for entity in catalog)
         self._is_checked_by_host = cache(_is_checked_by_host)
@@ -32,6 +33,7 @@ class Writer:
         by_entity = defaultdict(list)
         for step in steps:
             by_entity[step.row.entity].append(step)
+            self._named_later.update(_rows_needed(step))
         kept: dict[Any, Any] = {}
         self._fillers = {e: Filler(e, own, self._database, kept) for e, own in by_entity.items()}
         with ExitStack() as stack:
@@ -65,7 +67,9 @@ class Writer:
         self._assign(entity, instance, step.values)
         self._fillers[entity].fill(instance, step.values, lambda: self._validate(instance, step))
         instance.save(using=self._database)
-        self._created[step.row] = instance
+        if step.row in self._named_later:
+            # Keeping every instance of a large plan would cost memory, and the collector's time.
+            self._created[step.row] = instance
         return instance.pk
 
     def _update(self, step: Step, instance: models.Model) -> Any:
@@ -124,6 +128,11 @@ class Writer:
             if column not in step.values and (instance._state.adding or not field.is_relation)
         }
         instance.full_clean(exclude={*exclude, *entity.slugs}, validate_constraints=False)
+
+
+def _rows_needed(step: Step) -> list[Row]:
+    rows = [value for value in step.values.values() if isinstance(value, Row)]
+    return [*rows, step.row] if step.operation.action == "update" else rows
 
 
 def _is_checked_by_host(model: Any) -> bool:
