@@ -13,7 +13,7 @@ from teachers_aid.agent.material import Choices, Material
 from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revise import ReviseJob
-from teachers_aid.catalog import get_catalog
+from teachers_aid.catalog import get_catalog, read_only
 from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.checking import PlanBuilder
@@ -159,16 +159,17 @@ class TeachersAid:
             obstacle = QuestionLayout.obstacle(builder.catalog)
             raise TeachersAidError(f"Questions cannot be imported. {obstacle}")
         sheet = read_questions(file)
-        with self.scope.tenant_context():
+        actions, known = builder.plan.needs_action, len(builder.plan.needs_action)
+        with self.scope.tenant_context(), read_only(builder.catalog.database):
             report = Importer(builder, layout, sheet).into(test)
-        notices = [*report.problems, *builder.plan.needs_action]
+        actions += report.problems
+        notices = []
         if "explanation" not in layout.question.roles and any(q.explanation for q in sheet):
             notices.append(
                 "The sheet's explanations were left out: the site has no field for them."
             )
-        builder.plan.needs_action += report.problems
         builder.plan.summary = builder.plan.summary or f"Questions from {sheet.name}"
-        return Result(str(report), builder.plan, notices=notices)
+        return Result(str(report), builder.plan, notices=notices, needs_action=actions[known:])
 
     def _builder(self, plan: ChangePlan | None = None, *, ask_host: bool = True) -> PlanBuilder:
         if not isinstance(plan, ChangePlan | None):

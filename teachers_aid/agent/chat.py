@@ -69,7 +69,7 @@ class Chat:
         turn, plan = self._turn, self._desk.builder.plan
         kept = " What it had proposed is kept." if plan.operations else ""
         return Result(
-            reply=turn.reply if turn.error is None else "",
+            summary=turn.reply if turn.error is None else "",
             plan=plan,
             history=[*self._history, *turn.messages],
             usage=turn.usage,

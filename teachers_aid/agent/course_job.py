@@ -80,10 +80,16 @@ class CourseJob(Job):
             *(notice for document in self.outline.documents for notice in document.notices),
             *notices,
         ]
-        if any(outcome.failure or not outcome.finished for outcome in self.outcomes.values()):
-            notices.append("Run it again to finish: sections that are done are not paid for twice.")
-        notices += [f"Needs your action: {action}" for action in plan.needs_action]
-        return Result(reply, plan, [], self.usage, notices, coverage, error=self.stopped)
+        return Result(
+            reply,
+            plan,
+            usage=self.usage,
+            notices=notices,
+            coverage=coverage,
+            error=self.stopped,
+            can_resume=not self.is_whole,
+            needs_action=list(plan.needs_action),
+        )
 
 
 def _some(names: list[str]) -> str:

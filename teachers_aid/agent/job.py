@@ -87,6 +87,11 @@ class Job(ABC):
         return bool(self.stopped) or self.progress.done == len(self.tasks)
 
     @property
+    def is_whole(self) -> bool:
+        """Whether every section is written."""
+        return all(outcome.finished and not outcome.failure for outcome in self.outcomes.values())
+
+    @property
     def usage(self) -> Usage:
         return sum((outcome.usage for outcome in self.outcomes.values()), Usage())
 
@@ -125,7 +130,7 @@ class Job(ABC):
         self.restart()
         self.advance(workers, on_progress=on_progress)
         result = self.result()
-        if all(outcome.finished and not outcome.failure for outcome in self.outcomes.values()):
+        if self.is_whole:
             self.forget()
         return result
 

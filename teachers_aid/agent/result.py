@@ -9,8 +9,8 @@ from teachers_aid.plan import ChangePlan
 
 @dataclass
 class Result:
-    # For the teacher. It ends with the notices.
-    reply: str
+    # What the model said, or the app's account of the work.
+    summary: str
     plan: ChangePlan
     history: list[Message] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
@@ -19,10 +19,22 @@ class Result:
     coverage: Coverage | None = None
     # Why the work ended early, if it did. What was proposed until then is in the plan.
     error: str = ""
+    # The same call again would pay only for the sections that are missing.
+    can_resume: bool = False
+    # What this work added to the plan's needs_action.
+    needs_action: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.notices = list(dict.fromkeys(self.notices))
-        self.reply = "\n\n".join(part for part in (self.reply, *self.notices) if part)
+
+    @property
+    def reply(self) -> str:
+        """All that the teacher should be told."""
+        parts = [self.summary, *self.notices]
+        if self.can_resume:
+            parts.append("Run it again to finish: sections that are done are not paid for twice.")
+        parts += [f"Needs your action: {action}" for action in self.needs_action]
+        return "\n\n".join(part for part in parts if part)
 
     @property
     def has_proposals(self) -> bool:

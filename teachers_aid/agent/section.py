@@ -15,13 +15,14 @@ from teachers_aid.catalog import Entity, EntityCatalog
 from teachers_aid.catalog.layout import LessonLayout, QuestionLayout
 from teachers_aid.chat import Message, Usage
 from teachers_aid.chat.framing import untrusted
-from teachers_aid.checking.values import clean_value, storable
+from teachers_aid.checking.values import clean_value
 from teachers_aid.conf import get_config
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import Citation, Flag
 from teachers_aid.quality import QuestionIndex, check_rewrite
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable
 from teachers_aid.tools import Tool, schema
 from teachers_aid.tools.citing import Sources
 from teachers_aid.tools.question import Question, as_flags, question_arguments

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,10 +17,10 @@ from teachers_aid.catalog import Entity
 from teachers_aid.catalog.entity import AnyField
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import to_json
+from teachers_aid.storable import UNSTORABLE
 
 MAX_NESTING = 32
 MAX_VALUE_CHARS = 2_000_000
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _TEXT = (models.CharField, models.TextField)
 # These hold a line, not a document, so they are never read as Markdown.
 _INLINE_ROLES = ("title", "prompt", "text", "explanation")
@@ -51,11 +50,6 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
     return cleaned
 
 
-def storable(text: str) -> str:
-    """For our own notes about a change, where dropping a character loses nothing."""
-    return _UNSTORABLE.sub("", text)
-
-
 def _safe_text(entity: Entity, column: str, text: str) -> str:
     _require_storable(column, text)
     match entity.markup.get(column):
@@ -74,7 +68,7 @@ def _safe_text(entity: Entity, column: str, text: str) -> str:
 def _require_storable(column: str, text: str) -> None:
     if len(text) > MAX_VALUE_CHARS:
         raise Refusal(f"{column} is over the limit of {MAX_VALUE_CHARS:,} characters.")
-    if "\x00" in text or (not text.isascii() and _UNSTORABLE.search(text)):
+    if "\x00" in text or (not text.isascii() and UNSTORABLE.search(text)):
         raise Refusal(f"{column} has a NUL or half a surrogate pair, which no database stores.")
 
 

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from teachers_aid.checking.values import storable
 from teachers_aid.delegation.approvals import approvals_for, still_required
 from teachers_aid.errors import ScopeError, TeachersAidError
 from teachers_aid.models import Proposal
@@ -17,6 +16,7 @@ from teachers_aid.models.delegation import Delegation
 from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable
 
 logger = logging.getLogger("teachers_aid")
 

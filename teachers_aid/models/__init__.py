@@ -1,18 +1,23 @@
 """Our own tables. They name users and tenants by key, so those may live in any database."""
 
-from teachers_aid.models import delegation, workspace  # noqa: F401
 from teachers_aid.models.applied import AppliedPlan, CourseSource, Mutex, StoredCitation
+from teachers_aid.models.delegation import Delegation
 from teachers_aid.models.drafting import SectionResult
 from teachers_aid.models.proposal import Proposal, ProposalEvent, ProposalSource, ProposedOperation
+from teachers_aid.models.workspace import Conversation, Run, Upload
 
 __all__ = [
     "AppliedPlan",
+    "Conversation",
     "CourseSource",
+    "Delegation",
     "Mutex",
     "Proposal",
     "ProposalEvent",
     "ProposalSource",
     "ProposedOperation",
+    "Run",
     "SectionResult",
     "StoredCitation",
+    "Upload",
 ]

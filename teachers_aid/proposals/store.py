@@ -12,10 +12,10 @@ from django.db.models import Max
 from teachers_aid.catalog import all_rows, get_catalog
 from teachers_aid.checking import PlanChecker, Step
 from teachers_aid.checking.projection import in_batches
-from teachers_aid.checking.values import storable
 from teachers_aid.models import Proposal, ProposalEvent, ProposalSource, ProposedOperation
 from teachers_aid.plan import ChangeOperation, ChangePlan, to_json
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable, storable_json
 
 Decision = ProposedOperation.Decision
 
@@ -23,10 +23,10 @@ Decision = ProposedOperation.Decision
 def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]) -> None:
     """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
     proposal.summary = storable(plan.summary) or _summarise(operations) or proposal.summary
-    proposal.needs_action = _storable(plan.needs_action)
+    proposal.needs_action = storable_json(plan.needs_action)
     proposal.save()
     if plan.source:
-        record = _storable(plan.source.model_dump(mode="json"))
+        record = storable_json(plan.source.model_dump(mode="json"))
         ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
     store_operations(proposal, operations)
 
@@ -38,7 +38,7 @@ def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) 
     rows, changed = [], set()
     for operation in operations:
         row = by_key.get(operation.key) or ProposedOperation(proposal=proposal, key=operation.key)
-        data = _storable(operation.to_dict() | {"part_of": items[operation.key]})
+        data = storable_json(operation.to_dict() | {"part_of": items[operation.key]})
         if (row.data, row.dropped_with) != (data, "") or row.decision == Decision.DROPPED:
             changed.add(row.key)
         row.data, row.item, row.dropped_with = data, items[row.key] or row.key, ""
@@ -64,7 +64,7 @@ def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
     """Store the whole items from `start` on, and read none of the rows before them."""
     operations = plan.operations[start:]
     proposal.summary = storable(plan.summary) or _summarise(plan.operations)
-    proposal.needs_action = _storable(plan.needs_action)
+    proposal.needs_action = storable_json(plan.needs_action)
     proposal.save()
     items = _items(operations)
     last = proposal.operations.aggregate(last=Max("position"))["last"] or 0
@@ -74,7 +74,7 @@ def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
             position=position,
             key=operation.key,
             item=items[operation.key] or operation.key,
-            data=_storable(operation.to_dict() | {"part_of": items[operation.key]}),
+            data=storable_json(operation.to_dict() | {"part_of": items[operation.key]}),
         )
         for position, operation in enumerate(operations, last + 1)
     )
@@ -181,12 +181,3 @@ def _summarise(operations: Sequence[ChangeOperation]) -> str:
         return ""
     more = len(operations) - 1
     return operations[0].description + (f", and {more} more" if more else "")
-
-
-def _storable(value: Any) -> Any:
-    """PostgreSQL's JSON holds no NUL, which a model's reason or quote may."""
-    if isinstance(value, str):
-        return storable(value)
-    if isinstance(value, dict):
-        return {key: _storable(item) for key, item in value.items()}
-    return [_storable(item) for item in value] if isinstance(value, list) else value

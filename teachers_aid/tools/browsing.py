@@ -12,8 +12,8 @@ from django.db.models import Q, QuerySet
 
 from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.chat.framing import truncate, untrusted
-from teachers_aid.checking.values import storable
 from teachers_aid.plan import to_json
+from teachers_aid.storable import storable
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.tool import Tool

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from teachers_aid.catalog import get_catalog
-from teachers_aid.checking.values import storable
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
+from teachers_aid.storable import storable
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.tool import Tool

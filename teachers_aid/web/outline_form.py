@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from teachers_aid.checking.values import storable
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline
+from teachers_aid.storable import storable
 
 MAX_TITLE_CHARS = 255
 

@@ -10,12 +10,12 @@ from typing import Any
 
 from teachers_aid.catalog import WriteBlocked
 from teachers_aid.chat.framing import truncate, untrusted
-from teachers_aid.checking.values import storable
 from teachers_aid.conf import suggest
 from teachers_aid.delegation.run_data.store import RunDataStore, RunKind, RunRecord, get_store
 from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.plan import to_json
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable
 from teachers_aid.tools import Tool, schema
 
 logger = logging.getLogger("teachers_aid")

@@ -118,7 +118,7 @@ def _run(call: Invocation, job: CourseJob) -> None:
     result = job.result()
     proposal = _store(call, result)
     # Only now: until the proposal is stored, these results are all there is to show for the cost.
-    if done == len(job.tasks):
+    if job.is_whole:
         job.forget()
     elif not done:
         result.error = f"Every section failed. {next(iter(job.outcomes.values())).failure}"

@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from teachers_aid.agent import Job, Progress, Result
-from teachers_aid.checking.values import storable
 from teachers_aid.errors import ScopeError, TeachersAidError
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import Review
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable, storable_json
 from teachers_aid.web.runs import jobs
 from teachers_aid.web.runs.lease import Lease, LeaseLost
 from teachers_aid.web.wording import explain
@@ -148,29 +148,13 @@ def _require_all_written(job: Job) -> None:
 
 def _conclude(run: Run, result: Result) -> None:
     run.status = Run.Status.DONE
-    run.reply = storable(result.reply.removesuffix("\n\n".join(result.notices)).strip())
-    # The review lists a plan's needs itself, and a run that is done cannot be run again.
-    shown_elsewhere = ("Run it again", *result.plan.needs_action) if run.proposal else ()
-    run.notices = [
-        storable(notice)
-        for notice in result.notices
-        if not notice.removeprefix("Needs your action: ").startswith(shown_elsewhere)
-    ]
+    run.reply = storable(result.summary)
+    # A review lists its plan's needs itself.
+    run.notices = storable_json(result.notices + ([] if run.proposal else result.needs_action))
 
 
 def _this_turn(result: Result) -> list[Any]:
     """Without the line that closes a failed turn, so that another try can go on from it."""
     start = max(index for index, message in enumerate(result.history) if message.role == "user")
     messages = result.history[start + 1 : -1 if result.error else None]
-    return [_storable_json(message.to_dict()) for message in messages]
-
-
-def _storable_json(value: Any) -> Any:
-    """A model may send what PostgreSQL's JSON cannot hold."""
-    if isinstance(value, dict):
-        return {storable(str(key)): _storable_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_storable_json(item) for item in value]
-    if isinstance(value, float) and value - value != 0:
-        return str(value)
-    return storable(value) if isinstance(value, str) else value
+    return [storable_json(message.to_dict()) for message in messages]
