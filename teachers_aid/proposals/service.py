@@ -216,7 +216,9 @@ class Proposals:
             if digest_of(assessment.operations) != proposal.approved_digest:
                 raise _Outdated(assessment)
             self._require_permissions(assessment)
-            store_operations(proposal, assessment.operations)
+            if proposal.status == Status.PENDING:
+                # Nobody approved the stored marks, so they may be older than these.
+                store_operations(proposal, assessment.operations)
 
         applied = PlanApplier(author).apply_reviewed(
             proposal.plan, allow_live=allow_live, confirm=confirm, restoration=restoration

@@ -28,7 +28,7 @@ _SHOUTED = re.compile(r"\b(?:NOT|EXCEPT|NEVER|LEAST|NICHT|KEINE?|SAUF|PAS|EXCEPT
 _OPERATOR = re.compile(r"\bNOT (?:NULL|IN|gate|operator)\b|\b(?:SHALL|SHOULD|MUST|logical) NOT\b")
 _SOURCE = re.compile(
     r"\b(?:according to|based on|in|from|does) (the (?:given |provided )?(?:passage|excerpt))\b"
-    r"(?! of\b| between\b)"
+    r"(?! of\b| between\b)|\baccording to (the text)(?=[,?])"
 )
 # A longer prompt can hold the passage that it refers to.
 _MAX_BARE_PROMPT_CHARS = 250
@@ -74,4 +74,4 @@ def gives_away(prompt: str, answer: str) -> bool:
 
 def source_mention_in(prompt: str) -> str | None:
     mention = _SOURCE.search(fold(prompt)) if len(prompt) <= _MAX_BARE_PROMPT_CHARS else None
-    return mention[1] if mention else None
+    return (mention[1] or mention[2]) if mention else None

@@ -82,12 +82,12 @@ def test_an_unsound_question_gives_way_to_one_about_the_next_statement(unsound, 
 
 def test_a_statement_that_gave_no_question_is_not_tried_again_by_the_next_call(model):
     model.will_write(CutOff(" What"), *SECOND, *[CutOff(" What")] * 4)
-    turn = Turn()
+    turn = Turn(f"{PASSAGE}\nWipe the mud off the rungs after use.")
 
     turn.next_call()
     turn.next_call()
 
-    assert statement_in(model.requests[5]) == "Welcome to the yard!"
+    assert statement_in(model.requests[5]) == "Wipe the mud off the rungs after use."
 
 
 def test_a_question_is_never_asked_twice(model):
@@ -147,7 +147,7 @@ def test_a_wrong_answer_is_one_plain_phrase(key, line, allowed, model):
         STEM.replace("Before every shift", key), *WRONG[:2], " When it looks too worn\n"
     )
 
-    Turn().next_call()
+    Turn(PASSAGE.replace("before every shift", key)).next_call()
 
     assert bool(re.fullmatch(model.requests[1].grammar, line)) == allowed
 
@@ -194,8 +194,26 @@ def test_a_tool_that_asks_for_something_else_is_filled_in_from_its_schema(tool, 
     assert model.requests[0].grammar_type == "json_schema"
 
 
-def test_rules_come_before_small_talk():
-    assert [fact.sentence[:7] for fact in find_facts(PASSAGE)][-1] == "Welcome"
+def test_small_talk_and_pointers_are_asked_about_only_where_there_is_nothing_else():
+    asides = "Welcome to the yard!\n\nThis document explains what to do on a ladder."
+
+    assert [fact.sentence[:5] for fact in find_facts(f"{asides}\n\n{PASSAGE}")] == [
+        "You m",
+        "Never",
+    ]
+    assert len(find_facts(asides)) == 2
+
+
+def test_a_question_about_something_that_the_statement_does_not_say_is_passed_over(model):
+    model.will_write(" When do owls hunt for mice?\nCorrect: Before every shift.\n", *SECOND)
+
+    assert Turn().next_call()["prompt"] == "What is the rule for climbing?"
+
+
+def test_a_question_does_not_mention_a_text_that_the_learner_does_not_have(model):
+    model.will_write(STEM.replace("?", " according to the text?"), *WRONG)
+
+    assert Turn().next_call()["prompt"] == "When must you inspect a ladder?"
 
 
 def test_a_statement_keeps_the_words_that_it_leans_on():

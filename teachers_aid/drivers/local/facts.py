@@ -17,7 +17,9 @@ _RULE = re.compile(r"\b(?:must|shall|never|only|required?|means|(?<!you )do not)
 _NUMBER = re.compile(r"(?<!\S)(?:[$£€]?\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b[ %]")
 _LEANS_BACK = re.compile(r"^(?:This|That|These|Those|It|They|So|And|But|Then)\b|\b(?:these|them)\b")
 _POINTS_AWAY = re.compile(
-    r"\b(?:see|here|below|above|follow|following|section)\b|://|[{@]", re.IGNORECASE
+    r"\b(?:see|here|below|above|follow|following|section|this (?:document|page|link|guide))\b"
+    r"|://|[{@]",
+    re.IGNORECASE,
 )
 
 
@@ -40,7 +42,9 @@ def find_facts(passage: str) -> list[Fact]:
         for block in _facts_by_block(passage)
         for place, fact in enumerate(sorted(block, key=_worth, reverse=True))
     ]
-    return [fact for _, fact in sorted(ranked, key=lambda pair: -pair[0])]
+    facts = [fact for _, fact in sorted(ranked, key=lambda pair: -pair[0])]
+    # From an aside or a pointer the model makes up a key, so those are the last resort.
+    return [fact for fact in facts if _worth(fact) > 0] or facts
 
 
 def _worth(fact: Fact) -> int:
@@ -52,7 +56,7 @@ def _worth(fact: Fact) -> int:
         + 2 * (7 <= words <= 45)
         - 4 * (words < 7)
         - 3 * bool(_POINTS_AWAY.search(sentence))
-        - bool(_LEANS_BACK.search(sentence))
+        - 2 * bool(_LEANS_BACK.search(sentence))
         - 2 * sentence.endswith("!")
         - 6 * sentence.endswith(("?", ":"))
     )

@@ -61,6 +61,7 @@ _CODE_MARKS = ".;:_`|{}[]=*#"
 _WRONG_ANSWERS = 3
 _MOST_MISSES = 4
 _MOST_KEY_WORDS = 14
+_THE_TEXT = re.compile(r",? (?:according to|(?:mentioned |described )?in) the text(?=\?)")
 _NEGATIVE = re.compile(r"\b(?:not|never|avoid\w*|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 
@@ -89,7 +90,8 @@ def write_question(session: Session, fact: Fact, asked: Sequence[str]) -> Questi
 def _write_stem(session: Session, fact: Fact) -> Question | None:
     lines = session.complete(_opening(fact), grammar=_STEM, max_tokens=60, temperature=0.3)
     prompt, _, key = lines.text.partition("\nCorrect:")
-    return None if lines.cut_off else Question(prompt.strip(), key.strip(" .\n"))
+    prompt = _THE_TEXT.sub("", prompt).strip()
+    return None if lines.cut_off else Question(prompt, key.strip(" .\n"))
 
 
 def _write_wrong_answer(
@@ -121,15 +123,17 @@ def _fewest_words(question: Question) -> int:
     words = len(question.key.split())
     is_last = len(question.wrong) == _WRONG_ANSWERS - 1
     if is_last and len(question.key) > max(map(len, question.wrong)):
-        return words + (words > 3)
+        return words
     return max(1, words * 2 // 3)
 
 
 def _is_sound(question: Question, fact: Fact, asked: Sequence[str]) -> bool:
     return (
         len(question.key.split()) <= _MOST_KEY_WORDS
-        and (_share(question.key, fact.text) >= 0.6 or fold(question.key) == fold(fact.heading))
+        and (_share(question.key, fact.text) >= 0.75 or fold(question.key) == fold(fact.heading))
         and _share(question.key, question.prompt) < 0.7
+        # Otherwise the model is asking about what it knows, not about what the statement says.
+        and _share(question.prompt, f"{fact.heading} {fact.text}") >= 0.4
         # Asked what not to do, the model lists more things not to do as the wrong answers.
         and not _NEGATIVE.search(question.prompt.split(" if ")[0])
         and not any(_alike(question.prompt, earlier) for earlier in asked)
