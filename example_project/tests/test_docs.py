@@ -12,7 +12,7 @@ from school.models import Course, Lesson
 from teachers_aid import PlanApplier, Scope, TeachersAid, signals
 from teachers_aid.conf import Config
 from teachers_aid.models import Proposal
-from teachers_aid.testing import ScriptedDriver, call, say
+from teachers_aid.testing import call, say
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", *sorted(ROOT.glob("docs/*.md"))]
