@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from teachers_aid.catalog import read_only
+from teachers_aid.catalog import ScopedRows, get_catalog, read_only
 from teachers_aid.chat import ChatDriver
 from teachers_aid.checking import PlanBuilder
 from teachers_aid.drivers import get_driver
@@ -16,7 +17,7 @@ from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
 from teachers_aid.proposals import review_drops
-from teachers_aid.proposals.review_edits import Edit, ItemEditor
+from teachers_aid.proposals.review_edits import Edit, ItemEditor, may_view
 from teachers_aid.proposals.service import Proposals
 from teachers_aid.proposals.store import log, store_operations
 from teachers_aid.scope import Scope
@@ -24,7 +25,7 @@ from teachers_aid.tools.question import Question
 
 Decision = ProposedOperation.Decision
 OPEN_TO_REVIEW = (Proposal.Status.PENDING, Proposal.Status.APPROVED)
-_CHANGES = ("kept", "dropped", "edited", "rewritten", "rechecked")
+_CHANGES = ("kept", "restored", "dropped", "edited", "rewritten", "rechecked")
 
 
 class Overtaken(Conflict):
@@ -58,6 +59,22 @@ class Review:
         self.proposals = Proposals(scope, check_permissions=check_permissions)
         self._id = id
 
+    @cached_property
+    def reader(self) -> ScopedRows:
+        """Says which of the site's rows this reviewer may see."""
+        checks = self.proposals.check_permissions
+        return ScopedRows(get_catalog(), self.scope, check_permissions=checks)
+
+    def editor(self, proposal: Proposal, key: str) -> ItemEditor:
+        rows = proposal.operations.filter(item=find_lead(proposal, key).key)
+        item = [row.operation for row in rows]
+        # An item is replaced from its lead on, so no part of it may come earlier.
+        if proposal.undoes_id or item[0].key != key:
+            raise Refusal("this item can only be kept or dropped.")
+        if not may_view(self.reader, item):
+            raise ScopeError("To change this item, you need the permission to view its rows.")
+        return ItemEditor(proposal, item)
+
     def keep(self, key: str, version: int) -> Decided:
         """A dropped item comes back with what it needs, and with what its drop took along."""
         with self.locked(version) as proposal:
@@ -65,7 +82,7 @@ class Review:
             returned = review_drops.bring_back(lead) if lead.decision == Decision.DROPPED else ()
             proposal.operations.filter(item=key).update(decision=Decision.KEPT)
             if returned:
-                self.proposals.record_change(proposal, "kept", str(lead))
+                self.proposals.record_change(proposal, "restored", str(lead))
             elif lead.decision == Decision.OPEN:
                 # The operations are the same, so an approval holds.
                 proposal.version += 1
@@ -106,13 +123,13 @@ class Review:
     def ask_for_rewrite(self, key: str, note: str, driver: ChatDriver | None = None) -> Edit:
         """The slow half of rewrite(), which locks and changes nothing."""
         with self.locked() as proposal:
-            editor = ItemEditor(proposal, _editable_item(proposal, key))
+            editor = self._kept_editor(proposal, key)
         return editor.rewritten(driver or get_driver(), note)
 
     def take_rewrite(self, key: str, edit: Edit) -> Decided:
         """Other items may have changed while the model wrote, but not this one."""
         with self.locked() as proposal:
-            if digest_of(_editable_item(proposal, key)) != edit.replaces:
+            if digest_of(self._kept_editor(proposal, key).item) != edit.replaces:
                 raise Conflict("The item was changed while it was being rewritten, so it stays.")
             return self._change(proposal, key, "rewritten", lambda item: item.edited(edit))
 
@@ -132,6 +149,11 @@ class Review:
                 raise Overtaken(proposal)
             yield proposal
 
+    def _kept_editor(self, proposal: Proposal, key: str) -> ItemEditor:
+        if find_lead(proposal, key).decision == Decision.DROPPED:
+            raise Conflict("This item is dropped. Keep it first.")
+        return self.editor(proposal, key)
+
     def _change(
         self,
         proposal: Proposal,
@@ -139,7 +161,7 @@ class Review:
         action: str,
         make: Callable[[ItemEditor], Sequence[ChangeOperation]],
     ) -> Decided:
-        editor = ItemEditor(proposal, _editable_item(proposal, key))
+        editor = self._kept_editor(proposal, key)
         plan = _plan_with_all_keys(proposal)
         with editor.author.tenant_context(), read_only(self.proposals.database):
             lead = PlanBuilder(editor.author, plan).replace(key, *make(editor))[0]
@@ -156,18 +178,6 @@ def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
     if lead is None:
         raise NotFound("not_found: the proposal has no such item.")
     return lead
-
-
-def find_item(proposal: Proposal, key: str) -> list[ChangeOperation]:
-    return [row.operation for row in proposal.operations.filter(item=find_lead(proposal, key).key)]
-
-
-def _editable_item(proposal: Proposal, key: str) -> list[ChangeOperation]:
-    if proposal.undoes_id:
-        raise Refusal("an undo puts back what was there, so its items can only be kept or dropped.")
-    if find_lead(proposal, key).decision == Decision.DROPPED:
-        raise Conflict("This item is dropped. Keep it first.")
-    return find_item(proposal, key)
 
 
 def _plan_with_all_keys(proposal: Proposal) -> ChangePlan:

@@ -13,7 +13,7 @@ from teachers_aid.chat import ChatDriver
 from teachers_aid.checking import PlanBuilder
 from teachers_aid.errors import Refusal
 from teachers_aid.models import Proposal
-from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, Flag, digest_of
+from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, Flag, digest_of, is_reference
 from teachers_aid.proposals.review_questions import question_of, values_after, with_question
 from teachers_aid.proposals.review_sources import ProposalSources
 from teachers_aid.quality import check_rewrite
@@ -37,6 +37,28 @@ def can_edit(catalog: EntityCatalog, lead: ChangeOperation) -> bool:
 def can_rewrite(catalog: EntityCatalog, lead: ChangeOperation) -> bool:
     is_question = question_layout(catalog, lead) is not None
     return can_edit(catalog, lead) and (is_question or _is_lesson(catalog, lead))
+
+
+def may_view(reader: ScopedRows, item: Sequence[ChangeOperation]) -> bool:
+    """Whether the reader may see what the site has in the stored rows that the item changes."""
+    entities = reader.catalog.entities
+    names = {each.entity for each in item if each.id is not None and not is_reference(each.id)}
+    if "question" in names and "question_option" in entities:
+        names.add("question_option")
+    return all(name in entities and reader.may_view(entities[name]) for name in names)
+
+
+def title_column(catalog: EntityCatalog, operation: ChangeOperation) -> str | None:
+    entity = None if operation.relation else catalog.entities.get(operation.entity)
+    return entity.roles.get("title") if entity else None
+
+
+def titled_part(catalog: EntityCatalog, item: Sequence[ChangeOperation]) -> ChangeOperation | None:
+    """Where a lesson is two rows, its title may be only on the one that holds the other."""
+    if title_column(catalog, item[0]) or question_layout(catalog, item[0]):
+        return None
+    titled = (part for part in item[1:] if title_column(catalog, part) in values_after(part))
+    return next((part for part in titled if part.action == item[0].action), None)
 
 
 def question_layout(catalog: EntityCatalog, lead: ChangeOperation) -> QuestionLayout | None:
@@ -102,6 +124,9 @@ class ItemEditor:
     def _set_values(self, item: list[ChangeOperation], given: Mapping[str, Any]) -> None:
         lead, entity = item[0], self.catalog.get(self.lead.entity)
         values = {entity.column_names.get(name, name): value for name, value in given.items()}
+        if (holder := titled_part(self.catalog, item)) and "title" in values:
+            column = str(title_column(self.catalog, holder))
+            holder.attributes = holder.attributes | {column: values.pop("title")}
         title = entity.roles.get("title", "")
         for part in item[1:] if title in values else ():
             # A lesson that is two rows has its title in both.

@@ -40,7 +40,7 @@ def values_after(operation: ChangeOperation) -> Values:
 
 def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOperation) -> bool:
     """Whether it is about an option of this very question, whatever its `part_of` claims."""
-    if operation.entity != layout.option.name or operation.relation:
+    if operation.entity != layout.option.name or operation.relation or is_reference(operation.id):
         return False
     link = str(column_to(layout.option, layout.question))
     owners = {
@@ -67,11 +67,16 @@ def answers_of(
     layout: QuestionLayout, item: Sequence[ChangeOperation], stored: StoredOptions
 ) -> list[Answer]:
     answers: dict[object, Answer] = {id: Answer(row, row) for id, row in stored.items()}
+    # Several operations may change one option.
+    written: dict[object, Values] = defaultdict(dict)
     for number, operation in enumerate(item):
         if is_answer(layout, item[0], operation):
-            after = None if operation.action == "delete" else values_after(operation)
             place = number if operation.id is None else str(operation.id)
-            answers[place] = Answer(operation.before, after)
+            written[place] |= operation.attributes
+            after = (operation.before or {}) | written[place]
+            answers[place] = Answer(
+                operation.before, None if operation.action == "delete" else after
+            )
     return list(answers.values())
 
 

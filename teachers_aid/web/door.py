@@ -143,7 +143,11 @@ def url(name: str, id: Any = None, **query: Any) -> str:
 
 
 def _wants_json(request: HttpRequest) -> bool:
-    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+    try:
+        return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+    except ValueError:
+        # Django cannot read every Accept header.
+        return False
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:

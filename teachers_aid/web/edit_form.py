@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,10 +12,11 @@ from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from pydantic_core import from_json
 
 from teachers_aid.catalog import ScopedRows
 from teachers_aid.plan import to_json
-from teachers_aid.proposals.review_edits import ItemEditor
+from teachers_aid.proposals.review_edits import ItemEditor, title_column, titled_part
 from teachers_aid.proposals.review_questions import values_after
 from teachers_aid.tools.question import MAX_OPTIONS, Question, infer_type
 from teachers_aid.web.start_form import TextField
@@ -30,12 +32,23 @@ _SPARE_ANSWERS = 2
 _MAX_LOOKUPS = 500
 
 
+class _Decoder(json.JSONDecoder):
+    """Python's own parser fails in other ways than a form expects on deep or huge values."""
+
+    def decode(self, text: str, *arguments: Any) -> Any:
+        try:
+            return from_json(text, allow_inf_nan=False)
+        except ValueError as error:
+            raise json.JSONDecodeError(str(error), text, 0) from None
+
+
 class EditForm(forms.Form):
     """A field that is not posted keeps its value."""
 
-    def __init__(self, editor: ItemEditor, data: Any = None) -> None:
+    def __init__(self, editor: ItemEditor, reader: ScopedRows, data: Any = None) -> None:
         super().__init__(data, label_suffix="", use_required_attribute=False)
         self._editor = editor
+        self._reader = reader
         self._entity = editor.catalog.get(editor.lead.entity)
         self._values = values_after(editor.lead)
         self.old_question = editor.question()
@@ -84,8 +97,8 @@ class EditForm(forms.Form):
         return name in self.data and name in self.changed_data
 
     def _value(self, column: str) -> Any:
-        value, field = self.cleaned_data[f"field-{column}"], self._entity.fields[column]
-        is_text = isinstance(field, models.CharField | models.TextField)
+        value, field = self.cleaned_data[f"field-{column}"], self._entity.fields.get(column)
+        is_text = field is None or isinstance(field, models.CharField | models.TextField)
         return None if value == "" and not is_text else value
 
     def _add_question(self, question: Question) -> None:
@@ -98,7 +111,10 @@ class EditForm(forms.Form):
             self.fields["explanation"] = _text(_("Explanation"), question.explanation, 2)
 
     def _column_fields(self) -> Iterator[tuple[str, forms.Field]]:
-        entity = self._entity
+        entity, catalog = self._entity, self._editor.catalog
+        if holder := titled_part(catalog, self._editor.item):
+            title = values_after(holder)[str(title_column(catalog, holder))]
+            yield "title", _text(_("Title"), title, 1)
         asked = ("prompt", "type", "explanation") if self.old_question else ()
         fixed = {column for role, column in entity.roles.items() if role in (*asked, "order")}
         fixed |= {*entity.parents, *entity.draft, *entity.slugs}
@@ -128,7 +144,9 @@ class EditForm(forms.Form):
             return _choice(label, value, [*blank, (True, _("Yes")), (False, _("No"))])
         if isinstance(field, models.JSONField) or isinstance(value, dict | list):
             area = forms.Textarea({"rows": 4})
-            return forms.JSONField(label=label, initial=value, required=False, widget=area)
+            return forms.JSONField(
+                label=label, initial=value, required=False, widget=area, decoder=_Decoder
+            )
         if isinstance(field, models.TextField):
             return _text(label, value, 16 if column == self._entity.roles.get("body") else 3)
         return _text(label, value, 1)
@@ -137,6 +155,7 @@ class EditForm(forms.Form):
         editor, target = self._editor, self._entity.links[column]
         with editor.author.tenant_context():
             rows = ScopedRows(editor.catalog, editor.author).in_scope(target).order_by("pk")
+            rows = rows if self._reader.may_view(target) else rows.none()
             labels = {to_json(row.pk): target.label(vars(row)) for row in rows[:_MAX_LOOKUPS]}
         unlisted = {} if current is None else {current: _("As proposed")}
         return [(id, label or str(id)) for id, label in (unlisted | labels).items()]

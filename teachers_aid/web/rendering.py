@@ -24,6 +24,8 @@ _IMAGE = re.compile(r'<img((?: [\w-]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _LINK = re.compile(r'<a((?: [\w-]+="[^"]*")*)>')
 _LINE_LABEL = re.compile(r"\s*(?:(?:[-*+>]|\d+[.)]|#+) +)*")
+# A comment, or a link's definition.
+_UNRENDERED = re.compile(r"<!--|^[ >]*\[[^\[\]]+\]:", re.MULTILINE)
 # Characters that Unicode keeps for a program's own use.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 
@@ -33,6 +35,11 @@ def rich(text: str, kind: str | None = None) -> SafeString:
     if kind == "text":
         return mark_safe(linebreaks(text, autoescape=True))
     return _finish(markup.safe_html(text) if kind == "html" else markup.to_html(text))
+
+
+def hides_words(text: str, kind: str | None) -> bool:
+    """Whether rich() leaves out words that the site would store, and might show."""
+    return kind != "text" and bool(_UNRENDERED.search(text))
 
 
 def readable(text: str, kind: str | None) -> str:

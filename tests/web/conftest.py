@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import diligent
+from teachers_aid import Proposals
+from tests.support import diligent, plan_of
 from tests.web.support import Api, Model
 
 
@@ -19,6 +20,11 @@ def api(teacher):
 @pytest.fixture
 def review(api):
     return api.draft()
+
+
+@pytest.fixture
+def propose(scope):
+    return lambda *operations: {"id": Proposals(scope).create(plan_of(*operations)).pk}
 
 
 @pytest.fixture

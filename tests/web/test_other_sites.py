@@ -16,6 +16,8 @@ SITES = {
     "only quizzes": shapes.QUIZZES,
     "lessons as two rows": shapes.ELEARNING,
     "tenants and HTML": shapes.ACADEMY,
+    "UUID keys, titles on a holder": shapes.STUDIO,
+    "activities in one table": shapes.SYLLABUS,
     "other names": shapes.PRIMER,
     "another database": shapes.SPELLINGS["another database than the users"],
 }
@@ -63,7 +65,7 @@ def test_draft_edit_drop_rewrite_apply_and_revise(enter, host, model):
         ]
     if has_lessons := any(item["body_html"] for item in review["items"]):
         fire = titled(review, "Fire")
-        title = get_catalog().get(fire["entity"]).roles["title"]
+        title = get_catalog().get(fire["entity"]).roles.get("title", "title")
         api.decide("edit", review, fire["key"], **{f"field-{title}": "Alarms"})
     for item in api.get("review", review["id"])["items"][:3]:
         api.page("edit", review["id"], item=item["key"])
@@ -80,6 +82,9 @@ def test_draft_edit_drop_rewrite_apply_and_revise(enter, host, model):
     course = shapes.rows(root_entity(get_catalog()).model).get()
     run = api.revise(course, HANDBOOK.replace("before drilling", "before boring"))
     assert "boring" in api.page("review", run["proposal"])
+    assert not any(
+        item["title"].startswith("Update ") for item in api.get("review", run["proposal"])["items"]
+    )
 
 
 @pytest.mark.django_db
@@ -90,6 +95,14 @@ def test_a_guessed_link_can_be_chosen_in_an_edit(enter):
     api.decide("edit", review, "op1", **{"field-subject_id": music.pk})
     assert "flagged" not in api.get("review", review["id"])["items"][0]["marks"]
     assert ">Music<" in api.page("review", review["id"])
+
+
+@pytest.mark.django_db
+def test_an_edit_lists_no_rows_that_the_reviewer_may_not_view(enter, make_user):
+    review = enter(shapes.ELEARNING).draft()
+    approver = make_user("ada", "teachers_aid.approve_proposal")
+    tenants[approver.pk] = None
+    assert "Music" not in Api(approver).page("edit", review["id"], item="op1")
 
 
 @pytest.mark.urls("tests.web.plain_urls")

@@ -1,20 +1,13 @@
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from teachers_aid import ChangeOperation, Proposals, signals
+from teachers_aid import ChangeOperation, signals
 from teachers_aid.models import Proposal
 from teachers_aid.plan import Flag
 from tests.hosts.school import models as school
-from tests.support import plan_of
 from tests.web.support import items, titled, url
 
 create, update, delete = ChangeOperation.create, ChangeOperation.update, ChangeOperation.delete
-
-
-@pytest.fixture
-def propose(scope):
-    return lambda *operations: {"id": Proposals(scope).create(plan_of(*operations)).pk}
 
 
 def titles(review):

@@ -110,6 +110,20 @@ def test_a_cancel_during_the_last_call_proposes_nothing(api, run, model):
     assert not Proposal.objects.exists()
 
 
+def test_a_call_from_before_a_cancel_does_not_propose_the_old_outline(api, run, model):
+    def change_course_during_the_last_call(messages, tools):
+        if len(model.requests) == 4:
+            api.post("cancel", run.pk)
+            api.post("outline", run.pk, action="remove:m1")
+            api.post("start_run", run.pk)
+        return diligent(messages, tools)
+
+    model.respond = change_course_during_the_last_call
+    deliver(run)
+    lessons = items(api.get("review", run.proposal_id), "lesson")
+    assert [lesson["title"] for lesson in lessons] == ["Fire", "First aid"]
+
+
 def test_failed_sections_alone_are_tried_again(api, run, model, one_call_a_request):
     model.respond = failing_on("The ", DriverError("Overloaded."))
     failed = api.finish({"id": run.pk})

@@ -23,7 +23,7 @@ from teachers_aid.web.edit_form import QUESTION_TYPES
 from teachers_aid.web.review.items import Item, address
 from teachers_aid.web.review.sheet import MARKS, Sheet
 from teachers_aid.web.review.site import SiteRows
-from teachers_aid.web.review.values import Shown, Values
+from teachers_aid.web.review.values import Shown, Values, placed
 from teachers_aid.web.wording import word
 
 # How much of the source is shown around a quote, and after the opening of a lesson's section.
@@ -86,6 +86,7 @@ class Cards:
     def __init__(self, sheet: Sheet, items: Sequence[Item]) -> None:
         self._catalog = get_catalog()
         self._items = items
+        self._here = set(items)
         self._is_undo = sheet.proposal.undoes_id is not None
         self._sources = ProposalSources(sheet.proposal)
         site = SiteRows(sheet.proposal)
@@ -103,29 +104,39 @@ class Cards:
     def _card(self, item: Item) -> Card:
         lead, entity = item.lead, self._entity_of(item.lead)
         values = Values(entity, lead, self._names)
-        card = Card(item, escape(item.title), "" if item.parent else values.place())
-        card.can_edit = not self._is_undo and can_edit(self._catalog, lead)
-        card.can_rewrite = not self._is_undo and can_rewrite(self._catalog, lead)
+        card = Card(item, escape(item.title), self._place(item, values))
+        is_fixed = self._is_undo or item.is_withheld or not item.starts_with_its_lead
+        card.can_edit = not is_fixed and can_edit(self._catalog, lead)
+        card.can_rewrite = not is_fixed and can_rewrite(self._catalog, lead)
         shown, parts = self._implied(entity, lead), item.operations[1:]
         if entity and not lead.relation:
-            layout = question_layout(self._catalog, lead)
-            heading = entity.roles["prompt"] if layout else entity.label_column
-            card.heading = values.html(heading or "") or card.heading
-            shown += [heading, self._add_body(card, entity, values)]
+            layout = None if item.is_withheld else question_layout(self._catalog, lead)
+            column = entity.roles["prompt"] if layout else entity.label_column
+            if heading := values.html(column or ""):
+                card.heading = heading
+                shown.append(column)
+            shown.append(self._add_body(card, entity, values))
             if layout:
                 shown += self._add_question(card, layout, values)
                 parts = [part for part in parts if not is_answer(layout, lead, part)]
-        card.facts = list(values.others(shown))
+        card.facts += values.others(shown)
         card.parts = list(self._parts(parts))
         card.citations = list(self._citations(item, is_lesson=card.body is not None))
         return card
+
+    def _place(self, item: Item, values: Values) -> str:
+        """Left to the outline where that shows it: a filter or another page may hide the parent."""
+        above = placed(item.parent.lead.entity, item.parent.title) if item.parent else ""
+        place = values.place() or above
+        return "" if place == above and item.parent in self._here else place
 
     def _add_body(self, card: Card, entity: Entity, values: Values) -> str | None:
         column, lead = entity.roles.get("body"), card.item.lead
         if column and (column in lead.attributes or lead.action == "delete"):
             card.body = values.page(column)
+            card.facts += values.as_stored(column) if card.body else []
             card.body_diff = values.html(column) if values.is_changed(column) else None
-        return column
+        return column if card.body or card.body_diff else None
 
     def _add_question(self, card: Card, layout: QuestionLayout, values: Values) -> list[str | None]:
         item = card.item
@@ -212,6 +223,7 @@ def card_json(card: Card) -> dict[str, Any]:
         "decision": item.decision,
         "marks": item.marks,
         "problems": item.problems,
+        "is_withheld": item.is_withheld,
         "operations": [operation.to_dict() for operation in item.operations],
         "result_id": item.rows[0].result_id,
         "body_html": card.body,

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog
+from django.utils.text import Truncator
+
+from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
 from teachers_aid.models import ProposedOperation
 from teachers_aid.plan import ChangeOperation, is_reference
-from teachers_aid.proposals.review_questions import values_after
+from teachers_aid.proposals.review_edits import question_layout, titled_part
+from teachers_aid.proposals.review_questions import is_answer, values_after
 from teachers_aid.tools.citing import UNCITED
 from teachers_aid.web.wording import word
 
@@ -31,6 +34,8 @@ class Item:
     problems: list[str]
     parent: Item | None = field(default=None, repr=False)
     depth: int = 0
+    # The reader may not see what its rows hold now, so its operations have no `before`.
+    is_withheld: bool = False
 
     @property
     def key(self) -> str:
@@ -51,7 +56,11 @@ class Item:
     @property
     def is_removal(self) -> bool:
         """Beside such an item, "keep" would read as keeping the row."""
-        return self.lead.action in ("delete", "detach")
+        return removes(self.lead)
+
+    @property
+    def starts_with_its_lead(self) -> bool:
+        return all(row.position >= self.rows[0].position for row in self.rows)
 
     @property
     def word(self) -> str:
@@ -64,8 +73,34 @@ class Item:
 
     @cached_property
     def title(self) -> str:
-        label = self.entity.label(values_after(self.lead)) if self.entity else ""
-        return label if label and not self.lead.relation else self.lead.description
+        catalog = get_catalog()
+        named = titled_part(catalog, self.operations) or self.lead
+        entity = catalog.entities.get(named.entity)
+        if entity is None or named.relation:
+            return self.lead.description
+        values, body = values_after(named), entity.roles.get("body", "")
+        opening = " ".join(entity.to_plain(body, str(values.get(body) or "")[:500]).split())
+        return entity.label(values) or Truncator(opening).chars(60) or self.lead.description
+
+    @cached_property
+    def headlines(self) -> list[ChangeOperation]:
+        """The lead, and any part that is a change in its own right, whatever the plan claims."""
+        return [self.lead, *(part for part in self.operations[1:] if not self._goes_with(part))]
+
+    def those(self, test: Callable[[ChangeOperation], bool]) -> list[ChangeOperation]:
+        """Its lesser parts are named only if no headline passes the test."""
+        return list(filter(test, self.headlines)) or list(filter(test, self.operations))
+
+    def _goes_with(self, part: ChangeOperation) -> bool:
+        catalog, lead = get_catalog(), self.lead
+        if part.relation:
+            return str(_id(lead)) in (str(part.id), str(part.target))
+        if layout := question_layout(catalog, lead):
+            return is_answer(layout, lead, part)
+        # The other row of a lesson that is two.
+        pair = (self.entity, catalog.entities.get(part.entity))
+        is_pair = len(self.operations) == 2 and part.action == lead.action
+        return is_pair and sum(bool(entity and entity.generic) for entity in pair) == 1
 
     @cached_property
     def marks(self) -> list[str]:
@@ -74,7 +109,7 @@ class Item:
         applies = {
             "stale": bool(self.problems),
             "live": any(operation.live for operation in operations),
-            "delete": any(operation.action in ("delete", "detach") for operation in operations),
+            "delete": any(map(removes, operations)),
             "flagged": bool(codes - {UNCITED.code}),
             "uncited": UNCITED.code in codes,
         }
@@ -82,6 +117,10 @@ class Item:
 
     def matches(self, name: str) -> bool:
         return name == self.decision or (name in self.marks and not self.is_dropped)
+
+
+def removes(operation: ChangeOperation) -> bool:
+    return operation.action in ("delete", "detach")
 
 
 def group(

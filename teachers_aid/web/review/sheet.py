@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count, F
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from teachers_aid.catalog import HIERARCHY, get_catalog
+from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
 from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal, ProposedOperation
-from teachers_aid.plan import Action, digest_of
+from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
+from teachers_aid.proposals.review_edits import may_view
 from teachers_aid.web.review.items import Item, as_outline, group
-from teachers_aid.web.wording import counted, explain
+from teachers_aid.web.wording import counted, explain, word
 
 Decision = ProposedOperation.Decision
 MARKS = {
@@ -38,6 +41,7 @@ _EVENTS = {
     "created": _("handed it in"),
     "kept": _("kept an item"),
     "dropped": _("dropped an item"),
+    "restored": _("brought an item back"),
     "edited": _("edited an item"),
     "rewritten": _("had an item rewritten"),
     "rechecked": _("checked it against the site again"),
@@ -62,6 +66,9 @@ class Sheet:
         self._kept = [row.key for row in rows if row.decision != Decision.DROPPED]
         problems = self._assess(proposals) if self.is_open else {}
         items = group(get_catalog(), rows, self._operations, problems)
+        reader = ScopedRows(get_catalog(), proposals.scope, check_permissions=True)
+        for item in items:
+            _withhold(item, reader)
         # An undo runs backwards through the course.
         self.items = as_outline(get_catalog(), items[::-1] if proposal.undoes_id else items)
 
@@ -86,9 +93,12 @@ class Sheet:
     def marked(self, name: str) -> list[Item]:
         return [item for item in self.items if item.matches(name)]
 
+    def described(self, test: Callable[[ChangeOperation], bool]) -> list[str]:
+        return [operation.description for item in self.kept for operation in item.those(test)]
+
     def effects(self) -> list[tuple[Any, str]]:
         """Such as ("Adds", "1 course, 4 lessons")."""
-        made = Counter((item.lead.action, item.lead.entity) for item in self.kept)
+        made = Counter((each.action, each.entity) for item in self.kept for each in item.headlines)
         names = dict.fromkeys([*HIERARCHY, *(name for _action, name in made)])
         listed = (
             (verb, ", ".join(counted(n, made[action, n]) for n in names if made[action, n]))
@@ -118,6 +128,20 @@ class Sheet:
         self.objections = assessment.objections
         self._operations |= {operation.key: operation for operation in assessment.operations}
         return {each.operation.key: explain(each.refusal) for each in assessment.problems}
+
+
+def _withhold(item: Item, reader: ScopedRows) -> None:
+    """Take out the stored values that the reader may not view. All that is written stays."""
+
+    def shown(casualty: Casualty) -> Casualty:
+        entity = reader.catalog.entities.get(casualty.entity)
+        is_hidden = entity is not None and not reader.may_view(entity)
+        return replace(casualty, label=word(casualty.entity)) if is_hidden else casualty
+
+    item.is_withheld = not may_view(reader, item.operations)
+    for operation in item.operations:
+        operation.cascade = list(map(shown, operation.cascade))
+        operation.before = None if item.is_withheld else operation.before
 
 
 def tally(proposal: Proposal) -> dict[str, int]:

@@ -30,6 +30,10 @@ class Shown:
     is_long: bool = False
 
 
+def placed(entity: str, label: str) -> str:
+    return f"{word(entity)} “{label}”"
+
+
 class Values:
     """`entity` is None where the site's settings no longer describe the row."""
 
@@ -43,7 +47,7 @@ class Values:
         self._after = self._before | operation.attributes
 
     def is_changed(self, column: str) -> bool:
-        is_set = self._operation.action == "update" and column in self._operation.attributes
+        is_set = bool(self._before) and column in self._operation.attributes
         return is_set and self._before.get(column) != self._after[column]
 
     def html(self, column: str) -> SafeString:
@@ -61,22 +65,30 @@ class Values:
         assert self._entity
         return rendering.rich(str(self._after.get(column) or ""), self._entity.markup.get(column))
 
+    def as_stored(self, column: str) -> list[Shown]:
+        """A new text as it is, where page() does not show all of it."""
+        assert self._entity
+        text = str(self._operation.attributes.get(column) or "")
+        is_needed = rendering.hides_words(text, self._entity.markup.get(column))
+        return [Shown(_("As it is stored"), escape(text), True)] if is_needed else []
+
     def others(self, shown: Collection[str | None]) -> Iterator[Shown]:
         """Every further value that the operation writes."""
         hidden = self._entity.draft if self._entity else ()
         for column, value in self._operation.attributes.items():
-            is_news = value not in ("", None) or self.is_changed(column)
+            may_clear = self._operation.action == "update" and not self._before
+            is_news = value not in ("", None) or self.is_changed(column) or may_clear
             if is_news and column not in shown and column not in hidden:
-                html = self.html(column)
+                html = self.html(column) or escape(_("(empty)"))
                 yield Shown(self._label(column), html, len(html) > _SHORT_CHARS)
 
     def place(self) -> str:
-        """The stored row that holds this one."""
+        """The row that holds this one."""
         parents = self._entity.parents if self._entity else {}
         for column, parent in reversed(parents.items()):
             at = address(parent.name, self._after.get(column))
-            if at[0] and (label := self._names.get(at)):
-                return f"{word(parent.name)} “{label}”"
+            if label := self._names.get(at):
+                return placed(parent.name, label)
         return ""
 
     def _label(self, column: str) -> str:

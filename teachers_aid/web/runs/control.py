@@ -17,6 +17,7 @@ from teachers_aid.errors import Conflict, TeachersAidError
 from teachers_aid.models import Mutex, Proposal
 from teachers_aid.models.workspace import Conversation, Run, Upload
 from teachers_aid.scope import Scope
+from teachers_aid.web.runs.lease import REVOKED
 
 Status = Run.Status
 
@@ -106,7 +107,7 @@ def start(run: Run, scope: Scope, *, as_it_is: bool = False) -> None:
 def cancel(run: Run) -> None:
     """Model calls under way end, and their sections are kept."""
     going = Run.objects.filter(pk=run.pk, status=Status.GOING)
-    going.update(status=Status.CANCELLED, updated_at=timezone.now())
+    going.update(status=Status.CANCELLED, lease=REVOKED, updated_at=timezone.now())
     run.refresh_from_db()
 
 

@@ -20,6 +20,9 @@ from teachers_aid.models.workspace import Run
 SECONDS = 30.0
 # A process that gets nowhere for this long is taken for dead.
 _HUNG_SECONDS = 30 * 60
+# A cancel gives the lease this name. Its holder keeps others out until its model calls have
+# ended, but stores no outcome: the run may have been started again with another outline.
+REVOKED = "revoked"
 
 
 class LeaseLost(Exception):
@@ -72,11 +75,11 @@ class Lease:
             self.run.save()
 
     def _own(self) -> QuerySet[Run]:
-        rows: QuerySet[Run] = Run.objects.filter(pk=self.run.pk, lease=self._name)
+        rows: QuerySet[Run] = Run.objects.filter(pk=self.run.pk, lease__in=[self._name, REVOKED])
         return rows
 
     def _held(self) -> QuerySet[Run]:
-        return self._own().filter(status=Run.Status.GOING)
+        return self._own().filter(status=Run.Status.GOING, lease=self._name)
 
     def _renew_until(self, ended: threading.Event) -> None:
         """On a thread, since one model call may take longer than the lease."""

@@ -12,6 +12,7 @@ from teachers_aid import tasks
 from teachers_aid.models.workspace import Run
 from teachers_aid.scope import Scope
 from teachers_aid.web.runs import slices
+from teachers_aid.web.runs.lease import REVOKED
 
 SLICE_SECONDS = 10.0
 WAIT_SECONDS = 1.0
@@ -26,7 +27,7 @@ def lend_a_hand(run: Run, scope: Scope) -> None:
     if not run.is_going or run.lease_until > now:
         return
     # A lease that still has its name was never given back: its holder died.
-    waiting_since = run.lease_until if run.lease else run.queued_at
+    waiting_since = run.queued_at if run.lease in ("", REVOKED) else run.lease_until
     if tasks.has_worker() and now - waiting_since < WORKER_GRACE:
         return
     if _others_can_see_our_rows():

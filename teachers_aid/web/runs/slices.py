@@ -37,14 +37,14 @@ def advance(run: Run, scope: Scope, seconds: float) -> bool:
         try:
             _Slice(lease, scope, seconds).work()
         except LeaseLost:
-            return False
+            pass
         except Exception as error:
             if not isinstance(error, TeachersAidError):
                 logger.exception("Run %s failed.", run.pk)
             known = isinstance(error, TeachersAidError | ImproperlyConfigured)
             cause = explain(error) if known else _("Something went wrong; see the server’s log.")
             lease.note(status=Run.Status.FAILED, error=storable(cause))
-        return not lease.is_lost()
+    return Run.objects.filter(pk=run.pk, status=Run.Status.GOING).exists()
 
 
 class _Slice:

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy
 from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import Refusal
 from teachers_aid.models.workspace import Run
-from teachers_aid.proposals.review import Decided, Overtaken, Review, find_item
-from teachers_aid.proposals.review_edits import ItemEditor, can_edit, can_rewrite
+from teachers_aid.proposals.review import Decided, Overtaken, Review
+from teachers_aid.proposals.review_edits import can_edit, can_rewrite
 from teachers_aid.web.door import EITHER, FAILURES, Visit, door, url, valid
 from teachers_aid.web.edit_form import EditForm
 from teachers_aid.web.review.cards import Cards
@@ -52,10 +52,10 @@ def edit(visit: Visit, id: int) -> HttpResponse:
     asked, review = visit.posted or visit.request.GET, _review(visit, id)
     key, error = asked.get("item", ""), None
     proposal = review.proposals.find(id)
-    editor = ItemEditor(proposal, find_item(proposal, key))
+    editor = review.editor(proposal, key)
     if not can_edit(get_catalog(), editor.lead):
         raise Refusal(_("This item has nothing to edit. Keep it or drop it."))
-    form = EditForm(editor, visit.posted)
+    form = EditForm(editor, review.reader, visit.posted)
     if visit.posted is not None:
         try:
             version = valid(ItemForm(visit.posted))["version"]
@@ -75,7 +75,7 @@ def rewrite(visit: Visit, id: int) -> HttpResponse:
     asked, review = visit.posted or visit.request.GET, _review(visit, id)
     key, error = asked.get("item", ""), None
     proposal = review.proposals.find(id)
-    lead = find_item(proposal, key)[0]
+    lead = review.editor(proposal, key).lead
     if not can_rewrite(get_catalog(), lead):
         raise Refusal(_("This item cannot be rewritten. Edit it instead."))
     if visit.posted is not None:

@@ -47,7 +47,8 @@ def review(visit: Visit, id: int) -> HttpResponse:
     sheet, query = sheet_for(visit, id), visit.request.GET
     proposal = sheet.proposal
     show = query.get("show", "") if query.get("show") in (*MARKS, *Decision.values) else ""
-    page = _page_of(sheet.marked(show) if show else sheet.items, query)
+    listed = sheet.marked(show) if show else sheet.items
+    page = _page_of(listed, query)
     cards = list(Cards(sheet, list(page)))
     runs = list(proposal.runs.defer("messages"))
     made = next((run for run in runs if run.kind != Run.Kind.REWRITE), None)
@@ -56,6 +57,8 @@ def review(visit: Visit, id: int) -> HttpResponse:
         "sheet": sheet,
         "proposal": proposal,
         "page": page,
+        # Decisions shorten a filtered list, so the next page's number would skip items.
+        "next_item": listed[page.end_index()] if page.has_next() else None,
         "cards": cards,
         "show": show,
         "filters": _filters(sheet, show),
@@ -139,10 +142,11 @@ def _filters(sheet: Sheet, show: str) -> list[dict[str, Any]]:
 def _contents(sheet: Sheet, page: Page[Item]) -> list[tuple[Item, str]]:
     """Each larger item with the address of the page that shows it, or none if this one does."""
     here, address = set(page), url("review", sheet.proposal.pk)
+    has_only_details = all(item.is_detail for item in sheet.items)
     return [
         (item, "" if item in here else f"{address}?page={index // ITEMS_PER_PAGE + 1}")
         for index, item in enumerate(sheet.items)
-        if not item.is_detail
+        if has_only_details or not item.is_detail
     ]
 
 

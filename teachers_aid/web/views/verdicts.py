@@ -17,6 +17,7 @@ from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.permissions import missing_permissions
 from teachers_aid.proposals.review import Overtaken, Review
 from teachers_aid.web.door import EITHER, Visit, door, url, valid
+from teachers_aid.web.review.items import removes
 from teachers_aid.web.runs import control
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.views.answers import proposal_json
@@ -93,8 +94,8 @@ def _confirmation(visit: Visit, id: int) -> HttpResponse:
     context = {
         "sheet": sheet,
         "proposal": proposal,
-        "live": sheet.marked("live"),
-        "deletes": sheet.marked("delete"),
+        "live": sheet.described(lambda operation: operation.live),
+        "deletes": sheet.described(removes),
         "missing": missing,
     }
     answer = {"digest": sheet.digest, "counts": sheet.counts, "missing_permissions": missing}
