@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.signals import pre_save
 
 from teachers_aid.apply.positions import Positions
 from teachers_aid.apply.slugs import Slugs
-from teachers_aid.catalog import Entity
+from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.catalog.entity import AnyField, fills_itself, needs_value, runs_host_code
 from teachers_aid.checking import Row, Step
 
@@ -28,6 +29,9 @@ class Filler:
     ) -> None:
         """`kept` is the same for a whole plan: lessons and quizzes may number one table."""
         self._entity = entity
+        self._database = database
+        key = entity.key_field
+        self._has_natural_key = not (isinstance(key, models.AutoField) or key.has_default())
         self._hosted = runs_host_code(entity.model)
         self._slugs: dict[str, Slugs] = {
             column: kept.setdefault(entity.columns[column], Slugs(entity, column, database))
@@ -77,6 +81,8 @@ class Filler:
             if getattr(row, column) == slug:
                 setattr(row, column, self._entity.columns[column].get_default())
         self._saving = row, values, settled
+        if not self._hosted:
+            self._require_free_key(row)
 
     def reposition(self, row: models.Model, step: Step) -> None:
         """A row that moves to another container without a position goes to its end."""
@@ -116,6 +122,14 @@ class Filler:
             if isinstance(getattr(instance, positions.column), _Default | None):
                 setattr(instance, positions.column, self._next(positions, instance, values))
             positions.note(instance)
+        self._require_free_key(instance)
+
+    def _require_free_key(self, row: models.Model) -> None:
+        """The host may have respelt the key since its check, and save() writes over a match."""
+        if self._has_natural_key:
+            key = self._entity.key_field
+            if all_rows(key.model, self._database).filter(pk=getattr(row, key.attname)).exists():
+                raise ValidationError(f"another {self._entity.word} has the same {key.name}.")
 
     def _next(self, positions: Positions, row: models.Model, values: Mapping[str, Any]) -> int:
         # A container that this plan made is empty, unless the host's own code filled it.

@@ -82,6 +82,8 @@ class Writer:
         return instance.pk
 
     def _delete(self, step: Step, instance: models.Model) -> Any:
+        # A later update must not save again a link that this delete clears.
+        self._reread = True
         for row, effect in (step.casualties or {}).items():
             # Django follows a generic key in one direction at most.
             if effect == "deleted" and (row.entity.generic or row.entity.holders):

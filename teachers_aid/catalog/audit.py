@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import models, router
 
-from teachers_aid.catalog.conventions import is_publish_like, looks_published
+from teachers_aid.catalog.conventions import cannot_play, is_publish_like, looks_published
 from teachers_aid.catalog.entity import (
     AnyField,
     Entity,
@@ -129,7 +129,13 @@ def _fields(entity: Entity) -> Iterator[Fault]:
                 "in 'defaults' instead.",
             )
     for role, column in entity.roles.items():
-        if role != "order" and column not in entity.fields:
+        if kind := cannot_play(role, entity.columns[column]):
+            yield (
+                f"{setting(entity.name, 'roles')} gives {role!r} to {column!r}, which cannot "
+                "hold it.",
+                f"Name a {kind} field.",
+            )
+        elif role != "order" and column not in entity.fields:
             yield (
                 f"{setting(entity.name, 'roles')} gives {role!r} to {column!r}, which may not "
                 "be written.",

@@ -110,6 +110,8 @@ class _Builder:
 
     def _choose_fields(self, entity: Entity) -> None:
         withheld = {*entity.draft, *(f.attname for f in (entity.owner, entity.tenant) if f)}
+        # Given the id of a stored row, save() would write over it.
+        withheld |= {c for c, f in entity.columns.items() if isinstance(f, models.AutoField)}
         if entity.generic:
             withheld |= {entity.generic.type_column, entity.generic.id_column}
         if entity.config.fields is None:

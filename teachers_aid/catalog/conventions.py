@@ -101,6 +101,14 @@ def is_offered_by_default(field: AnyField) -> bool:
     return not (is_publish_like(field) or _SECRET_WORDS.search(field.name.lower()))
 
 
+def cannot_play(role: Role, field: AnyField) -> str:
+    """The kind of field that the role needs, where this one is clearly of another."""
+    if role == "order":
+        return "" if isinstance(field, _ROLE_KINDS[role]) else "number"
+    other = (*_ROLE_KINDS["order"], models.BooleanField, models.DateField, models.ForeignKey)
+    return "text" if role not in _ROLE_KINDS and isinstance(field, other) else ""
+
+
 def infer_roles(entity: Entity, taken: Iterable[str]) -> dict[Role, str]:
     roles: dict[Role, str] = {}
     used = set(taken)

@@ -101,6 +101,10 @@ class Entity:
         ]
 
     @cached_property
+    def files(self) -> list[str]:
+        return [name for name, field in self.columns.items() if isinstance(field, models.FileField)]
+
+    @cached_property
     def supplied(self) -> set[str]:
         """The columns that get a value on create without being proposed."""
         scoped = (field.attname for field in (self.owner, self.tenant) if field)
@@ -129,6 +133,10 @@ class Entity:
             return needs_value(field)
         has_code = runs_host_code(self.model) or self.model.clean is not models.Model.clean
         return needs_value(field) or not (has_code or fills_itself(field))
+
+    def is_link(self, column: str) -> bool:
+        """Whether a "$" in its value means a reference."""
+        return column in self.links or bool(self.generic and column == self.generic.name)
 
     @property
     def containers(self) -> list[Entity]:
@@ -182,7 +190,12 @@ class Entity:
         return parsed
 
     def snapshot(self, instance: models.Model) -> dict[str, Any]:
-        """The row's readable values, as a plan would spell them."""
+        """What people can edit in a row: its readable values, and the names of its files."""
+        files = {column: getattr(instance, column).name or "" for column in self.files}
+        return self.readable(instance) | files
+
+    def readable(self, instance: models.Model) -> dict[str, Any]:
+        """The values that a model may see, as a plan would spell them."""
         values = {column: to_json(self.stored(instance, column)) for column in self.fields}
         if self.generic:
             item = self.generic_target(instance)
@@ -289,8 +302,7 @@ class EntityCatalog:
             if operation.relation in entity.relations:
                 entity = entity.relations[operation.relation].through
             for name, value in operation.attributes.items():
-                column = entity.column_names.get(name)
-                if column in entity.links or (entity.generic and column == entity.generic.name):
+                if entity.is_link(entity.column_names.get(name, "")):
                     values.append(value)
         return [value[1:] for value in values if is_reference(value)]
 

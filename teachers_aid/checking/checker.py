@@ -14,7 +14,7 @@ from teachers_aid import conf
 from teachers_aid.catalog import Entity, Relation, ScopedRows, get_catalog
 from teachers_aid.catalog.conventions import is_outside
 from teachers_aid.checking.attributes import AttributeReader
-from teachers_aid.checking.constraints import require_constraints
+from teachers_aid.checking.constraints import Constraints
 from teachers_aid.checking.deletion import Deletions
 from teachers_aid.checking.dependants import Dependants
 from teachers_aid.checking.liveness import Liveness
@@ -109,7 +109,7 @@ class PlanChecker:
         self._deletions = Deletions(self.projection, self.dependants, takes_items=not restoration)
         self._uniqueness = Uniqueness(self.catalog.database)
         self._was_live = Liveness(self.projection, planned=False)
-        self._altered: set[Entity] = set()
+        self._constraints = Constraints(self.catalog.database)
         self._count = 0
 
     def check(self, operations: Sequence[ChangeOperation], *, new: bool = False) -> Assessment:
@@ -163,11 +163,9 @@ class PlanChecker:
                 raise Refusal(f"there is no action {other!r}.")
         self._require_own_containers(step)
         step.number = self._count
-        if new and not step.row.deleted:
-            changed = step.row.entity in self._altered
-            require_constraints(step.row, self.catalog.database, table_changed=changed)
-        if step.row.instance is not None:
-            self._altered.add(step.row.entity)
+        self._constraints.note(step)
+        if new:
+            self._constraints.require(step.row)
         self._uniqueness.note(step)
         return step
 

@@ -34,7 +34,7 @@ class Deletions:
                 if other.deleted or _moved_away(other, pointer, row):
                     continue
                 self._require_in_scope(root, other)
-                if pointer.rule in ("PROTECT", "DO_NOTHING"):
+                if pointer.rule in ("PROTECT", "DO_NOTHING") or _rehomes(pointer, other):
                     raise _protected(root, other)
                 if pointer.rule == "RESTRICT":
                     restricted.append(other)
@@ -110,6 +110,12 @@ class Deletions:
 def _moved_away(row: Row, pointer: Pointer, origin: Row) -> bool:
     column = row.entity.generic.name if pointer.only and row.entity.generic else pointer.column
     return row.changes.get(column, origin) is not origin
+
+
+def _rehomes(pointer: Pointer, row: Row) -> bool:
+    """SET_DEFAULT and SET() put it in another container, which may be live or someone else's."""
+    sets_a_value = pointer.rule.startswith("SET") and pointer.rule != "SET_NULL"
+    return sets_a_value and pointer.column in row.entity.parents
 
 
 def _protected(root: Row, other: Row) -> Refusal:

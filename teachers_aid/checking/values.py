@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import datetime
 import math
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from teachers_aid.storable import UNSTORABLE
 
 MAX_NESTING = 32
 MAX_VALUE_CHARS = 2_000_000
+_LONGEST = datetime.timedelta(microseconds=2**63 - 1)
 _TEXT = (models.CharField, models.TextField)
 # These hold a line, not a document, so they are never read as Markdown.
 _INLINE_ROLES = ("title", "prompt", "text", "explanation")
@@ -28,6 +30,13 @@ _INLINE_ROLES = ("title", "prompt", "text", "explanation")
 
 def clean_value(entity: Entity, column: str, value: Any) -> Any:
     field = entity.fields[column]
+    if not field.editable:
+        # Listed in "fields" all the same. Django would check neither its choices nor for null.
+        field = copy.copy(field)
+        field.editable = True
+    if isinstance(value, float) and isinstance(field, models.DecimalField):
+        # Django would read 19.9 as 19.900, and refuse it for its decimal places.
+        value = str(value)
     if isinstance(value, str):
         value = _safe_text(entity, column, value)
     elif isinstance(value, dict | list):
@@ -38,16 +47,27 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
         return None
     _require_kind(field, value)
     try:
-        cleaned = field.clean(value, None)
+        cleaned = _within_range(field.clean(value, None))
     except ValidationError as error:
         raise Refusal(f"{column}: {_advice(field, error)}") from None
     except (TypeError, ValueError, OverflowError):
-        raise Refusal(f"{column}: this is not a valid {field.description}.") from None
+        kind = str(field.description % vars(field)).lower()
+        raise Refusal(f"{column}: this is not a valid {kind}.") from None
     if isinstance(cleaned, str):
         _require_fit(field, cleaned)
-    elif isinstance(cleaned, datetime.datetime) and settings.USE_TZ and not cleaned.tzinfo:
-        return timezone.make_aware(cleaned)
+    elif isinstance(cleaned, float) and not math.isfinite(cleaned):
+        raise Refusal(f"{column} must be a finite number.")
     return cleaned
+
+
+def _within_range(value: Any) -> Any:
+    """Raises OverflowError for a time that a database could not store, or not give back."""
+    if isinstance(value, datetime.timedelta) and abs(value) > _LONGEST:
+        raise OverflowError
+    if isinstance(value, datetime.datetime) and settings.USE_TZ:
+        value = value if value.tzinfo else timezone.make_aware(value)
+        value.astimezone(datetime.UTC)
+    return value
 
 
 def _safe_text(entity: Entity, column: str, text: str) -> str:
@@ -95,17 +115,11 @@ def _texts(value: Any, column: str, depth: int = 0) -> Iterator[str]:
 
 def _require_kind(field: AnyField, value: Any) -> None:
     """Django would turn a list into text, True into 1 and 2.5 into 2."""
-    if isinstance(field, _TEXT):
-        if isinstance(value, dict | list | bool):
-            raise Refusal(f"{field.attname} must be text.")
-    elif isinstance(field, models.IntegerField):
-        if isinstance(value, bool) or (isinstance(value, float) and not value.is_integer()):
-            raise Refusal(f"{field.attname} must be a whole number.")
-    elif isinstance(field, models.FloatField) and str(value).lower().lstrip("+-")[:3] in _ENDLESS:
-        raise Refusal(f"{field.attname} must be a finite number.")
-
-
-_ENDLESS = ("nan", "inf")
+    if isinstance(field, _TEXT) and isinstance(value, dict | list | bool):
+        raise Refusal(f"{field.attname} must be text.")
+    is_fraction = isinstance(value, float) and not value.is_integer()
+    if isinstance(field, models.IntegerField) and (is_fraction or isinstance(value, bool)):
+        raise Refusal(f"{field.attname} must be a whole number.")
 
 
 def _require_fit(field: AnyField, text: str) -> None:

@@ -67,6 +67,7 @@ class _Inverter:
         self._rows = rows
         self._catalog = get_catalog()
         self._ids = {f"${row.data['ref']}": row.result_id for row in rows if row.data["ref"]}
+        self._kinds = {f"${row.data['ref']}": row.data["entity"] for row in rows}
         self._replaced = self._find_replaced()
 
     def operations(self) -> Iterator[ChangeOperation]:
@@ -88,8 +89,8 @@ class _Inverter:
             elif operation.action == "detach":
                 assert operation.relation
                 relation = entity.relations[operation.relation]
-                ends = (relation.near, relation.far)
-                values = {k: v for k, v in (operation.before or {}).items() if k not in ends}
+                fixed = (relation.near, relation.far, *relation.through.files)
+                values = {k: v for k, v in (operation.before or {}).items() if k not in fixed}
                 yield ChangeOperation.attach(
                     entity.name, id, relation.name, target, values, **notes
                 )
@@ -116,7 +117,7 @@ class _Inverter:
                 continue
             entity = self._catalog.get(operation.entity)
             written = {
-                column: self._resolve(value) if column in entity.links else value
+                column: self._as_stored(entity, column, value)
                 for column, value in operation.attributes.items()
             }
             if (state := states.get((entity.name, row.result_id))) is None:
@@ -130,6 +131,12 @@ class _Inverter:
                 state.pop(entity.roles.get("order", ""), None)
             states[entity.name, row.result_id] = state
         return replaced
+
+    def _as_stored(self, entity: Entity, column: str, value: Any) -> Any:
+        if not (entity.is_link(column) and is_reference(value)):
+            return value
+        id = self._ids[value]
+        return id if column in entity.links else f"{self._kinds[value]}:{id}"
 
     def _resolve(self, id: Any) -> Any:
         return self._ids[id] if is_reference(id) else id
@@ -146,7 +153,8 @@ def _earlier_values(
     entity: Entity, operation: ChangeOperation, after: dict[str, Any]
 ) -> dict[str, Any]:
     """What the update replaced, and what the host or the applier changed along with it."""
-    earlier = {k: v for k, v in (operation.before or {}).items() if k not in entity.draft}
+    fixed = (*entity.draft, *entity.files)
+    earlier = {k: v for k, v in (operation.before or {}).items() if k not in fixed}
     moved = operation.attributes.keys() & entity.parents.keys()
     named = {*operation.attributes, *([entity.roles.get("order")] if moved else ())}
     return {

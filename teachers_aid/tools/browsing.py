@@ -87,7 +87,7 @@ class _Browser:
     def get(self, arguments: dict[str, Any]) -> str:
         entity = self._catalog.get(arguments["entity"])
         row = self._scoped.get(entity, arguments["id"])
-        found = {**_summary(entity, row), **entity.snapshot(row)}
+        found = {**_summary(entity, row), **entity.readable(row)}
         for column, value in found.items():
             if isinstance(value, str) and len(value) > MAX_VALUE_CHARS:
                 found[column] = truncate(value, MAX_VALUE_CHARS, "Do not rewrite this field.")

@@ -54,6 +54,8 @@ ERRORS = {
         "generic foreign key",
     ),
     "file field": (QUIZZES.keys("question", fields=["content", "figure"]), "E008", "no files"),
+    "text as a position": (SCHOOL.keys("lesson", roles={"order": "title"}), "E008", "number"),
+    "number as a body": (SCHOOL.keys("lesson", roles={"body": "order"}), "E008", "text field"),
     "wrong default": (COLLEGE.keys("course", defaults={"level": "PhD"}), "E008", "'BA', 'MA'"),
     "types unstated": (ACADEMY.keys("question", question_types=...), "E008", "from: 1, 2, 3"),
     "types without a field": (

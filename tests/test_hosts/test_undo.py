@@ -184,3 +184,16 @@ def test_a_delete_is_not_undone_and_the_rest_is(site):
 
     assert "A delete cannot be undone" in inverse.needs_action[0]
     assert (site.root.caption, site.host.questions()) == ("Workshop handbook", [])
+
+
+@only(ELEARNING)
+def test_a_generic_key_that_was_pointed_at_two_new_items_is_undone(site):
+    lesson = site.drafted(SHORT, questions=0)["lesson1"]
+
+    assert_undone(
+        site,
+        create("text", {"title": "First", "content": "One."}, "a"),
+        create("text", {"title": "Second", "content": "Two."}, "b"),
+        update("lesson", lesson, {"item": "$a"}),
+        update("lesson", lesson, {"item": "$b"}),
+    )
