@@ -161,7 +161,8 @@ class CourseWriter:
             return containers
         key = f"{key}:test"
         if key not in self.rows and not (level == COURSE and self._adopt_only_test(key)):
-            title = "Final test" if level == FINAL else f"Test: {title}"
+            word = self.quiz.holder.word
+            title = f"Final {word}" if level == FINAL else f"{word[0].upper()}{word[1:]}: {title}"
             self._add_titled(key, holder, title, title, containers)
         if self.rows[key].id is None:
             raise Refusal("its test is not part of the course.")

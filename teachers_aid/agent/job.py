@@ -58,7 +58,7 @@ class JobContext:
     get_driver: Callable[[], ChatDriver]
     new_builder: Callable[[], PlanBuilder]
     token_budget: int | None = None
-    # Jobs with the same scope, tasks and name share their finished sections.
+    # A scope's jobs share finished sections if they have one name, or no name and the same tasks.
     name: str = ""
 
 
@@ -224,10 +224,9 @@ class Job(ABC):
 
     @cached_property
     def _run_key(self) -> str:
-        who = (self.scope.tenant_key, self.scope.user_key, self.context.name)
-        return hashlib.sha256(
-            ascii((who, [t.fingerprint for t in self.tasks])).encode()
-        ).hexdigest()
+        which = self.context.name or [task.fingerprint for task in self.tasks]
+        run = (self.scope.tenant_key, self.scope.user_key, which)
+        return hashlib.sha256(ascii(run).encode()).hexdigest()
 
 
 def _tokens(writer: SectionWriter) -> tuple[int, int]:

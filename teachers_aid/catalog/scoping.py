@@ -28,6 +28,14 @@ def not_found(entity: Entity) -> Refusal:
     return Refusal(f"not_found: there is no {entity.word} with that id.")
 
 
+def may_view(catalog: EntityCatalog, scope: Scope, entity: Entity) -> bool:
+    question = catalog.entities.get("question")
+    if entity.name == "question_option" and question and not may_view(catalog, scope, question):
+        return False
+    # As in Django's admin, whoever may change a row may see it.
+    return any(scope.has_perm(entity.permission(name)) for name in ("view", "change"))
+
+
 def owner_lookup(field: AnyField) -> str | None:
     """The lookup from an owner field to the user, straight or through a profile."""
     user: Any = get_user_model()._meta.concrete_model
@@ -89,13 +97,7 @@ class ScopedRows:
         self.check_permissions = check_permissions
 
     def may_view(self, entity: Entity) -> bool:
-        if not self.check_permissions:
-            return True
-        question = self.catalog.entities.get("question")
-        if entity.name == "question_option" and question and not self.may_view(question):
-            return False
-        # As in Django's admin, whoever may change a row may see it.
-        return any(self.scope.has_perm(entity.permission(name)) for name in ("view", "change"))
+        return not self.check_permissions or may_view(self.catalog, self.scope, entity)
 
     def visible(self, entity: Entity) -> QuerySet[Any]:
         rows = self.in_scope(entity)

@@ -37,6 +37,8 @@ class Casualty:
     id: Any
     label: str
     effect: Literal["deleted", "unlinked"] = "deleted"
+    # Of the row's values when this was proposed. If they differ at apply, the plan is stale.
+    fingerprint: str = ""
 
 
 @with_config(ConfigDict(extra="forbid"))

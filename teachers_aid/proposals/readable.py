@@ -9,6 +9,7 @@ from typing import Any
 
 from teachers_aid.agent.coverage import Coverage
 from teachers_aid.catalog import Entity, EntityCatalog, get_catalog
+from teachers_aid.catalog.scoping import may_view
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import ChangeOperation, digest_of
@@ -136,8 +137,8 @@ def _as_option(operation: ChangeOperation, catalog: EntityCatalog) -> Option | N
 
 
 def _values(operation: ChangeOperation, entity: Entity | None, reader: Scope) -> Iterator[Value]:
-    may_view = entity and any(reader.has_perm(entity.permission(v)) for v in ("view", "change"))
-    before = (operation.before or {}) if may_view else {}
+    is_shown = entity and may_view(get_catalog(), reader, entity)
+    before = (operation.before or {}) if is_shown else {}
     if operation.action == "delete":
         yield from (Value(name, _show(old), None) for name, old in before.items() if old)
     for name, new in operation.attributes.items():

@@ -289,6 +289,14 @@ def test_a_sheet_joins_the_matching_test_or_a_final_one(scope):
     assert (peru.test.title, peru.test.course.title) == ("Final test", "Workshop handbook")
 
 
+def test_tests_are_titled_in_the_hosts_own_word(scope, configure):
+    configure(VOCABULARY={"test": "quiz"})
+
+    result = TeachersAid(scope).draft([markdown(), SHEET], lessons="verbatim", questions=0)
+
+    assert titles(result, "test") == ["Quiz: Emergencies", "Final quiz"]
+
+
 def test_a_sheet_alone_makes_a_course_with_a_test(scope):
     PlanApplier(scope).apply(TeachersAid(scope).draft([SHEET]).plan)
 

@@ -122,6 +122,7 @@ def test_a_call_from_before_a_cancel_does_not_propose_the_old_outline(api, run, 
     deliver(run)
     lessons = items(api.get("review", run.proposal_id), "lesson")
     assert [lesson["title"] for lesson in lessons] == ["Fire", "First aid"]
+    assert len(model.requests) == 4
 
 
 def test_failed_sections_alone_are_tried_again(api, run, model, one_call_a_request):
