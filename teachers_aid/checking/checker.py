@@ -19,7 +19,7 @@ from teachers_aid.checking.deletion import Deletions
 from teachers_aid.checking.dependants import Dependants
 from teachers_aid.checking.liveness import Liveness
 from teachers_aid.checking.projection import Projection, Row
-from teachers_aid.checking.step import Step
+from teachers_aid.checking.step import Casualties, Step
 from teachers_aid.checking.uniqueness import Uniqueness
 from teachers_aid.errors import Clash, PlanError, Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan, is_reference, to_json
@@ -207,13 +207,7 @@ class PlanChecker:
         before = _unchanged_since(operation, row)
         casualties = self._deletions.casualties(row)
         if operation.before is not None and operation.action == "delete":
-            shown = {(casualty.entity, str(casualty.id)) for casualty in operation.cascade}
-            for other in casualties:
-                if (other.entity.name, str(other.id)) not in shown:
-                    raise Refusal(
-                        f"this would now also take {other.entity.word} {other.id}, which it did "
-                        "not when it was proposed. Drop it, or propose it again."
-                    )
+            _require_as_shown(operation, casualties)
         for other in (row, *(gone for gone, effect in casualties.items() if effect == "deleted")):
             self.projection.delete(other)
         return Step(operation, row, {}, {}, before, casualties)
@@ -344,6 +338,20 @@ def _unchanged_since(operation: ChangeOperation, row: Row) -> dict[str, Any] | N
             "Drop it, or propose it again."
         )
     return now
+
+
+def _require_as_shown(operation: ChangeOperation, casualties: Casualties) -> None:
+    """A delete takes only the rows, and the work in them, that it took when it was proposed."""
+    shown = {(each.entity, str(each.id)): each.fingerprint for each in operation.cascade}
+    for row, effect in casualties.items():
+        then, name = shown.get((row.entity.name, str(row.id))), f"{row.entity.word} {row.id}"
+        if then is None:
+            cause = f"this would now also take {name}, which it did not when it was proposed."
+        elif effect == "deleted" and then and then != row.fingerprint:
+            cause = f"this would take {name}, which has changed since this was proposed."
+        else:
+            continue
+        raise Refusal(f"{cause} Drop it, or propose it again.")
 
 
 def _rows_that_show(step: Step) -> Sequence[Row]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -29,6 +31,8 @@ class Row:
     # What the plan sets. A link holds a Row.
     changes: dict[str, Any] = field(default_factory=dict)
     deleted: bool = False
+    # The row whose generic key shows this one, and which may carry its title.
+    holder: Row | None = None
 
     @property
     def pk(self) -> Any:
@@ -49,10 +53,16 @@ class Row:
         return held is parent or (held is not None and held == parent.pk)
 
     @property
+    def fingerprint(self) -> str:
+        """Of the stored values, for a plan that need not carry them."""
+        values = self.instance and self.entity.snapshot(self.instance)
+        return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+    @property
     def label(self) -> str:
         column = self.entity.label_column
         if column is None:
-            return ""
+            return self.holder.label if self.holder else ""
         stored = self.instance is not None
         value = getattr(self.instance, column) if stored else self.changes.get(column)
         return self.entity.label({column: value})
@@ -184,6 +194,8 @@ class Projection:
                 self.pointed_at[value].append(row)
         if row.entity.generic and (item := values.get(row.entity.generic.name)):
             self._groups(item).append(row)
+            if row.entity in item.entity.holders:
+                item.holder = item.holder or row
 
     def delete(self, row: Row) -> None:
         self.edits += 1
@@ -270,7 +282,10 @@ class Projection:
             links = self.adopt(holder, in_batches(table, column, by_pk))
             self.load_visible(holder, [link.pk for link in links])
             for link in links:
-                self._stored_groups[by_pk[entity.parse_id(link.value(column))]].append(link)
+                item = by_pk[entity.parse_id(link.value(column))]
+                self._stored_groups[item].append(link)
+                if self.is_visible(link):
+                    item.holder = item.holder or link
 
 
 def _link_key(relation: Relation, row: Row, target: Row) -> Any:

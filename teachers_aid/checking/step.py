@@ -44,7 +44,7 @@ class Step:
             description=self._describe(),
             live=self.live,
             cascade=[
-                Casualty(row.entity.name, row.id, _name(row), effect)
+                Casualty(row.entity.name, row.id, _name(row), effect, row.fingerprint)
                 for row, effect in (self.casualties or {}).items()
             ],
             learner_records=learner_records,

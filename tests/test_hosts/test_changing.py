@@ -8,7 +8,16 @@ from tests.hosts.college import models as college
 from tests.hosts.elearning import models as elearning
 from tests.hosts.primer import models as primer
 from tests.hosts.quizzes import models as quizzes
-from tests.test_hosts.shapes import ACADEMY, COLLEGE, ELEARNING, HOSTS, PRIMER, QUIZZES, SPELLINGS
+from tests.test_hosts.shapes import (
+    ACADEMY,
+    COLLEGE,
+    ELEARNING,
+    HOSTS,
+    PRIMER,
+    QUIZZES,
+    SPELLINGS,
+    STUDIO,
+)
 from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
@@ -219,3 +228,23 @@ def test_records_behind_a_generic_key_are_counted(site, made):
     elearning.Progress.objects.create(student=site.scope.user, item=text)
 
     assert "1 learner records" in site.run("propose_delete", entity="text", id=text.pk)
+
+
+@only(STUDIO)
+def test_an_item_without_a_title_is_described_by_that_of_its_holder(site, made):
+    title = site.host.lessons()[0][0]
+
+    site.record("propose_delete", entity="lesson", id=made["lesson1"])
+
+    assert site.plan.operations[0].description.startswith(f"Delete lesson “{title}”")
+
+
+@only(ACADEMY)
+def test_a_delete_is_stale_once_a_row_that_it_takes_was_edited(site, made):
+    site.record("propose_delete", entity="module", id=made["module1"])
+    proposal = site.proposals.create(site.plan)
+    site.rows("lesson").update(html="A colleague's words")
+
+    for attempt in (lambda: apply(site), lambda: site.accept(proposal)):
+        with pytest.raises(PlanError, match=r"take lesson \S+, which has changed since"):
+            attempt()
