@@ -61,6 +61,6 @@ def hub(monkeypatch):
 @pytest.fixture
 def model(hub, monkeypatch):
     monkeypatch.setitem(sys.modules, "mistralrs", model := FakeMistralrs())
-    for name in ("_mistralrs", "_load_runner"):
+    for name in ("_mistralrs", "_loaded"):
         monkeypatch.setattr(runtime, name, cache(getattr(runtime, name).__wrapped__))
     return model

@@ -33,6 +33,16 @@ def test_drivers_and_threads_share_one_loaded_model(model):
     assert len(model.loads) == 1
 
 
+def test_the_model_is_loaded_afresh_before_its_prompt_cache_fills_the_memory(model, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    model.will_write(*["Hello"] * 60)
+
+    for _ in range(60):
+        LocalDriver().send(ASK)
+
+    assert len(model.loads) == 3
+
+
 def test_the_engines_stdout_logging_is_off_only_while_it_loads(model, monkeypatch):
     monkeypatch.setenv("RUST_LOG", "debug")
     model.will_write("Hello")

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 import logging
+import math
 import os
+import platform
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,6 +36,10 @@ _FILES = (
 _CONTEXT_TOKENS = 8192
 # The token that comes before every number. Words carry their own space.
 _LONE_SPACE = 216
+# On a CPU, mistralrs never evicts from its prefix cache. It keeps about 96 MB for each block of a
+# completion's tokens, so after this many blocks the model is loaded afresh.
+_BLOCK_TOKENS = 512
+_MOST_BLOCKS = 26
 _lock = threading.Lock()
 
 
@@ -67,7 +75,9 @@ class Session:
     ) -> Completion:
         """Continue the prompt. The grammar is a regular expression or a JSON Schema."""
         with _lock:
-            runner = _load_runner()
+            if _loaded().blocks >= _MOST_BLOCKS:
+                _unload()
+            runner = _loaded().runner
             _check_fit(len(runner.tokenize_text(prompt, False, None)), max_tokens)
             request = _mistralrs().CompletionRequest(
                 prompt=prompt,
@@ -81,7 +91,9 @@ class Session:
                 reply = runner.send_completion_request(request)
             except (ValueError, RuntimeError) as error:
                 raise DriverError(f"The embedded model failed: {_first_line(error)}") from error
-        self.usage += Usage(reply.usage.prompt_tokens, reply.usage.completion_tokens, 0.0)
+            usage = Usage(reply.usage.prompt_tokens, reply.usage.completion_tokens, 0.0)
+            _loaded().blocks += math.ceil(usage.total_tokens / _BLOCK_TOKENS)
+        self.usage += usage
         return Completion(reply.choices[0].text, reply.choices[0].finish_reason == "length")
 
 
@@ -106,7 +118,25 @@ def _mistralrs() -> Any:
         return require("mistralrs", extra="local")
 
 
+@dataclass
+class _Loaded:
+    runner: Any
+    blocks: int = 0
+
+
 @cache
+def _loaded() -> _Loaded:
+    return _Loaded(_load_runner())
+
+
+def _unload() -> None:
+    _loaded.cache_clear()
+    # The engine's own thread frees its memory, and glibc keeps that until it is asked for it.
+    time.sleep(1)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def _load_runner() -> Any:
     mistralrs = _mistralrs()
     folder = _fetch_model()
