@@ -78,9 +78,9 @@ class Coverage:
 
     @classmethod
     def of(cls, outline: Outline, fates: Mapping[str, LessonFate]) -> Coverage:
-        reasons = {
-            (left.source, left.location): left.reason for left in reversed(outline.skipped())
-        }
+        # A file's title is in no lesson, but it names the course.
+        unused = [left for left in outline.skipped() if left.text != outline.title]
+        reasons = {(left.source, left.location): left.reason for left in reversed(unused)}
         sections = [
             _section(use, outline, fates, reasons.get((use.source, use.location), ""))
             for use in outline.coverage()

@@ -155,4 +155,11 @@ def _counts(course: CourseWriter) -> str:
     made = Counter(operation.entity for operation in operations if operation.action == "create")
     entities = course.builder.catalog.entities
     names = [name for name in ("module", "lesson", "test", "question") if made[name]]
-    return ", ".join(f"{made[name]} × {entities[name].word}" for name in names) or "no content"
+    # We do not know the plural of a host's own word.
+    counts = (
+        f"{made[name]} {name}{'s' * (made[name] != 1)}"
+        if entities[name].word == name
+        else f"{made[name]} × {entities[name].word}"
+        for name in names
+    )
+    return ", ".join(counts) or "no content"
