@@ -19,7 +19,7 @@ from teachers_aid.reading.html_table import rows_and_strays, table_rows
 from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_NOT_CONTENT = (
+NOT_CONTENT = (
     *("head", "title", "script", "style", "template", "noscript", "nav", "button", "select"),
     *("iframe", "object", "svg", "canvas", "audio", "video", "dialog", "rp", "annotation"),
 )
@@ -58,7 +58,7 @@ def _remove_unseen(root: Element) -> None:
         hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
         if hidden or element.get("role") == "navigation":
             element.tag = "template"
-    etree.strip_elements(root, *_NOT_CONTENT, with_tail=False)
+    etree.strip_elements(root, *NOT_CONTENT, with_tail=False)
 
 
 class _Walker:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from lxml.html.defs import tags
+from lxml.html.defs import empty_tags, tags
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from teachers_aid.chat import Attachment
@@ -16,7 +17,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode, storable
 from teachers_aid.reading.document import Document
-from teachers_aid.reading.html import add_html
+from teachers_aid.reading.html import NOT_CONTENT, add_html
 
 _MAX_NESTING = 60
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
@@ -24,6 +25,10 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)",
 _SETTING = re.compile(r"[\w-]+ *[:=]")
 _TITLE = re.compile(r"^title *[:=] *(?:[>|][-+]?\n)?(.*(?:\n +\S.*)*)", re.I | re.MULTILINE)
 _KNOWN_TAGS = tags | {"main", "picture", "template"}
+_TAG = re.compile(r"</?([A-Za-z]\w*(?=[\s>]|$)|!--)")
+_TAG_END = re.compile(r"</(\w+)|-->")
+# Left open, each of these takes the rest of the file with it.
+_SWALLOWING = {*NOT_CONTENT, "textarea", "!--"}
 
 
 def read_markdown(file: Attachment) -> Document:
@@ -45,18 +50,40 @@ def _is_front_matter(text: str) -> bool:
 def _to_html(name: str, text: str) -> str:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     parser.enable(["table", "strikethrough"])
+    parser.block.ruler.at(
+        "html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]}
+    )
     parser.add_render_rule("html_inline", _inline_html)
-    parser.add_render_rule("html_block", _inline_html)
     # A footnote's text would be taken for the address of a link, and dropped.
-    tokens = parser.parse(re.sub(r"(?m)^\[\^([^\]\s]{1,40})\]:", r"\n[^\1]\\:", text))
+    text = re.sub(r"(?m)^\[\^([^\]\s]{1,40})\]:", r"\n[^\1]\\:", text)
+    # Where each tag is closed for the last time.
+    env = {"closed": {(end[1] or "!--").lower(): end.start() for end in _TAG_END.finditer(text)}}
+    tokens = parser.parse(text, env)
     # The parser drops what lies deeper, without a word.
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise refusals.too_deep(name)
-    return str(parser.renderer.render(tokens, parser.options, {}))
+    return str(parser.renderer.render(tokens, parser.options, env))
 
 
-def _inline_html(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    """People write <your name> as a blank to fill in, and it is no tag."""
+def _html_block(state: StateBlock, line: int, last_line: int, silent: bool) -> bool:
+    """A line that starts with a blank to fill in, or with a tag that never ends, is prose."""
+    start = state.bMarks[line] + state.tShift[line]
+    if tag := _TAG.match(state.src, start):
+        name = tag[1].lower()
+        if name in _SWALLOWING and state.env["closed"].get(name, -1) < start:
+            return False
+        if name not in _KNOWN_TAGS and name != "!--":
+            return False
+    return html_block(state, line, last_line, silent)
+
+
+def _inline_html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """People write <your name> as a blank, and "the <title> tag" as a word. Neither is a tag."""
     content = tokens[index].content
-    tag = re.match(r"\s*</?([A-Za-z]\w*)[\s>]", content)
-    return escape(content) if tag and tag[1].lower() not in _KNOWN_TAGS else content
+    tag = _TAG.match(content)
+    name = tag[1].lower() if tag else "!--"
+    if name == "!--":
+        return content
+    needs_no_end = name in empty_tags or name in ("p", "li")
+    is_bare = content.lower() == f"<{name}>" and not (needs_no_end or name in env["closed"])
+    return escape(content) if is_bare or name in _SWALLOWING or name not in _KNOWN_TAGS else content

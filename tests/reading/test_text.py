@@ -74,6 +74,24 @@ def test_an_image_becomes_a_placeholder():
     ]
 
 
+@pytest.mark.parametrize("tag", ["title", "script", "style", "textarea", "select", "table", "b"])
+@pytest.mark.parametrize("line", ["Use the <{}> tag.", "## The <{}> tag", "- A <{}> tag"])
+def test_a_tag_that_is_named_in_prose_is_a_word(tag, line):
+    document = read("a.md", f"{line.format(tag)}\n\n# Next\n\nMore.")
+
+    assert f"{tag}> tag" in document.text
+    assert document.sections[-1].text == "# Next\n\nMore."
+
+
+@pytest.mark.parametrize("start", ["<script>", "<title>", "<style> and", "<!--"])
+def test_a_line_that_opens_what_is_never_closed_loses_nothing(start):
+    document = read("a.md", f"<style>p {{}}</style>\n\n{start} comes first.\n\n# Next\n\nMore.")
+
+    assert "comes first." in document.text
+    assert "p {}" not in document.text
+    assert document.sections[-1].text == "# Next\n\nMore."
+
+
 def test_html_inside_markdown_is_read_as_structure():
     source = (
         '<h2>Levels</h2>\n\n<ol type="a" start="2">\n<li>Low</li>\n\n<li>High</li>\n</ol>\n\n'
