@@ -25,7 +25,7 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)",
 _SETTING = re.compile(r"[\w-]+ *[:=]")
 _TITLE = re.compile(r"^title *[:=] *(?:[>|][-+]?\n)?(.*(?:\n +\S.*)*)", re.I | re.MULTILINE)
 _KNOWN_TAGS = tags | {"main", "picture", "template"}
-_TAG = re.compile(r"</?([A-Za-z]\w*(?=[\s>]|$)|!--)")
+_TAG = re.compile(r"</?([A-Za-z]\w*(?=[\s/>]|$)|!--)")
 _TAG_END = re.compile(r"</(\w+)|-->")
 # Left open, each of these takes the rest of the file with it.
 _SWALLOWING = {*NOT_CONTENT, "textarea", "!--"}
@@ -81,7 +81,7 @@ def _inline_html(renderer: Any, tokens: Sequence[Token], index: int, options: An
     """People write <your name> as a blank, and "the <title> tag" as a word. Neither is a tag."""
     content = tokens[index].content
     tag = _TAG.match(content)
-    name = tag[1].lower() if tag else "!--"
+    name = tag[1].lower() if tag else ""
     if name == "!--":
         return content
     needs_no_end = name in empty_tags or name in ("p", "li")

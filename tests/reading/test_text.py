@@ -74,7 +74,10 @@ def test_an_image_becomes_a_placeholder():
     ]
 
 
-@pytest.mark.parametrize("tag", ["title", "script", "style", "textarea", "select", "table", "b"])
+@pytest.mark.parametrize(
+    "tag",
+    ["title", "script", "style", "textarea", "table", "b", "my-name", "?php x ?", "!DOCTYPE html"],
+)
 @pytest.mark.parametrize("line", ["Use the <{}> tag.", "## The <{}> tag", "- A <{}> tag"])
 def test_a_tag_that_is_named_in_prose_is_a_word(tag, line):
     document = read("a.md", f"{line.format(tag)}\n\n# Next\n\nMore.")
