@@ -26,7 +26,8 @@ def plan_lines(plan: ReadablePlan, *, abridged: bool = False, said: str = "") ->
         yield indent + _heading(entry)
         yield from (f"{indent}    {line}" for line in _details(entry, abridged))
     if coverage := plan.coverage:
-        yield from listed(f"Coverage: {coverage}", _not_used(coverage), always=True)
+        title = f"Coverage: {coverage}"
+        yield from listed(title, _not_used(coverage), always=title not in said)
     yield from listed("Needs your action:", (a for a in proposal.needs_action if a not in said))
     yield from listed("This cannot be applied as it stands:", plan.problems)
     if plan.live:

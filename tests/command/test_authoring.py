@@ -173,6 +173,22 @@ def test_ask_keeps_its_proposals_when_the_provider_fails(run, model):
     assert Proposal.objects.get().status == "pending"
 
 
+def test_a_failed_ask_gives_its_cause_once(run, model):
+    model([DriverError("Wrong key.")])
+
+    with pytest.raises(CommandError, match="Wrong key"):
+        run("ask", "Make a course.")
+
+    assert run.out == "Nothing was proposed, so nothing was stored.\n"
+
+
+def test_a_draft_and_its_proposal_each_state_the_coverage_once(run, handbook):
+    out = run("draft", handbook, "--lessons=verbatim", "--questions=0")
+
+    assert out.count("Coverage: ") == 1
+    assert run("show", Proposal.objects.get().pk).count("Coverage: ") == 1
+
+
 def test_a_sheet_is_imported_once(run, site, write):
     arguments = ("import-questions", write("quiz.csv", SHEET), "--test", site.test.pk)
 

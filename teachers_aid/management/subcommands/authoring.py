@@ -149,7 +149,9 @@ def _json(result: Result, proposal: Proposal | None) -> dict[str, Any]:
 
 
 def _lines(call: Invocation, result: Result, proposal: Proposal | None) -> Iterator[str]:
-    said = "\n\n".join(part for part in (result.reply, _spent(result.usage)) if part)
+    # The error follows on stderr.
+    reply = "" if result.reply == result.error else result.reply
+    said = "\n\n".join(part for part in (reply, _spent(result.usage)) if part)
     if proposal:
         yield from new_proposal_lines(call, proposal, said)
     else:
