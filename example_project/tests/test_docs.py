@@ -70,6 +70,9 @@ def test_the_readmes_view_stores_a_proposal(run, rf, admin_user):
     assert post(Path("handbook.docx").read_bytes()).status_code == 200
     assert Proposal.objects.get().status == "pending"
     assert post(b"").status_code == 400
+    no_file = rf.post("/")
+    no_file.user = admin_user
+    assert view(no_file).status_code == 400
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
