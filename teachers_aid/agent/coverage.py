@@ -58,9 +58,14 @@ class Coverage:
     def skipped(self) -> list[SectionCoverage]:
         return [section for section in self.sections if section.status == "skipped"]
 
+    @property
+    def counted(self) -> list[SectionCoverage]:
+        """Without the headings that only name a module or the course: they hold nothing to use."""
+        return [each for each in self.sections if each.characters or each.status != "used"]
+
     def __str__(self) -> str:
-        counts = Counter(section.status for section in self.sections)
-        parts = [f"{counts['used']} of {len(self.sections)} sections used"]
+        counts = Counter(section.status for section in self.counted)
+        parts = [f"{counts['used']} of {counts.total()} sections used"]
         parts += [
             f"{counts[status]} {status}" for status in ("skipped", "failed") if counts[status]
         ]

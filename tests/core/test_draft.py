@@ -83,7 +83,7 @@ def test_verbatim_lessons_without_questions_need_no_driver(scope):
 
     assert titles(result) == LESSONS
     assert "Tie back long hair" in made(result, "lesson")[0].attributes["body"]
-    assert result.reply.endswith("2 modules, 4 lessons. Coverage: 7 of 7 sections used.")
+    assert result.reply.endswith("2 modules, 4 lessons. Coverage: 4 of 4 sections used.")
 
 
 def test_a_turn_offers_only_two_tools_and_no_parent(scope):

@@ -55,7 +55,7 @@ def strips(sheet: Sheet) -> list[Strip]:
     coverage = Coverage.from_dict(sheet.proposal.coverage)
     dropped = {item.key for item in sheet.items if item.is_dropped}
     files = defaultdict(list)
-    for section in coverage.sections:
+    for section in coverage.counted:
         files[section.source].append(section)
     return [
         Strip(
@@ -68,9 +68,8 @@ def strips(sheet: Sheet) -> list[Strip]:
 
 
 def _bands(sections: Sequence[SectionCoverage], dropped: set[str]) -> Iterator[Band]:
-    # A bare heading has nothing to use, so it takes no room in the picture.
     total, start = sum(section.characters for section in sections) or 1, 0.0
-    for section in (each for each in sections if each.characters or each.status != "used"):
+    for section in sections:
         width = 100 * section.characters / total
         fate = "dropped" if section.keys and dropped.issuperset(section.keys) else section.status
         yield Band(section, fate, f"{start:.3f}", f"{width:.3f}")
