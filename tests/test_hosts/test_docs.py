@@ -1,10 +1,12 @@
 """The two pages about settings stay true."""
 
+import inspect
 import re
 from pathlib import Path
 
 from teachers_aid.catalog.inspection import suggest_settings
 from teachers_aid.conf import Config, EntityConfig, UploadsConfig
+from teachers_aid.delegation import checks as subagent_checks
 from tests.test_hosts.shapes import QUIZZES
 from tests.test_hosts.test_checks import ERRORS, WARNINGS
 
@@ -28,5 +30,6 @@ def test_the_reference_has_every_key_and_check():
     )
     keys = {*Config.model_fields, *UploadsConfig.model_fields, *EntityConfig.model_fields}
     checks = {code for _, code, _ in (ERRORS | WARNINGS).values()}
+    checks.update(re.findall(r'id="teachers_aid\.(\w+)"', inspect.getsource(subagent_checks)))
 
     assert set(listed) == keys - {"UPLOADS"} | checks
