@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
+from teachers_aid.admin.read_only import ReadOnlyMixin
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.scope import Scope
 
@@ -20,7 +21,7 @@ else:
 
 
 @admin.register(Delegation)
-class DelegationAdmin(_ModelAdmin):
+class DelegationAdmin(ReadOnlyMixin, _ModelAdmin):
     list_display = ["__str__", "created_at", "author_name", "is_tainted", "proposal", "outcome"]
     list_filter = ["tainted_by", "proposal__status"]
     list_select_related = ["proposal"]
@@ -42,16 +43,6 @@ class DelegationAdmin(_ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delegation]:
         rows: QuerySet[Delegation] = Delegation.objects.visible_to(Scope.from_request(request))
         return rows
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a tainted row would lift the taint from its conversation.
-        return False
 
     @admin.display(description=_("tenant"))
     def tenant(self, delegation: Delegation) -> str:

@@ -14,6 +14,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.admin import decisions
+from teachers_aid.admin.read_only import ReadOnlyMixin
 from teachers_aid.errors import NotFound, TeachersAidError
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE, AUTHOR
@@ -25,7 +26,7 @@ Status = Proposal.Status
 
 
 @admin.register(Proposal)
-class ProposalAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["id", "title", "status", "author_name", "created_at", "approved_by"]
     list_display_links = ["id", "title"]
     list_filter = ["status"]
@@ -41,15 +42,6 @@ class ProposalAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_approve_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(APPROVE)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @admin.display(description=_("summary"), ordering="summary")
     def title(self, proposal: Proposal) -> str:

@@ -154,7 +154,7 @@ class Job(ABC):
         deadline = None if seconds is None else time.monotonic() + seconds
         calls = Calls(driver, limit)
         resumed: deque[SectionWriter] = deque()
-        spent = sum(outcome.usage.total_tokens for outcome in self.outcomes.values())
+        spent = self.usage.total_tokens
         report = on_progress or (lambda progress: None)
 
         def may_start() -> bool:

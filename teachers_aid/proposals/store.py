@@ -22,9 +22,7 @@ Decision = ProposedOperation.Decision
 
 def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]) -> None:
     """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
-    proposal.summary = storable(plan.summary) or _summarise(operations) or proposal.summary
-    proposal.needs_action = storable_json(plan.needs_action)
-    proposal.save()
+    _store_heading(proposal, plan, operations)
     if plan.source:
         record = storable_json(plan.source.model_dump(mode="json"))
         ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
@@ -38,7 +36,7 @@ def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) 
     rows, changed = [], set()
     for operation in operations:
         row = by_key.get(operation.key) or ProposedOperation(proposal=proposal, key=operation.key)
-        data = storable_json(operation.to_dict() | {"part_of": items[operation.key]})
+        data = _data(operation, items)
         if (row.data, row.dropped_with) != (data, "") or row.decision == Decision.DROPPED:
             changed.add(row.key)
         row.data, row.item, row.dropped_with = data, items[row.key] or row.key, ""
@@ -63,9 +61,7 @@ def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) 
 def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
     """Store the whole items from `start` on, and read none of the rows before them."""
     operations = plan.operations[start:]
-    proposal.summary = storable(plan.summary) or _summarise(plan.operations)
-    proposal.needs_action = storable_json(plan.needs_action)
-    proposal.save()
+    _store_heading(proposal, plan, plan.operations)
     items = _items(operations)
     last = proposal.operations.aggregate(last=Max("position"))["last"] or 0
     ProposedOperation.objects.bulk_create(
@@ -74,7 +70,7 @@ def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
             position=position,
             key=operation.key,
             item=items[operation.key] or operation.key,
-            data=storable_json(operation.to_dict() | {"part_of": items[operation.key]}),
+            data=_data(operation, items),
         )
         for position, operation in enumerate(operations, last + 1)
     )
@@ -121,6 +117,18 @@ def log(proposal: Proposal, scope: Scope, action: str, detail: str = "") -> None
         action=action,
         detail=storable(detail),
     )
+
+
+def _store_heading(
+    proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]
+) -> None:
+    proposal.summary = storable(plan.summary) or _summarise(operations) or proposal.summary
+    proposal.needs_action = storable_json(plan.needs_action)
+    proposal.save()
+
+
+def _data(operation: ChangeOperation, items: Mapping[str, str]) -> Any:
+    return storable_json(operation.to_dict() | {"part_of": items[operation.key]})
 
 
 def _items(operations: Sequence[ChangeOperation]) -> dict[str, str]:
