@@ -19,9 +19,9 @@ from tqdm import tqdm
 
 from teachers_aid import Scope, TeachersAid
 from teachers_aid.conf import QUESTION_TYPES
+from teachers_aid.course.question import Question
 from teachers_aid.errors import Refusal
 from teachers_aid.quality import check_question
-from teachers_aid.tools.question import Question
 from tests.settings import TEACHERS_AID
 
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from teachers_aid.errors import ScopeError
 from teachers_aid.models.workspace import Run
+from teachers_aid.runs import lease, slices
 from teachers_aid.scope import Scope
-from teachers_aid.web.runs import lease, slices
 
 if TYPE_CHECKING or django.VERSION < (6, 0):
     from django_tasks import task

@@ -7,16 +7,15 @@ from functools import cached_property
 from typing import Any, Literal
 
 from teachers_aid.agent.chat import AdaptTools, Chat
-from teachers_aid.agent.draft import DraftJob
-from teachers_aid.agent.job import JobContext, Progress
-from teachers_aid.agent.material import Choices, Material
+from teachers_aid.agent.drafting.job import DraftJob
+from teachers_aid.agent.drafting.material import Choices, Material
+from teachers_aid.agent.jobs.job import JobContext, Progress
 from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
-from teachers_aid.agent.revise import ReviseJob
+from teachers_aid.agent.revising.job import ReviseJob
 from teachers_aid.catalog import get_catalog, read_only
 from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.chat import ChatDriver, Message
-from teachers_aid.checking import PlanBuilder
 from teachers_aid.drivers import get_driver
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline
@@ -26,6 +25,7 @@ from teachers_aid.reading.pipeline import File
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.tools.importing import Importer
+from teachers_aid.validation import PlanBuilder
 
 OnProgress = Callable[[Progress], None]
 

@@ -11,11 +11,11 @@ from teachers_aid.agent.result import Result
 from teachers_aid.agent.turn import Turn, send
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.chat.framing import untrusted
-from teachers_aid.checking import PlanBuilder
 from teachers_aid.conf import get_config
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.reading import AttachmentPipeline
 from teachers_aid.tools import Desk, Tool, tools_for
+from teachers_aid.validation import PlanBuilder
 
 AdaptTools = Callable[[list[Tool]], Sequence[Tool]]
 

@@ -12,13 +12,13 @@ from teachers_aid.apply.drafts import Drafts
 from teachers_aid.apply.provenance import store_citations, store_source
 from teachers_aid.apply.writer import Writer
 from teachers_aid.catalog import get_catalog
-from teachers_aid.checking import Assessment, PlanChecker, Restoration, Step
-from teachers_aid.checking.checker import host_objections
 from teachers_aid.conf import get_config
 from teachers_aid.errors import AlreadyApplied, LiveContentError, PlanError
 from teachers_aid.models import AppliedPlan, Mutex
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
+from teachers_aid.validation import Assessment, PlanChecker, Restoration, Step
+from teachers_aid.validation.checker import host_objections
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.checking import Step
-from teachers_aid.checking.projection import Projection, in_batches
 from teachers_aid.errors import PlanError
+from teachers_aid.validation import Step
+from teachers_aid.validation.projection import Projection, in_batches
 
 
 class Drafts:

@@ -14,7 +14,7 @@ from teachers_aid.apply.positions import Positions
 from teachers_aid.apply.slugs import Slugs
 from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.catalog.entity import AnyField, fills_itself, needs_value, runs_host_code
-from teachers_aid.checking import Row, Step
+from teachers_aid.validation import Row, Step
 
 
 class _Default(int):

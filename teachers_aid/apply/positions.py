@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Max, Model
 
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.checking.uniqueness import position_rule
+from teachers_aid.validation.uniqueness import position_rule
 
 
 class Positions:

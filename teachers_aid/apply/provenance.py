@@ -10,12 +10,12 @@ from django.db.models import Max
 
 from teachers_aid.catalog import ScopedRows
 from teachers_aid.catalog.layout import root_entity
-from teachers_aid.checking import Row, Step
 from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
 from teachers_aid.models.applied import table_label
 from teachers_aid.plan import SourceRecord
 from teachers_aid.storable import storable
+from teachers_aid.validation import Row, Step
 
 
 def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:

@@ -14,8 +14,8 @@ from django.db import models
 from teachers_aid.apply.filling import Filler
 from teachers_aid.catalog import Entity, EntityCatalog, all_rows
 from teachers_aid.catalog.entity import runs_host_code
-from teachers_aid.checking import Row, Step
 from teachers_aid.errors import PlanError
+from teachers_aid.validation import Row, Step
 
 
 class Writer:

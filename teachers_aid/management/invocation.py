@@ -19,7 +19,7 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.core.management.base import CommandError, OutputWrapper
 from tqdm import tqdm
 
-from teachers_aid.agent.job import Progress
+from teachers_aid.agent.jobs.job import Progress
 from teachers_aid.catalog import get_catalog
 from teachers_aid.models import Proposal
 from teachers_aid.scope import Scope

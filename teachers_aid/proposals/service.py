@@ -14,8 +14,6 @@ from django.utils import timezone
 from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
 from teachers_aid.catalog import read_only
-from teachers_aid.checking import Assessment, PlanChecker
-from teachers_aid.checking.checker import host_objections
 from teachers_aid.errors import (
     AlreadyApplied,
     Conflict,
@@ -37,6 +35,8 @@ from teachers_aid.proposals.store import (
 )
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
+from teachers_aid.validation import Assessment, PlanChecker
+from teachers_aid.validation.checker import host_objections
 
 Status = Proposal.Status
 _MOVED = (

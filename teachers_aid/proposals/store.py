@@ -10,12 +10,12 @@ from django.db import connections
 from django.db.models import Max
 
 from teachers_aid.catalog import all_rows, get_catalog
-from teachers_aid.checking import PlanChecker, Step
-from teachers_aid.checking.projection import in_batches
 from teachers_aid.models import Proposal, ProposalEvent, ProposalSource, ProposedOperation
 from teachers_aid.plan import ChangeOperation, ChangePlan, to_json
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable, storable_json
+from teachers_aid.validation import PlanChecker, Step
+from teachers_aid.validation.projection import in_batches
 
 Decision = ProposedOperation.Decision
 

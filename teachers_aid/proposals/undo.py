@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.checking import PlanChecker, Restoration
 from teachers_aid.errors import ProposalError
 from teachers_aid.models import (
     AppliedPlan,
@@ -19,6 +18,7 @@ from teachers_aid.models import (
 from teachers_aid.models.applied import table_label
 from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, SourceRecord, is_reference
 from teachers_aid.scope import Scope
+from teachers_aid.validation import PlanChecker, Restoration
 
 
 def restoration_for(proposal: Proposal) -> Restoration | None:

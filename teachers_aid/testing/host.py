@@ -13,11 +13,11 @@ from teachers_aid.apply import PlanApplier
 from teachers_aid.catalog import ScopedRows, all_rows, get_catalog
 from teachers_aid.catalog.conventions import is_publish_like, looks_published
 from teachers_aid.chat import Attachment, ChatResponse, Message, ToolDefinition
-from teachers_aid.checking import Step
 from teachers_aid.checks import check_settings
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.scope import Scope
 from teachers_aid.testing.scripted import ScriptedDriver, call
+from teachers_aid.validation import Step
 
 _SAMPLE = """\
 # Trial course

@@ -6,14 +6,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from teachers_aid.catalog.layout import QuestionLayout, column_to
+from teachers_aid.course.question import Question
+from teachers_aid.course.question_rows import create_question, read_question
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools import schema
 from teachers_aid.tools.citing import UNCITED, cite
 from teachers_aid.tools.desk import Desk
-from teachers_aid.tools.question import FAIRNESS, Question, question_arguments
-from teachers_aid.tools.question_rows import create_question, read_question
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.tool import Tool
 from teachers_aid.vocabulary import tool_word
@@ -24,11 +24,11 @@ def question_tool(desk: Desk, layout: QuestionLayout) -> Tool:
     tool = proposing_tool(
         desk,
         f"propose_{tool_word(entity.word, entity.name)}",
-        f"Propose a {entity.word} with its answers. {FAIRNESS}",
+        f"Propose a {entity.word} with its answers. {schema.FAIRNESS}",
         {
             **asker.others,
             asker.holder: schema.row_id(layout.holder.word),
-            **question_arguments(list(entity.question_types)),
+            **schema.question_arguments(list(entity.question_types)),
         },
         [
             asker.holder,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from teachers_aid.checking import PlanBuilder
 from teachers_aid.reading import Document, Passage
 from teachers_aid.reading.questions import QuestionSheet
 from teachers_aid.tools.citing import Sources
+from teachers_aid.validation import PlanBuilder
 
 
 @dataclass

@@ -10,12 +10,12 @@ from typing import Any
 
 from teachers_aid.catalog import Entity
 from teachers_aid.catalog.layout import QuestionLayout
-from teachers_aid.checking import PlanBuilder
+from teachers_aid.course.question import Question
+from teachers_aid.course.question_rows import StoredQuestion, StoredQuestions, create_question
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.reading.questions import QuestionSheet, SheetQuestion
-from teachers_aid.tools.question import Question
-from teachers_aid.tools.question_rows import StoredQuestion, StoredQuestions, create_question
+from teachers_aid.validation import PlanBuilder
 
 
 @dataclass

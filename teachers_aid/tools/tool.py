@@ -9,11 +9,11 @@ from typing import Any
 from teachers_aid.catalog import WriteBlocked, get_catalog, read_only
 from teachers_aid.chat import ToolDefinition
 from teachers_aid.chat.framing import clean, truncate, untrusted
-from teachers_aid.checking.values import MAX_NESTING
 from teachers_aid.conf import suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
+from teachers_aid.validation.values import MAX_NESTING
 
 _MAX_REFUSAL_CHARS = 3_000
 

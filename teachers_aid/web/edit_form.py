@@ -15,10 +15,10 @@ from django.utils.translation import gettext_lazy
 from pydantic_core import from_json
 
 from teachers_aid.catalog import ScopedRows
+from teachers_aid.course.question import MAX_OPTIONS, Question, infer_type
 from teachers_aid.plan import to_json
-from teachers_aid.proposals.review_edits import ItemEditor, title_column, titled_part
-from teachers_aid.proposals.review_questions import values_after
-from teachers_aid.tools.question import MAX_OPTIONS, Question, infer_type
+from teachers_aid.proposals.review.edits import ItemEditor, title_column, titled_part
+from teachers_aid.proposals.review.questions import values_after
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.wording import word
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from teachers_aid import markup
-from teachers_aid.proposals.review_sources import Context
+from teachers_aid.proposals.review.sources import Context
 from teachers_aid.reading.document import join_passages
 
 if TYPE_CHECKING:

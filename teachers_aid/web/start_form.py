@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from teachers_aid.agent.material import MAX_FILES
+from teachers_aid.agent.drafting.material import MAX_FILES
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.catalog.layout import QuestionLayout, root_entity
 from teachers_aid.chat import Attachment

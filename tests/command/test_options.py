@@ -131,7 +131,7 @@ def test_mcp_acts_for_a_user_and_prints_nothing(run, teacher, monkeypatch):
 
 
 def test_prune_reports_what_it_deleted_and_refuses_a_scope(db, run, monkeypatch):
-    monkeypatch.setattr("teachers_aid.web.pruning.prune", lambda days: {"uploads": days})
+    monkeypatch.setattr("teachers_aid.runs.pruning.prune", lambda days: {"uploads": days})
 
     assert run("prune", "--days", "7") == "Deleted uploads: 7\n"
     with pytest.raises(CommandError, match="whole site"):

@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from teachers_aid import Scope, Subagent
-from teachers_aid.checking import PlanChecker
+from teachers_aid.validation import PlanChecker
 
 
 def test_a_call_checks_and_stores_only_what_it_adds(teacher, monkeypatch):

@@ -4,9 +4,9 @@ import pytest
 
 from teachers_aid import ChangeOperation, PlanApplier, TeachersAid
 from teachers_aid.catalog import WriteBlocked
-from teachers_aid.checking import PlanBuilder
 from teachers_aid.errors import DriverError, PlanError, Refusal
 from teachers_aid.testing import ScriptedDriver
+from teachers_aid.validation import PlanBuilder
 from tests.hosts.college import models as college
 from tests.support import diligent, markdown, plan_of
 from tests.test_hosts.shapes import ACADEMY, COLLEGE, QUIZZES, SCHOOL

@@ -34,4 +34,4 @@ def approver(make_user):
 
 @pytest.fixture
 def one_call_a_request(monkeypatch):
-    monkeypatch.setattr("teachers_aid.web.runs.page.SLICE_SECONDS", 0)
+    monkeypatch.setattr("teachers_aid.runs.page.SLICE_SECONDS", 0)

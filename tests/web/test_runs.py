@@ -10,9 +10,9 @@ from teachers_aid import tasks
 from teachers_aid.errors import DriverError
 from teachers_aid.models import Proposal, SectionResult
 from teachers_aid.models.workspace import Conversation, Run, Upload
+from teachers_aid.runs import lease, page, slices
+from teachers_aid.runs.pruning import prune
 from teachers_aid.testing import say
-from teachers_aid.web.pruning import prune
-from teachers_aid.web.runs import lease, page, slices
 from tests.support import diligent
 from tests.web.support import items, script, upload
 

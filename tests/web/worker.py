@@ -25,7 +25,7 @@ def main(database, log, command):
     django.setup()
     from teachers_aid import tasks
     from teachers_aid.models.workspace import Run
-    from teachers_aid.web.runs import lease
+    from teachers_aid.runs import lease
     from tests.support import diligent, section_text
     from tests.web.support import Model
 

@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from teachers_aid.agent import TeachersAid
-from teachers_aid.agent.course_job import CourseJob
+from teachers_aid.agent.drafting.course_job import CourseJob
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, Message, Usage
 from teachers_aid.management.invocation import AddSubcommand, Invocation

@@ -50,7 +50,7 @@ def prune(call: Invocation) -> None:
     if call.options.user is not None or call.options.tenant is not None:
         raise CommandError("prune works on the whole site, so it takes no --user or --tenant.")
 
-    from teachers_aid.web.pruning import prune as delete_older_than
+    from teachers_aid.runs.pruning import prune as delete_older_than
 
     counts = delete_older_than(call.options.days)
     call.answer(lambda: counts, [f"Deleted {kind}: {count}" for kind, count in counts.items()])

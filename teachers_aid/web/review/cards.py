@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.catalog.layout import QuestionLayout
+from teachers_aid.course.question_rows import read_question
 from teachers_aid.plan import ChangeOperation, Citation
-from teachers_aid.proposals.review_edits import can_edit, can_rewrite, question_layout
-from teachers_aid.proposals.review_questions import Answer, answers_of, is_answer, values_after
-from teachers_aid.proposals.review_sources import ProposalSources
+from teachers_aid.proposals.review.edits import can_edit, can_rewrite, question_layout
+from teachers_aid.proposals.review.questions import Answer, answers_of, is_answer, values_after
+from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.tools.citing import UNCITED
-from teachers_aid.tools.question_rows import read_question
 from teachers_aid.web import rendering
 from teachers_aid.web.edit_form import QUESTION_TYPES
 from teachers_aid.web.review.items import Item, address

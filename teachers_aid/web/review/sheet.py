@@ -17,7 +17,7 @@ from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
-from teachers_aid.proposals.review_edits import may_view
+from teachers_aid.proposals.review.edits import may_view
 from teachers_aid.web.review.items import Item, as_outline, group
 from teachers_aid.web.wording import counted, explain, word
 

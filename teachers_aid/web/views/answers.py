@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from teachers_aid.errors import NotFound
 from teachers_aid.models import Proposal
 from teachers_aid.models.workspace import Run
+from teachers_aid.runs import control
 from teachers_aid.web.door import Visit, url
-from teachers_aid.web.runs import control
 
 
 def own(visit: Visit, model: Any, id: int) -> Any:

@@ -12,10 +12,10 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Conversation, Run, Upload
 from teachers_aid.proposals import Proposals
+from teachers_aid.runs import control
+from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import FAILURES, Visit, door, url, valid
 from teachers_aid.web.review.sheet import Sheet
-from teachers_aid.web.runs import control
-from teachers_aid.web.runs.page import lend_a_hand
 from teachers_aid.web.start_form import MessageForm
 from teachers_aid.web.views.answers import own, proposal_json, run_json, run_url
 

@@ -13,12 +13,12 @@ from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import Refusal
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals.review import Decided, Overtaken, Review
-from teachers_aid.proposals.review_edits import can_edit, can_rewrite
+from teachers_aid.proposals.review.edits import can_edit, can_rewrite
+from teachers_aid.runs import control
 from teachers_aid.web.door import EITHER, FAILURES, Visit, door, url, valid
 from teachers_aid.web.edit_form import EditForm
 from teachers_aid.web.review.cards import Cards
 from teachers_aid.web.review.sheet import tally
-from teachers_aid.web.runs import control
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.views.answers import item_url, run_json
 from teachers_aid.web.views.review import sheet_for

@@ -11,14 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from teachers_aid.agent import Job
-from teachers_aid.agent.revise import ReviseJob
+from teachers_aid.agent.revising.job import ReviseJob
 from teachers_aid.errors import Conflict, TeachersAidError
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.outline import Outline
+from teachers_aid.runs import control, jobs
 from teachers_aid.web.door import FAILURES, Visit, door, url, valid
 from teachers_aid.web.outline_form import edit_outline
-from teachers_aid.web.runs import control, jobs
 from teachers_aid.web.start_form import ChoicesForm
 from teachers_aid.web.views.answers import own, run_json, run_url
 

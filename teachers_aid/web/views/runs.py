@@ -6,9 +6,9 @@ from django.http import HttpResponse
 
 from teachers_aid import tasks
 from teachers_aid.models.workspace import Run
+from teachers_aid.runs import control
+from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import EITHER, Visit, door, url
-from teachers_aid.web.runs import control
-from teachers_aid.web.runs.page import lend_a_hand
 from teachers_aid.web.views.answers import item_url, own, run_json, run_url
 
 

@@ -13,9 +13,9 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Conversation, Run
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
+from teachers_aid.runs import control, jobs
 from teachers_aid.scope import Scope
 from teachers_aid.web.door import EITHER, FAILURES, Visit, door, url, valid
-from teachers_aid.web.runs import control, jobs
 from teachers_aid.web.start_form import StartForm
 from teachers_aid.web.views.answers import proposal_json, run_json, run_url
 

@@ -16,9 +16,9 @@ from teachers_aid.plan import to_json
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.permissions import missing_permissions
 from teachers_aid.proposals.review import Overtaken, Review
+from teachers_aid.runs import control
 from teachers_aid.web.door import EITHER, Visit, door, url, valid
 from teachers_aid.web.review.items import removes
-from teachers_aid.web.runs import control
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.views.answers import proposal_json
 from teachers_aid.web.views.review import sheet_for

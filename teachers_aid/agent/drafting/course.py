@@ -1,0 +1,311 @@
+"""Adds a course's rows to a plan, fitted to the entities that the host has."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from teachers_aid.agent.drafting.material import Choices
+from teachers_aid.agent.drafting.new_rows import NewRows
+from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
+from teachers_aid.catalog import Entity
+from teachers_aid.catalog.layout import (
+    LessonLayout,
+    QuestionLayout,
+    can_hold,
+    column_to,
+    placed_in,
+    root_entity,
+)
+from teachers_aid.course.question import Question
+from teachers_aid.course.question_rows import (
+    create_question,
+    option_values,
+    question_values,
+    read_question,
+)
+from teachers_aid.errors import Refusal
+from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
+from teachers_aid.plan import (
+    ChangeOperation,
+    Flag,
+    TrackedQuestion,
+    TrackedRow,
+    is_reference,
+    to_json,
+)
+from teachers_aid.quality import QuestionIndex
+from teachers_aid.tools.citing import Sources, cite
+from teachers_aid.validation import PlanBuilder
+from teachers_aid.validation.uniqueness import unique_rules
+
+Containers = dict[Entity, Any]
+COURSE, FINAL = "course", "final"
+_NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(" ".join(str(value).split()).encode()).hexdigest()[:16]
+
+
+def question_fingerprints(question: Question) -> dict[str, str]:
+    return {
+        "question": fingerprint(ascii([question.prompt, sorted(question.options)])),
+        "type": question.type,
+        "explanation": fingerprint(question.explanation),
+    }
+
+
+class CourseWriter:
+    """`rows` and `questions` say what each part of the outline became, for later revisions."""
+
+    def __init__(self, builder: PlanBuilder, outline: Outline, choices: Choices) -> None:
+        catalog = builder.catalog
+        self.builder = builder
+        self.outline = outline
+        self.choices = choices
+        self.root = root_entity(catalog)
+        module = catalog.entities.get("module")
+        self.module = (
+            module if module and module is not self.root and can_hold(self.root, module) else None
+        )
+        lessons = LessonLayout.of(catalog)
+        self.lessons = lessons if lessons and "body" in lessons.content.roles else None
+        self.quiz = QuestionLayout.of(catalog)
+        self.rows: dict[str, TrackedRow] = {}
+        self.questions: list[TrackedQuestion] = []
+        self.asked = QuestionIndex()
+        self._new = NewRows(builder, choices.values, f"{outline.title} {choices.brief}")
+
+    def containers(self, module: str = "", lesson: str = "") -> Containers:
+        """The rows around a place in the outline, outermost first."""
+        levels = [(self.root, COURSE), (self.module, module)]
+        if self.lessons:
+            place = self.lessons.place
+            levels.append((place, f"{lesson}:place" if self.lessons.is_split else lesson))
+        found = {entity: self.rows[key].id for entity, key in levels if entity and key in self.rows}
+        if None in found.values():
+            raise Refusal("what it belongs in is not part of the course.")
+        return found
+
+    def add_course(self) -> None:
+        opening = self.outline.body(self.outline.lessons[0]) if self.outline.lessons else ""
+        self._add_titled(COURSE, self.root, self.outline.title, opening, {})
+
+    def add_module(self, module: OutlineModule, values: Mapping[str, Any] | None = None) -> None:
+        if self.module:
+            opening = self.outline.body(module.lessons[0])
+            self._add_titled(
+                module.key, self.module, module.title, opening, self.containers(), values
+            )
+
+    def add_lesson(
+        self,
+        lesson: OutlineLesson,
+        outcome: SectionOutcome | None,
+        values: Mapping[str, Any] | None = None,
+    ) -> ChangeOperation:
+        assert self.lessons
+        containers = self.containers(self.outline.module_of(lesson.key).key)
+        written = self.lesson_values(lesson, outcome)
+        title = written.pop(self.lessons.content.roles.get("title", ""), lesson.title)
+        opening = self.outline.body(lesson)
+        lead = self._add_lesson(lesson.key, title, opening, written, containers, values or {})
+        self.annotate_lesson(lead, lesson, outcome)
+        return lead
+
+    def lesson_values(
+        self, lesson: OutlineLesson, outcome: SectionOutcome | None
+    ) -> dict[str, Any]:
+        assert self.lessons
+        content = self.lessons.content
+        values = dict(outcome.lesson or {}) if outcome else {}
+        # The source's headings name the lessons, unless the brief asks for other words.
+        if lesson.fixed_title or not self.choices.brief:
+            values.pop(content.roles.get("title", ""), None)
+        body = content.roles["body"]
+        if body not in values:
+            values[body] = content.from_markdown(body, self.outline.body(lesson) or lesson.title)
+        return values
+
+    def annotate_lesson(
+        self, operation: ChangeOperation, lesson: OutlineLesson, outcome: SectionOutcome | None
+    ) -> None:
+        assert self.lessons
+        cite(operation, Sources(self.outline.passages(lesson)).for_all())
+        if outcome and outcome.lesson:
+            operation.flags += outcome.lesson_flags
+            operation.reason = outcome.lesson_reason
+            self.rows.pop(f"{lesson.key}:owed", None)
+        elif outcome and self.choices.lessons == "rewritten":
+            operation.flags.append(_NOT_REWRITTEN)
+            # So that the next revision tries again.
+            self.rows[f"{lesson.key}:owed"] = TrackedRow()
+
+    def holder_for(self, lesson: OutlineLesson | None) -> Containers:
+        """Where a lesson's questions go, or without a lesson, those that match none."""
+        assert self.quiz
+        holder, level = self.quiz.holder, self._holder_level(final=lesson is None)
+        lesson = lesson or next(reversed(self.outline.lessons), None)
+        title, key, containers = self.outline.title, level, self.containers()
+        if level in ("module", "lesson") and lesson is None:
+            containers = self._stand_ins(level)
+        elif level in ("module", "lesson") and lesson:
+            module = self.outline.module_of(lesson.key)
+            title, key = (
+                (lesson.title, lesson.key) if level == "lesson" else (module.title, module.key)
+            )
+            containers = self.containers(module.key, key if level == "lesson" else "")
+        if holder.name != "test" or holder is self.root:
+            return containers
+        key = f"{key}:test"
+        if key not in self.rows and not (level == COURSE and self._adopt_only_test(key)):
+            word = self.quiz.holder.word
+            title = f"Final {word}" if level == FINAL else f"{word[0].upper()}{word[1:]}: {title}"
+            self._add_titled(key, holder, title, title, containers)
+        if self.rows[key].id is None:
+            raise Refusal("its test is not part of the course.")
+        return containers | {holder: self.rows[key].id}
+
+    def add_question(
+        self, lesson: OutlineLesson, written: WrittenQuestion, containers: Containers | None = None
+    ) -> ChangeOperation | None:
+        """None where the course already asks nearly the same."""
+        assert self.quiz
+        if self.asked.duplicate_of(written.question.prompt, written.question.correct):
+            return None
+        question = written.question.ordered(len(self.questions))
+        ref = self.builder.new_ref(self.quiz.question)
+        item = create_question(self.quiz, question, ref, containers or self.holder_for(lesson))
+        self._new.complete(item)
+        annotate_question(item[0], written)
+        lead = self.builder.add(*item)[0]
+        self.track_question(f"${ref}", lesson, question, written)
+        return lead
+
+    def track_question(
+        self, id: Any, lesson: OutlineLesson, question: Question, written: WrittenQuestion
+    ) -> None:
+        self.asked.add(question.prompt, question.correct)
+        cited = written.citations[0] if written.citations else None
+        self.questions.append(
+            TrackedQuestion(
+                id=id,
+                written=question_fingerprints(self._as_stored(question)),
+                lesson=lesson.key,
+                prompt=question.prompt,
+                correct=question.correct,
+                quote=cited.quote if cited else "",
+                location=cited.location if cited else "",
+            )
+        )
+
+    def track(self, key: str, operation: ChangeOperation) -> None:
+        roles = self.builder.catalog.get(operation.entity).roles
+        row = self.rows.setdefault(key, TrackedRow(id=f"${operation.ref}"))
+        for column in {roles.get("title"), roles.get("body")} & set(operation.attributes):
+            row.written[str(column)] = fingerprint(operation.attributes[str(column)])
+
+    def other_values(self, entity: Entity, containers: Containers) -> dict[str, Any]:
+        """What a new row needs beyond its text and its place."""
+        item = placed_in(entity, {}, "", containers)
+        self._new.complete(item)
+        return item[0].attributes
+
+    def _as_stored(self, question: Question) -> Question:
+        """Less what the host has no field for."""
+        assert self.quiz
+        options = [option_values(self.quiz, option) for option in question.options]
+        return read_question(self.quiz, question_values(self.quiz, question), options)
+
+    def _holder_level(self, *, final: bool) -> str:
+        """What each test covers: the narrowest thing that the host insists on, else a module."""
+        assert self.quiz
+        test = self.quiz.holder
+        if test.name != "test" or test is self.root:
+            return COURSE if test is self.root else test.name
+        needs = {target for column, target in test.links.items() if column in test.required}
+        lesson = self.lessons.place if self.lessons else None
+        broad = [outer for outer in (self.root, self.module) if outer and can_hold(outer, test)]
+        if lesson and can_hold(lesson, test) and (lesson in needs or not broad):
+            return "lesson"
+        if any(rule.columns == (column_to(test, self.root),) for rule in unique_rules(test)):
+            return "module" if self.module in broad else COURSE
+        needs_module = self.module in needs or broad == [self.module]
+        return FINAL if final and not needs_module else "module"
+
+    def _stand_ins(self, level: str) -> Containers:
+        """A sheet of questions alone has no outline, and still its test must hang somewhere."""
+        title = self.outline.title
+        if self.module and "module" not in self.rows:
+            self._add_titled("module", self.module, title, title, self.containers())
+        if level == "lesson" and self.lessons and "lesson" not in self.rows:
+            content = self.lessons.content
+            body = {content.roles["body"]: content.from_plain(content.roles["body"], title)}
+            self._add_lesson("lesson", title, title, body, self.containers("module"), {})
+        return self.containers("module", "lesson")
+
+    def _adopt_only_test(self, key: str) -> bool:
+        """Where a course may have one test, and a stored one has it, questions go there."""
+        assert self.quiz
+        course = self.rows[COURSE].id
+        if not is_reference(course):
+            test = self.builder.scoped.inside(self.quiz.holder, self.root, course).first()
+            if test is not None:
+                self.rows[key] = TrackedRow(id=to_json(test.pk))
+        return key in self.rows
+
+    def _add_lesson(
+        self,
+        key: str,
+        title: str,
+        opening: str,
+        written: Mapping[str, Any],
+        containers: Containers,
+        position: Mapping[str, Any],
+    ) -> ChangeOperation:
+        layout, ref = self.lessons, self.builder.new_ref(self.builder.catalog.get("lesson"))
+        assert layout
+
+        def item_with(title: str) -> list[ChangeOperation]:
+            item = layout.operations(written, ref, containers)
+            self._new.complete(item, title, opening)
+            place = item[1] if layout.is_split else item[0]
+            place.attributes |= position
+            return item
+
+        item = self._new.add_titled(layout.content, title, containers, item_with)
+        self.track(key, item[0])
+        if layout.is_split:
+            self.track(f"{key}:place", item[1])
+        return item[0]
+
+    def _add_titled(
+        self,
+        key: str,
+        entity: Entity,
+        title: str,
+        opening: str,
+        containers: Containers,
+        values: Mapping[str, Any] | None = None,
+    ) -> None:
+        ref = self.builder.new_ref(entity)
+
+        def item_with(title: str) -> list[ChangeOperation]:
+            item = placed_in(entity, values or {}, ref, containers)
+            self._new.complete(item, title, opening)
+            return item
+
+        try:
+            item = self._new.add_titled(entity, title, containers, item_with)
+        except Refusal:
+            self.rows[key] = TrackedRow()
+            raise
+        self.track(key, item[0])
+
+
+def annotate_question(lead: ChangeOperation, written: WrittenQuestion) -> None:
+    lead.flags += written.flags
+    lead.reason = written.reason
+    cite(lead, written.citations)

@@ -1,0 +1,97 @@
+"""What drafting a course and revising one have in common."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from teachers_aid.agent.coverage import Coverage, LessonFate
+from teachers_aid.agent.drafting.course import COURSE, CourseWriter
+from teachers_aid.agent.drafting.material import Choices
+from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask
+from teachers_aid.agent.jobs.job import Job
+from teachers_aid.agent.result import Result
+from teachers_aid.errors import Refusal
+from teachers_aid.outline import Outline, OutlineLesson
+from teachers_aid.plan import ChangePlan, SourceRecord
+
+
+class CourseJob(Job):
+    outline: Outline
+    choices: Choices
+
+    def task_for(self, course: CourseWriter, lesson: OutlineLesson, questions: int) -> SectionTask:
+        return SectionTask(
+            lesson.key,
+            lesson.title,
+            self.outline.body(lesson),
+            self.outline.passages(lesson),
+            lesson=bool(course.lessons) and self.choices.lessons == "rewritten",
+            questions=questions if course.quiz else 0,
+            brief=self.choices.brief,
+        )
+
+    def write_lesson(
+        self, course: CourseWriter, lesson: OutlineLesson, values: dict[str, Any] | None = None
+    ) -> LessonFate:
+        outcome = self.outcomes.get(lesson.key)
+        fate = LessonFate(failure=outcome.failure if outcome else "")
+        if outcome and not outcome.finished:
+            fate.skipped = self.stopped or "The run ended before this section."
+            if self.choices.lessons == "rewritten" and outcome.lesson is None:
+                return fate
+        try:
+            if course.lessons:
+                fate.key = course.add_lesson(lesson, outcome, values).key
+        except Refusal as refusal:
+            fate.failure = f"The lesson was refused: {refusal}"
+        return fate
+
+    def write_questions(
+        self, course: CourseWriter, lesson: OutlineLesson, fate: LessonFate
+    ) -> None:
+        for written in self.outcomes.get(lesson.key, SectionOutcome()).questions:
+            try:
+                fate.questions += course.add_question(lesson, written) is not None
+            except Refusal as refusal:
+                fate.failure = fate.failure or f"A question was refused: {refusal}"
+
+    def record(self, course: CourseWriter, series: str, version: int) -> SourceRecord:
+        return SourceRecord(
+            series=series,
+            version=version,
+            course=course.rows[COURSE].id,
+            documents=[document.to_dict() for document in self.outline.documents],
+            outline=self.outline.to_dict(),
+            choices=self.choices.model_dump(mode="json"),
+            rows=course.rows,
+            questions=course.questions,
+        )
+
+    def conclude(
+        self, plan: ChangePlan, reply: str, coverage: Coverage, notices: list[str]
+    ) -> Result:
+        failures: dict[str, list[str]] = defaultdict(list)
+        for section in coverage.failed:
+            failures[section.reason].append(f"“{section.heading or section.location}”")
+        notices = [
+            *([self.stopped] if self.stopped else []),
+            *(f"{_some(names)} failed. {reason}" for reason, names in failures.items()),
+            *(notice for document in self.outline.documents for notice in document.notices),
+            *notices,
+        ]
+        return Result(
+            reply,
+            plan,
+            usage=self.usage,
+            notices=notices,
+            coverage=coverage,
+            error=self.stopped,
+            can_resume=not self.is_whole,
+            needs_action=list(plan.needs_action),
+        )
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more

@@ -1,0 +1,165 @@
+"""Drafts a course from files: the app makes the outline, and the model fills in each section."""
+
+from __future__ import annotations
+
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from teachers_aid.agent.coverage import Coverage, LessonFate, SectionCoverage
+from teachers_aid.agent.drafting.course import COURSE, CourseWriter
+from teachers_aid.agent.drafting.course_job import CourseJob
+from teachers_aid.agent.drafting.material import Choices, Material
+from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
+from teachers_aid.agent.jobs.job import JobContext
+from teachers_aid.agent.result import Result
+from teachers_aid.catalog import read_only
+from teachers_aid.catalog.layout import QuestionLayout
+from teachers_aid.course.question import Question
+from teachers_aid.errors import Incomplete, PlanError, Refusal
+from teachers_aid.outline import Outline
+from teachers_aid.plan import TrackedRow
+from teachers_aid.reading.questions import QuestionSheet
+from teachers_aid.tools.importing import Importer
+
+
+class DraftJob(CourseJob):
+    def __init__(
+        self, context: JobContext, material: Material, outline: Outline, choices: Choices, into: Any
+    ) -> None:
+        """Calls no model, and fails now if the site cannot take the draft."""
+        super().__init__(context)
+        self.outline, self.choices = outline, choices
+        self._sheets, self._into = material.sheets, into
+        if not (outline.lessons or any(material.sheets)):
+            raise PlanError("There is nothing to draft: the outline has no lessons.")
+        with self.scope.tenant_context(), read_only(self.catalog.database):
+            course = self._start()
+            self._rehearse(course)
+        quotas = choices.quotas(outline.lessons, sum(map(len, material.sheets)))
+        tasks = (self.task_for(course, each, quotas.get(each.key, 0)) for each in outline.lessons)
+        self.tasks = [task for task in tasks if task.lesson or task.questions]
+
+    def result(self) -> Result:
+        with self.scope.tenant_context(), read_only(self.catalog.database):
+            course = self._start()
+            fates = self._write(course)
+            imported = [self._import(course, sheet) for sheet in self._sheets]
+        plan = course.builder.plan
+        plan.summary = self.outline.title
+        plan.source = self.record(course, uuid.uuid4().hex, 1) if self.outline.documents else None
+        coverage = Coverage.of(self.outline, fates)
+        coverage.sections.extend(imported)
+        reply = f"Drafted “{self.outline.title}”: {_counts(course)}. Coverage: {coverage}."
+        return self.conclude(plan, reply, coverage, self._limits(course))
+
+    def _start(self) -> CourseWriter:
+        course = CourseWriter(self.context.new_builder(), self.outline, self.choices)
+        if self._into is None:
+            with_advice(course.add_course)
+        else:
+            row = course.builder.checker.projection.find(course.root, self._into)
+            course.rows[COURSE] = TrackedRow(id=row.id)
+        return course
+
+    def _rehearse(self, course: CourseWriter) -> None:
+        """Try one row of each kind, with harmless text, before anything is spent."""
+        if not self.outline.lessons:
+            return
+        lesson = self.outline.lessons[0]
+        sample = SectionOutcome()
+        if course.lessons:
+            sample.lesson = {course.lessons.content.roles["body"]: "Text."}
+        steps: list[Callable[[], Any]] = [lambda: course.add_module(self.outline.modules[0])]
+        if course.lessons:
+            steps.append(lambda: course.add_lesson(lesson, sample))
+        if course.quiz and self.choices.questions:
+            kind = next(iter(course.quiz.question.question_types))
+            question = Question("Is it?", kind, (("Yes", True), ("No", False)))
+            written = WrittenQuestion(question=question, citations=[])
+            steps.append(lambda: course.add_question(lesson, written))
+        for step in steps:
+            try:
+                with_advice(step)
+            except Refusal:
+                # About this section's own words, so it will fail alone.
+                return
+
+    def _write(self, course: CourseWriter) -> dict[str, LessonFate]:
+        fates: dict[str, LessonFate] = {}
+        for module in self.outline.modules:
+            try:
+                course.add_module(module)
+            except Refusal as refusal:
+                failure = f"Its module was refused: {refusal}"
+                fates |= {lesson.key: LessonFate(failure=failure) for lesson in module.lessons}
+                continue
+            for lesson in module.lessons:
+                fates[lesson.key] = self.write_lesson(course, lesson)
+            for lesson in module.lessons:
+                fate = fates[lesson.key]
+                self.write_questions(course, lesson, fate)
+                if not (course.lessons or fate.questions or fate.skipped):
+                    fate.skipped = "The site has no lessons, and no question came of it."
+        return fates
+
+    def _import(self, course: CourseWriter, sheet: QuestionSheet) -> SectionCoverage:
+        size = sum(len(item.prompt) for item in sheet)
+        if course.quiz is None:
+            reason = QuestionLayout.obstacle(self.catalog)
+            return SectionCoverage(sheet.name, sheet.name, "", size, "failed", reason=reason)
+        importer = Importer(course.builder, course.quiz, sheet)
+        for item in sheet:
+            module = self.outline.match_module(" ".join([item.prompt, *item.correct]))
+            try:
+                containers = course.holder_for(module.lessons[-1] if module else None)
+                others = course.other_values(course.quiz.question, containers)
+            except Refusal as refusal:
+                importer.report.problems.append(f"{sheet.name}, {item.location}: {refusal}")
+            else:
+                importer.add(item, containers, others=others)
+        report = importer.report
+        course.builder.plan.needs_action += report.problems
+        reason = str(report) if report.problems else ""
+        status: Any = "failed" if report.problems else "used"
+        return SectionCoverage(
+            sheet.name, sheet.name, "", size, status, [], [], report.added, reason
+        )
+
+    def _limits(self, course: CourseWriter) -> list[str]:
+        limits = []
+        if self.choices.questions and course.quiz is None:
+            limits.append(f"No questions were drafted. {QuestionLayout.obstacle(self.catalog)}")
+        if course.lessons is None and course.root.name != "test":
+            limits.append("No lessons were drafted: the site has no entity 'lesson' with a body.")
+        if any(operation.live for operation in course.builder.plan.operations):
+            cause = "The course is live" if course.root.draft else "This site cannot hide a draft"
+            limits.append(f"{cause}, so learners can see new content as soon as it is applied.")
+        return limits
+
+
+def with_advice(step: Callable[[], Any]) -> None:
+    """A required field that drafting cannot fill is for the site's settings to supply."""
+    try:
+        step()
+    except Incomplete as refusal:
+        raise PlanError(
+            f"This cannot be drafted: {refusal} Give it a value in the entity's 'defaults' in "
+            "TEACHERS_AID['ENTITIES'], or pass values= to draft()."
+        ) from None
+
+
+def _counts(course: CourseWriter) -> str:
+    operations = course.builder.plan.operations
+    made = Counter(operation.entity for operation in operations if operation.action == "create")
+    entities = course.builder.catalog.entities
+    names = [name for name in ("module", "lesson", "test", "question") if made[name]]
+    # We do not know the plural of a host's own word.
+    counts = (
+        f"{made[name]} {name}{'s' * (made[name] != 1)}"
+        if entities[name].word == name
+        else f"{made[name]} × {entities[name].word}"
+        for name in names
+    )
+    return ", ".join(counts) or "no content"

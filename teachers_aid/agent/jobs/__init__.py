@@ -1,0 +1,1 @@
+"""The runner that gives a job its threads, storage, resuming, budget and progress."""

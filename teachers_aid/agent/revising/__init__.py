@@ -1,0 +1,1 @@
+"""Keeps a course true to a new edition of its source."""

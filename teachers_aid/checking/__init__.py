@@ -1,8 +1,0 @@
-"""The one check of an operation, used when it is proposed and again when it is applied."""
-
-from teachers_aid.checking.builder import PlanBuilder
-from teachers_aid.checking.checker import Assessment, PlanChecker, Problem, Restoration
-from teachers_aid.checking.projection import Row
-from teachers_aid.checking.step import Step
-
-__all__ = ["Assessment", "PlanBuilder", "PlanChecker", "Problem", "Restoration", "Row", "Step"]

@@ -1,0 +1,96 @@
+"""A question with its options, as one value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from teachers_aid.conf import QuestionType, suggest
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import Flag
+from teachers_aid.quality import Finding, check_question, order_options
+from teachers_aid.quality.options import truth_of
+
+MAX_OPTIONS = 26
+MAX_CHARS = 20_000
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    type: QuestionType
+    # Each option's text and whether it is right, in the order shown.
+    options: tuple[tuple[str, bool], ...]
+    explanation: str = ""
+
+    @property
+    def correct(self) -> list[str]:
+        return [text for text, is_correct in self.options if is_correct]
+
+    @property
+    def wrong(self) -> list[str]:
+        return [text for text, is_correct in self.options if not is_correct]
+
+    def ordered(self, index: int) -> Question:
+        """With the options in the app's order, for the question at `index` of a plan."""
+        options = order_options(self.prompt, self.correct, self.wrong, index)
+        return replace(self, options=tuple(options))
+
+    def findings(self) -> list[Finding]:
+        shown = [text for text, _ in self.options]
+        return check_question(self.prompt, self.correct, self.wrong, self.type, shown)
+
+    def flags(self) -> list[Flag]:
+        return as_flags(self.findings())
+
+    def require_whole(self) -> list[Flag]:
+        """Refuse a broken question; of any other, return the flaws."""
+        findings = self.findings()
+        if broken := [finding.message for finding in findings if finding.broken]:
+            raise Refusal(" ".join(broken))
+        return as_flags(findings)
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any], types: Sequence[str]) -> Question:
+        correct, wrong = (_answers(arguments, f"{kind}_answers") for kind in ("correct", "wrong"))
+        kind: Any = arguments.get("type") or infer_type(correct, wrong)
+        if kind == "true_false" and len(correct) == 1 and not wrong:
+            truth = truth_of(correct[0])
+            wrong = [] if truth is None else [str(not truth)]
+        if kind not in types:
+            raise Refusal(f"this site has no question type {kind!r}. {suggest(str(kind), types)}")
+        if len(correct) + len(wrong) > MAX_OPTIONS:
+            raise Refusal(f"a question may have at most {MAX_OPTIONS} answers.")
+        options = (*((text, True) for text in correct), *((text, False) for text in wrong))
+        prompt, explanation = (_text(arguments.get(name, ""), name) for name in _TEXTS)
+        return cls(prompt, kind, options, explanation)
+
+
+_TEXTS = ("prompt", "explanation")
+
+
+def as_flags(findings: Sequence[Finding]) -> list[Flag]:
+    return [Flag(finding.code, finding.message) for finding in findings]
+
+
+def infer_type(correct: Sequence[str], wrong: Sequence[str]) -> QuestionType:
+    truths = [truth_of(text) for text in (*correct, *wrong)]
+    if len(correct) == 1 and len(truths) <= 2 and None not in truths:
+        return "true_false"
+    if not wrong:
+        return "short_answer"
+    return "multiple_select" if len(correct) > 1 else "multiple_choice"
+
+
+def _answers(arguments: Mapping[str, Any], name: str) -> list[str]:
+    value = arguments.get(name, [])
+    return [_text(answer, name) for answer in (value if isinstance(value, list) else [value])]
+
+
+def _text(value: Any, name: str) -> str:
+    if not isinstance(value, str | int | float):
+        raise Refusal(f"{name} takes plain text only.")
+    if len(str(value)) > MAX_CHARS:
+        raise Refusal(f"{name} is over the limit of {MAX_CHARS:,} characters.")
+    return str(value).strip()

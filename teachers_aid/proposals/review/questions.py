@@ -1,0 +1,134 @@
+"""The question that an item's operations amount to, and the operations for another."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from teachers_aid.catalog import ScopedRows
+from teachers_aid.catalog.layout import QuestionLayout, column_to
+from teachers_aid.course.question import Question
+from teachers_aid.course.question_rows import (
+    StoredQuestions,
+    option_values,
+    question_values,
+    read_question,
+)
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import ChangeOperation, is_reference
+from teachers_aid.validation import PlanBuilder
+from teachers_aid.validation.projection import in_batches
+
+Values = dict[str, Any]
+# The options of one stored question, by their ids as text.
+StoredOptions = dict[str, Values]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An option before and after the item. A new one has no before, a deleted one no after."""
+
+    before: Values | None
+    after: Values | None
+
+
+def values_after(operation: ChangeOperation) -> Values:
+    return (operation.before or {}) | operation.attributes
+
+
+def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOperation) -> bool:
+    """Whether it is about an option of this very question, whatever its `part_of` claims."""
+    if operation.entity != layout.option.name or operation.relation or is_reference(operation.id):
+        return False
+    link = str(column_to(layout.option, layout.question))
+    owners = {
+        str(each[link]) for each in (operation.before or {}, operation.attributes) if link in each
+    }
+    return owners == {str(f"${lead.ref}" if lead.action == "create" else lead.id)}
+
+
+def stored_options(
+    scoped: ScopedRows, layout: QuestionLayout, ids: Iterable[Any]
+) -> dict[str, StoredOptions]:
+    """For each of these questions, by its id as text."""
+    option, link = layout.option, str(column_to(layout.option, layout.question))
+    rows = scoped.in_scope(option).order_by(option.roles.get("order", "pk"), "pk")
+    pks = {layout.question.parse_id(id) for id in ids if id is not None and not is_reference(id)}
+    found: dict[str, StoredOptions] = defaultdict(dict)
+    for row in in_batches(rows, f"{option.columns[link].name}__pk", pks - {None}):
+        values = option.snapshot(row)
+        found[str(option.stored(row, link))][str(row.pk)] = values
+    return found
+
+
+def answers_of(
+    layout: QuestionLayout, item: Sequence[ChangeOperation], stored: StoredOptions
+) -> list[Answer]:
+    answers: dict[object, Answer] = {id: Answer(row, row) for id, row in stored.items()}
+    # Several operations may change one option.
+    written: dict[object, Values] = defaultdict(dict)
+    for number, operation in enumerate(item):
+        if is_answer(layout, item[0], operation):
+            place = number if operation.id is None else str(operation.id)
+            written[place] |= operation.attributes
+            after = (operation.before or {}) | written[place]
+            answers[place] = Answer(
+                operation.before, None if operation.action == "delete" else after
+            )
+    return list(answers.values())
+
+
+def question_of(
+    scoped: ScopedRows, layout: QuestionLayout, item: Sequence[ChangeOperation]
+) -> Question:
+    stored = stored_options(scoped, layout, [item[0].id])[str(item[0].id)]
+    options = [answer.after for answer in answers_of(layout, item, stored) if answer.after]
+    return read_question(layout, values_after(item[0]), options)
+
+
+def with_question(
+    builder: PlanBuilder,
+    layout: QuestionLayout,
+    item: Sequence[ChangeOperation],
+    question: Question,
+) -> list[ChangeOperation]:
+    """The item, asking this question instead. Its place and its other values stay."""
+    question.require_whole()
+    lead, values = item[0], question_values(layout, question)
+    options = [each for each in item if is_answer(layout, lead, each)]
+    links = [each for each in item[1:] if not is_answer(layout, lead, each)]
+    if lead.action == "create":
+        lead = replace(lead, attributes=lead.attributes | values)
+        lead.ref = lead.ref or f"question-{lead.key}"
+        return [lead, *links, *_new_options(layout, lead, options, question)]
+    questions = StoredQuestions(builder, layout)
+    stored = questions.by_id([] if is_reference(lead.id) else [lead.id]).get(lead.id)
+    if stored is None:
+        raise Refusal(f"this {layout.question.word} is not on the site. Drop this item.")
+    changes = questions.rewrite(stored, question)
+    others = {column: value for column, value in lead.attributes.items() if column not in values}
+    lead = replace(lead, attributes=others | (changes[0].attributes if changes else {}))
+    # With the values that they were proposed against, so that an edit hides no stale row.
+    before = {str(each.id): each.before for each in options}
+    return [lead, *(replace(each, before=before.get(str(each.id))) for each in changes[1:]), *links]
+
+
+def _new_options(
+    layout: QuestionLayout,
+    lead: ChangeOperation,
+    old: Sequence[ChangeOperation],
+    question: Question,
+) -> Iterable[ChangeOperation]:
+    roles = layout.option.roles
+    link = {str(column_to(layout.option, layout.question)): f"${lead.ref}"}
+    by_text = {each.attributes.get(roles["text"]): each.attributes for each in old}
+    for option in question.options:
+        values = option_values(layout, option)
+        # Further columns, such as feedback, stay with an answer whose words are the same.
+        earlier = by_text.get(values[roles["text"]], {})
+        others = {
+            column: value for column, value in earlier.items() if column != roles.get("order")
+        }
+        yield ChangeOperation.create(layout.option.name, others | values | link)

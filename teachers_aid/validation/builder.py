@@ -1,0 +1,125 @@
+"""Grows a plan out of operations that have passed their check."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from teachers_aid.catalog import Entity, ScopedRows, get_catalog
+from teachers_aid.conf import get_config
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import ChangeOperation, ChangePlan
+from teachers_aid.scope import Scope
+from teachers_aid.validation.checker import PlanChecker, Problem, Restoration, host_objections
+
+
+class PlanBuilder:
+    """Each method changes the plan as a whole item, or raises Refusal and leaves it as it was."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        plan: ChangePlan,
+        *,
+        check_permissions: bool = False,
+        restoration: Restoration | None = None,
+        ask_host: bool = True,
+    ) -> None:
+        """Without `ask_host`, the caller puts the finished plan to PLAN_VALIDATOR itself."""
+        self.scope = scope
+        self.plan = plan
+        self.catalog = get_catalog()
+        self.scoped = ScopedRows(self.catalog, scope, check_permissions=check_permissions)
+        self._restoration = restoration
+        self._asks_host = ask_host and bool(get_config().PLAN_VALIDATOR)
+        self._checker: PlanChecker | None = None
+        self._checked = 0
+        self._refs_made: Counter[str] = Counter()
+
+    @property
+    def checker(self) -> PlanChecker:
+        """The checker that has seen the plan so far."""
+        if self._checker is None or self._checked != len(self.plan.operations):
+            self._checker = self._fresh_checker()
+            self._checker.check(self.plan.operations)
+            self._checked = len(self.plan.operations)
+        return self._checker
+
+    def new_ref(self, entity: Entity) -> str:
+        while True:
+            self._refs_made[entity.name] += 1
+            ref = f"{entity.name}{self._refs_made[entity.name]}"
+            if ref not in self.checker.projection.refs:
+                return ref
+
+    def add(self, *item: ChangeOperation) -> list[ChangeOperation]:
+        """Add one item: an operation, and those after it that are part of it."""
+        checker, self._checker = self.checker, None
+        assessment = checker.check(item, new=True)
+        if not assessment.left_a_trace:
+            # A new one would have to check the whole plan again.
+            self._checker = checker
+        _refuse_any(assessment.problems)
+        checked = assessment.operations
+        if self._asks_host:
+            self._ask_host([*self.plan.operations, *checked])
+        lead = self.plan.add(checked[0])
+        for part in checked[1:]:
+            part.part_of = lead.part_of or lead.key
+            self.plan.add(part)
+        self._checker, self._checked = checker, len(self.plan.operations)
+        return checked
+
+    def replace(self, key: str, *item: ChangeOperation) -> list[ChangeOperation]:
+        """Put a new item in the place of the one that has this key."""
+        operations = self.plan.operations
+        start = next(index for index, operation in enumerate(operations) if operation.key == key)
+        old = self.item(key)
+        later = [op for op in operations[start + 1 :] if op.part_of != key]
+        known = {p.operation.key for p in self._fresh_checker().check(operations).problems}
+        checker = self._fresh_checker()
+        checker.check(operations[:start])
+        assessment = checker.check(item, new=True)
+        _refuse_any(assessment.problems)
+        checked = assessment.operations
+        rest = checker.check(later)
+        _refuse_any([problem for problem in rest.problems if problem.operation.key not in known])
+        later = rest.operations
+        self._ask_host([*operations[:start], *checked, *later])
+        for index, operation in enumerate(checked):
+            operation.key = old[index].key if index < len(old) else self.plan.reserve_key()
+            operation.part_of = key if index else old[0].part_of
+        operations[start:] = [*checked, *later]
+        self._checker = None
+        return checked
+
+    def drop(self, key: str) -> list[ChangeOperation]:
+        """Take an item out of the plan, with everything that needs it."""
+        keys, refs = {key}, set[str | None]()
+        for operation in self.plan.operations:
+            needs = self.catalog.references(operation)
+            if keys & {operation.key, operation.part_of} or not refs.isdisjoint(needs):
+                keys.add(operation.key)
+                refs.add(operation.ref)
+        dropped = [operation for operation in self.plan.operations if operation.key in keys]
+        kept = [operation for operation in self.plan.operations if operation.key not in keys]
+        self._ask_host(kept)
+        self.plan.operations[:] = kept
+        self._checker = None
+        return dropped
+
+    def item(self, key: str) -> list[ChangeOperation]:
+        return [op for op in self.plan.operations if key in (op.key, op.part_of)]
+
+    def _fresh_checker(self) -> PlanChecker:
+        checks = self.scoped.check_permissions
+        return PlanChecker(self.scope, check_permissions=checks, restoration=self._restoration)
+
+    def _ask_host(self, operations: Sequence[ChangeOperation]) -> None:
+        if self._asks_host and (objections := host_objections(self.plan, operations, self.scope)):
+            raise Refusal("the site does not accept this:", quoted=objections)
+
+
+def _refuse_any(problems: Collection[Problem]) -> None:
+    for problem in problems:
+        raise problem.refusal
