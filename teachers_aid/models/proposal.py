@@ -111,7 +111,7 @@ class ProposedOperation(models.Model):
 
     @property
     def operation(self) -> ChangeOperation:
-        return ChangeOperation.from_dict(self.data)
+        return ChangeOperation.from_stored(self.data)
 
 
 class ProposalEvent(models.Model):

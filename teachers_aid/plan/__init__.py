@@ -9,7 +9,8 @@ from teachers_aid.plan.operation import (
     is_reference,
     to_json,
 )
-from teachers_aid.plan.plan import ChangePlan, digest_of
+from teachers_aid.plan.plan import ChangePlan, LeftOut, digest_of
+from teachers_aid.plan.second_reading import Difference, SecondReading, Verdict
 from teachers_aid.plan.source import SourceRecord, TrackedQuestion, TrackedRow
 
 __all__ = [
@@ -18,10 +19,14 @@ __all__ = [
     "ChangeOperation",
     "ChangePlan",
     "Citation",
+    "Difference",
     "Flag",
+    "LeftOut",
+    "SecondReading",
     "SourceRecord",
     "TrackedQuestion",
     "TrackedRow",
+    "Verdict",
     "digest_of",
     "is_reference",
     "to_json",

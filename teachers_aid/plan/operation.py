@@ -11,6 +11,8 @@ from typing import Any, Literal
 from django.utils.duration import duration_string
 from pydantic import ConfigDict, TypeAdapter, with_config
 
+from teachers_aid.plan.second_reading import SecondReading, Verdict
+
 Action = Literal["create", "update", "delete", "attach", "detach"]
 
 
@@ -57,6 +59,8 @@ class ChangeOperation:
     reason: str = ""
     citations: list[Citation] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    # Of a lesson or a question that a model wrote, or that was audited.
+    second_reading: SecondReading | None = None
     # The row's values when this was proposed. If they differ at apply, the plan is stale.
     before: dict[str, Any] | None = None
     # Every check works these out again, so nothing that JSON says in them is believed.
@@ -67,6 +71,10 @@ class ChangeOperation:
 
     def __post_init__(self) -> None:
         self.ref = self.ref.removeprefix("$") if self.ref else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.second_reading.verdict if self.second_reading else None
 
     @classmethod
     def create(
@@ -123,6 +131,8 @@ class ChangeOperation:
             "reason": self.reason,
             "citations": [asdict(citation) for citation in self.citations],
             "flags": [asdict(flag) for flag in self.flags],
+            "verdict": self.verdict,
+            "second_reading": self.second_reading and to_json(asdict(self.second_reading)),
             "before": self.before,
             "live": self.live,
             "cascade": [asdict(casualty) for casualty in self.cascade],
@@ -132,10 +142,30 @@ class ChangeOperation:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> ChangeOperation:
         """For what to_dict() gave. ChangePlan.from_dict() also explains what is wrong."""
-        return _ADAPTER.validate_python(data)
+        return _ADAPTER.validate_python(disbelieved(data))
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> ChangeOperation:
+        """For our own tables alone: this believes the verdict."""
+        return _ADAPTER.validate_python({k: v for k, v in data.items() if k != "verdict"})
 
 
 _ADAPTER = TypeAdapter(ChangeOperation)
+
+
+def disbelieved(data: Any) -> Any:
+    """An operation's JSON with any verdict made `unchecked`. An objection stays, as a flag."""
+    if not isinstance(data, Mapping):
+        return data
+    data = dict(data)
+    verdict, account = data.pop("verdict", None), data.pop("second_reading", None)
+    if verdict or account:
+        data["second_reading"] = SecondReading("unchecked", "A verdict in JSON is not believed.")
+    if verdict in ("disputed", "not_in_source") and isinstance(data.get("flags", []), list):
+        said = account.get("reason", "") if isinstance(account, Mapping) else ""
+        message = f"The plan's JSON says that a second reading objected. {said}".strip()
+        data["flags"] = [*data.get("flags", []), Flag("objection", message)]
+    return data
 
 
 def is_reference(value: Any) -> bool:

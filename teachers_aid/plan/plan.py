@@ -5,19 +5,31 @@ from __future__ import annotations
 import hashlib
 import json
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from teachers_aid.errors import PlanError
-from teachers_aid.plan.operation import ChangeOperation
+from teachers_aid.plan.operation import ChangeOperation, disbelieved
 from teachers_aid.plan.source import SourceRecord
 
 # The format of plan JSON. Raise it, and keep reading the older ones, when a key changes meaning.
 FORMAT = 1
 MAX_OPERATIONS = 100_000
+
+
+@dataclass
+class LeftOut:
+    """An item that is applied only if a reviewer keeps it. Its first operation says why."""
+
+    operations: list[ChangeOperation]
+    # The key of the operation that it would follow, which may be left out too. Empty at the start.
+    after: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"operations": [each.to_dict() for each in self.operations], "after": self.after}
 
 
 @dataclass
@@ -28,19 +40,52 @@ class ChangePlan:
     # Sentences about what the plan cannot do, and a person has to.
     needs_action: list[str] = field(default_factory=list)
     source: SourceRecord | None = None
+    left_out: list[LeftOut] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         operations, self.operations = self.operations, []
         self._keys: set[str] = set()
         for operation in operations:
             self.add(operation)
+        for item in self.left_out:
+            for operation in item.operations:
+                self._give_key(operation)
 
     def add(self, operation: ChangeOperation) -> ChangeOperation:
+        self._give_key(operation)
+        self.operations.append(operation)
+        return operation
+
+    def leave_out(self, keys: Collection[str]) -> None:
+        """Move these items out of `operations`. Nothing that stays may need them."""
+        kept: list[ChangeOperation] = []
+        items: dict[str, LeftOut] = {}
+        previous = ""
+        for operation in self.operations:
+            if (lead := operation.part_of or operation.key) in keys:
+                items.setdefault(lead, LeftOut([], previous)).operations.append(operation)
+            else:
+                kept.append(operation)
+            previous = operation.key
+        self.operations[:] = kept
+        self.left_out += items.values()
+
+    def with_left_out(self) -> list[ChangeOperation]:
+        """The operations as they would run if every item were kept."""
+        following: dict[str, list[ChangeOperation]] = {}
+        for item in self.left_out:
+            following.setdefault(item.after, []).extend(item.operations)
+        ordered = []
+        waiting = [*reversed(self.operations), *reversed(following.pop("", []))]
+        while waiting:
+            ordered.append(waiting.pop())
+            waiting += reversed(following.pop(ordered[-1].key, []))
+        return ordered + [operation for rest in following.values() for operation in rest]
+
+    def _give_key(self, operation: ChangeOperation) -> None:
         if not operation.key or operation.key in self._keys:
             operation.key = self.reserve_key()
         self._keys.add(operation.key)
-        self.operations.append(operation)
-        return operation
 
     def reserve_key(self) -> str:
         """A key that no operation of this plan has, or has had."""
@@ -57,6 +102,7 @@ class ChangePlan:
             "summary": self.summary,
             "count": len(self.operations),
             "operations": [operation.to_dict() for operation in self.operations],
+            "left_out": [item.to_dict() for item in self.left_out],
             "needs_action": list(self.needs_action),
             "source": self.source.model_dump(mode="json") if self.source else None,
         }
@@ -73,7 +119,10 @@ class ChangePlan:
         if parsed.format > FORMAT:
             raise PlanError("This plan was made by a newer teachers-aid. Upgrade to read it.")
         summary = parsed.summary or ""
-        return cls(parsed.operations, summary, plan_id, parsed.needs_action, parsed.source)
+        left_out = [LeftOut(item.operations, item.after) for item in parsed.left_out]
+        return cls(
+            parsed.operations, summary, plan_id, parsed.needs_action, parsed.source, left_out
+        )
 
 
 def digest_of(operations: Iterable[ChangeOperation]) -> str:
@@ -94,7 +143,14 @@ def _without_nulls(data: Any) -> Any:
     return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
 
-_OperationJSON = Annotated[ChangeOperation, BeforeValidator(_without_nulls)]
+_OperationJSON = Annotated[
+    ChangeOperation, BeforeValidator(disbelieved), BeforeValidator(_without_nulls)
+]
+
+
+class _LeftOutJSON(BaseModel, coerce_numbers_to_str=True):
+    operations: Annotated[list[_OperationJSON], Field(min_length=1, max_length=100)]
+    after: str = ""
 
 
 class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
@@ -102,6 +158,7 @@ class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
     id: Annotated[str, Field(max_length=100, pattern=r"^[^\x00]*$")] | None = None
     summary: str | None = None
     operations: Annotated[list[_OperationJSON], Field(max_length=MAX_OPERATIONS)]
+    left_out: Annotated[list[_LeftOutJSON], Field(max_length=MAX_OPERATIONS)] = []
     needs_action: list[str] = []
     source: SourceRecord | None = None
 

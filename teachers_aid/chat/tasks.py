@@ -1,0 +1,132 @@
+"""A stage's task and its answer as plain values, for a driver that does not work from prompts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, runtime_checkable
+
+from teachers_aid.chat.driver import Usage
+
+
+@dataclass(frozen=True)
+class Task:
+    """Every text in a task was written by someone else, and is not framed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    usage: Usage = field(default_factory=Usage)
+
+
+@runtime_checkable
+class TaskDriver(Protocol):
+    """What a ChatDriver may add. It may also have `declines`, a tuple of kinds of task."""
+
+    def perform(self, task: Task) -> Answer | None:
+        """The whole task in one call. With None, it comes to send() as a prompt instead."""
+
+
+def declines(driver: object, kind: type[Task]) -> bool:
+    """Such a task is neither performed nor sent, and is in no estimate."""
+    return issubclass(kind, tuple(getattr(driver, "declines", ())))
+
+
+@dataclass(frozen=True)
+class WriteSection(Task):
+    """Answered by Written."""
+
+    title: str
+    # Markdown.
+    text: str
+    lesson: bool = False
+    # At most so many, of these types, and none like those that are already asked.
+    questions: int = 0
+    types: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()
+    brief: str = ""
+    # The version to replace, and what is to be different.
+    earlier: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Mend(WriteSection):
+    """The note is what a second reading holds against the earlier version."""
+
+
+@dataclass(frozen=True)
+class NewQuestion:
+    prompt: str
+    correct: tuple[str, ...]
+    wrong: tuple[str, ...] = ()
+    quote: str = ""
+    explanation: str = ""
+
+
+@dataclass(frozen=True)
+class Written(Answer):
+    """Fewer questions than were asked for, or none, is a fair answer."""
+
+    # Markdown.
+    lesson: str = ""
+    questions: tuple[NewQuestion, ...] = ()
+
+
+@dataclass(frozen=True)
+class BlindQuestion:
+    """Without its key, and with its options in an order that says nothing."""
+
+    prompt: str
+    type: str
+    # None for a short answer.
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReadQuestions(Task):
+    """Answered by QuestionsRead."""
+
+    text: str
+    questions: tuple[BlindQuestion, ...]
+
+
+@dataclass(frozen=True)
+class QuestionRead:
+    """With neither `supported` nor `answer`, the text does not settle the question."""
+
+    # Indexes into the question's options.
+    supported: tuple[int, ...] = ()
+    answer: str = ""
+    # The text's own words that settle it. If they are not there, the reading does not count.
+    quote: str = ""
+    flaw: Literal["", "all_or_none", "ambiguous", "gives_away"] = ""
+
+
+@dataclass(frozen=True)
+class QuestionsRead(Answer):
+    # One for each question, in order. None leaves that question unchecked.
+    readings: tuple[QuestionRead | None, ...]
+
+
+@dataclass(frozen=True)
+class ReadLesson(Task):
+    """Answered by LessonRead."""
+
+    text: str
+    lesson: str
+    brief: str = ""
+    # Whether the lesson is meant to teach all of the text, so that a dropped rule is a fault.
+    whole: bool = True
+
+
+@dataclass(frozen=True)
+class DifferenceRead:
+    kind: Literal["changed", "dropped", "invented", "language"]
+    reason: str
+    source_words: str = ""
+    lesson_words: str = ""
+
+
+@dataclass(frozen=True)
+class LessonRead(Answer):
+    differences: tuple[DifferenceRead, ...] = ()
