@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import mimetypes
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -12,6 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from teachers_aid.conf import get_config
 from teachers_aid.errors import ReadError
+from teachers_aid.storable import storable
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
@@ -25,9 +27,9 @@ _MIME_TYPES = {
     ".md": "text/markdown",
     ".webp": "image/webp",
 }
+_MIME_TYPE = re.compile(r"[a-z0-9.+-]{1,20}/[a-z0-9.+_-]{1,100}")
 # What browsers and storage services send when they do not know.
 _USELESS_TYPES = {
-    "",
     "application/binary",
     "application/download",
     "application/force-download",
@@ -66,10 +68,10 @@ class Attachment:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str, mime_type: str | None = None) -> Attachment:
-        # A name from the file system can hold bytes that no database would store.
-        name = name.encode(errors="replace").decode().replace("\0", "")
+        name = storable(name.encode(errors="replace").decode())
         stated = (mime_type or "").partition(";")[0].strip().lower()
-        return cls(name, data, mime_type_of(name) if stated in _USELESS_TYPES else stated)
+        is_useful = _MIME_TYPE.fullmatch(stated) and stated not in _USELESS_TYPES
+        return cls(name, data, stated if is_useful else mime_type_of(name))
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Attachment:

@@ -24,7 +24,7 @@ def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[Change
     """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
     _store_heading(proposal, plan, operations)
     if plan.source:
-        record = storable_json(plan.source.model_dump(mode="json"))
+        record = storable_json(plan.source.model_dump(mode="json"), exact=True)
         ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
     store_operations(proposal, operations)
 
@@ -128,7 +128,10 @@ def _store_heading(
 
 
 def _data(operation: ChangeOperation, items: Mapping[str, str]) -> Any:
-    return storable_json(operation.to_dict() | {"part_of": items[operation.key]})
+    compared = operation.effect() | {"before": operation.before}
+    said = {name: value for name, value in operation.to_dict().items() if name not in compared}
+    said["part_of"] = items[operation.key]
+    return storable_json(compared, exact=True) | storable_json(said)
 
 
 def _items(operations: Sequence[ChangeOperation]) -> dict[str, str]:

@@ -1,16 +1,8 @@
-"""Bytes as text, and text that any database can store."""
+"""Bytes as text, and raised or lowered text without markup."""
 
-import re
-
-# Control codes that are not white space, a terminal's colours, and halves of surrogate pairs.
-UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff](?:(?<=\x1b)\\[[0-9;]*m)?")
 _RAISED = dict(zip("0123456789+-−=()n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ ", strict=True))
 _LOWERED = dict(zip("0123456789+-−=()n ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ ", strict=True))
 _READS_THE_SAME_UNRAISED = ("st", "nd", "rd", "th", "er", "ère", "ème", *"®©™°*†")
-
-
-def storable(text: str) -> str:
-    return UNSTORABLE.sub("", text)
 
 
 def decode(data: bytes) -> str:

@@ -7,7 +7,8 @@ import re
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
-from teachers_aid.reading.characters import UNSTORABLE, decode
+from teachers_aid.reading.characters import decode
+from teachers_aid.storable import UNFIT, without_overrides
 
 SHEETS = ("xlsx", "xls", "ods", "csv")
 _PICTURES = {
@@ -116,7 +117,7 @@ def _compound_format(file: Attachment) -> str:
 
 def _text_format(file: Attachment) -> str:
     start = decode(file.data[:4096]).rstrip("\0")
-    if len(UNSTORABLE.findall(start)) > 2 + len(start) // 50:
+    if len(UNFIT.findall(without_overrides(start))) > 2 + len(start) // 50:
         return ""
     named = _TEXT_EXTENSIONS.get(file.extension)
     if named != "md" and _WEB_PAGE.match(start):

@@ -11,12 +11,13 @@ from lxml import etree
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import markup, refusals
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document, PassageKind
 from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text
 from teachers_aid.reading.html_table import rows_and_strays, table_rows
 from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
+from teachers_aid.storable import storable
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NOT_CONTENT = (

@@ -15,9 +15,10 @@ from markdown_it.token import Token
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import NOT_CONTENT, add_html
+from teachers_aid.storable import storable
 
 _MAX_NESTING = 60
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)

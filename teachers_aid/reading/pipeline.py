@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from django.utils.module_loading import import_string
 
@@ -14,8 +14,8 @@ from teachers_aid.chat.attachment import Attachment, check_size, mime_type_of
 from teachers_aid.chat.framing import truncate
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import formats, refusals
-from teachers_aid.reading.characters import UNSTORABLE, storable
 from teachers_aid.reading.document import Document
+from teachers_aid.storable import UNFIT, storable_json
 
 File = Attachment | str | PathLike[str]
 
@@ -150,14 +150,6 @@ def _extract(file: Attachment) -> Document:
 def _storable(document: Document) -> Document:
     pictures = (picture.description for picture in document.pictures)
     texts = (document.text, document.name, document.title, *document.notices, *pictures)
-    if any(UNSTORABLE.search(text) for text in texts):
-        return Document.from_dict(_cleaned(document.to_dict()))
+    if any(UNFIT.search(text) for text in texts):
+        return Document.from_dict(storable_json(document.to_dict()))
     return document
-
-
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _cleaned(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_cleaned(item) for item in value]
-    return storable(value) if isinstance(value, str) else value

@@ -9,8 +9,9 @@ from itertools import groupby
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import markup, typed
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document
+from teachers_aid.storable import storable
 
 _RULE = re.compile(r"([=\-~_*#])\1{2,}")
 _MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")

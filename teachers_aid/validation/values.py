@@ -18,7 +18,7 @@ from teachers_aid.catalog import Entity
 from teachers_aid.catalog.entity import AnyField
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import to_json
-from teachers_aid.storable import UNSTORABLE
+from teachers_aid.storable import UNSTORABLE, without_overrides
 
 MAX_NESTING = 32
 MAX_VALUE_CHARS = 2_000_000
@@ -42,7 +42,8 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
     elif isinstance(value, dict | list):
         for text in _texts(value, column):
             _require_storable(column, text)
-            _require_inert(entity, column, text)
+            _require_inert(entity, column, without_overrides(text))
+        value = _without_overrides(value)
     if value is None and field.null and field.blank:
         return None
     _require_kind(field, value)
@@ -60,6 +61,14 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
     return cleaned
 
 
+def _without_overrides(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_without_overrides(key): _without_overrides(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_overrides(item) for item in value]
+    return without_overrides(value) if isinstance(value, str) else value
+
+
 def _within_range(value: Any) -> Any:
     """Raises OverflowError for a time that a database could not store, or not give back."""
     if isinstance(value, datetime.timedelta) and abs(value) > _LONGEST:
@@ -72,6 +81,7 @@ def _within_range(value: Any) -> Any:
 
 def _safe_text(entity: Entity, column: str, text: str) -> str:
     _require_storable(column, text)
+    text = without_overrides(text, entities=entity.markup.get(column) in ("html", "markdown"))
     match entity.markup.get(column):
         case "html":
             inline = any(entity.roles.get(role) == column for role in _INLINE_ROLES)  # type: ignore[call-overload]

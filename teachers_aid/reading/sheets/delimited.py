@@ -12,8 +12,9 @@ from itertools import chain, islice
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
-from teachers_aid.reading.characters import decode, storable
+from teachers_aid.reading.characters import decode
 from teachers_aid.reading.sheets.workbook import MAX_CELLS, GridBuilder, Workbook
+from teachers_aid.storable import storable
 
 # In order of preference: the comma is the likeliest to be part of the text.
 _SEPARATORS = "\t;,|"

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from teachers_aid.reading import refusals
-from teachers_aid.reading.characters import UNSTORABLE, storable
 from teachers_aid.reading.wording import ranges
+from teachers_aid.storable import UNFIT, storable
 
 # Shared strings, repeats and merges let a small file stand for a vast one.
 MAX_CELLS = 5_000_000
@@ -72,7 +72,7 @@ class GridBuilder:
     def add_row(self, number: int, cells: list[str], hidden: bool = False) -> None:
         text = "".join(cells)
         self._workbook.spend(max(len(cells), _CELLS_PER_ROW), len(text))
-        if UNSTORABLE.search(text):
+        if UNFIT.search(text):
             cells = [storable(cell) for cell in cells]
         if not _trimmed(cells):
             return
