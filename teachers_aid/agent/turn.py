@@ -9,10 +9,9 @@ from dataclasses import replace
 from django.core.exceptions import ImproperlyConfigured
 
 from teachers_aid.chat import ChatDriver, ChatResponse, Message, ToolCall, ToolDefinition, Usage
-from teachers_aid.conf import suggest
 from teachers_aid.errors import DriverError
-from teachers_aid.tools import Tool
-from teachers_aid.tools.tool import refused
+from teachers_aid.tools import Refused, Tool, ToolResult
+from teachers_aid.tools.tool import unknown_tool
 
 logger = logging.getLogger("teachers_aid")
 
@@ -58,6 +57,8 @@ class Turn:
         # Why the turn ended before the model or the app meant it to.
         self.trouble = ""
         self.error: DriverError | None = None
+        # The last one, which often says why a model gave up.
+        self.refusal: Refused | None = None
 
     def request(self) -> Request:
         return [*self._opening, *self.messages], list(self._definitions)
@@ -93,16 +94,17 @@ class Turn:
     def _run(self, response: ChatResponse) -> None:
         self.messages.append(Message.assistant(self.reply, response.tool_calls, response.state))
         for call in response.tool_calls:
-            self.messages.append(Message.tool(call.id, self._answer(call)))
+            result = self._answer(call)
+            if isinstance(result, Refused):
+                self.refusal = result
+            self.messages.append(Message.tool(call.id, str(result)))
 
-    def _answer(self, call: ToolCall) -> str:
+    def _answer(self, call: ToolCall) -> ToolResult:
         if call.error:
-            return refused(call.error)
+            return Refused(call.error)
         if call.name not in self._tools:
-            return refused(
-                f"there is no tool {call.name!r}. {suggest(str(call.name), self._tools)}"
-            )
-        return self._tools[call.name].run(call.arguments)
+            return unknown_tool(call.name, self._tools)
+        return self._tools[call.name].call(call.arguments)
 
     def _stop(self, trouble: str) -> None:
         self.trouble, self.finished = trouble, True

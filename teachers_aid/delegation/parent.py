@@ -3,54 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
-
-from asgiref.sync import sync_to_async
 
 from teachers_aid.agent.prompts import plan_so_far
 from teachers_aid.agent.result import Result
 from teachers_aid.catalog import get_catalog
-from teachers_aid.chat import ToolDefinition
 from teachers_aid.chat.framing import truncate, untrusted
 from teachers_aid.conf import APPROVALS, get_config
 from teachers_aid.delegation.approvals import still_required
 from teachers_aid.delegation.threads import blocking
 from teachers_aid.errors import Refusal, ScopeError, TeachersAidError
 from teachers_aid.models import Proposal
-from teachers_aid.tools import schema
-from teachers_aid.tools.tool import refused
+from teachers_aid.tools import Refused, Tool, ToolResult, schema
 
 DELEGATE = "delegate_authoring"
 MAX_TASK_CHARS = 100_000
 _MAX_ANSWER_CHARS = 10_000
 
 
-@dataclass(frozen=True)
-class BoundTool:
-    name: str
-    description: str
-    parameters: dict[str, Any]
-    _call: Callable[[Mapping[str, Any]], str] = field(repr=False)
-
-    @property
-    def definition(self) -> ToolDefinition:
-        return ToolDefinition(self.name, self.description, self.parameters)
-
-    def run(self, arguments: Mapping[str, Any]) -> str:
-        try:
-            return blocking(self._call, arguments)
-        except (Refusal, ScopeError) as error:
-            return refused(str(error))
-        except TeachersAidError as error:
-            # It may quote a file's name or words.
-            return f"{refused('it could not be done.')}\n{_framed(str(error), 'the site')}"
-
-    async def arun(self, arguments: Mapping[str, Any]) -> str:
-        return await sync_to_async(self.run)(arguments)
+def for_parent(call: Callable[[Any], ToolResult], arguments: Any) -> ToolResult:
+    """A parent may call from an event loop, and takes any error of ours as a refusal."""
+    try:
+        return blocking(call, arguments)
+    except (Refusal, ScopeError) as error:
+        return Refused(str(error))
+    except TeachersAidError as error:
+        # It may quote a file's name or words.
+        return Refused("it could not be done.", quoted=str(error))
 
 
-def delegating_tool(delegate: Callable[[Any], str]) -> BoundTool:
+def delegating_tool(delegate: Callable[[Any], str]) -> Tool:
     def call(arguments: Any) -> str:
         if not isinstance(arguments, Mapping) or set(arguments) != {"task"}:
             raise Refusal(f"{DELEGATE} takes one argument, task, and no other.")
@@ -64,7 +47,8 @@ def delegating_tool(delegate: Callable[[Any], str]) -> BoundTool:
         f"drafts and edits these: {words}.{results} It proposes changes and publishes nothing."
     )
     task = schema.text("The whole task, with every name and fact. It cannot see your conversation.")
-    return BoundTool(DELEGATE, description, schema.arguments({"task": task}, ["task"]), call)
+    parameters = schema.arguments({"task": task}, ["task"])
+    return Tool(DELEGATE, description, parameters, partial(for_parent, call), None, proposes=True)
 
 
 def require_task(task: Any) -> None:

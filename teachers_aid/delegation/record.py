@@ -17,6 +17,7 @@ from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
+from teachers_aid.tools import Recorded, Refused, ToolResult
 
 logger = logging.getLogger("teachers_aid")
 
@@ -49,9 +50,9 @@ class Record:
         self._store("tainted_by")
         self._tell_reviewer(_TAINT_NOTE)
 
-    def note_call(self, tool: str, answer: str) -> None:
-        self.row.calls.append({"tool": tool, "refused": answer.startswith("Refused")})
-        self._plan_changed |= answer.startswith("Recorded")
+    def note_call(self, tool: str, result: ToolResult = "") -> None:
+        self.row.calls.append({"tool": tool, "refused": isinstance(result, Refused)})
+        self._plan_changed |= isinstance(result, Recorded)
 
     def save(self, *, hand_in: bool = False) -> None:
         """A draft that is handed in can still grow, until a reviewer acts on it."""

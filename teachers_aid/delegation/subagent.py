@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from asgiref.sync import sync_to_async
 from django.db.models import Model
@@ -18,9 +19,9 @@ from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, ChatDriver, Message, Usage
 from teachers_aid.delegation.parent import (
     DELEGATE,
-    BoundTool,
     answer_for,
     delegating_tool,
+    for_parent,
     require_task,
 )
 from teachers_aid.delegation.record import Record
@@ -31,7 +32,7 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
-from teachers_aid.tools import Tool
+from teachers_aid.tools import Refused, Tool, ToolResult
 
 logger = logging.getLogger("teachers_aid")
 
@@ -113,7 +114,7 @@ class Turn:
     def tainted(self) -> bool:
         return self.delegation.tainted
 
-    def tool(self, attachments: Iterable[Attachment] = ()) -> BoundTool:
+    def tool(self, attachments: Iterable[Attachment] = ()) -> Tool:
         """The one tool for the parent. The attachments go with the first task that it is given."""
         waiting = list(attachments)
 
@@ -125,13 +126,12 @@ class Turn:
 
         return delegating_tool(delegate)
 
-    def tools(self) -> list[BoundTool]:
+    def tools(self) -> list[Tool]:
         """The underlying tools, for a parent that does the authoring itself."""
         if self._started is None:
             raise ScopeError(_NOT_BEGUN)
         return [
-            BoundTool(name, tool.description, tool.parameters, partial(self._run_and_save, name))
-            for name, tool in self._tools.items()
+            _through(partial(self._run_and_save, name), tool) for name, tool in self._tools.items()
         ]
 
     def system_prompt(self) -> str:
@@ -205,20 +205,20 @@ class Turn:
         with self._inside():
             self._record.taint(cause)
 
-    def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
+    def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> ToolResult:
         with self._inside():
-            answer = tool.run(arguments)
-            self._record.note_call(tool.name, answer)
+            result = tool.call(arguments)
+            self._record.note_call(tool.name, result)
             # The write guard is off again here, and the caller has not seen the answer yet.
-            if tool.name in RUN_DATA_TOOLS and "<untrusted" in answer:
+            if tool.name in RUN_DATA_TOOLS and (not isinstance(result, Refused) or result.quoted):
                 self._record.taint(Delegation.Taint.RUN_DATA)
-            return answer
+            return result
 
-    def _run_and_save(self, name: str, arguments: Mapping[str, Any]) -> str:
+    def _run_and_save(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         with self._inside(), self._unfinished_on_error():
-            answer = self._run(self._tools[name], arguments)
+            result = self._run(self._tools[name], arguments)
             self._record.save(hand_in=self._is_open_ended)
-            return answer
+            return result
 
     def _delegate(self, task: str, attachments: Sequence[Attachment]) -> str:
         with self._inside():
@@ -226,7 +226,7 @@ class Turn:
             with self._unfinished_on_error():
                 if attachments:
                     self._record.taint(Delegation.Taint.ATTACHMENT)
-                self._record.note_call(DELEGATE, "")
+                self._record.note_call(DELEGATE)
                 self._record.save()
                 self.result = self._loop(Message.user(task, attachments))
             self.usage += self.result.usage
@@ -245,11 +245,8 @@ class Turn:
         return result
 
     def _for_our_loop(self, tools: list[Tool]) -> list[Tool]:
-        bound = [
-            BoundTool(tool.name, tool.description, tool.parameters, partial(self._run, tool))
-            for tool in (*tools, *run_data_tools(self._aid.scope))
-        ]
-        return cast("list[Tool]", bound)
+        offered = (*tools, *run_data_tools(self._aid.scope))
+        return [_through(partial(self._run, tool), tool) for tool in offered]
 
 
 class OpenEndedTurn(Turn):
@@ -262,6 +259,11 @@ class OpenEndedTurn(Turn):
 
     def is_with_reviewer(self) -> bool:
         return self._record.is_with_reviewer()
+
+
+def _through(call: Callable[[Any], ToolResult], tool: Tool) -> Tool:
+    """The same tool to a model, but every call of it goes through the turn."""
+    return replace(tool, handler=partial(for_parent, call), scope=None)
 
 
 def _open_turns() -> tuple[Turn, ...]:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from asgiref.sync import async_to_sync, sync_to_async
 
-from teachers_aid.conf import suggest
 from teachers_aid.delegation.subagent import OpenEndedTurn
 from teachers_aid.delegation.threads import close_idle_connections
 from teachers_aid.drivers.extras import require
 from teachers_aid.scope import Scope
-from teachers_aid.tools.tool import refused
+from teachers_aid.tools import Recorded, Refused, ToolResult
+from teachers_aid.tools.tool import unknown_tool
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
@@ -68,27 +68,26 @@ class _Session:
         try:
             self._reload_user()
             news = self._begin_again() if self.turn.is_with_reviewer() else ""
-            answer = self._run(name, arguments)
+            result = self._run(name, arguments)
+            if isinstance(result, Recorded) and self.turn.proposal:
+                news = f" Proposal {self.turn.proposal.pk} waits for a person's review.{news}"
         except Exception:
             logger.exception("The tool %s failed.", name)
-            news, answer = "", refused("the call failed on the server, whose log has the cause.")
+            news, result = "", Refused("the call failed on the server, whose log has the cause.")
         finally:
             # The database would drop a connection that waits hours for the next call.
             close_idle_connections()
-        return answer + news, answer.startswith("Refused")
+        return f"{result}{news}", isinstance(result, Refused)
 
     def close(self) -> None:
         self.turn.__exit__(None)
 
-    def _run(self, name: str, arguments: Mapping[str, Any]) -> str:
+    def _run(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         if not getattr(self._scope.user, "is_active", True):
-            return refused("this user's account is no longer active.")
+            return Refused("this user's account is no longer active.")
         if name not in self.tools:
-            return refused(f"there is no tool {name!r}. {suggest(name, self.tools)}")
-        answer = self.tools[name].run(arguments)
-        if answer.startswith("Recorded") and self.turn.proposal:
-            answer += f" Proposal {self.turn.proposal.pk} waits for a person's review."
-        return answer
+            return unknown_tool(name, self.tools)
+        return self.tools[name].call(arguments)
 
     def _begin(self) -> None:
         self.turn = OpenEndedTurn(self._key, self._scope).__enter__()
@@ -122,7 +121,7 @@ def _server(session: _Session) -> Server[Any]:
             description=tool.description,
             input_schema=tool.parameters,
             annotations=types.ToolAnnotations(
-                read_only_hint=not tool.name.startswith("propose_"),
+                read_only_hint=not tool.proposes,
                 destructive_hint=False,
                 open_world_hint=False,
             ),

@@ -5,23 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from asgiref.sync import sync_to_async
-
 from teachers_aid.drivers.extras import require
 
 if TYPE_CHECKING:
     import pydantic_ai
 
-    from teachers_aid.delegation import BoundTool
     from teachers_aid.tools import Tool
 
 
-def as_tool(tool: Tool | BoundTool) -> pydantic_ai.Tool[Any]:
+def as_tool(tool: Tool) -> pydantic_ai.Tool[Any]:
     """For `turn.tool()`. A refusal is an ordinary answer, and uses none of the agent's retries."""
     library = require("pydantic_ai", extra="pydantic-ai")
 
     async def run(**arguments: Any) -> str:
-        return await sync_to_async(tool.run)(arguments)
+        return await tool.arun(arguments)
 
     # Sequential, because a call may refer to what the call before it proposed.
     adapted: pydantic_ai.Tool[Any] = library.Tool.from_schema(
@@ -30,6 +27,6 @@ def as_tool(tool: Tool | BoundTool) -> pydantic_ai.Tool[Any]:
     return adapted
 
 
-def as_tools(tools: Iterable[Tool | BoundTool]) -> list[pydantic_ai.Tool[Any]]:
+def as_tools(tools: Iterable[Tool]) -> list[pydantic_ai.Tool[Any]]:
     """For `turn.tools()` or `aid.tools(plan)`."""
     return [as_tool(tool) for tool in tools]

@@ -4,10 +4,11 @@ from teachers_aid.tools.browsing import browsing_tools
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.files import file_tools
 from teachers_aid.tools.proposing import proposing_tools
+from teachers_aid.tools.results import Found, Recorded, Refused, ToolResult
 from teachers_aid.tools.schema import arguments
 from teachers_aid.tools.tool import Tool
 
-__all__ = ["Desk", "Tool", "arguments", "tools_for"]
+__all__ = ["Desk", "Found", "Recorded", "Refused", "Tool", "ToolResult", "arguments", "tools_for"]
 
 
 def tools_for(desk: Desk) -> list[Tool]:

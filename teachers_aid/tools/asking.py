@@ -15,15 +15,15 @@ from teachers_aid.tools import schema
 from teachers_aid.tools.citing import UNCITED, cite
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
+from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
-from teachers_aid.vocabulary import tool_word
 
 
 def question_tool(desk: Desk, layout: QuestionLayout) -> Tool:
     asker, entity = _Asker(desk, layout), layout.question
     tool = proposing_tool(
         desk,
-        f"propose_{tool_word(entity.word, entity.name)}",
+        schema.tool_name(entity),
         f"Propose a {entity.word} with its answers. {schema.FAIRNESS}",
         {
             **asker.others,
@@ -54,7 +54,7 @@ class _Asker:
         self._asked: dict[str, QuestionIndex] = {}
         self._seen: list[ChangeOperation] = []
 
-    def propose(self, call: Call) -> str:
+    def propose(self, call: Call) -> Recorded:
         layout, arguments = self._layout, call.arguments
         holder_id = self._builder.checker.projection.find(layout.holder, arguments[self.holder]).id
         question = Question.from_arguments(arguments, list(layout.question.question_types))
@@ -72,11 +72,11 @@ class _Asker:
             cite(item[0], sources.for_question(question.prompt, question.correct, call.quote))
         if old:
             return recorded(self._builder.replace(old.key, *call.label(item)))
-        answer = recorded(self._builder.add(*call.label(item)))
+        note = recorded(self._builder.add(*call.label(item))).note
         if flaws:
             advice = " ".join(flaw.message for flaw in flaws)
-            answer += f' But it is flawed. {advice} Rewrite it once: call again with ref "{ref}".'
-        return answer
+            note += f' But it is flawed. {advice} Rewrite it once: call again with ref "{ref}".'
+        return Recorded(note)
 
     def _is_question(self, operation: ChangeOperation) -> bool:
         return (operation.action, operation.entity) == ("create", self._layout.question.name)

@@ -11,11 +11,12 @@ from django.db import models
 from django.db.models import Q, QuerySet
 
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.chat.framing import truncate, untrusted
+from teachers_aid.chat.framing import truncate
 from teachers_aid.plan import to_json
 from teachers_aid.storable import storable
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.results import Found
 from teachers_aid.tools.tool import Tool
 
 MAX_LISTED = 20
@@ -59,7 +60,7 @@ class _Browser:
         self._catalog = desk.builder.catalog
         self._scoped = desk.builder.scoped
 
-    def overview(self, arguments: dict[str, Any]) -> str:
+    def overview(self, arguments: dict[str, Any]) -> Found:
         found: dict[str, Any] = {}
         more = []
         for entity in filter(self._scoped.may_view, self._catalog):
@@ -72,7 +73,7 @@ class _Browser:
         advice = "Use catalog_search or catalog_get."
         return _answer(found, f"There are {', '.join(more)}. {advice}" if more else "")
 
-    def search(self, arguments: dict[str, Any]) -> str:
+    def search(self, arguments: dict[str, Any]) -> Found:
         entity = self._catalog.get(arguments["entity"])
         kinds = models.CharField | models.TextField
         columns = [name for name, field in entity.fields.items() if isinstance(field, kinds)]
@@ -84,7 +85,7 @@ class _Browser:
         more = f"There are more than these {MAX_LISTED}. Search with more words."
         return _answer(found[:MAX_LISTED], more if len(found) > MAX_LISTED else "")
 
-    def get(self, arguments: dict[str, Any]) -> str:
+    def get(self, arguments: dict[str, Any]) -> Found:
         entity = self._catalog.get(arguments["entity"])
         row = self._scoped.get(entity, arguments["id"])
         found = {**_summary(entity, row), **entity.readable(row)}
@@ -133,6 +134,5 @@ def _summary(entity: Entity, row: Any) -> dict[str, Any]:
     return summary
 
 
-def _answer(found: Any, more: str) -> str:
-    framed = untrusted(json.dumps(found, ensure_ascii=False), "the site's catalog")
-    return f"{framed}\n[TRUNCATED: {more}]" if more else framed
+def _answer(found: Any, more: str) -> Found:
+    return Found(json.dumps(found, ensure_ascii=False), "the site's catalog", more=more)

@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any
 
 from teachers_aid.catalog.layout import QuestionLayout
-from teachers_aid.chat.framing import truncate, untrusted
+from teachers_aid.chat.framing import truncate
 from teachers_aid.errors import Refusal
 from teachers_aid.quality import PassageIndex
 from teachers_aid.reading import Passage
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.importing import Importer
+from teachers_aid.tools.results import Found, Recorded, ToolResult
 from teachers_aid.tools.tool import Tool
 
 PART_CHARS = 20_000
@@ -66,7 +67,7 @@ class _LongFiles:
             ),
         ]
 
-    def _search(self, arguments: dict[str, Any]) -> str:
+    def _search(self, arguments: dict[str, Any]) -> ToolResult:
         number = _pick(arguments, "file", len(self._documents), len(self._documents))
         document = self._documents[number]
 
@@ -75,29 +76,29 @@ class _LongFiles:
             return f"Part {part}, {passage.location}:\n{truncate(passage.text, _HIT_CHARS)}"
 
         hits = self._index(number).search(str(arguments["query"])[:500], _HITS)
-        return untrusted("\n\n".join(map(show, hits)), document.name) if hits else "No match."
+        return Found("\n\n".join(map(show, hits)), document.name) if hits else "No match."
 
-    def _read(self, arguments: dict[str, Any]) -> str:
+    def _read(self, arguments: dict[str, Any]) -> ToolResult:
         number = _pick(arguments, "file", len(self._documents), len(self._documents))
         document = self._documents[number]
         count = -(-len(document.text) // PART_CHARS)
         part = _pick(arguments, "part", count, 1)
         text = document.text[part * PART_CHARS : (part + 1) * PART_CHARS]
-        return f"Part {part + 1} of {count}.\n{untrusted(text, document.name)}"
+        return Found(text, document.name, f"Part {part + 1} of {count}.")
 
 
 def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:
     holder = f"{layout.holder.name}_id"
 
-    def run(arguments: dict[str, Any]) -> str:
+    def run(arguments: dict[str, Any]) -> ToolResult:
         sheet = desk.sheets[_pick(arguments, "sheet", len(desk.sheets), len(desk.sheets))]
         planned = {c for operation in desk.builder.plan.operations for c in operation.citations}
         if any((c.source, c.quote) == (sheet.name, sheet[0].prompt) for c in planned if sheet):
-            return "Recorded already: this sheet is in the plan."
+            return Recorded("This sheet is in the plan.", repeat=True)
         report = Importer(desk.builder, layout, sheet).into(arguments[holder])
         desk.notices += report.problems
         desk.builder.plan.needs_action += report.problems
-        return f"Recorded. {report}"
+        return Recorded(str(report))
 
     properties = {
         holder: schema.row_id(layout.holder.word),
@@ -109,4 +110,5 @@ def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:
         schema.arguments(properties, [holder]),
         run,
         desk.builder.scope,
+        proposes=True,
     )

@@ -20,8 +20,8 @@ from teachers_aid.tools.asking import question_tool
 from teachers_aid.tools.citing import cite
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
+from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
-from teachers_aid.vocabulary import tool_word
 
 
 def proposing_tools(desk: Desk) -> list[Tool]:
@@ -57,10 +57,9 @@ class _Proposer:
         if entity.name == "test":
             places = " or ".join(dict.fromkeys(outer.word for outer in entity.containers))
             description += f" It hangs on one {places}." if places else ""
-        name = f"propose_{tool_word(entity.word, entity.name)}"
         tool = proposing_tool(
             self._desk,
-            name,
+            schema.tool_name(entity),
             description,
             properties,
             [column for column in required if column in properties],
@@ -102,7 +101,7 @@ class _Proposer:
         outer = (group.target for group in entity.groups if Joint.between(group.target, entity))
         return {f"{container.name}_id": container for container in outer}
 
-    def _create_named(self, entity: Entity, call: Call) -> str:
+    def _create_named(self, entity: Entity, call: Call) -> Recorded:
         values = _decoded(entity, call.arguments)
         joined = {outer: values.pop(n) for n, outer in self._joined(entity).items() if n in values}
         places = [column for column in entity.parents if column not in entity.defaults]
@@ -115,12 +114,12 @@ class _Proposer:
             item = placed_in(entity, values, ref, joined)
         return self._add(call, item, ref_of=entity.name)
 
-    def _create(self, call: Call) -> str:
+    def _create(self, call: Call) -> Recorded:
         entity = self._catalog.get(call.arguments["entity"])
         ref = call.ref or self._builder.new_ref(entity)
         return self._add(call, [ChangeOperation.create(entity.name, _values(entity, call), ref)])
 
-    def _update(self, call: Call) -> str:
+    def _update(self, call: Call) -> Recorded:
         entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
         values = _values(entity, call)
         if not values:
@@ -129,17 +128,17 @@ class _Proposer:
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):
                 self._amend(creator, {entity.column_names.get(k, k): v for k, v in values.items()})
-                return f'Recorded: the proposed {entity.word} "{id}" now has these values.'
+                return Recorded(f'the proposed {entity.word} "{id}" now has these values.')
         return self._add(call, [ChangeOperation.update(entity.name, id, values)])
 
-    def _delete(self, call: Call) -> str:
+    def _delete(self, call: Call) -> Recorded:
         entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
         if creator := self._creator(entity, id):
             count = len(self._builder.drop(creator.key))
-            return f"Recorded: it is out of the plan, with what needed it ({count} operations)."
+            return Recorded(f"it is out of the plan, with what needed it ({count} operations).")
         return self._add(call, [ChangeOperation.delete(entity.name, id)])
 
-    def _attach(self, call: Call) -> str:
+    def _attach(self, call: Call) -> Recorded:
         entity = self._catalog.get(call.arguments["entity"])
         id, relation, target = (call.arguments[name] for name in ("id", "relation", "target"))
         values = _values(entity, call)
@@ -147,17 +146,19 @@ class _Proposer:
             call, [ChangeOperation.attach(entity.name, id, str(relation), target, values)]
         )
 
-    def _detach(self, call: Call) -> str:
+    def _detach(self, call: Call) -> Recorded:
         entity = self._catalog.get(call.arguments["entity"])
         id, relation, target = (call.arguments[name] for name in ("id", "relation", "target"))
         link = ("attach", entity.name, str(id), relation, str(target))
         for op in self._builder.plan.operations:
             if (op.action, op.entity, str(op.id), op.relation, str(op.target)) == link:
                 self._builder.drop(op.key)
-                return "Recorded: that link is out of the plan."
+                return Recorded("that link is out of the plan.")
         return self._add(call, [ChangeOperation.detach(entity.name, id, str(relation), target)])
 
-    def _add(self, call: Call, item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
+    def _add(
+        self, call: Call, item: Sequence[ChangeOperation], ref_of: str | None = None
+    ) -> Recorded:
         lead, sources = item[0], self._desk.sources
         body = lead.attributes.get(self._catalog.get(lead.entity).roles.get("body", ""))
         if sources and isinstance(body, str):

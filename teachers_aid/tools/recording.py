@@ -14,6 +14,7 @@ from teachers_aid.plan import ChangeOperation
 from teachers_aid.storable import storable
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
 
 
@@ -39,19 +40,18 @@ def proposing_tool(
     description: str,
     properties: dict[str, schema.Schema],
     required: Sequence[str],
-    handler: Callable[[Call], str],
+    handler: Callable[[Call], Recorded],
 ) -> Tool:
     # A host's field that is called "quote" or "reason" keeps its name.
     notes = {note: kind for note, kind in schema.NOTES.items() if note not in properties}
 
-    def run(arguments: dict[str, Any]) -> str:
+    def run(arguments: dict[str, Any]) -> Recorded:
         call = json.dumps([name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(call.encode()).hexdigest()[:12]
         operations = desk.builder.plan.operations
         if earlier := [at for at, op in enumerate(operations) if op.key.startswith(key)]:
             if not _is_superseded(operations[earlier[-1]], operations[earlier[-1] + 1 :]):
-                how = _how_to_refer(operations[earlier[-1]])
-                return f"Recorded already, so nothing was added.{how}"
+                return Recorded(_how_to_refer(operations[earlier[-1]]).strip(), repeat=True)
             key = f"{key}-{len(earlier)}"
         said = dict.fromkeys(schema.NOTES, "")
         for note in notes:
@@ -63,13 +63,13 @@ def proposing_tool(
         return handler(Call(key, arguments, ref, said["reason"], said["quote"]))
 
     parameters = schema.arguments(properties | notes, required)
-    return Tool(name, description, parameters, run, desk.builder.scope)
+    return Tool(name, description, parameters, run, desk.builder.scope, proposes=True)
 
 
-def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
+def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> Recorded:
     """Names no stored row by its words, which would reach the model outside a frame."""
     lead = next((operation for operation in item if operation.entity == ref_of), item[0])
-    answer = f"Recorded: {lead.action} {get_catalog().get(lead.entity).word}.{_how_to_refer(lead)}"
+    answer = f"{lead.action} {get_catalog().get(lead.entity).word}.{_how_to_refer(lead)}"
     if lead.action == "update" and not lead.attributes:
         answer += " It changes nothing: only a person can publish or unpublish."
     if lead.cascade:
@@ -78,7 +78,7 @@ def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> str:
         answer += " Learners can see this, so the reviewer must confirm it."
     if lead.learner_records:
         answer += f" {lead.learner_records} learner records refer to it."
-    return answer
+    return Recorded(answer)
 
 
 def _is_superseded(update: ChangeOperation, later: Sequence[ChangeOperation]) -> bool:

@@ -9,6 +9,7 @@ from django.db import models
 
 from teachers_aid.catalog import Entity
 from teachers_aid.plan import to_json
+from teachers_aid.vocabulary import tool_word
 
 Schema = dict[str, Any]
 
@@ -22,6 +23,11 @@ _TYPES: tuple[tuple[Any, str, str], ...] = (
     (models.JSONField, "string", "A JSON value."),
 )
 _FORMATS = {"html": "Markdown or HTML.", "markdown": "Markdown.", "text": "Plain text."}
+
+
+def tool_name(entity: Entity) -> str:
+    """Of the tool that proposes a new row of this entity, in the host's word for it."""
+    return f"propose_{tool_word(entity.word, entity.name)}"
 
 
 def arguments(properties: Mapping[str, Schema], required: Iterable[str] = ()) -> Schema:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from asgiref.sync import sync_to_async
+
 from teachers_aid.catalog import WriteBlocked, get_catalog, read_only
 from teachers_aid.chat import ToolDefinition
-from teachers_aid.chat.framing import clean, truncate, untrusted
 from teachers_aid.conf import suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.scope import Scope
-from teachers_aid.storable import storable
+from teachers_aid.tools.results import Refused, ToolResult
 from teachers_aid.validation.values import MAX_NESTING
-
-_MAX_REFUSAL_CHARS = 3_000
 
 
 @dataclass(frozen=True)
@@ -24,25 +23,37 @@ class Tool:
     description: str
     parameters: dict[str, Any]
     # Gets arguments that the schema names, and raises Refusal to say what would be right.
-    handler: Callable[[dict[str, Any]], str] = field(repr=False)
-    scope: Scope = field(repr=False)
+    handler: Callable[[Any], ToolResult] = field(repr=False)
+    # The handler runs in this scope's tenant, and cannot write. With None it gets the arguments
+    # as they came and no guard: that is for a door that stores its record around another tool.
+    scope: Scope | None = field(repr=False)
     # Draft flags: the app forces them, so a model that sets one is neither obeyed nor refused.
     ignored: frozenset[str] = frozenset()
+    # Whether it can add to the plan.
+    proposes: bool = False
 
     @property
     def definition(self) -> ToolDefinition:
         return ToolDefinition(self.name, self.description, self.parameters)
 
-    def run(self, arguments: Mapping[str, Any]) -> str:
+    def call(self, arguments: Mapping[str, Any]) -> ToolResult:
         try:
+            if self.scope is None:
+                return self.handler(arguments)
             accepted = self._accept(arguments)
             with self.scope.tenant_context(), read_only(get_catalog().database):
                 return self.handler(accepted)
         except WriteBlocked as blocked:
-            return refused(str(blocked))
+            return Refused(str(blocked))
         except Refusal as refusal:
-            quoted = f"\n{untrusted(refusal.quoted, 'the site')}" if refusal.quoted else ""
-            return refused(refusal.message) + quoted
+            return Refused(refusal.message, refusal.quoted)
+
+    def run(self, arguments: Mapping[str, Any]) -> str:
+        """The answer as a model gets it."""
+        return str(self.call(arguments))
+
+    async def arun(self, arguments: Mapping[str, Any]) -> str:
+        return await sync_to_async(self.run)(arguments)
 
     def _accept(self, arguments: Any) -> dict[str, Any]:
         if not isinstance(arguments, Mapping) or _is_too_deep(arguments):
@@ -67,9 +78,8 @@ class Tool:
         return accepted
 
 
-def refused(message: str) -> str:
-    # A refusal may repeat a value that came out of a file.
-    return f"Refused: {truncate(clean(storable(message)), _MAX_REFUSAL_CHARS)}"
+def unknown_tool(name: Any, known: Iterable[str]) -> Refused:
+    return Refused(f"there is no tool {name!r}. {suggest(str(name), known)}")
 
 
 def _is_too_deep(value: Any, depth: int = 0) -> bool:

@@ -24,10 +24,9 @@ from teachers_aid.quality import QuestionIndex, check_rewrite
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
-from teachers_aid.tools import Tool, schema
+from teachers_aid.tools import Recorded, Tool, schema
 from teachers_aid.tools.citing import Sources
 from teachers_aid.validation.values import clean_value
-from teachers_aid.vocabulary import tool_word
 
 
 @dataclass(frozen=True)
@@ -104,8 +103,7 @@ class SectionWriter:
         outcome.finished = turn.finished
         if turn.finished and (missing := self._missing()):
             cause = turn.trouble or f"The model ended without writing {missing}."
-            answers = (message.content for message in reversed(turn.messages))
-            refusal = next((text for text in answers if text.startswith("Refused")), "")
+            refusal = f"Refused: {turn.refusal.message}" if turn.refusal else ""
             outcome.failure = storable(cause if turn.error else f"{cause} {refusal}".strip())
         return outcome
 
@@ -153,7 +151,7 @@ class SectionWriter:
 
     def _tool(self, entity: Entity, fields: Any, required: list[str], handler: Any) -> Tool:
         return Tool(
-            f"propose_{tool_word(entity.word, entity.name)}",
+            schema.tool_name(entity),
             f"Propose a {entity.word} for this section.",
             schema.arguments(schema.NOTES | fields, required),
             handler,
@@ -169,13 +167,13 @@ class SectionWriter:
         awaited = any(each.rewrite_asked == step for each in questions)
         return not (self._wants_lesson() or awaited or len(questions) < self.task.questions)
 
-    def _take_lesson(self, arguments: dict[str, Any]) -> str:
+    def _take_lesson(self, arguments: dict[str, Any]) -> Recorded:
         assert self._lessons
         content = self._lessons.content
         values = {name: value for name, value in arguments.items() if name in content.fields}
         if self.outcome.lesson is not None:
             if values == self.outcome.lesson:
-                return "Recorded already, so nothing was added."
+                return Recorded(repeat=True)
             raise Refusal("this section already has its lesson.")
         for column, value in values.items():
             clean_value(content, column, value)
@@ -185,9 +183,9 @@ class SectionWriter:
         self.outcome.lesson = values
         self.outcome.lesson_flags = as_flags(check_rewrite(self.task.text, body))
         self.outcome.lesson_reason = storable(str(arguments.get("reason", "")))
-        return "Recorded."
+        return Recorded()
 
-    def _take_question(self, arguments: dict[str, Any]) -> str:
+    def _take_question(self, arguments: dict[str, Any]) -> Recorded:
         assert self._questions
         types = list(self._questions.question.question_types)
         question = Question.from_arguments(arguments, types).ordered(0)
@@ -211,12 +209,12 @@ class SectionWriter:
         new = WrittenQuestion(question=question, citations=citations, flags=flags, reason=reason)
         if old:
             written[written.index(old)] = new
-            return "Recorded."
+            return Recorded()
         written.append(new)
         if flaws := " ".join(flag.message for flag in flags):
             new.rewrite_asked = step
-            return f"Recorded, but it is flawed. {flaws} Call again, once, with it rewritten."
-        return "Recorded."
+            return Recorded(f"it is flawed. {flaws} Call again, once, with it rewritten.")
+        return Recorded()
 
     def _rewritten_by(self, question: Question, step: int) -> WrittenQuestion | None:
         """The flawed question of the step before that this one takes the place of."""

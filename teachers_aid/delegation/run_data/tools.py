@@ -9,14 +9,14 @@ from functools import partial
 from typing import Any
 
 from teachers_aid.catalog import WriteBlocked
-from teachers_aid.chat.framing import truncate, untrusted
+from teachers_aid.chat.framing import truncate
 from teachers_aid.conf import suggest
 from teachers_aid.delegation.run_data.store import RunDataStore, RunKind, RunRecord, get_store
 from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.plan import to_json
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
-from teachers_aid.tools import Tool, schema
+from teachers_aid.tools import Found, Tool, schema
 
 logger = logging.getLogger("teachers_aid")
 
@@ -65,23 +65,22 @@ class _Reader:
         self._scope = scope
         self.kinds = {kind.name: kind for kind in store.kinds()}
 
-    def find(self, arguments: dict[str, Any]) -> str:
+    def find(self, arguments: dict[str, Any]) -> Found:
         kind, page = self._permitted(arguments["kind"]), _page(arguments.get("page", 1))
         where = _where(kind, arguments.get("where", {}))
         offset = (page - 1) * PAGE_SIZE
         records = self._store.find(self._scope, kind.name, where, offset, PAGE_SIZE + 1)
         advice = f"Use {RUN_DATA_TOOLS[1]}."
         lines = [_show(record, MAX_LISTED_CHARS, advice) for record in records[:PAGE_SIZE]]
-        framed = untrusted("\n".join(lines) or "There are none.", f"run data: {kind.name}")
-        more = f"\n[TRUNCATED: There are more. Ask for page {page + 1}.]"
-        return framed + more if len(records) > PAGE_SIZE else framed
+        more = f"There are more. Ask for page {page + 1}." if len(records) > PAGE_SIZE else ""
+        return Found("\n".join(lines) or "There are none.", f"run data: {kind.name}", more=more)
 
-    def get(self, arguments: dict[str, Any]) -> str:
+    def get(self, arguments: dict[str, Any]) -> Found:
         kind = self._permitted(arguments["kind"])
         record = self._store.get(self._scope, kind.name, _text(arguments["id"], "id"))
         if record is None:
             raise Refusal(_NOT_FOUND)
-        return untrusted(_show(record, MAX_RECORD_CHARS), f"run data: {kind.name}")
+        return Found(_show(record, MAX_RECORD_CHARS), f"run data: {kind.name}")
 
     def _permitted(self, name: Any) -> RunKind:
         kind = self.kinds.get(str(name))
@@ -90,7 +89,7 @@ class _Reader:
         return kind
 
 
-def _discreetly(read: Callable[[dict[str, Any]], str], arguments: dict[str, Any]) -> str:
+def _discreetly(read: Callable[[dict[str, Any]], Found], arguments: dict[str, Any]) -> Found:
     try:
         return read(arguments)
     except (Refusal, WriteBlocked):
