@@ -17,11 +17,11 @@ from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import Review
+from teachers_aid.proposals.wording import explain
 from teachers_aid.runs import jobs
 from teachers_aid.runs.lease import Lease, LeaseLost
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable, storable_json
-from teachers_aid.web.wording import explain
 
 logger = logging.getLogger("teachers_aid")
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from django import template
 
-from teachers_aid.web import rendering, wording
+from teachers_aid.proposals import wording
+from teachers_aid.proposals.presenter import rendering
 
 register = template.Library()
 register.filter("word", wording.word)

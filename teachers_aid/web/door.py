@@ -34,9 +34,9 @@ from teachers_aid.errors import (
 )
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals.review import Overtaken
+from teachers_aid.proposals.wording import explain
 from teachers_aid.runs.control import TooManyRuns
 from teachers_aid.scope import Scope
-from teachers_aid.web.wording import explain
 
 logger = logging.getLogger("teachers_aid")
 

@@ -11,7 +11,6 @@ from django import forms
 from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from pydantic_core import from_json
 
 from teachers_aid.catalog import ScopedRows
@@ -19,15 +18,9 @@ from teachers_aid.course.question import MAX_OPTIONS, Question, infer_type
 from teachers_aid.plan import to_json
 from teachers_aid.proposals.review.edits import ItemEditor, title_column, titled_part
 from teachers_aid.proposals.review.questions import values_after
+from teachers_aid.proposals.wording import QUESTION_TYPES, word
 from teachers_aid.web.start_form import TextField
-from teachers_aid.web.wording import word
 
-QUESTION_TYPES = {
-    "multiple_choice": gettext_lazy("One right answer"),
-    "multiple_select": gettext_lazy("Several right answers"),
-    "true_false": gettext_lazy("True or false"),
-    "short_answer": gettext_lazy("Typed answer"),
-}
 _SPARE_ANSWERS = 2
 _MAX_LOOKUPS = 500
 

@@ -20,10 +20,10 @@ from teachers_aid.errors import ReadError, Refusal
 from teachers_aid.models import CourseSource
 from teachers_aid.models.workspace import Run, Upload
 from teachers_aid.plan import to_json
+from teachers_aid.proposals.wording import word
 from teachers_aid.reading import AttachmentPipeline
 from teachers_aid.reading.questions import find_questions
 from teachers_aid.scope import Scope
-from teachers_aid.web.wording import word
 
 Kind = Run.Kind
 MAX_BRIEF_CHARS = 10_000

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from teachers_aid.web.views import chat, items, outline, review, runs, start, verdicts
+from teachers_aid.web.views import approval, chat, items, outline, review, runs, start
 
 app_name = "teachers_aid"
 urlpatterns = [
@@ -21,9 +21,9 @@ urlpatterns = [
     path("proposals/<int:id>/drop/", items.drop, name="drop"),
     path("proposals/<int:id>/edit/", items.edit, name="edit"),
     path("proposals/<int:id>/rewrite/", items.rewrite, name="rewrite"),
-    path("proposals/<int:id>/submit/", verdicts.submit, name="submit"),
-    path("proposals/<int:id>/approve/", verdicts.approve, name="approve"),
-    path("proposals/<int:id>/apply/", verdicts.apply, name="apply"),
-    path("proposals/<int:id>/reject/", verdicts.reject, name="reject"),
-    path("proposals/<int:id>/undo/", verdicts.undo, name="undo"),
+    path("proposals/<int:id>/submit/", approval.submit, name="submit"),
+    path("proposals/<int:id>/approve/", approval.approve, name="approve"),
+    path("proposals/<int:id>/apply/", approval.apply, name="apply"),
+    path("proposals/<int:id>/reject/", approval.reject, name="reject"),
+    path("proposals/<int:id>/undo/", approval.undo, name="undo"),
 ]

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teachers_aid.web.diff import word_diff
-from teachers_aid.web.rendering import readable, rich
+from teachers_aid.proposals.presenter.diff import word_diff
+from teachers_aid.proposals.presenter.rendering import readable, rich
 
 texts = st.lists(st.sampled_from(["a", "bb", " ", " ", ". ", "\n", "<b>", "&"]), max_size=30).map(
     "".join

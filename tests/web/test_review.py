@@ -139,7 +139,7 @@ def test_an_undo_is_reviewed_as_an_outline_and_cannot_be_edited(api, review):
     assert not school.Course.objects.exists()
 
 
-def test_signals_follow_each_verdict(api, django_capture_on_commit_callbacks):
+def test_signals_follow_each_step(api, django_capture_on_commit_callbacks):
     heard = []
 
     def listen(signal, proposal, **sent):

@@ -12,10 +12,10 @@ from teachers_aid.models import Proposal
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Conversation, Run, Upload
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.runs import control
 from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import FAILURES, Visit, door, url, valid
-from teachers_aid.web.review.sheet import Sheet
 from teachers_aid.web.start_form import MessageForm
 from teachers_aid.web.views.answers import own, proposal_json, run_json, run_url
 
@@ -60,7 +60,7 @@ def _page(
     turns = list(talk.runs.defer("messages").prefetch_related(names))
     plans = list(Proposal.objects.filter(pk__in=talk.runs.values("proposal")))
     growing = next((plan for plan in plans if plan.status == Proposal.Status.DRAFTING), None)
-    items = Sheet(Proposals(visit.scope), growing).items if growing else []
+    items = PresentedPlan(Proposals(visit.scope), growing).items if growing else []
     context = {
         "conversation": talk,
         "turns": turns,

@@ -12,16 +12,16 @@ from django.utils.translation import gettext_lazy
 from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import Refusal
 from teachers_aid.models.workspace import Run
+from teachers_aid.proposals.presenter.cards import Cards
+from teachers_aid.proposals.presenter.plan import tally
 from teachers_aid.proposals.review import Decided, Overtaken, Review
 from teachers_aid.proposals.review.edits import can_edit, can_rewrite
 from teachers_aid.runs import control
 from teachers_aid.web.door import EITHER, FAILURES, Visit, door, url, valid
 from teachers_aid.web.edit_form import EditForm
-from teachers_aid.web.review.cards import Cards
-from teachers_aid.web.review.sheet import tally
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.views.answers import item_url, run_json
-from teachers_aid.web.views.review import sheet_for
+from teachers_aid.web.views.review import presented
 
 
 class ItemForm(forms.Form):
@@ -110,11 +110,11 @@ def _decided(visit: Visit, decided: Decided) -> HttpResponse:
 def _item_context(
     visit: Visit, id: int, key: str, version: int, error: Exception | None
 ) -> dict[str, Any]:
-    sheet, asked = sheet_for(visit, id), visit.posted or visit.request.GET
+    plan, asked = presented(visit, id), visit.posted or visit.request.GET
     is_overtaken = isinstance(error, Overtaken)
     return {
-        "proposal": sheet.proposal,
-        "card": next(iter(Cards(sheet, [item for item in sheet.items if item.key == key]))),
+        "proposal": plan.proposal,
+        "card": next(iter(Cards(plan, [item for item in plan.items if item.key == key]))),
         # Only a reviewer who has been told of a change gets the new version.
         "version": asked.get("version", version) if error and not is_overtaken else version,
         "is_overtaken": is_overtaken,

@@ -13,13 +13,13 @@ from teachers_aid.errors import NotFound
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.presenter import site
+from teachers_aid.proposals.presenter.cards import Cards, card_json
+from teachers_aid.proposals.presenter.items import Item
+from teachers_aid.proposals.presenter.plan import MARKS, PresentedPlan
+from teachers_aid.proposals.presenter.strips import strips
 from teachers_aid.proposals.review import OPEN_TO_REVIEW, find_lead
 from teachers_aid.web.door import EITHER, Visit, door, url
-from teachers_aid.web.review import site
-from teachers_aid.web.review.cards import Cards, card_json
-from teachers_aid.web.review.coverage import strips
-from teachers_aid.web.review.items import Item
-from teachers_aid.web.review.sheet import MARKS, Sheet
 from teachers_aid.web.views.answers import proposal_json
 
 Decision, Status = ProposedOperation.Decision, Proposal.Status
@@ -44,45 +44,45 @@ def proposals(visit: Visit) -> HttpResponse:
 
 @door(*EITHER)
 def review(visit: Visit, id: int) -> HttpResponse:
-    sheet, query = sheet_for(visit, id), visit.request.GET
-    proposal = sheet.proposal
+    plan, query = presented(visit, id), visit.request.GET
+    proposal = plan.proposal
     show = query.get("show", "") if query.get("show") in (*MARKS, *Decision.values) else ""
-    listed = sheet.marked(show) if show else sheet.items
+    listed = plan.marked(show) if show else plan.items
     page = _page_of(listed, query)
-    cards = list(Cards(sheet, list(page)))
+    cards = list(Cards(plan, list(page)))
     runs = list(proposal.runs.defer("messages"))
     made = next((run for run in runs if run.kind != Run.Kind.REWRITE), None)
     own = [run for run in runs if run.author_key == visit.scope.user_key]
     context: dict[str, Any] = {
-        "sheet": sheet,
+        "plan": plan,
         "proposal": proposal,
         "page": page,
         # Decisions shorten a filtered list, so the next page's number would skip items.
         "next_item": listed[page.end_index()] if page.has_next() else None,
         "cards": cards,
         "show": show,
-        "filters": _filters(sheet, show),
-        "contents": _contents(sheet, page),
-        "strips": strips(sheet),
+        "filters": _filters(plan, show),
+        "contents": _contents(plan, page),
+        "strips": strips(plan),
         "notices": made.notices if made and not made.conversation_id else [],
         "conversation_id": made.conversation_id if made and made in own else None,
         "is_author": proposal.author_key == visit.scope.user_key,
         "rewrites": {run.options["item"]: run for run in own if run.kind == Run.Kind.REWRITE},
         "unpublished": [],
     }
-    if sheet.is_applied:
-        context |= _outcome(visit, sheet)
+    if plan.is_applied:
+        context |= _outcome(visit, plan)
 
     def json() -> dict[str, Any]:
         return proposal_json(proposal) | {
-            "digest": sheet.digest,
-            "counts": sheet.counts,
-            "objections": sheet.objections,
+            "digest": plan.digest,
+            "counts": plan.counts,
+            "objections": plan.objections,
             "needs_action": proposal.needs_action,
             "notices": context["notices"],
             "coverage": proposal.coverage,
             "unpublished": [item.key for item in context["unpublished"]],
-            "history": sheet.history(),
+            "history": plan.history(),
             "items": [card_json(card) for card in cards],
             "pages": page.paginator.num_pages,
         }
@@ -92,15 +92,15 @@ def review(visit: Visit, id: int) -> HttpResponse:
 
 @door(*EITHER)
 def record(visit: Visit, id: int) -> HttpResponse:
-    sheet = sheet_for(visit, id)
-    cards = list(Cards(sheet, sheet.kept))
-    context = {"sheet": sheet, "proposal": sheet.proposal, "cards": cards, "strips": strips(sheet)}
+    plan = presented(visit, id)
+    cards = list(Cards(plan, plan.kept))
+    context = {"plan": plan, "proposal": plan.proposal, "cards": cards, "strips": strips(plan)}
     return visit.show(
         "record.html",
-        context | {"dropped": sheet.marked(Decision.DROPPED)},
+        context | {"dropped": plan.marked(Decision.DROPPED)},
         lambda: (
-            proposal_json(sheet.proposal)
-            | {"history": sheet.history(), "items": [card_json(card) for card in cards]}
+            proposal_json(plan.proposal)
+            | {"history": plan.history(), "items": [card_json(card) for card in cards]}
         ),
     )
 
@@ -117,9 +117,9 @@ def row(visit: Visit, id: int) -> HttpResponse:
     raise NotFound(_("This has no page on the site, or it has since been deleted."))
 
 
-def sheet_for(visit: Visit, id: int) -> Sheet:
+def presented(visit: Visit, id: int) -> PresentedPlan:
     proposals = Proposals(visit.scope, check_permissions=True)
-    return Sheet(proposals, proposals.find(id))
+    return PresentedPlan(proposals, proposals.find(id))
 
 
 def _page_of(items: list[Item], query: Any) -> Page[Item]:
@@ -129,31 +129,31 @@ def _page_of(items: list[Item], query: Any) -> Page[Item]:
     return Paginator(items, ITEMS_PER_PAGE).get_page(number)
 
 
-def _filters(sheet: Sheet, show: str) -> list[dict[str, Any]]:
-    decisions = (Decision.OPEN, Decision.DROPPED) if sheet.is_open else (Decision.DROPPED,)
+def _filters(plan: PresentedPlan, show: str) -> list[dict[str, Any]]:
+    decisions = (Decision.OPEN, Decision.DROPPED) if plan.is_open else (Decision.DROPPED,)
     labels = MARKS | {decision.value: decision.label for decision in decisions}
     return [
-        {"name": name, "label": label, "count": sheet.counts[name]}
+        {"name": name, "label": label, "count": plan.counts[name]}
         for name, label in labels.items()
-        if sheet.counts[name] or name == show or (sheet.is_open and name not in MARKS)
+        if plan.counts[name] or name == show or (plan.is_open and name not in MARKS)
     ]
 
 
-def _contents(sheet: Sheet, page: Page[Item]) -> list[tuple[Item, str]]:
+def _contents(plan: PresentedPlan, page: Page[Item]) -> list[tuple[Item, str]]:
     """Each larger item with the address of the page that shows it, or none if this one does."""
-    here, address = set(page), url("review", sheet.proposal.pk)
-    has_only_details = all(item.is_detail for item in sheet.items)
+    here, address = set(page), url("review", plan.proposal.pk)
+    has_only_details = all(item.is_detail for item in plan.items)
     return [
         (item, "" if item in here else f"{address}?page={index // ITEMS_PER_PAGE + 1}")
-        for index, item in enumerate(sheet.items)
+        for index, item in enumerate(plan.items)
         if has_only_details or not item.is_detail
     ]
 
 
-def _outcome(visit: Visit, sheet: Sheet) -> dict[str, Any]:
+def _outcome(visit: Visit, plan: PresentedPlan) -> dict[str, Any]:
     linked = [entity.name for entity in get_catalog() if site.has_page(entity, visit.scope)]
     return {
         "linked": linked,
-        "unpublished": site.SiteRows(sheet.proposal).unpublished(sheet.kept),
-        "undone_by": sheet.proposal.undone_by.exclude(status=Status.REJECTED).first(),
+        "unpublished": site.SiteRows(plan.proposal).unpublished(plan.kept),
+        "undone_by": plan.proposal.undone_by.exclude(status=Status.REJECTED).first(),
     }

@@ -16,10 +16,10 @@ from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.presenter.items import Item, as_outline, group
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
 from teachers_aid.proposals.review.edits import may_view
-from teachers_aid.web.review.items import Item, as_outline, group
-from teachers_aid.web.wording import counted, explain, word
+from teachers_aid.proposals.wording import counted, explain, word
 
 Decision = ProposedOperation.Decision
 MARKS = {
@@ -52,7 +52,7 @@ _EVENTS = {
 }
 
 
-class Sheet:
+class PresentedPlan:
     """It takes the same number of queries for a plan of any length."""
 
     def __init__(self, proposals: Proposals, proposal: Proposal) -> None:

@@ -10,6 +10,12 @@ from django.utils.translation import gettext_lazy, ngettext_lazy
 from teachers_aid.conf import get_config
 from teachers_aid.errors import NotFound, Refusal
 
+QUESTION_TYPES = {
+    "multiple_choice": gettext_lazy("One right answer"),
+    "multiple_select": gettext_lazy("Several right answers"),
+    "true_false": gettext_lazy("True or false"),
+    "short_answer": gettext_lazy("Typed answer"),
+}
 _USUAL = {
     "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
     "course": (gettext_lazy("course"), ngettext_lazy("%d course", "%d courses")),

@@ -14,17 +14,16 @@ from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.course.question_rows import read_question
 from teachers_aid.plan import ChangeOperation, Citation
+from teachers_aid.proposals.presenter import rendering
+from teachers_aid.proposals.presenter.items import Item, address
+from teachers_aid.proposals.presenter.plan import MARKS, PresentedPlan
+from teachers_aid.proposals.presenter.site import SiteRows
+from teachers_aid.proposals.presenter.values import Shown, Values, placed
 from teachers_aid.proposals.review.edits import can_edit, can_rewrite, question_layout
 from teachers_aid.proposals.review.questions import Answer, answers_of, is_answer, values_after
 from teachers_aid.proposals.review.sources import ProposalSources
+from teachers_aid.proposals.wording import QUESTION_TYPES, word
 from teachers_aid.tools.citing import UNCITED
-from teachers_aid.web import rendering
-from teachers_aid.web.edit_form import QUESTION_TYPES
-from teachers_aid.web.review.items import Item, address
-from teachers_aid.web.review.sheet import MARKS, Sheet
-from teachers_aid.web.review.site import SiteRows
-from teachers_aid.web.review.values import Shown, Values, placed
-from teachers_aid.web.wording import word
 
 # How much of the source is shown around a quote, and after the opening of a lesson's section.
 _AROUND_CHARS = 150
@@ -83,17 +82,17 @@ class Card:
 
 
 class Cards:
-    def __init__(self, sheet: Sheet, items: Sequence[Item]) -> None:
+    def __init__(self, plan: PresentedPlan, items: Sequence[Item]) -> None:
         self._catalog = get_catalog()
         self._items = items
         self._here = set(items)
-        self._is_undo = sheet.proposal.undoes_id is not None
-        self._sources = ProposalSources(sheet.proposal)
-        site = SiteRows(sheet.proposal)
+        self._is_undo = plan.proposal.undoes_id is not None
+        self._sources = ProposalSources(plan.proposal)
+        site = SiteRows(plan.proposal)
         self._options = site.options(items)
         self._names = site.labels(items) | {
             address(operation.entity, f"${operation.ref}"): item.title
-            for item in sheet.items
+            for item in plan.items
             for operation in item.operations
             if operation.ref
         }

@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import Entity
 from teachers_aid.plan import ChangeOperation, to_json
-from teachers_aid.web import rendering
-from teachers_aid.web.diff import word_diff
-from teachers_aid.web.review.items import Address, address
-from teachers_aid.web.wording import word
+from teachers_aid.proposals.presenter import rendering
+from teachers_aid.proposals.presenter.diff import word_diff
+from teachers_aid.proposals.presenter.items import Address, address
+from teachers_aid.proposals.wording import word
 
 _SHORT_CHARS = 60
 

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.agent.coverage import Coverage, LeftPicture, SectionCoverage
-from teachers_aid.web.review.sheet import Sheet
+from teachers_aid.proposals.presenter.plan import PresentedPlan
 
 FATES = {
     "used": _("Used"),
@@ -49,11 +49,11 @@ class Strip:
         return [(fate, label) for fate, label in FATES.items() if fate in present]
 
 
-def strips(sheet: Sheet) -> list[Strip]:
-    if not sheet.proposal.coverage:
+def strips(plan: PresentedPlan) -> list[Strip]:
+    if not plan.proposal.coverage:
         return []
-    coverage = Coverage.from_dict(sheet.proposal.coverage)
-    dropped = {item.key for item in sheet.items if item.is_dropped}
+    coverage = Coverage.from_dict(plan.proposal.coverage)
+    dropped = {item.key for item in plan.items if item.is_dropped}
     files = defaultdict(list)
     for section in coverage.counted:
         files[section.source].append(section)

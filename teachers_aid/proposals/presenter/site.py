@@ -16,10 +16,10 @@ from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal
 from teachers_aid.plan import is_reference
+from teachers_aid.proposals.presenter.items import Address, Item
 from teachers_aid.proposals.review.questions import StoredOptions, stored_options, values_after
 from teachers_aid.scope import Scope
 from teachers_aid.validation.projection import in_batches
-from teachers_aid.web.review.items import Address, Item
 
 
 class SiteRows:

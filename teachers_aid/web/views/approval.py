@@ -15,13 +15,13 @@ from teachers_aid.models.workspace import Conversation
 from teachers_aid.plan import to_json
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.permissions import missing_permissions
+from teachers_aid.proposals.presenter.items import removes
 from teachers_aid.proposals.review import Overtaken, Review
 from teachers_aid.runs import control
 from teachers_aid.web.door import EITHER, Visit, door, url, valid
-from teachers_aid.web.review.items import removes
 from teachers_aid.web.start_form import TextField
 from teachers_aid.web.views.answers import proposal_json
-from teachers_aid.web.views.review import sheet_for
+from teachers_aid.web.views.review import presented
 
 
 class ApplyForm(forms.Form):
@@ -83,22 +83,22 @@ def undo(visit: Visit, id: int) -> HttpResponse:
 
 
 def _confirmation(visit: Visit, id: int) -> HttpResponse:
-    sheet = sheet_for(visit, id)
-    proposal = sheet.proposal
-    if not sheet.is_open:
+    plan = presented(visit, id)
+    proposal = plan.proposal
+    if not plan.is_open:
         return _answer(visit, proposal)
     if visit.request.GET.get("version", str(proposal.version)) != str(proposal.version):
         raise Overtaken(proposal)
-    operations = (operation for item in sheet.kept for operation in item.operations)
+    operations = (operation for item in plan.kept for operation in item.operations)
     missing = missing_permissions(visit.scope, operations)
     context = {
-        "sheet": sheet,
+        "plan": plan,
         "proposal": proposal,
-        "live": sheet.described(lambda operation: operation.live),
-        "deletes": sheet.described(removes),
+        "live": plan.described(lambda operation: operation.live),
+        "deletes": plan.described(removes),
         "missing": missing,
     }
-    answer = {"digest": sheet.digest, "counts": sheet.counts, "missing_permissions": missing}
+    answer = {"digest": plan.digest, "counts": plan.counts, "missing_permissions": missing}
     return visit.show("approve.html", context, lambda: proposal_json(proposal) | answer)
 
 

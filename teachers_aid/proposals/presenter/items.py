@@ -15,8 +15,8 @@ from teachers_aid.models import ProposedOperation
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.proposals.review.edits import question_layout, titled_part
 from teachers_aid.proposals.review.questions import is_answer, values_after
+from teachers_aid.proposals.wording import word
 from teachers_aid.tools.citing import UNCITED
-from teachers_aid.web.wording import word
 
 # An entity's name, and a row's id as text or its "$ref".
 Address = tuple[str, str]

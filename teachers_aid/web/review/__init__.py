@@ -1,1 +1,0 @@
-"""A proposal as a reviewer reads it."""
