@@ -1,4 +1,6 @@
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from django.apps import AppConfig
 from django.core import checks
@@ -6,6 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid import conf
 from teachers_aid.vocabulary import vocabulary_faults
+
+if TYPE_CHECKING:
+    from teachers_aid.catalog import EntityCatalog
 
 _STOP_START_UP = ("TEACHERS_AID['DANGEROUSLY_DISABLE_APPROVALS']", "TEACHERS_AID['VOCABULARY']")
 
@@ -22,10 +27,16 @@ class TeachersAidConfig(AppConfig):
         checks.register(_check_delegation, "teachers_aid")
         _refuse_unsafe_settings()
 
+    def faults_of(self, catalog: EntityCatalog) -> list[tuple[str, str]]:
+        """The catalog asks this before its first use, as the checks are a layer above it."""
+        from teachers_aid.checks.entities import audit
+
+        return [(each.message, each.hint) for each in audit(catalog, conf.get_config())]
+
 
 def _check_delegation(**kwargs: Any) -> list[checks.CheckMessage]:
     # Imported here, so that a process which runs no checks does not load the agent to start.
-    from teachers_aid.delegation.checks import delegation_messages
+    from teachers_aid.checks.delegation import delegation_messages
 
     return list(delegation_messages())
 

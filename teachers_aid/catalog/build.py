@@ -13,7 +13,6 @@ from django.db import models, router
 from django.dispatch import receiver
 
 from teachers_aid.catalog import conventions
-from teachers_aid.catalog.audit import Fault, Finding, audit, setting
 from teachers_aid.catalog.entity import (
     HIERARCHY,
     AnyField,
@@ -24,13 +23,21 @@ from teachers_aid.catalog.entity import (
 )
 from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest
 
+# A message and its hint.
+Fault = tuple[str, str]
+
+
+def setting(name: str, key: str = "") -> str:
+    return f"TEACHERS_AID['ENTITIES'][{name!r}]" + (f"[{key!r}]" if key else "")
+
 
 @cache
 def get_catalog() -> EntityCatalog:
     """Raises ImproperlyConfigured, since production servers run no system checks."""
-    catalog, errors = build_catalog(get_config())
-    if errors:
-        raise SettingsError((error.message, error.hint) for error in errors)
+    catalog, misnamed = build_catalog(get_config())
+    app: Any = apps.get_app_config("teachers_aid")
+    if faults := misnamed or app.faults_of(catalog):
+        raise SettingsError(faults)
     return catalog
 
 
@@ -39,12 +46,10 @@ def _forget_catalog(**kwargs: Any) -> None:
     get_catalog.cache_clear()
 
 
-def build_catalog(config: Config) -> tuple[EntityCatalog, list[Finding]]:
+def build_catalog(config: Config) -> tuple[EntityCatalog, list[Fault]]:
+    """With the names in the settings that stand for nothing. The system checks find the rest."""
     builder = _Builder(config)
-    catalog = builder.build()
-    # The audit would only echo a misspelt name as further faults.
-    misnamed = [Finding("E002", *fault) for fault in builder.faults]
-    return catalog, misnamed or list(audit(catalog, config))
+    return builder.build(), builder.faults
 
 
 class _Builder:

@@ -151,6 +151,12 @@ def infer_parents(entity: Entity, links: dict[str, Entity]) -> dict[str, Entity]
     return outer or firm or (owning if len(owning) == 1 else {})
 
 
+def left_to_fill(entity: Entity) -> list[str]:
+    """The required columns that neither a document nor a lookup table can supply."""
+    filled = {*entity.roles.values(), *entity.links}
+    return [c for c in entity.required if c in entity.columns and c not in filled]
+
+
 def is_outside(outer: Entity, inner: Entity) -> bool:
     names = (outer.name, inner.name)
     return set(names) <= set(HIERARCHY) and HIERARCHY.index(names[0]) < HIERARCHY.index(names[1])

@@ -10,14 +10,19 @@ from django.db import router
 from django.db.models import QuerySet
 
 from teachers_aid import ChangePlan, PlanApplier, Proposals, TeachersAid
-from teachers_aid.catalog import get_catalog
+from teachers_aid.catalog import get_catalog, inspect
 from teachers_aid.catalog.layout import root_entity
+from teachers_aid.checks import findings
 from teachers_aid.testing import ScriptedDriver
 from tests.support import HANDBOOK, diligent, markdown
 from tests.test_hosts.shapes import rows
 
 SHORT = HANDBOOK[: HANDBOOK.index("### The drill press")]
 both_databases = pytest.mark.django_db(databases=["default", "other"])
+
+
+def suggest_settings(labels):
+    return inspect.suggest_settings(labels, findings)
 
 
 def on(hosts):

@@ -4,10 +4,10 @@ import inspect
 import re
 from pathlib import Path
 
-from teachers_aid.catalog.inspection import suggest_settings
+from teachers_aid.checks import delegation as subagent_checks
 from teachers_aid.conf import Config, EntityConfig, UploadsConfig
-from teachers_aid.delegation import checks as subagent_checks
 from tests.test_hosts.shapes import QUIZZES
+from tests.test_hosts.site import suggest_settings
 from tests.test_hosts.test_checks import ERRORS, WARNINGS
 
 DOCS = Path(__file__).parents[2] / "docs"

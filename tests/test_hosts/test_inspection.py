@@ -1,13 +1,12 @@
 import pytest
 
 from teachers_aid import TeachersAidError
-from teachers_aid.catalog.inspection import suggest_settings
 from teachers_aid.checks import check_settings
 from teachers_aid.errors import PlanError
 from teachers_aid.testing import check_host
 from tests.support import markdown
 from tests.test_hosts.shapes import COLLEGE, HOSTS, SCHOOL
-from tests.test_hosts.site import Site
+from tests.test_hosts.site import Site, suggest_settings
 
 ENTITIES = {
     "school": "curriculum course module lesson test question question_option",

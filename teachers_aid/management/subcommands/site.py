@@ -20,9 +20,10 @@ def add_subcommands(add: AddSubcommand) -> None:
 
 def inspect(call: Invocation) -> None:
     """Suggest a TEACHERS_AID setting from the models of these apps."""
-    from teachers_aid.catalog.inspection import suggest_settings
+    from teachers_aid.catalog.inspect import suggest_settings
+    from teachers_aid.checks import findings
 
-    block = suggest_settings(call.options.apps)
+    block = suggest_settings(call.options.apps, findings)
     call.answer(lambda: {"settings": block}, [block])
 
 

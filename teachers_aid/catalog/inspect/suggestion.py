@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
@@ -13,10 +13,10 @@ from typing import Any
 from django.apps import apps
 from django.db import models
 
-from teachers_aid.catalog import conventions, recognition
+from teachers_aid.catalog import conventions
 from teachers_aid.catalog.build import build_catalog, generic_link
 from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
-from teachers_aid.catalog.readiness import drafted_entities, left_to_fill, shortfalls
+from teachers_aid.catalog.inspect import recognition
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import Config, QuestionType, Role, suggest
 from teachers_aid.errors import TeachersAidError
@@ -49,7 +49,7 @@ class _Suggestion:
         self.notes.setdefault(key, []).append(sentence)
 
 
-def suggest_settings(app_labels: Iterable[str]) -> str:
+def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterable[Any]]) -> str:
     """Python to paste into the settings, with a comment wherever a person must decide."""
     candidates = _models_of(app_labels)
     found = recognition.recognise(candidates)
@@ -66,11 +66,12 @@ def suggest_settings(app_labels: Iterable[str]) -> str:
         _guess_roles(entity, entities[entity.name])
         _settle_scope(entity, entities[entity.name], catalog)
     catalog, _ = build_catalog(_config(entities, relations))
-    for entity in drafted_entities(catalog):
-        _guess_values(entity, entities[entity.name])
+    for entity in catalog:
+        if not entity.config.shared and entity.name != "curriculum":
+            _guess_values(entity, entities[entity.name])
     config = _config(entities, relations)
-    catalog, errors = build_catalog(config)
-    left = [f"TODO: {each.message} {each.hint}" for each in errors or shortfalls(catalog, config)]
+    catalog, _ = build_catalog(config)
+    left = [f"TODO: {each.message} {each.hint}" for each in check(config)]
     used = {parent for each in entities.values() for parent in each.model.__mro__}
     used.update(catalog.link_tables)
     if unused := [model._meta.label for model in candidates if model not in used]:
@@ -171,7 +172,7 @@ def _settle_scope(entity: Entity, guess: _Suggestion, catalog: EntityCatalog) ->
 
 
 def _guess_values(entity: Entity, guess: _Suggestion) -> None:
-    for column in left_to_fill(entity):
+    for column in conventions.left_to_fill(entity):
         if choices := [to_json(value) for value, _ in entity.columns[column].flatchoices]:
             guess.keys.setdefault("defaults", {})[column] = choices[0]
             guess.note("defaults", f"Choose {column}: {', '.join(map(_python, choices))}.")

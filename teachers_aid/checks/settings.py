@@ -1,4 +1,4 @@
-"""System checks: each unsafe or unworkable setting, with its fix."""
+"""The system check of TEACHERS_AID as a whole."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import Any
 from django.core import checks
 
 from teachers_aid import conf
-from teachers_aid.catalog.audit import Finding
 from teachers_aid.catalog.build import build_catalog
-from teachers_aid.catalog.readiness import shortfalls
+from teachers_aid.checks.entities import audit
+from teachers_aid.checks.finding import SettingsFinding, coded
+from teachers_aid.checks.readiness import shortfalls
 
 
 def check_settings(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -21,14 +22,23 @@ def check_settings(**kwargs: Any) -> list[checks.CheckMessage]:
     ]
 
 
-def _findings() -> Iterator[Finding]:
+def findings(config: conf.Config) -> list[SettingsFinding]:
+    """Of the entities. Later kinds would only echo an earlier one, so one kind is given."""
+    catalog, misnamed = build_catalog(config)
+    return (
+        list(coded("E002", misnamed))
+        or list(audit(catalog, config))
+        or list(shortfalls(catalog, config))
+    )
+
+
+def _findings() -> Iterator[SettingsFinding]:
     try:
         config = conf.get_config()
     except conf.SettingsError as error:
-        yield from (Finding("E001", *fault) for fault in error.faults)
+        yield from coded("E001", error.faults)
         return
-    catalog, errors = build_catalog(config)
-    yield from errors or shortfalls(catalog, config)
+    yield from findings(config)
     paths = [(path, "TEACHERS_AID['UPLOADS']['EXTRACTORS']") for path in config.UPLOADS.EXTRACTORS]
     if config.DRIVER:
         paths.append((config.DRIVER.BACKEND, "TEACHERS_AID['DRIVER']['BACKEND']"))
@@ -36,4 +46,4 @@ def _findings() -> Iterator[Finding]:
         try:
             conf.load(path, where)
         except conf.SettingsError as error:
-            yield from (Finding("E003", *fault) for fault in error.faults)
+            yield from coded("E003", error.faults)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import models, router
 
+from teachers_aid.catalog.build import Fault, setting
 from teachers_aid.catalog.conventions import cannot_play, is_publish_like, looks_published
 from teachers_aid.catalog.entity import (
     AnyField,
@@ -17,47 +18,30 @@ from teachers_aid.catalog.entity import (
 )
 from teachers_aid.catalog.layout import LessonLayout, can_hold
 from teachers_aid.catalog.scoping import owner_lookup, reaches
+from teachers_aid.checks.finding import SettingsFinding, coded
 from teachers_aid.conf import HOOKS, Config, SettingsError, load
 from teachers_aid.vocabulary import vocabulary_faults
 
-# A message and its hint.
-Fault = tuple[str, str]
 
-
-class Finding(NamedTuple):
-    # The id of its system check.
-    code: str
-    message: str
-    hint: str
-
-
-def setting(name: str, key: str = "") -> str:
-    return f"TEACHERS_AID['ENTITIES'][{name!r}]" + (f"[{key!r}]" if key else "")
-
-
-def audit(catalog: EntityCatalog, config: Config) -> Iterator[Finding]:
-    yield from _coded("E002", vocabulary_faults(config))
+def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
+    yield from coded("E002", vocabulary_faults(config))
     for name in HOOKS:
-        yield from _coded("E003", _hook(getattr(config, name), f"TEACHERS_AID[{name!r}]"))
+        yield from coded("E003", _hook(getattr(config, name), f"TEACHERS_AID[{name!r}]"))
     if loops := [entity for entity in catalog if _contains_itself(entity, entity, set())]:
         names = ", ".join(repr(entity.name) for entity in loops)
         fix = "Set 'parent' to [] on the outermost."
-        yield Finding("E002", f"The entities {names} contain each other.", fix)
+        yield SettingsFinding("E002", f"The entities {names} contain each other.", fix)
         return
     for entity in catalog:
-        yield from _coded("E003", _hook(entity.config.queryset, setting(entity.name, "queryset")))
-        yield from _coded("E004", _database(entity, catalog))
-        yield from _coded("E005", _scope(entity, catalog))
+        yield from coded("E003", _hook(entity.config.queryset, setting(entity.name, "queryset")))
+        yield from coded("E004", _database(entity, catalog))
+        yield from coded("E005", _scope(entity, catalog))
         if not entity.config.shared:
-            yield from _coded("E006", _draft(entity))
-            yield from _coded("E007", _unfilled(entity, catalog))
-            yield from _coded("E008", _fields(entity))
-            yield from _coded("E008", _question_types(entity))
-    yield from _coded("E007", _homeless_lessons(catalog))
-
-
-def _coded(code: str, faults: Iterable[Fault]) -> Iterator[Finding]:
-    return (Finding(code, *fault) for fault in faults)
+            yield from coded("E006", _draft(entity))
+            yield from coded("E007", _unfilled(entity, catalog))
+            yield from coded("E008", _fields(entity))
+            yield from coded("E008", _question_types(entity))
+    yield from coded("E007", _homeless_lessons(catalog))
 
 
 def _hook(path: str | None, where: str) -> Iterator[Fault]:

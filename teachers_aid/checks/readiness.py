@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from teachers_aid.catalog.audit import Finding, setting
+from teachers_aid.catalog.build import setting
+from teachers_aid.catalog.conventions import left_to_fill
 from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
 from teachers_aid.catalog.layout import LessonLayout, QuestionLayout, can_hold
 from teachers_aid.catalog.managers import managed_rows
 from teachers_aid.catalog.scoping import reaches
+from teachers_aid.checks.finding import SettingsFinding
 from teachers_aid.conf import Config
 
 _CONTEXT = (
@@ -17,19 +19,19 @@ _CONTEXT = (
 )
 
 
-def shortfalls(catalog: EntityCatalog, config: Config) -> Iterator[Finding]:
+def shortfalls(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
     if not catalog.entities:
-        yield Finding(
+        yield SettingsFinding(
             "W001",
             "TEACHERS_AID['ENTITIES'] is empty, so nothing can be read or proposed.",
             "Run `manage.py teachers_aid inspect APP` for a suggestion.",
         )
     yield from _lessons(catalog)
     if "question" in catalog.entities and (obstacle := QuestionLayout.obstacle(catalog)):
-        yield Finding("W003", "Questions cannot be drafted.", obstacle)
+        yield SettingsFinding("W003", "Questions cannot be drafted.", obstacle)
     for entity in drafted_entities(catalog):
         if names := [entity.columns[column].name for column in left_to_fill(entity)]:
-            yield Finding(
+            yield SettingsFinding(
                 "W004",
                 f"A draft has no value for {', '.join(names)} of {entity.model._meta.label}.",
                 f"Give each a value, or a function of the scope, in "
@@ -49,33 +51,27 @@ def drafted_entities(catalog: EntityCatalog) -> list[Entity]:
     ]
 
 
-def left_to_fill(entity: Entity) -> list[str]:
-    """The required columns that neither a document nor a lookup table can supply."""
-    filled = {*entity.roles.values(), *entity.links}
-    return [c for c in entity.required if c in entity.columns and c not in filled]
-
-
-def _lessons(catalog: EntityCatalog) -> Iterator[Finding]:
+def _lessons(catalog: EntityCatalog) -> Iterator[SettingsFinding]:
     lessons = LessonLayout.of(catalog)
     if lessons and "body" not in lessons.content.roles:
         fix = f"Name it in {setting('lesson', 'roles')}, as {{'body': ...}}."
         if lessons.place.generic:
             fix = "Add the model that holds a lesson's text to ENTITIES, under any name."
-        yield Finding(
+        yield SettingsFinding(
             "W002",
             "No field of the entity 'lesson' is known to hold its text, so drafts have no lessons.",
             fix,
         )
     outer = [catalog.entities[name] for name in ("course", "module") if name in catalog.entities]
     if len(outer) == 2 and not can_hold(*outer):
-        yield Finding(
+        yield SettingsFinding(
             "W002",
             "Nothing links a module to a course, so drafts have no modules.",
             "If they are linked many-to-many, list that link in TEACHERS_AID['RELATIONS'].",
         )
 
 
-def _tenant_managers(catalog: EntityCatalog) -> Iterator[Finding]:
+def _tenant_managers(catalog: EntityCatalog) -> Iterator[SettingsFinding]:
     waiting = [entity for entity in catalog if managed_rows(entity) is None]
     unreadable = [entity for entity in waiting if not reaches(entity, "tenant")]
     if entities := unreadable or waiting:
@@ -83,7 +79,7 @@ def _tenant_managers(catalog: EntityCatalog) -> Iterator[Finding]:
         cause = f"The default manager of {labels} needs a current tenant"
         if unreadable:
             fix = f"{_CONTEXT} Or give the entity a 'tenant' or a 'queryset'."
-            yield Finding("E005", f"{cause}, and a command or a job has none.", fix)
+            yield SettingsFinding("E005", f"{cause}, and a command or a job has none.", fix)
         else:
             effect = "Outside a request it is bypassed, and your own code that uses it may fail."
-            yield Finding("W005", f"{cause}. {effect}", _CONTEXT)
+            yield SettingsFinding("W005", f"{cause}. {effect}", _CONTEXT)
