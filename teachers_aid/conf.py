@@ -82,6 +82,7 @@ class Config(_Settings):
     RUN_DATA: str | None = None
     DANGEROUSLY_DISABLE_APPROVALS: list[Approval] = []
     MAX_RUNS_PER_USER: PositiveInt = 3
+    TASK_QUEUE: str | None = None
     NAME: str = "TAC"
     MAX_STEPS: PositiveInt = 8
     HISTORY_MAX_CHARS: PositiveInt = 300_000

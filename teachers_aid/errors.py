@@ -1,5 +1,9 @@
 """The errors that callers can catch. Each message is a sentence fit to show a teacher."""
 
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
 
 class TeachersAidError(Exception):
     """The base of every error that teachers-aid raises."""
@@ -62,3 +66,16 @@ class NotFound(ProposalError):
 
 class Conflict(ProposalError):
     """The proposal is no longer what the reviewer was looking at."""
+
+
+def explain(error: Exception) -> str:
+    """The error as a page shows it."""
+    if isinstance(error, ImproperlyConfigured):
+        # Its own message is for the log: it may quote the settings.
+        return _(
+            "The assistant is not fully set up on this site. Its administrator will find the "
+            "cause in the server’s log."
+        )
+    # These are worded to follow a prefix. Others may open with a file's name, which must stay.
+    is_fragment = isinstance(error, Refusal | NotFound)
+    return str(capfirst(str(error).removeprefix("not_found: ")) if is_fragment else error)

@@ -1,14 +1,10 @@
-"""The site's own words, and errors as sentences for a teacher."""
+"""The site's own words."""
 
 from __future__ import annotations
 
-from django.core.exceptions import ImproperlyConfigured
-from django.utils.text import capfirst
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from teachers_aid.conf import get_config
-from teachers_aid.errors import NotFound, Refusal
 
 QUESTION_TYPES = {
     "multiple_choice": gettext_lazy("One right answer"),
@@ -37,15 +33,3 @@ def counted(entity: str, count: int) -> str:
     if entity in _USUAL and entity not in get_config().VOCABULARY:
         return str(_USUAL[entity][1] % count)
     return f"{count} × {word(entity)}"
-
-
-def explain(error: Exception) -> str:
-    if isinstance(error, ImproperlyConfigured):
-        # Its own message is for the log: it may quote the settings.
-        return _(
-            "The assistant is not fully set up on this site. Its administrator will find the "
-            "cause in the server’s log."
-        )
-    # These are worded to follow a prefix. Others may open with a file's name, which must stay.
-    is_fragment = isinstance(error, Refusal | NotFound)
-    return str(capfirst(str(error).removeprefix("not_found: ")) if is_fragment else error)

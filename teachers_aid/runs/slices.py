@@ -12,12 +12,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from teachers_aid.agent import Job, Progress, Result
-from teachers_aid.errors import ScopeError, TeachersAidError
+from teachers_aid.errors import ScopeError, TeachersAidError, explain
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.review import Review
-from teachers_aid.proposals.wording import explain
 from teachers_aid.runs import jobs
 from teachers_aid.runs.lease import Lease, LeaseLost
 from teachers_aid.scope import Scope

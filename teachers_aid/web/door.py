@@ -31,10 +31,10 @@ from teachers_aid.errors import (
     ProposalError,
     ScopeError,
     TeachersAidError,
+    explain,
 )
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals.review import Overtaken
-from teachers_aid.proposals.wording import explain
 from teachers_aid.runs.control import TooManyRuns
 from teachers_aid.scope import Scope
 

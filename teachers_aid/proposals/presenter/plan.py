@@ -12,14 +12,14 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
-from teachers_aid.errors import ScopeError
+from teachers_aid.errors import ScopeError, explain
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.presenter.items import Item, as_outline, group
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
 from teachers_aid.proposals.review.edits import may_view
-from teachers_aid.proposals.wording import counted, explain, word
+from teachers_aid.proposals.wording import counted, word
 
 Decision = ProposedOperation.Decision
 MARKS = {
