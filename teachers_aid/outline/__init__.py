@@ -2,7 +2,8 @@
 
 from teachers_aid.outline.building import make_outline
 from teachers_aid.outline.coverage import SectionUse, Skipped
-from teachers_aid.outline.model import Outline, OutlineLesson, OutlineModule
+from teachers_aid.outline.entries import OutlineLesson, OutlineModule
+from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part
 from teachers_aid.outline.revision import LessonChange, Revision, compare
 

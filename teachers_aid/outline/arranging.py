@@ -14,7 +14,7 @@ from typing import TypeVar
 from teachers_aid.outline import titles
 from teachers_aid.outline.building import parent_heading, split_overgrown
 from teachers_aid.outline.carrying import Versions
-from teachers_aid.outline.model import OutlineLesson, OutlineModule
+from teachers_aid.outline.entries import OutlineLesson, OutlineModule
 from teachers_aid.outline.parts import Part, Position
 from teachers_aid.outline.sequences import fewest_moved, woven
 from teachers_aid.outline.splitting import MAX_GROWN_CHARS, MAX_LESSON_CHARS

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from teachers_aid.outline.parts import Part, Sources, joined
 from teachers_aid.outline.sequences import aligned
 from teachers_aid.outline.splitting import MAX_LESSON_CHARS
-from teachers_aid.outline.text import passage_fingerprint, sentences
+from teachers_aid.outline.text import cuttable_spans, passage_fingerprint
 
 
 class _Sentence(NamedTuple):
@@ -52,7 +52,7 @@ def share_out(
 def _sentences(part: Part, sources: Sources) -> Iterator[_Sentence]:
     offset = part.span[0] if part.span else 0
     whole = sources.passage(part._replace(span=None))
-    spans = sentences(sources.passage(part)) if part.span else sentences(whole)
+    spans = cuttable_spans(sources.passage(part)) if part.span else cuttable_spans(whole)
     for start, end in spans:
         piece = part._replace(span=(offset + start, offset + end))
         yield _Sentence(piece, passage_fingerprint(sources.passage(piece)))

@@ -7,8 +7,9 @@ from math import ceil
 
 from teachers_aid.outline import titles
 from teachers_aid.outline.chapters import Chapter, find_chapters
+from teachers_aid.outline.entries import OutlineLesson, OutlineModule
 from teachers_aid.outline.grouping import Grouping
-from teachers_aid.outline.model import Outline, OutlineLesson, OutlineModule
+from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.slides import join_slides
 from teachers_aid.outline.splitting import MAX_GROWN_CHARS, split

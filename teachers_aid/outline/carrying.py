@@ -10,7 +10,8 @@ from itertools import groupby
 from teachers_aid.outline import titles
 from teachers_aid.outline.boundaries import share_out
 from teachers_aid.outline.building import make_outline, new_lessons
-from teachers_aid.outline.model import Outline, OutlineLesson
+from teachers_aid.outline.entries import OutlineLesson
+from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part
 from teachers_aid.outline.slides import join_slides
 from teachers_aid.outline.splitting import MIN_LESSON_CHARS

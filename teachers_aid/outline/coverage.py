@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from teachers_aid.outline.parts import Part
+from teachers_aid.outline.entries import OutlineLesson
+from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.reading.document import Location
-
-if TYPE_CHECKING:
-    from teachers_aid.outline.model import Outline
 
 LEFT_OUT = "It was left out of the outline."
 MARGIN = "It is a page header or footer."
@@ -37,15 +34,15 @@ class Skipped:
     text: str
 
 
-def section_uses(outline: Outline) -> Iterator[SectionUse]:
+def section_uses(sources: Sources, lessons: Sequence[OutlineLesson]) -> Iterator[SectionUse]:
     holders: dict[Part, dict[str, bool]] = defaultdict(dict)
-    for lesson in outline.all_lessons:
+    for lesson in lessons:
         for part in lesson.parts:
             holders[part.heading][lesson.key] = lesson.left_out
-    for document in outline.documents:
+    for document in sources.documents:
         for index, section in enumerate(document.sections):
             heading = Part(document.name, index)
-            texts = (outline.sources.passage(p).text for p in outline.sources.text_parts(heading))
+            texts = (sources.passage(p).text for p in sources.text_parts(heading))
             yield SectionUse(
                 document.name,
                 section.heading,
@@ -56,17 +53,18 @@ def section_uses(outline: Outline) -> Iterator[SectionUse]:
             )
 
 
-def skipped_text(outline: Outline) -> Iterator[Skipped]:
-    sources = outline.sources
-    used = {part.heading for lesson in outline.all_lessons for part in lesson.parts}
+def skipped_text(
+    sources: Sources, lessons: Sequence[OutlineLesson], title: str
+) -> Iterator[Skipped]:
+    used = {part.heading for lesson in lessons for part in lesson.parts}
     removed: dict[Part, list[Part]] = defaultdict(list)
-    for lesson in outline.left_out:
+    for lesson in (lesson for lesson in lessons if lesson.left_out):
         for part in lesson.parts:
             removed[part.heading].append(part)
     for name, structure in sources.structures.items():
         for index, section in enumerate(structure.sections):
             heading = Part(name, index)
-            names_others = structure.children[index] or section.heading == outline.title
+            names_others = structure.children[index] or section.heading == title
             if parts := removed.get(heading):
                 text = sources.body(parts) or section.heading
                 yield Skipped(name, sources.passage(parts[0]).location, LEFT_OUT, text)

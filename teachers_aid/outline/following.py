@@ -13,7 +13,7 @@ from typing import NamedTuple
 from teachers_aid.outline.carrying import Versions
 from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part
-from teachers_aid.outline.text import fingerprint, passage_fingerprint, sentences
+from teachers_aid.outline.text import cuttable_spans, fingerprint, passage_fingerprint
 from teachers_aid.reading.document import Location, Passage
 
 
@@ -154,7 +154,7 @@ def _requote(quote: str, passage: Passage) -> str:
     """The quote as this passage spells it, widened to whole sentences if its markup changed."""
     if found := re.search(r"\s+".join(map(re.escape, quote.split())), passage.text):
         return found[0]
-    spans = sentences(passage)
+    spans = cuttable_spans(passage)
     stream = _Stream(fingerprint(passage.text[start:end]) for start, end in spans)
     run = stream.covering(passage_fingerprint(Passage(quote, passage.location, "list_item")))
     return passage.text[spans[run[0]][0] : spans[run[-1]][1]].strip() if run else ""

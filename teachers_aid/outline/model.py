@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline.coverage import SectionUse, Skipped, section_uses, skipped_text
-from teachers_aid.outline.matching import TopicIndex
+from teachers_aid.outline.entries import OutlineLesson, OutlineModule
 from teachers_aid.outline.parts import Part, Sources, joined
 from teachers_aid.outline.titles import UniqueTitles
+from teachers_aid.outline.topics import TopicIndex
 from teachers_aid.reading.document import Document, Passage
 
 COURSE = "course"
@@ -19,34 +19,6 @@ FORMAT_VERSION = 1
 _CLEAR_LEAD = 1.2  # how far the best module must be ahead of the next
 
 T = TypeVar("T")
-
-
-@dataclass
-class OutlineLesson:
-    key: str
-    title: str
-    parts: list[Part] = field(repr=False)
-    gets_questions: bool = True
-    left_out: bool = False
-    # What the teacher decided holds against later versions of the source.
-    fixed_title: bool = False
-    fixed_place: bool = False
-
-
-@dataclass
-class OutlineModule:
-    key: str
-    title: str
-    all_lessons: list[OutlineLesson] = field(default_factory=list)
-    # The heading that it was made from, if any, then those of the modules merged into it.
-    headings: list[Part] = field(default_factory=list, repr=False)
-    left_out: bool = False
-    fixed_title: bool = False
-    fixed_place: bool = False
-
-    @property
-    def lessons(self) -> tuple[OutlineLesson, ...]:
-        return tuple(lesson for lesson in self.all_lessons if not lesson.left_out)
 
 
 class Outline:
@@ -111,11 +83,11 @@ class Outline:
 
     def coverage(self) -> list[SectionUse]:
         """Every section of every document, with its size and the lessons that it went to."""
-        return list(section_uses(self))
+        return list(section_uses(self.sources, self.all_lessons))
 
     def skipped(self) -> list[Skipped]:
         """What is in no lesson, and why."""
-        return list(skipped_text(self))
+        return list(skipped_text(self.sources, self.all_lessons, self.title))
 
     def match_module(self, text: str) -> OutlineModule | None:
         """The module that is clearly about this text, such as a question with its answer."""
@@ -250,16 +222,22 @@ class Outline:
         return outline
 
     def _item(self, key: str) -> OutlineModule | OutlineLesson:
-        return self.module(key) if str(key).startswith("m") else self.lesson(key)
+        module = next((module for module in self.all_modules if module.key == key), None)
+        if module is None and key not in self._lesson_places():
+            raise TeachersAidError(f"The outline has no module {key!r} and no lesson {key!r}.")
+        return module or self.lesson(key)
 
-    def _place(self, key: str) -> tuple[OutlineModule, OutlineLesson]:
+    def _lesson_places(self) -> dict[str, tuple[OutlineModule, OutlineLesson]]:
         if not self._places:
             self._places = {
                 lesson.key: (module, lesson)
                 for module in self.all_modules
                 for lesson in module.all_lessons
             }
-        if key not in self._places:
+        return self._places
+
+    def _place(self, key: str) -> tuple[OutlineModule, OutlineLesson]:
+        if key not in self._lesson_places():
             raise TeachersAidError(f"The outline has no lesson {key!r}.")
         return self._places[key]
 

@@ -13,8 +13,9 @@ from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import text
 from teachers_aid.outline.arranging import Arrangement
 from teachers_aid.outline.carrying import Versions, carry_lessons
+from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.following import Followed, Follower
-from teachers_aid.outline.model import Outline, OutlineLesson
+from teachers_aid.outline.model import Outline
 from teachers_aid.outline.pairing import pair_sections
 from teachers_aid.outline.parts import Sources, named_apart
 from teachers_aid.outline.sequences import fewest_moved

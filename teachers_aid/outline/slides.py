@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from teachers_aid.outline.matching import TopicIndex
-from teachers_aid.outline.model import OutlineLesson
+from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.teachable import is_listing
+from teachers_aid.outline.topics import TopicIndex
 
 
 def join_slides(

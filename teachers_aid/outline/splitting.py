@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import ceil
 
 from teachers_aid.outline.parts import Part, Sources, joined
-from teachers_aid.outline.text import sentences
+from teachers_aid.outline.text import cuttable_spans
 
 MIN_LESSON_CHARS = 240
 MAX_LESSON_CHARS = 6000
@@ -34,7 +34,7 @@ def _pieces(part: Part, sources: Sources) -> list[Part]:
     if part.is_heading or sources.size([part]) <= MAX_LESSON_CHARS:
         return [part]
     offset = part.span[0] if part.span else 0
-    spans = sentences(sources.passage(part))
+    spans = cuttable_spans(sources.passage(part))
     pieces = [part._replace(span=(offset + start, offset + end)) for start, end in spans]
     if part.span:
         pieces[-1] = part._replace(span=(offset + spans[-1][0], part.span[1]))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from teachers_aid.outline.parts import Part, Sources
-from teachers_aid.outline.text import UNSPACED, plain
+from teachers_aid.text.markdown import plain
+from teachers_aid.text.words import UNSPACED
 
 MIN_LETTERS = 50
 

@@ -2,37 +2,18 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from textwrap import dedent
 
 from teachers_aid.reading.document import Passage
+from teachers_aid.text.markdown import ADDRESS, ESCAPE, LINK, plain
+from teachers_aid.text.sentences import sentence_ends
+from teachers_aid.text.words import UNSPACED
 
-# Scripts that put no spaces between words: Thai, kana and Han.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-
-_ADDRESS = r"https?://[^\s<>|]*[^\s<>|.,;:!?'\"”’)\]*_`]"
-_LINK = re.compile(
-    r"\[(?P<words>(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*+)\]"
-    r"\((?P<target>(?:[^()]|\([^()]*\)){0,2000}+)\)"
-    rf"|(?P<bare>{_ADDRESS})"
-)
-_BARE_ADDRESS = re.compile(_ADDRESS)
-_AUTOLINK = re.compile(r"<((?:https?://|[\w.+-]+@)[^\s<>]+)>")
-_LAYOUT = re.compile(
-    r"</?(?:a|b|br|div|em|i|p|span|strong|sub|sup|u)\b[^<>]*>"
-    r"|^(?:```|~~~).*$"  # a code fence
-    r"|^\|[-:| ]+$"  # the rule under a table's header
-    r"|^ *(?:> ?)+"
-    r"|\[\^\w+\]:?"  # a footnote's number
-    r"|\\$",
-    re.MULTILINE,
-)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_EMPHASIS = re.compile(r"(?P<times>(?<=\d)\*(?=\d)| \* )|[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
+_BARE_ADDRESS = re.compile(ADDRESS)
 _LABEL = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}(?:\.\d{1,3})*\\?[.)]|\(?[a-z]\\?\)|\(\w{1,4}\))\s+)+")
 _LETTER_LABEL = re.compile(r"(?:[a-zA-Z]|[ivxIVX]{2,5})\\?[.)]\s+|\d+(?:\.\d+){2,}\s+")
 _CLAUSE_NUMBER = re.compile(r"(\d+\.)\d+(?:\.\d+)*\s+(?=[A-Z])")
@@ -46,18 +27,9 @@ _EXPONENT = re.compile(r"(?<=\d)(?:<sup>(?=[-−\d])|(?=[⁻⁰¹²³⁴-⁹]))"
 _CELL_END = re.compile(r"(?<!\\)\|")
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 _DASHES = re.compile(r"--+")
-_SENTENCE_END = re.compile(r"(?<!\b\w)[.!?؟।][\"'”’)\]*_]*\s+(?![a-z\s])|[。！？][」』）]*\s*")
 _LINE_END = re.compile(r"\n")
 _WORD_END = re.compile(r"\s+")
 _LONGEST_SENTENCE = 2000
-
-
-def plain(markdown: str) -> str:
-    """The words that a reader sees, on one line."""
-    text = _AUTOLINK.sub(r"\1", markdown)
-    text = _LINK.sub(lambda link: link["bare"] or link["words"], _LAYOUT.sub("", text))
-    text = _EMPHASIS.sub(lambda mark: mark["times"] or "", _ESCAPE.sub(r"\1", text))
-    return " ".join(html.unescape(text).split())
 
 
 def fingerprint(markdown: str) -> str:
@@ -104,34 +76,28 @@ def _meaningful_layout(passage: Passage) -> Iterator[str]:
 
 def links(markdown: str) -> Iterator[tuple[str, str]]:
     """The fingerprint of each link's words, and its address."""
-    for link in _LINK.finditer(markdown):
+    for link in LINK.finditer(markdown):
         address = link["bare"] or link["target"].partition(' "')[0].strip("<> ")
-        address = _ESCAPE.sub(r"\1", address)
+        address = ESCAPE.sub(r"\1", address)
         yield fingerprint(link["bare"] or link["words"]), address
 
 
-def sentences(passage: Passage) -> list[tuple[int, int]]:
+def cuttable_spans(passage: Passage) -> list[tuple[int, int]]:
     """The spans between the places where a passage may be cut. Together they cover it."""
     text = passage.text
-    first = _LINE_END if passage.kind == "code" else _SENTENCE_END
     label_end = len(text) - len(unlabelled(passage))
     in_links = {
-        position
-        for link in _LINK.finditer(text)
-        for position in range(link.start() + 1, link.end())
+        position for link in LINK.finditer(text) for position in range(link.start() + 1, link.end())
     }
-    cuts = [0, len(text)]
-    for pattern in (first, _LINE_END, _WORD_END):
-        cuts = sorted(
-            {*cuts}
-            | {
-                found.end()
-                for start, end in pairwise(cuts)
-                if pattern is first or end - start > _LONGEST_SENTENCE
-                for found in pattern.finditer(text, start, end)
-                if found.end() > label_end and found.end() not in in_links
-            }
-        )
+
+    def places(ends: Iterable[re.Match[str]]) -> set[int]:
+        return {end.end() for end in ends if end.end() > label_end} - in_links
+
+    ends = _LINE_END.finditer(text) if passage.kind == "code" else sentence_ends(text)
+    cuts = sorted({0, len(text)} | places(ends))
+    for pattern in (_LINE_END, _WORD_END):
+        too_long = [span for span in pairwise(cuts) if span[1] - span[0] > _LONGEST_SENTENCE]
+        cuts = sorted({*cuts}.union(*(places(pattern.finditer(text, *span)) for span in too_long)))
     return [
         (position, min(position + _LONGEST_SENTENCE, end))
         for start, end in pairwise(cuts)

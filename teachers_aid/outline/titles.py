@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from teachers_aid.outline.parts import Part, Sources
-from teachers_aid.outline.text import fingerprint, plain, sentences, unlabelled
+from teachers_aid.outline.text import cuttable_spans, fingerprint, unlabelled
 from teachers_aid.reading.document import Passage
+from teachers_aid.text.markdown import plain
 
 MAX_TITLE_CHARS = 100
 _PART_SUFFIX = re.compile(r" \(part \d+\)$")
@@ -117,6 +118,6 @@ def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
         passage = sources.passage(part)
         words = plain(unlabelled(passage)[:500]).replace("|", " ")
         if any(character.isalpha() for character in words) and passage.kind != "picture":
-            _, end = sentences(Passage(words, passage.location))[0]
+            _, end = cuttable_spans(Passage(words, passage.location))[0]
             return shorten(" ".join(words[:end].split()).rstrip(".:。"), 60)
     return shorten(sources.structures[parts[0].source].title)

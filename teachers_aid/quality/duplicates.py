@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teachers_aid.quality.options import truth_of
-from teachers_aid.quality.text import as_list, fold, has_digit, terms
+from teachers_aid.text.words import as_list, fold, has_digit, terms
 
 # Words that vary between two wordings of one question.
 _PHRASING = frozenset(
-    terms("soon quickly fast long following best called name term required true false", whole=True)
+    terms("soon quickly fast long following best called name term required true false")
 )
 _DECISIVE = re.compile(
     r"\b(?:not|no|never|except|without|before|after)\b|n't|[+*=<>#%^]|(?<!\w)-(?=\d)"
@@ -30,7 +30,7 @@ class _Wording:
 
     @classmethod
     def of(cls, text: str) -> _Wording:
-        found = frozenset(terms(text, whole=True)) - _PHRASING or frozenset([fold(text)])
+        found = frozenset(terms(text)) - _PHRASING or frozenset([fold(text)])
         marks = {mark.replace("n't", "not") for mark in _DECISIVE.findall(fold(text))}
         return cls(found, frozenset(marks.union(filter(has_digit, found))))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from teachers_aid.quality.text import fold
+from teachers_aid.text.words import fold
 
 _TRUE = (
     "true yes verdadero cierto sí vrai oui wahr richtig ja vero verdadeiro sim waar верно да 正确"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from hashlib import sha256
 
-from teachers_aid.quality.numbers import comparable_values
 from teachers_aid.quality.options import is_catch_all, truth_of
-from teachers_aid.quality.text import as_list, fold
+from teachers_aid.text.numbers import comparable_values
+from teachers_aid.text.words import as_list, fold
 
 Option = tuple[str, bool]
 

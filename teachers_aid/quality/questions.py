@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from teachers_aid.conf import QuestionType
 from teachers_aid.quality.finding import Finding
-from teachers_aid.quality.numbers import comparable_values
 from teachers_aid.quality.options import is_catch_all, truth_of
-from teachers_aid.quality.stem import gives_away, has_blank, negation_in, source_mention_in
-from teachers_aid.quality.text import FUNCTION_WORDS, as_list, excerpt, fold, tidy, words
+from teachers_aid.quality.wording import gives_away, has_blank, negation_in, source_mention_in
+from teachers_aid.text.languages import FUNCTION_WORDS
+from teachers_aid.text.numbers import comparable_values
+from teachers_aid.text.words import as_list, excerpt, fold, tidy, words
 
 _LONGEST_RATIO = 1.25
 _LONGEST_MIN_WORDS = 4

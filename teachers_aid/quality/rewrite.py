@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from teachers_aid.quality.finding import Finding
-from teachers_aid.quality.numbers import DURATION, NUMBER, OUTLINE, in_digits, length_of, value_of
 from teachers_aid.quality.rules import statements, unmatched_rules
-from teachers_aid.quality.text import LIST_LABEL, excerpt, fold, visible
+from teachers_aid.text.markdown import plain
+from teachers_aid.text.numbers import DURATION, NUMBER, OUTLINE, in_digits, length_of, value_of
+from teachers_aid.text.sentences import LIST_LABEL
+from teachers_aid.text.words import excerpt, fold
 
 _URL = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\[\]|]+", re.IGNORECASE)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[^\W_][\w-]{0,62}){1,8}")
@@ -91,7 +93,7 @@ def _blocks(markdown: str) -> list[str]:
     """The paragraphs, items, headings and rows as plain text, without their numbering."""
     blocks: list[list[str]] = [[]]
     for raw in _BLOCK_TAG.sub("\n\n", markdown).splitlines():
-        line = visible(re.sub(r"\[\^\w{1,20}\]:?", "", re.sub(r"^\s*\* ", "- ", raw))).strip()
+        line = plain(re.sub(r"\[\^\w{1,20}\]:?", "", re.sub(r"^\s*\* ", "- ", raw))).strip()
         start = 0
         for numbering in (LIST_LABEL, _HEADING_OR_STEP):
             start = label.end() if (label := numbering.match(line, start)) else start

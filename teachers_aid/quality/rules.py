@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from teachers_aid.quality.numbers import DURATION, in_digits, length_of
-from teachers_aid.quality.text import fold, has_digit, sentence_spans, terms
+from teachers_aid.text.numbers import DURATION, in_digits, length_of
+from teachers_aid.text.sentences import sentence_spans
+from teachers_aid.text.words import fold, has_digit, terms
 
 _MUST = re.compile(
     r"(?<!\")\b(?:must(?:n't)?|shall|muss|müssen|doit|doivent|deben?|deberán?|devem?|devono"

@@ -9,17 +9,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from teachers_aid.quality.options import is_catch_all, truth_of
-from teachers_aid.quality.search import rarity
-from teachers_aid.quality.text import (
-    as_list,
-    findable_terms,
-    has_digit,
-    sentence_spans,
-    terms,
-    visible,
-    words,
-)
+from teachers_aid.quality.quotes import QuoteIndex, Support
 from teachers_aid.reading.document import Passage
+from teachers_aid.text.markdown import plain
+from teachers_aid.text.search import rarity
+from teachers_aid.text.sentences import sentence_spans
+from teachers_aid.text.words import as_list, findable_terms, has_digit, language_of, terms, words
 
 Terms = frozenset[str]
 
@@ -38,12 +33,6 @@ _QUOTED_KEY_TERMS = 6
 _PROMPT_SHARE = 0.45
 _STATEMENT_SHARE = 0.6
 _QUOTE_SHARE = 0.7
-
-
-@dataclass(frozen=True, slots=True)
-class Support:
-    passage: Passage
-    quote: str  # Always a substring of the passage's text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,8 +79,7 @@ def find_support(
 
     This matches words and does not judge truth. The hint only chooses among places that qualify.
     """
-    places = list(_places(passages))
-    question = _Question(places, prompt, as_list(correct), hint)
+    question = _Question(list(passages), prompt, as_list(correct), hint)
     best: list[tuple[float, Support]] = []
     for key in question.keys:
         found = max(question.supports(key), key=lambda scored: scored[0], default=None)
@@ -102,12 +90,13 @@ def find_support(
 
 
 class _Question:
-    def __init__(self, places: list[_Place], prompt: str, keys: list[str], hint: str) -> None:
-        self.places = places
+    def __init__(self, passages: list[Passage], prompt: str, keys: list[str], hint: str) -> None:
+        self.language = language = language_of(passage.text for passage in passages)
+        self.places = places = list(_places(passages, language))
         self.keys = keys
-        self.asked = frozenset(terms(prompt)) - _QUIZ_TERMS
-        self.answered = frozenset(term for key in keys for term in _key_terms(key))
-        self.hint = frozenset(terms(visible(hint)))
+        self.asked = frozenset(terms(prompt, language)) - _QUIZ_TERMS
+        self.answered = frozenset(term for key in keys for term in _key_terms(key, language))
+        self.hint = frozenset(terms(plain(hint), language))
         wanted = self.asked | self.answered | self.hint
         sentences = [sentence for place in places for sentence in place.sentences]
         holders = Counter(term for sentence in sentences for term in sentence.terms & wanted)
@@ -122,7 +111,7 @@ class _Question:
         return sum(self.weights[term] for term in sorted(wanted & present)) / total if total else 0
 
     def supports(self, key: str) -> Iterator[tuple[float, Support]]:
-        own = _key_terms(key)
+        own = _key_terms(key, self.language)
         answer = own - self.asked or own
         for place in self.places:
             for span, size, setting in place.spans(answer | self.asked):
@@ -169,9 +158,13 @@ class _Question:
 
 def find_quote(passages: Iterable[Passage], hint: str) -> Support | None:
     """The sentences that a quote means, despite changed case, markup or a few words."""
-    quoted = _span(hint, 0, len(hint))
+    passages = list(passages)
+    if exact := QuoteIndex(passages).find(hint):
+        return max(exact, key=lambda support: len(support.quote))
+    language = language_of(passage.text for passage in passages)
+    quoted = _span(hint, 0, len(hint), language)
     best: tuple[int, int, Support] | None = None
-    for place in _places(passages):
+    for place in _places(passages, language):
         span = _closest_span(place.sentences, quoted)
         if span and _is_quoted(span, quoted):
             rank = (_overlap(span, quoted), span.start - span.end)
@@ -217,23 +210,25 @@ def _is_quoted(span: _Span, quoted: _Span) -> bool:
     )
 
 
-def _key_terms(key: str) -> Terms:
+def _key_terms(key: str, language: str) -> Terms:
     """Empty for "True" or "None of these", which leave the prompt to be found alone."""
-    return frozenset(() if is_catch_all(key) or truth_of(key) is not None else terms(key))
+    return frozenset(() if is_catch_all(key) or truth_of(key) is not None else terms(key, language))
 
 
 def _numbers(found: Terms) -> Terms:
     return frozenset(filter(has_digit, found))
 
 
-def _places(passages: Iterable[Passage]) -> Iterator[_Place]:
+def _places(passages: Iterable[Passage], language: str) -> Iterator[_Place]:
     lead_in: Terms = frozenset()
     headings = None
     for passage in passages:
         if passage.location.headings != headings:
             headings, lead_in = passage.location.headings, frozenset()
-            titled = frozenset(terms(" ".join(headings[-2:])))
-        sentences = _sentences(passage.text, passage.kind in ("table_row", "table_header"))
+            titled = frozenset(terms(" ".join(headings[-2:]), language))
+        sentences = _sentences(
+            passage.text, passage.kind in ("table_row", "table_header"), language
+        )
         if passage.kind in ("list_item", "table_row"):
             yield _Place(passage, sentences, titled | lead_in)
         else:
@@ -243,11 +238,13 @@ def _places(passages: Iterable[Passage]) -> Iterator[_Place]:
 
 # Every question of a lesson searches the same passages.
 @lru_cache(maxsize=4096)
-def _sentences(text: str, is_row: bool) -> tuple[_Span, ...]:
+def _sentences(text: str, is_row: bool, language: str) -> tuple[_Span, ...]:
     spans = [(0, len(text))] if is_row else sentence_spans(text)
-    return tuple(_span(text, start, end) for start, end in spans)
+    return tuple(_span(text, start, end, language) for start, end in spans)
 
 
-def _span(text: str, start: int, end: int) -> _Span:
-    seen = visible(text[start:end])
-    return _Span(start, end, frozenset(findable_terms(seen)), frozenset(pairwise(words(seen))))
+def _span(text: str, start: int, end: int, language: str) -> _Span:
+    seen = plain(text[start:end])
+    return _Span(
+        start, end, frozenset(findable_terms(seen, language)), frozenset(pairwise(words(seen)))
+    )

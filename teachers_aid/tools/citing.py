@@ -1,15 +1,17 @@
-"""Finds where in the sources an item comes from. A model's quote is only a hint."""
+"""Finds where in the sources an item comes from. A citation is a place, not a verdict."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from teachers_aid.plan import ChangeOperation, Citation, Flag
-from teachers_aid.quality import Support, find_quote, find_support
+from teachers_aid.quality import QuoteIndex, Support, find_quote, find_support
 from teachers_aid.reading import Passage
 
-UNCITED = Flag("uncited", "No passage of the source was found to support this.")
+UNCITED = Flag("uncited", "No place in the source was found for this.")
 _QUOTE_CHARS = 300
+_MAX_PLACES = 12
 
 
 class Sources:
@@ -20,8 +22,16 @@ class Sources:
     def __bool__(self) -> bool:
         return bool(self._passages)
 
-    def for_question(self, prompt: str, correct: Sequence[str], hint: str) -> list[Citation]:
-        return self._cite(find_support(self._passages, prompt, correct, hint))
+    def for_question(self, prompt: str, correct: Sequence[str], quote: str) -> list[Citation]:
+        return self.for_quote(quote) or self._cite(
+            find_support(self._passages, prompt, correct, quote)
+            or find_quote(self._passages, quote[:_QUOTE_CHARS])
+        )
+
+    def for_quote(self, quote: str) -> list[Citation]:
+        """Empty unless these very words stand in the source."""
+        found = self._quotes.find(quote)[:_MAX_PLACES] if quote else []
+        return [citation for support in found for citation in self._cite(support)]
 
     def for_text(self, *hints: str) -> list[Citation]:
         found = (find_quote(self._passages, hint[:_QUOTE_CHARS]) for hint in hints if hint)
@@ -39,6 +49,10 @@ class Sources:
             for passage in first.values()
             for citation in self._cite(Support(passage, _opening(passage.text)))
         ]
+
+    @cached_property
+    def _quotes(self) -> QuoteIndex:
+        return QuoteIndex(self._passages)
 
     def _cite(self, support: Support | None) -> list[Citation]:
         if support is None:

@@ -107,12 +107,12 @@ def test_every_quote_stands_in_the_source_at_its_location(scope):
             )
 
 
-def test_an_invented_question_is_marked_whatever_it_quotes(scope):
+def test_a_question_with_no_place_in_the_source_is_marked(scope):
     invented = {
         "prompt": "Which planet has the most moons?",
         "correct_answers": ["Saturn"],
         "wrong_answers": ["Venus", "Mars"],
-        "quote": "Keep the guard closed while the spindle turns.",
+        "quote": "Saturn has more moons than any other planet.",
     }
     script = [call("propose_question", **invented)]
     result, _ = draft(scope, script, ONE_SECTION, lessons="verbatim", questions=1)

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teachers_aid.quality import PassageIndex, find_quote, find_support
+from teachers_aid.quality import PassageIndex, QuoteIndex, find_quote, find_support
 from teachers_aid.reading.document import Location, Passage
+from teachers_aid.text.words import terms
+from teachers_aid.tools.citing import Sources
 
 
 def passage(heading, text, kind="paragraph"):
@@ -93,9 +95,9 @@ def test_the_hint_chooses_between_equal_places():
         ),
         (
             "Гости паркуются во дворе. ",
-            "О потере пропуска нужно сообщить охране.",
+            "О потере пропуска нужно сообщить дежурному.",
             "Кому сообщить о потере пропуска?",
-            "Охрана",
+            "Дежурный",
             "Директору",
         ),
         (
@@ -177,3 +179,44 @@ def test_search_gives_only_matches_up_to_the_limit():
 
     assert len(index.search("kiln", limit=2)) == 2
     assert index.search("helicopter") == index.search("") == PassageIndex([]).search("kiln") == []
+
+
+@pytest.mark.parametrize(
+    ("quote", "places"),
+    [
+        ("a lost badge must be reported to reception", [BADGE]),
+        ("“Everyone wears a badge […] for a fee of $15”", ["Everyone wears a badge on site.", FEE]),
+        (
+            "Before you open the kiln, put on:\n1. Leather gloves\n2. Tinted goggles",
+            [HANDBOOK[2].text, "Leather gloves", "Tinted goggles"],
+        ),
+        ("Stoneware 1,250 °C", ["| Stoneware | 1,250 °C |"]),
+        ("a lost badge must not be reported to reception", []),
+        ("for a fee of $1.5", []),
+        ("a fee of $15 … Everyone wears a badge", []),
+        ("reception", []),
+        ("must be", []),
+    ],
+)
+def test_a_quote_that_stands_in_the_source_is_a_place(quote, places):
+    assert [support.quote for support in QuoteIndex(HANDBOOK).find(quote)] == places
+
+
+def test_a_question_in_another_language_is_cited_by_its_quote():
+    sources = Sources([("handbook.md", each) for each in HANDBOOK])
+
+    (citation,) = sources.for_question("¿Cuánto cuesta otra?", ["Quince dólares"], FEE)
+
+    assert (citation.source, citation.quote) == ("handbook.md", FEE)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("employer", "employee", False),
+        ("hypertension", "hyperthermia", False),
+        ("reporting badges", "reported badge", True),
+    ],
+)
+def test_only_forms_of_one_word_share_a_stem(one, other, same):
+    assert (terms(one) == terms(other)) is same

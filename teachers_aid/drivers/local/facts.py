@@ -10,7 +10,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from teachers_aid.quality.text import sentence_spans
+from teachers_aid.text.sentences import sentence_spans
 
 _MOST_CHARS = 500
 _RULE = re.compile(r"\b(?:must|shall|never|only|required?|means|(?<!you )do not)\b", re.IGNORECASE)

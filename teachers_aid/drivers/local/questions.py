@@ -14,7 +14,7 @@ from teachers_aid.chat.framing import untrusted
 from teachers_aid.drivers.local.facts import Fact
 from teachers_aid.drivers.local.runtime import Session, chat_prompt
 from teachers_aid.quality import check_question
-from teachers_aid.quality.text import fold, has_digit, terms
+from teachers_aid.text.words import fold, has_digit, terms
 
 _SYSTEM = (
     "You write one quiz question about a text. The correct answer is short and comes from the "

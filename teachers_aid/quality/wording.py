@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-from teachers_aid.quality.text import FUNCTION_WORDS, fold, has_digit, sentence_spans, tidy, words
+from teachers_aid.text.languages import FUNCTION_WORDS
+from teachers_aid.text.sentences import sentence_spans
+from teachers_aid.text.words import fold, has_digit, tidy, words
 
 _BLANK = re.compile(
     r"_{3}|(?<!\w)__(?!\w)|(?:\\_){3}|[\[(<{]blank[\])>}]|\.{5}|……|\w (?:\.\.\.|…) \w"

@@ -1,0 +1,1 @@
+"""Words, numbers, sentences and search: the one place that takes text apart."""
