@@ -43,10 +43,20 @@ TEMPLATES = [
 
 
 def _database(name):
+    kind = os.environ.get("TEACHERS_AID_TEST_DATABASE")
     # libpq's own variables (PGHOST, PGPORT, PGUSER, PGDATABASE) say where the server is.
-    if os.environ.get("TEACHERS_AID_TEST_DATABASE") == "postgresql":
+    if kind == "postgresql":
         prefix = os.environ.get("PGDATABASE", "teachers_aid")
         return {"ENGINE": "django.db.backends.postgresql", "NAME": f"{prefix}_{name}"}
+    # Likewise MYSQL_UNIX_PORT, or MYSQL_HOST and MYSQL_TCP_PORT, with MYSQL_PWD.
+    if kind == "mysql":
+        return {
+            "ENGINE": "django.db.backends.mysql",
+            "NAME": f"{os.environ.get('MYSQL_DATABASE', 'teachers_aid')}_{name}",
+            "HOST": os.environ.get("MYSQL_UNIX_PORT") or os.environ.get("MYSQL_HOST", ""),
+            "USER": os.environ.get("MYSQL_USER", "root"),
+            "TEST": {"CHARSET": "utf8mb4"},
+        }
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
 
 

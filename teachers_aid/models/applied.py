@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from django.db import models
+from django.db import connections, models
+from django.utils import timezone
 
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
+from teachers_aid.models.fields import JSONField, KeyField
 
 
 class AppliedPlan(ScopedModel):
     """The ledger. Its unique key is what makes a plan apply once, whatever the process."""
 
-    plan_id = models.CharField(max_length=100)
+    plan_id = KeyField(max_length=100)
 
     class Meta:
         default_permissions = ()
@@ -42,7 +44,7 @@ class StoredCitation(models.Model):
         AppliedPlan, models.CASCADE, null=True, blank=True, related_name="replaced_citations"
     )
     model = models.CharField(max_length=255)
-    row_id = models.CharField(max_length=255)
+    row_id = KeyField(max_length=255)
     source = models.TextField()
     location = models.TextField()
     quote = models.TextField()
@@ -62,10 +64,10 @@ class CourseSource(models.Model):
     """One version of a plan.SourceRecord. Older versions stay, so that undo can return to them."""
 
     applied = models.ForeignKey(AppliedPlan, models.CASCADE, related_name="sources")
-    course_key = models.CharField(max_length=255, db_index=True)
-    series = models.CharField(max_length=64)
+    course_key = KeyField(max_length=255, db_index=True)
+    series = KeyField(max_length=64)
     version = models.PositiveIntegerField()
-    record = models.JSONField()
+    record = JSONField()
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -82,7 +84,8 @@ class CourseSource(models.Model):
 
 
 class Mutex(models.Model):
-    name = models.CharField(max_length=255, primary_key=True)
+    name = KeyField(max_length=255, primary_key=True)
+    held_at = models.DateTimeField(default=timezone.now)
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -95,9 +98,15 @@ class Mutex(models.Model):
     @staticmethod
     def hold(name: str) -> None:
         """Wait for the name, and keep it until the transaction ends, on any database."""
-        # The insert comes first: SQLite ignores select_for_update(), but locks at a write.
-        Mutex.objects.bulk_create([Mutex(name=name)], ignore_conflicts=True)
-        Mutex.objects.select_for_update().get(name=name)
+        # One write: SQLite ignores select_for_update(), and on MySQL an insert that finds the row
+        # takes a shared lock, which two waiters cannot both turn into the one that they need.
+        features = connections[Mutex.objects.all().db].features
+        Mutex.objects.bulk_create(
+            [Mutex(name=name)],
+            update_conflicts=True,
+            update_fields=["held_at"],
+            unique_fields=["name"] if features.supports_update_conflicts_with_target else None,
+        )
 
 
 def table_label(model: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 from django.db import models, router
 from django.utils.translation import gettext_lazy as _
 
+from teachers_aid.models.fields import JSONField, KeyField
 from teachers_aid.scope import Scope
 
 APPROVE = "teachers_aid.approve_proposal"
@@ -35,10 +36,10 @@ class ScopedQuerySet(PrimaryQuerySet[_Row]):
 
 
 class ScopedModel(models.Model):
-    tenant_key = models.CharField(max_length=255, blank=True, db_index=True)
-    author_key = models.CharField(max_length=255, blank=True, db_index=True)
+    tenant_key = KeyField(max_length=255, blank=True, db_index=True)
+    author_key = KeyField(max_length=255, blank=True, db_index=True)
     author_name = models.CharField(_("author"), max_length=255)
-    author_scope = models.JSONField()
+    author_scope = JSONField()
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     objects = ScopedQuerySet.as_manager()

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.models.base import ScopedModel
+from teachers_aid.models.fields import JSONField, KeyField
 from teachers_aid.models.proposal import Proposal
 from teachers_aid.plan import ChangePlan
 
@@ -17,10 +18,10 @@ class Delegation(ScopedModel):
         HOST = "host", _("Something that the parent assistant read")
         EARLIER_TURN = "earlier_turn", _("Another turn of the conversation")
 
-    parent_session = models.CharField(_("conversation"), max_length=255, db_index=True)
+    parent_session = KeyField(_("conversation"), max_length=255, db_index=True)
     tainted_by = models.CharField(_("tainted by"), max_length=16, choices=Taint, blank=True)
     # {"tool": name, "refused": bool} for each call. Arguments may be private, and are not kept.
-    calls = models.JSONField(default=list)
+    calls = JSONField(default=list)
     # Its status is `drafting` while it is this delegation's draft.
     proposal = models.OneToOneField(
         Proposal,

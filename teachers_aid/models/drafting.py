@@ -1,15 +1,16 @@
 from django.db import models
 
 from teachers_aid.models.base import ScopedModel
+from teachers_aid.models.fields import JSONField, KeyField
 
 
 class SectionResult(ScopedModel):
     """What a model gave for one section, kept so that an interrupted run need not pay again."""
 
     # A hash of who asked and of all that the model was asked.
-    run_key = models.CharField(max_length=64)
-    section_key = models.CharField(max_length=64)
-    result = models.JSONField()
+    run_key = KeyField(max_length=64)
+    section_key = KeyField(max_length=64)
+    result = JSONField()
 
     class Meta:
         default_permissions = ()

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
+from teachers_aid.models.fields import JSONField, KeyField
 from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, digest_of
 
 
@@ -19,13 +20,13 @@ class Proposal(ScopedModel):
         REJECTED = "rejected", _("Rejected")
         APPLIED = "applied", _("Applied")
 
-    plan_id = models.CharField(max_length=100)
+    plan_id = KeyField(max_length=100)
     summary = models.TextField(_("summary"), blank=True)
     status = models.CharField(_("status"), max_length=16, choices=Status, default=Status.PENDING)
     # Counts the changes to the operations, so that a reviewer cannot act on an old view of them.
     version = models.PositiveIntegerField(default=1)
-    needs_action = models.JSONField(default=list)
-    coverage = models.JSONField(null=True, blank=True)
+    needs_action = JSONField(default=list)
+    coverage = JSONField(null=True, blank=True)
     approved_digest = models.CharField(max_length=64, blank=True)
     approved_by = models.CharField(_("approved by"), max_length=255, blank=True)
     approved_at = models.DateTimeField(_("approved"), null=True, blank=True)
@@ -64,7 +65,7 @@ class ProposalSource(models.Model):
     """Apart from its proposal, because a whole handbook is too much to load with every list."""
 
     proposal = models.OneToOneField(Proposal, models.CASCADE, related_name="source")
-    record = models.JSONField()
+    record = JSONField()
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -83,18 +84,18 @@ class ProposedOperation(models.Model):
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="operations")
     position = models.PositiveIntegerField()
-    key = models.CharField(max_length=100)
+    key = KeyField(max_length=100)
     # The key of the item that a reviewer sees it in: its own, unless it is part of another.
-    item = models.CharField(max_length=100)
+    item = KeyField(max_length=100)
     # ChangeOperation.to_dict(), which has the values from before.
-    data = models.JSONField()
+    data = JSONField()
     needs = models.ManyToManyField("self", symmetrical=False, related_name="needed_by")
     decision = models.CharField(max_length=16, choices=Decision, default=Decision.OPEN)
     # The item whose drop took this one along, so that keeping it again brings this one back.
-    dropped_with = models.CharField(max_length=100, blank=True)
+    dropped_with = KeyField(max_length=100, blank=True)
     # Set at apply.
-    result_id = models.JSONField(null=True, blank=True)
-    after = models.JSONField(null=True, blank=True)
+    result_id = JSONField(null=True, blank=True)
+    after = JSONField(null=True, blank=True)
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -117,7 +118,7 @@ class ProposedOperation(models.Model):
 class ProposalEvent(models.Model):
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="events")
     at = models.DateTimeField(auto_now_add=True)
-    actor_key = models.CharField(max_length=255, blank=True)
+    actor_key = KeyField(max_length=255, blank=True)
     actor_name = models.CharField(max_length=255)
     # created, submitted, edited, dropped, kept, approved, reopened, rejected or applied
     action = models.CharField(max_length=32)

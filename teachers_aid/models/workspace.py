@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.chat import Attachment
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
+from teachers_aid.models.fields import JSONField
 from teachers_aid.models.proposal import Proposal
 from teachers_aid.reading import Document
 
@@ -46,7 +47,7 @@ class Run(ScopedModel):
     title = models.CharField(max_length=255)
     # What the teacher typed: a brief, a message or a note.
     brief = models.TextField(blank=True)
-    options = models.JSONField(default=dict)
+    options = JSONField(default=dict)
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, null=True, blank=True, related_name="runs"
     )
@@ -56,9 +57,9 @@ class Run(ScopedModel):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     # In a chat, what the model and the tools have said in this turn.
-    messages = models.JSONField(default=list)
+    messages = JSONField(default=list)
     reply = models.TextField(blank=True)
-    notices = models.JSONField(default=list)
+    notices = JSONField(default=list)
     error = models.TextField(blank=True)
     # Names the one process that is working on it, until `lease_until`.
     lease = models.CharField(max_length=32, blank=True)
@@ -92,7 +93,7 @@ class Upload(models.Model):
     mime_type = models.TextField()
     data = models.BinaryField()
     # Document.to_dict(), unless only a model can read the file.
-    document = models.JSONField(null=True, blank=True)
+    document = JSONField(null=True, blank=True)
     has_questions = models.BooleanField(default=False)
 
     objects = PrimaryQuerySet.as_manager()
