@@ -22,18 +22,28 @@ class Proposal(ScopedModel):
 
     plan_id = KeyField(max_length=100)
     summary = models.TextField(_("summary"), blank=True)
+    # False while the summary is made from the operations, and so follows them.
+    is_named = models.BooleanField(default=True)
     status = models.CharField(_("status"), max_length=16, choices=Status, default=Status.PENDING)
-    # Counts the changes to the operations, so that a reviewer cannot act on an old view of them.
+    # Counts changes and decisions. A reviewer sends the one that they saw.
     version = models.PositiveIntegerField(default=1)
+    # The version in which the operations last changed.
+    changed_in = models.PositiveIntegerField(default=1)
     needs_action = JSONField(default=list)
     coverage = JSONField(null=True, blank=True)
     approved_digest = models.CharField(max_length=64, blank=True)
     approved_by = models.CharField(_("approved by"), max_length=255, blank=True)
     approved_at = models.DateTimeField(_("approved"), null=True, blank=True)
     applied_at = models.DateTimeField(_("applied"), null=True, blank=True)
+    # Of a rejected proposal: by its own author.
+    is_withdrawn = models.BooleanField(default=False)
+    # Of an applied proposal: its undo has been applied too.
+    is_undone = models.BooleanField(default=False)
     undoes = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="undone_by"
     )
+
+    _digest: tuple[int, str] | None = None
 
     class Meta:
         verbose_name = _("proposal")
@@ -46,19 +56,35 @@ class Proposal(ScopedModel):
         return self.summary or f"Proposal {self.pk}"
 
     @property
+    def standing(self) -> str:
+        """The status, or "withdrawn" or "undone" where that says more."""
+        return "withdrawn" if self.is_withdrawn else "undone" if self.is_undone else self.status
+
+    def get_status_display(self) -> str:
+        further = {"withdrawn": _("Withdrawn"), "undone": _("Undone")}
+        return str(further.get(self.standing) or self.Status(self.status).label)
+
+    @property
     def plan(self) -> ChangePlan:
-        """The operations that have not been dropped."""
+        """Without what a reviewer dropped. What came left out, and still is, is in `left_out`."""
         stored = ProposalSource.objects.filter(proposal=self).first()
         source = SourceRecord.model_validate(stored.record) if stored else None
-        return ChangePlan(self._kept(), self.summary, self.plan_id, list(self.needs_action), source)
+        rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED, left_out=False)
+        operations = [row.operation for row in rows]
+        plan = ChangePlan(operations, self.summary, self.plan_id, list(self.needs_action), source)
+        plan.leave_out({row.item for row in rows if row.left_out})
+        return plan
 
     @property
     def digest(self) -> str:
-        return digest_of(self._kept())
-
-    def _kept(self) -> list[ChangeOperation]:
-        rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
-        return [row.operation for row in rows]
+        """Of the operations as they were when this was fetched, so it approves no later ones."""
+        if self._digest is None or self._digest[0] != self.changed_in:
+            rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
+            digest = digest_of(row.operation for row in rows)
+            is_current = Proposal.objects.filter(pk=self.pk, changed_in=self.changed_in).exists()
+            # Those operations are gone otherwise, and no digest matches this one.
+            self._digest = self.changed_in, digest if is_current else "outdated"
+        return self._digest[1]
 
 
 class ProposalSource(models.Model):
@@ -90,9 +116,12 @@ class ProposedOperation(models.Model):
     # ChangeOperation.to_dict(), which has the values from before.
     data = JSONField()
     needs = models.ManyToManyField("self", symmetrical=False, related_name="needed_by")
+    # "kept" says that someone has read the item as it stands. The events say who.
     decision = models.CharField(max_length=16, choices=Decision, default=Decision.OPEN)
     # The item whose drop took this one along, so that keeping it again brings this one back.
     dropped_with = KeyField(max_length=100, blank=True)
+    # It came dropped, as one of the plan's `left_out`, and no reviewer has decided on it.
+    left_out = models.BooleanField(default=False)
     # Set at apply.
     result_id = JSONField(null=True, blank=True)
     after = JSONField(null=True, blank=True)
@@ -116,19 +145,29 @@ class ProposedOperation(models.Model):
 
 
 class ProposalEvent(models.Model):
+    """Together they are the record of what each person has seen. proposals.history reads it."""
+
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="events")
     at = models.DateTimeField(auto_now_add=True)
     actor_key = KeyField(max_length=255, blank=True)
     actor_name = models.CharField(max_length=255)
-    # created, submitted, edited, dropped, kept, approved, reopened, rejected or applied
+    by_person = models.BooleanField(default=True)
     action = models.CharField(max_length=32)
     detail = models.TextField(blank=True)
+    # The proposal's, once this had happened.
+    version = models.PositiveIntegerField(default=0)
+    # The key of the item that it is about, and the keys of those that went along.
+    item = KeyField(max_length=100, blank=True)
+    along = JSONField(default=list)
+    # The item's operations before an edit.
+    before = JSONField(null=True, blank=True)
 
     objects = PrimaryQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
         ordering = ["pk"]
+        indexes = [models.Index(fields=["proposal", "version"], name="teachers_aid_event_version")]
 
     def __str__(self) -> str:
         return f"{self.action} by {self.actor_name}"
