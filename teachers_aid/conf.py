@@ -12,7 +12,14 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.utils.module_loading import import_string
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from teachers_aid.errors import TeachersAidError
 
@@ -46,6 +53,8 @@ class BackendConfig(_Settings):
 class UploadsConfig(_Settings):
     MAX_BYTES: PositiveInt = 20 * 1024 * 1024
     MAX_TEXT_CHARS: PositiveInt = 200_000
+    MAX_SECONDS: PositiveFloat | None = 60
+    MAX_MEMORY: PositiveInt | None = 1024 * 1024 * 1024
     EXTRACTORS: list[str] = []
 
 

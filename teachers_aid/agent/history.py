@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from teachers_aid.chat import Attachment, Message
 from teachers_aid.chat.framing import untrusted
-from teachers_aid.reading import AttachmentPipeline, PreparedAttachment
-from teachers_aid.reading.questions import QuestionSheet, find_questions
+from teachers_aid.reading import AttachmentPipeline, PreparedAttachment, ReadFile, read_file
+from teachers_aid.reading.grids import is_sheet
+from teachers_aid.reading.questions import QuestionSheet
 from teachers_aid.tools import Desk
 
 # About what a provider charges for a native file, in characters for each of its bytes.
@@ -66,7 +67,9 @@ def recent_turns(
 def _prepare(
     file: Attachment, pipeline: AttachmentPipeline
 ) -> tuple[PreparedAttachment, QuestionSheet | None]:
-    return pipeline.prepare(file), find_questions(file)
+    if not isinstance(file, ReadFile) and is_sheet(file):
+        file = read_file(file)
+    return pipeline.prepare(file), file.sheet if isinstance(file, ReadFile) else None
 
 
 def _present(file: PreparedAttachment, sheet: QuestionSheet | None, desk: Desk) -> str:

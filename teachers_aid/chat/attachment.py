@@ -11,12 +11,13 @@ from os import PathLike
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any
 
-from teachers_aid.conf import get_config
 from teachers_aid.errors import ReadError
 from teachers_aid.storable import storable
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
+
+    from teachers_aid.conf import UploadsConfig
 
 # Python's own table lacks these on a system without /etc/mime.types.
 _OFFICE = "application/vnd.openxmlformats-officedocument"
@@ -48,8 +49,15 @@ def mime_type_of(name: str) -> str:
     return known or "application/octet-stream"
 
 
+def upload_limits() -> UploadsConfig:
+    # Late, so that the process which reads a file starts without Django's settings and pydantic.
+    from teachers_aid.conf import get_config
+
+    return get_config().UPLOADS
+
+
 def check_size(name: str, size: int) -> None:
-    limit = get_config().UPLOADS.MAX_BYTES
+    limit = upload_limits().MAX_BYTES
     if size > limit:
         shown = f"{limit / 2**20:.4g} MB" if limit >= 2**20 else f"{limit:,} bytes"
         raise ReadError(f"{name} is larger than the limit of {shown}; split it into smaller files.")
@@ -93,7 +101,7 @@ class Attachment:
     @classmethod
     def _from_stream(cls, stream: IO[bytes], name: str, mime_type: str | None = None) -> Attachment:
         # A pipe states no size, so the read itself is bounded too.
-        data = stream.read(get_config().UPLOADS.MAX_BYTES + 1)
+        data = stream.read(upload_limits().MAX_BYTES + 1)
         check_size(name, len(data))
         return cls.from_bytes(data, name, mime_type)
 

@@ -6,7 +6,16 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from teachers_aid.reading.document import Document, Location, Passage, PassageKind, Picture, Section
+from teachers_aid.reading import refusals
+from teachers_aid.reading.document import (
+    MAX_CHARACTERS,
+    Document,
+    Location,
+    Passage,
+    PassageKind,
+    Picture,
+    Section,
+)
 
 # Old versions of Office describe a picture by its path on the author's computer.
 _FOLDERS = re.compile(r"^(?:[A-Za-z]:|\\)\\.*\\")
@@ -24,6 +33,7 @@ class DocumentBuilder:
         self._open = Section("", 0, self.location)
         self._passages: list[Passage] = []
         self._path: list[tuple[int, str]] = []
+        self._room = MAX_CHARACTERS
 
     def move_to(
         self, *, page: int | None = None, slide: int | None = None, sheet: str | None = None
@@ -31,6 +41,7 @@ class DocumentBuilder:
         self.location = Location(self.location.headings, page, slide, sheet)
 
     def heading(self, text: str, level: int) -> None:
+        self._spend(text)
         self._close_section()
         self._path = [step for step in self._path if step[0] < level] + [(level, text)]
         self.location = replace(self.location, headings=tuple(step[1] for step in self._path))
@@ -38,6 +49,7 @@ class DocumentBuilder:
 
     def add(self, markdown: str, kind: PassageKind = "paragraph", row: int | None = None) -> None:
         if markdown.strip():
+            self._spend(markdown)
             here = self.location
             if row is not None:
                 here = Location(here.headings, here.page, here.slide, here.sheet, row)
@@ -59,6 +71,11 @@ class DocumentBuilder:
             pictures=tuple(self._pictures),
             notices=tuple(self.notices),
         )
+
+    def _spend(self, text: str) -> None:
+        self._room -= len(text)
+        if self._room < 0:
+            raise refusals.too_large(self.name, f"{MAX_CHARACTERS:,} characters")
 
     def _close_section(self) -> None:
         if self._open.heading or self._passages:

@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+MAX_CHARACTERS = 20_000_000
+
 # "margin" is a page header or footer; "note" is a footnote, an endnote or a speaker's note.
 PassageKind = Literal[
     "paragraph", "list_item", "table_header", "table_row", "code", "picture", "note", "margin"
@@ -32,6 +34,10 @@ class Location:
             parts.insert(0, " > ".join(self.headings))
         return ", ".join(parts) or "start of the file"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Several times faster than a dataclass's own, and a workbook has one for each row.
+        return Location, (self.headings, self.page, self.slide, self.sheet, self.row)
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -43,6 +49,9 @@ class Passage:
     text: str
     location: Location
     kind: PassageKind = "paragraph"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Passage, (self.text, self.location, self.kind)
 
 
 def join_passages(passages: Iterable[Passage]) -> str:
@@ -109,7 +118,14 @@ class Document:
             yield from section.passages
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {
+            "name": self.name,
+            "sections": [_section_dict(section) for section in self.sections],
+            "kind": self.kind,
+            "title": self.title,
+            "pictures": [asdict(picture) for picture in self.pictures],
+            "notices": list(self.notices),
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Document:
@@ -123,6 +139,23 @@ class Document:
             ),
             notices=tuple(data["notices"]),
         )
+
+
+def _location_dict(at: Location) -> dict[str, Any]:
+    places = {"page": at.page, "slide": at.slide, "sheet": at.sheet, "row": at.row}
+    return {"headings": list(at.headings), **places}
+
+
+def _section_dict(section: Section) -> dict[str, Any]:
+    return {
+        "heading": section.heading,
+        "level": section.level,
+        "location": _location_dict(section.location),
+        "passages": [
+            {"text": each.text, "location": _location_dict(each.location), "kind": each.kind}
+            for each in section.passages
+        ],
+    }
 
 
 def _location(holder: Mapping[str, Any]) -> Location:

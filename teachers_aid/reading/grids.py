@@ -7,6 +7,7 @@ from django.utils.module_loading import import_string
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import formats, refusals
+from teachers_aid.reading.isolation import isolated
 from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 
@@ -23,11 +24,14 @@ _READERS = {
 def is_sheet(file: File) -> bool:
     """Whether the file is a spreadsheet. One that cannot be opened is not."""
     try:
-        file = admit(file)
-        with refusals.explaining(file.name):
-            return formats.identify(file) in formats.SHEETS
+        return isolated(_is_sheet, admit(file))
     except ReadError:
         return False
+
+
+def _is_sheet(file: Attachment) -> bool:
+    with refusals.explaining(file.name):
+        return formats.identify(file) in formats.SHEETS
 
 
 def read_grids(file: File) -> list[Grid]:
@@ -36,6 +40,10 @@ def read_grids(file: File) -> list[Grid]:
 
 
 def read_workbook(file: Attachment) -> Workbook:
+    return isolated(_read_workbook, file)
+
+
+def _read_workbook(file: Attachment) -> Workbook:
     with refusals.explaining(file.name):
         kind = formats.identify(file)
         if not kind:

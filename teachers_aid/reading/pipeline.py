@@ -3,37 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
-from django.utils.module_loading import import_string
-
-from teachers_aid import conf
-from teachers_aid.chat.attachment import Attachment, check_size, mime_type_of
+from teachers_aid.chat.attachment import Attachment, check_size, upload_limits
 from teachers_aid.chat.framing import truncate
 from teachers_aid.errors import ReadError
-from teachers_aid.reading import formats, refusals
-from teachers_aid.reading.document import Document
+from teachers_aid.reading import extraction, refusals
+from teachers_aid.reading.contents import ReadFile
+from teachers_aid.reading.document import MAX_CHARACTERS, Document
+from teachers_aid.reading.isolation import isolated
 from teachers_aid.storable import UNFIT, storable_json
 
 File = Attachment | str | PathLike[str]
-
-# By name, so that a format's library is imported only when such a file arrives.
-_READERS = {
-    "docx": "ooxml.word.read_word",
-    "pptx": "ooxml.slides.read_slides",
-    "pdf": "pdf.reader.read_pdf",
-    "md": "markdown.read_markdown",
-    "txt": "plain.read_plain_text",
-    "html": "html.read_html",
-    **dict.fromkeys(formats.SHEETS, "sheets.tables.read_sheets"),
-    "doc": "converted.old_office.read_doc",
-    "ppt": "converted.old_office.read_ppt",
-    "odt": "converted.odf.read_odt",
-    "odp": "converted.odf.read_odp",
-    "rtf": "converted.rtf.read_rtf",
-}
 
 
 @runtime_checkable
@@ -67,19 +50,19 @@ class AttachmentPipeline:
         if isinstance(file, Document):
             return file
         file = admit(file)
-        extractor = next((item for item in load_extractors() if item.accepts(file)), None)
-        document = _storable(extractor.extract(file) if extractor else _extract(file))
-        if not document.text.strip():
-            cause = " ".join(document.notices) or "Check that it is the right file."
-            raise ReadError(f"{file.name} is empty: it has no text to read. {cause}")
-        return document
+        if isinstance(file, ReadFile):
+            return file.document
+        extractor = _extractor_for(file)
+        document = extractor.extract(file) if extractor else isolated(extraction.extract, file)
+        return _checked(document, file)
 
     def prepare(self, file: File) -> PreparedAttachment:
         file = admit(file)
-        if self.native_mime_types and (native := self._as_native(file)):
-            return PreparedAttachment(file.name, native=native)
+        accepted = self.native_mime_types
+        if accepted and (mime_type := isolated(extraction.native_type, file, accepted)):
+            return PreparedAttachment(file.name, Attachment(file.name, file.data, mime_type))
         document = self.read(file)
-        limit = conf.get_config().UPLOADS.MAX_TEXT_CHARS
+        limit = upload_limits().MAX_TEXT_CHARS
         truncated = len(document.text) > limit
         notices = document.notices
         if truncated:
@@ -90,23 +73,24 @@ class AttachmentPipeline:
         text = truncate(document.text, limit, "Tell the teacher that you saw only the start.")
         return PreparedAttachment(file.name, None, document, text, truncated, notices)
 
-    def _as_native(self, file: Attachment) -> Attachment | None:
-        with refusals.explaining(file.name):
-            kind = formats.identify(file)
-            mime_type = mime_type_of(f"file.{kind}") if kind else file.mime_type
-            misnamed = not kind and mime_type == "application/pdf"
-            if mime_type not in self.native_mime_types or misnamed:
-                return None
-            if kind == "pdf":
-                from teachers_aid.reading.pdf.pages import check_opens
 
-                # A provider's own error would name neither the file nor the cause.
-                check_opens(file)
-        return replace(file, mime_type=mime_type)
+def read_file(file: File, columns: Any = None) -> ReadFile:
+    """The file with its document and, if it is a sheet of questions, with those too."""
+    file = admit(file)
+    if isinstance(file, ReadFile) and columns is None:
+        return file
+    extractor = _extractor_for(file)
+    document, sheet = isolated(extraction.extract_all, file, columns, extractor is None)
+    if document is None:
+        assert extractor
+        document = extractor.extract(file)
+    return ReadFile(file.name, file.data, file.mime_type, _checked(document, file), sheet)
 
 
 def admit(file: File) -> Attachment:
     """The file in memory, unless it is missing, empty or too large."""
+    if isinstance(file, ReadFile):
+        return file
     if not isinstance(file, Attachment):
         file = Attachment.from_path(file)
     check_size(file.name, len(file.data))
@@ -116,6 +100,8 @@ def admit(file: File) -> Attachment:
 
 
 def load_extractors() -> list[Extractor]:
+    from teachers_aid import conf  # The child process imports this module, and needs no settings.
+
     setting = "TEACHERS_AID['UPLOADS']['EXTRACTORS']"
     extractors = []
     for path in conf.get_config().UPLOADS.EXTRACTORS:
@@ -134,22 +120,18 @@ def load_extractors() -> list[Extractor]:
     return extractors
 
 
-def _extract(file: Attachment) -> Document:
-    with refusals.explaining(file.name):
-        kind = formats.identify(file)
-        if kind not in _READERS:
-            raise formats.unsupported(file, kind)
-        if kind in ("docx", "pptx", "odt", "odp"):
-            from teachers_aid.reading.archive import Archive
-
-            Archive(file).check_parts()
-        document: Document = import_string(f"{__package__}.{_READERS[kind]}")(file)
-        return document
+def _extractor_for(file: Attachment) -> Extractor | None:
+    return next((extractor for extractor in load_extractors() if extractor.accepts(file)), None)
 
 
-def _storable(document: Document) -> Document:
+def _checked(document: Document, file: Attachment) -> Document:
+    if len(document.text) > MAX_CHARACTERS:
+        raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
     pictures = (picture.description for picture in document.pictures)
     texts = (document.text, document.name, document.title, *document.notices, *pictures)
     if any(UNFIT.search(text) for text in texts):
-        return Document.from_dict(storable_json(document.to_dict()))
+        document = Document.from_dict(storable_json(document.to_dict()))
+    if not document.text.strip():
+        cause = " ".join(document.notices) or "Check that it is the right file."
+        raise ReadError(f"{file.name} is empty: it has no text to read. {cause}")
     return document

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.exceptions import ImproperlyConfigured
-
 from teachers_aid.errors import ReadError, TeachersAidError
 
 
@@ -29,17 +27,24 @@ def too_large(name: str, limit: str) -> ReadError:
     )
 
 
+def too_slow(name: str, seconds: float) -> ReadError:
+    return ReadError(
+        f"{name} takes longer to read than the limit of {seconds:g} seconds; "
+        "split it into smaller files, or save a simpler copy."
+    )
+
+
 @contextmanager
 def explaining(name: str) -> Iterator[None]:
     """Turn whatever a parser raises on broken input into a refusal, with the cause chained."""
     try:
         yield
-    except (TeachersAidError, ImproperlyConfigured, ImportError):
+    except (TeachersAidError, ImportError):
         raise
     except RecursionError as error:
         raise too_deep(name) from error
     except MemoryError as error:
-        raise too_large(name, "this server's memory") from error
+        raise too_large(name, "the memory that one file may use") from error
     except BaseException as error:
         # A panic in a Rust library is no Exception, and its class cannot be imported.
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":

@@ -98,6 +98,7 @@ def test_a_password_is_named_as_the_cause():
 
 
 @pytest.mark.parametrize("name", ARCHIVES)
+@pytest.mark.usefixtures("in_this_process")
 def test_an_archive_that_unpacks_past_the_limit_is_refused(name, monkeypatch):
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2**21)
 
@@ -105,6 +106,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(name, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ARCHIVES)
+@pytest.mark.usefixtures("in_this_process")
 def test_an_archive_of_too_many_tags_is_refused(name, monkeypatch):
     monkeypatch.setattr(archive, "MAX_TAGS", 50_000)
     monkeypatch.setattr(archive, "MAX_SHEET_TAGS", 50_000)
@@ -127,6 +129,7 @@ def test_a_part_that_understates_its_size_is_refused():
     assert "damaged" in refusal("a.docx", stream.getvalue())
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_a_pdf_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(pages, "MAX_STREAM_BYTES", 2**20)
     stream = b"9 0 obj <</Filter /FlateDecode>> stream\n" + zlib.compress(b"q Q " * 2**19)

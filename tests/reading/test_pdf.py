@@ -293,6 +293,7 @@ def test_a_space_without_a_width_does_not_split_a_right_to_left_word():
     assert cells_in_order(shapes, 10, True) == ["אב ג"]
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_too_many_links_are_refused(monkeypatch):
     def page(canvas):
         write(canvas, PARAGRAPH)

@@ -27,14 +27,6 @@ class Shouter:
         return builder.build()
 
 
-@pytest.fixture
-def uploads(settings):
-    def configure(**values):
-        settings.TEACHERS_AID = {"UPLOADS": values}
-
-    return configure
-
-
 def test_a_type_that_the_driver_reads_goes_as_bytes():
     prepared = NATIVE.prepare(attachment("rules.pdf", HANDBOOK))
 

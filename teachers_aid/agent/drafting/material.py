@@ -13,9 +13,9 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline, OutlineLesson, make_outline
-from teachers_aid.reading import AttachmentPipeline, Document
-from teachers_aid.reading.pipeline import File, admit
-from teachers_aid.reading.questions import QuestionSheet, find_questions
+from teachers_aid.reading import Document, read_file
+from teachers_aid.reading.pipeline import File
+from teachers_aid.reading.questions import QuestionSheet
 
 MAX_FILES = 100
 
@@ -61,16 +61,18 @@ class Material:
         given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
         if not 1 <= len(given) <= MAX_FILES:
             raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
-        material, pipeline = cls([], []), AttachmentPipeline()
+        material = cls([], [])
         for each in given:
-            file = each if isinstance(each, Document) else admit(each)
-            sheet = None if isinstance(file, Document) else find_questions(file)
+            if isinstance(each, Document):
+                document, sheet = each, None
+            else:
+                file = read_file(each)
+                document, sheet = file.document, file.sheet
             if sheet is None:
-                material.documents.append(pipeline.read(file))
+                material.documents.append(document)
                 continue
             material.sheets.append(sheet)
             if sheet.other_sheets:
-                document = pipeline.read(file)
                 rest = [s for s in document.sections if s.location.sheet in sheet.other_sheets]
                 material.documents.append(replace(document, sections=tuple(rest)))
         return material

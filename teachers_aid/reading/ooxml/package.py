@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 from lxml import etree
 
@@ -12,6 +13,7 @@ from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
 from teachers_aid.reading.archive import MAX_UNPACKED_BYTES, Archive, Link, part_key
+from teachers_aid.reading.document import MAX_CHARACTERS
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.names import MC
 
@@ -30,6 +32,7 @@ class Reading:
 
     bytes_left: int = MAX_UNPACKED_BYTES
     nodes_left: int = MAX_NODES
+    characters_left: int = MAX_CHARACTERS
     # Sentences for the teacher about what was left out, each once and in order.
     notices: dict[str, None] = field(default_factory=dict)
 
@@ -68,6 +71,11 @@ class Package:
         if root.getroottree().docinfo.internalDTD is not None:
             raise refusals.damaged(self.name)
         _choose_alternatives(root)
+        # Before the text is copied into spans and passages, which multiplies it.
+        length = cast("float", root.xpath("string-length(normalize-space())"))
+        self.reading.characters_left -= int(length)
+        if self.reading.characters_left < 0:
+            raise refusals.too_large(self.name, f"{MAX_CHARACTERS:,} characters")
         return root
 
     def first_visit(self, name: str) -> bool:

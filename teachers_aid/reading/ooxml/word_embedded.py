@@ -8,10 +8,10 @@ from collections.abc import Callable
 from teachers_aid.chat.attachment import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading.document import Document
+from teachers_aid.reading.extraction import extract
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph
 from teachers_aid.reading.ooxml.names import W
 from teachers_aid.reading.ooxml.package import Package, Part
-from teachers_aid.reading.pipeline import AttachmentPipeline
 from teachers_aid.reading.spans import Span
 
 
@@ -27,7 +27,7 @@ def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -
         inner.archive.check_parts()
         return read_body(inner.main_part(W + "document", "a Word document"))
     try:
-        return _blocks(AttachmentPipeline().read(_as_file(posixpath.basename(part.name), data)))
+        return _blocks(extract(_as_file(posixpath.basename(part.name), data)))
     except ReadError as error:
         outer.notice(f"An embedded document was left out: {error}")
         return []

@@ -5,10 +5,12 @@ from __future__ import annotations
 import ctypes
 import re
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any, NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
@@ -16,19 +18,22 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
+from teachers_aid.reading.document import MAX_CHARACTERS
+from teachers_aid.reading.isolation import check_pace
 from teachers_aid.reading.pdf.annotations import Overlay, read_overlay, wide_string
 from teachers_aid.reading.pdf.columns import Box, down_the_columns
 from teachers_aid.reading.pdf.lines import Line, PageText
 
 MAX_PAGES = 10_000
 MAX_STREAM_BYTES = 200 * 2**20
-MAX_CHARACTERS = 20_000_000
 MAX_ANNOTATIONS = 100_000
-# pdfium is not thread-safe, even for different documents.
+# pdfium is not thread-safe. Only a site that reads without child processes ever waits here.
 _LOCK = threading.Lock()
 # A stream that starts with a zlib header.
 _STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
 _SMALLEST_PICTURE = 24
+# A few heavy pages at the start, such as maps, say nothing of the rest.
+_PAGES_TO_JUDGE_PACE = 20
 # What a font without a map to Unicode gives.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
@@ -69,6 +74,7 @@ def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
         # With no callbacks, a form can do nothing but give its values.
         document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
         pages, characters, annotations = [], 0, 0
+        start = time.process_time()
         for index in range(len(document)):
             with closing(document[index]) as page, closing(page.get_textpage()) as text:
                 characters += text.count_chars()
@@ -78,12 +84,14 @@ def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
                 if annotations > MAX_ANNOTATIONS:
                     raise refusals.too_large(file.name, f"{MAX_ANNOTATIONS:,} links and fields")
                 pages.append(_page(index + 1, page, text))
+            if index >= _PAGES_TO_JUDGE_PACE:
+                check_pace(file.name, (index + 1) / len(document), time.process_time() - start)
         return pages, list(_bookmarks(document))
 
 
 @contextmanager
 def _opened(file: Attachment) -> Iterator[Any]:
-    _check_streams(file)
+    _check_streams(file.name, file.data)
     with _LOCK:
         try:
             document = pypdfium2.PdfDocument(file.data)
@@ -95,14 +103,18 @@ def _opened(file: Attachment) -> Iterator[Any]:
             # pdfium opens the start of some cut-off files, and shows the rest as blank.
             if file.data.rfind(b"%%EOF") < file.data.rfind(b"endobj"):
                 raise refusals.damaged(file.name)
+            if pdfium.FPDF_GetSecurityHandlerRevision(document.raw) != -1:
+                # Saving decrypts the streams, and leaves them packed.
+                document.save(plain := BytesIO(), flags=pdfium.FPDF_REMOVE_SECURITY)
+                _check_streams(file.name, plain.getvalue())
             yield document
 
 
-def _check_streams(file: Attachment) -> None:
+def _check_streams(name: str, data: bytes) -> None:
     """pdfium would unpack a page's content whatever its size. It leaves pictures packed."""
-    view, room = memoryview(file.data), MAX_STREAM_BYTES
-    for match in _STREAM.finditer(file.data):
-        entries = file.data[max(match.start() - 500, 0) : match.start()].rpartition(b" obj")[2]
+    view, room = memoryview(data), MAX_STREAM_BYTES
+    for match in _STREAM.finditer(data):
+        entries = data[max(match.start() - 500, 0) : match.start()].rpartition(b" obj")[2]
         if re.search(rb"/Subtype\s*/Image", entries):
             continue
         chunks: Iterator[Any] = (view[at : at + 4096] for at in range(match.end(), len(view), 4096))
@@ -111,7 +123,7 @@ def _check_streams(file: Attachment) -> None:
         for chunk in chunks:
             room -= len(chunk)
             if room < 0:
-                raise refusals.too_large(file.name, f"{MAX_STREAM_BYTES // 2**20} MB")
+                raise refusals.too_large(name, f"{MAX_STREAM_BYTES // 2**20} MB")
 
 
 def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:

@@ -3,8 +3,9 @@ from __future__ import annotations
 from statistics import median
 
 from teachers_aid.errors import ReadError
+from teachers_aid.reading.contents import ReadFile
 from teachers_aid.reading.document import Location
-from teachers_aid.reading.grids import Grid, is_sheet, read_grids
+from teachers_aid.reading.grids import Grid, Workbook, is_sheet, read_workbook
 from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.questions.answers import AnswerReader
 from teachers_aid.reading.questions.entry import Entry, UnreadableRow
@@ -22,10 +23,12 @@ class _NotAQuestionSheet(ReadError):
         super().__init__(f"{name} is not a question sheet: {cause}.")
 
 
-def read_questions(file: File) -> QuestionSheet:
+def read_questions(file: File | Workbook) -> QuestionSheet:
     """The questions in a spreadsheet or CSV file, and a sentence for each unreadable row."""
-    file = admit(file)
-    grids = read_grids(file)
+    if isinstance(file, ReadFile) and file.sheet is not None:
+        return file.sheet
+    file = file if isinstance(file, Workbook) else read_workbook(admit(file))
+    grids = file.grids
     sheet = QuestionSheet(file.name)
     entries = [entry for grid in grids for entry in _read_grid(grid, sheet, len(grids) > 1)]
     if not entries:
@@ -40,9 +43,11 @@ def read_questions(file: File) -> QuestionSheet:
     return sheet
 
 
-def find_questions(file: File) -> QuestionSheet | None:
+def find_questions(file: File | Workbook) -> QuestionSheet | None:
     """As `read_questions`, but None for a file that is material to teach from."""
-    if not is_sheet(file):
+    if isinstance(file, ReadFile):
+        return file.sheet
+    if not (isinstance(file, Workbook) or is_sheet(file)):
         return None
     try:
         sheet = read_questions(file)

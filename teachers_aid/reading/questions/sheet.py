@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from teachers_aid.conf import QuestionType
 from teachers_aid.reading.document import Location
@@ -28,3 +29,15 @@ class QuestionSheet(list[SheetQuestion]):
         self.name = name
         self.problems: list[str] = []  # One sentence for each row that could not be read.
         self.other_sheets: list[str] = []  # Sheets of the workbook that hold something else.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "questions": [asdict(question) for question in self]}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> QuestionSheet:
+        sheet = cls(data["name"])
+        sheet.problems, sheet.other_sheets = list(data["problems"]), list(data["other_sheets"])
+        for item in data["questions"]:
+            location = Location(sheet=item["location"]["sheet"], row=item["location"]["row"])
+            sheet.append(SheetQuestion(**item | {"location": location}))
+        return sheet

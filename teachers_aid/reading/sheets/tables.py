@@ -7,16 +7,19 @@ from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.grids import read_workbook
-from teachers_aid.reading.sheets.workbook import Grid, Row
+from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 from teachers_aid.reading.spans import link_line
 
 
 def read_sheets(file: Attachment) -> Document:
-    workbook = read_workbook(file)
-    builder = DocumentBuilder(file.name, "sheet")
+    return as_document(read_workbook(file))
+
+
+def as_document(workbook: Workbook) -> Document:
+    builder = DocumentBuilder(workbook.name, "sheet")
     if workbook.hidden_sheets:
         names = ", ".join(f'"{name}"' for name in workbook.hidden_sheets)
-        builder.notices.append(f"{file.name}: hidden sheets were left out ({names}).")
+        builder.notices.append(f"{workbook.name}: hidden sheets were left out ({names}).")
     for grid in workbook.grids:
         builder.notices += grid.notices
         if grid.rows or grid.pictures or any(grid.text_boxes):

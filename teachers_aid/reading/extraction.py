@@ -1,0 +1,80 @@
+"""The built-in readers, by format. All of this runs in the child process."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from teachers_aid.chat.attachment import Attachment, mime_type_of
+from teachers_aid.errors import ReadError
+from teachers_aid.reading import formats, refusals
+from teachers_aid.reading.document import Document
+
+if TYPE_CHECKING:
+    from teachers_aid.reading.questions import QuestionSheet
+
+# By name, so that a format's library is imported only when such a file arrives.
+_READERS = {
+    "docx": "ooxml.word.read_word",
+    "pptx": "ooxml.slides.read_slides",
+    "pdf": "pdf.reader.read_pdf",
+    "md": "markdown.read_markdown",
+    "txt": "plain.read_plain_text",
+    "html": "html.read_html",
+    **dict.fromkeys(formats.SHEETS, "sheets.tables.read_sheets"),
+    "doc": "converted.old_office.read_doc",
+    "ppt": "converted.old_office.read_ppt",
+    "odt": "converted.odf.read_odt",
+    "odp": "converted.odf.read_odp",
+    "rtf": "converted.rtf.read_rtf",
+}
+
+
+def extract(file: Attachment) -> Document:
+    with refusals.explaining(file.name):
+        kind = formats.identify(file)
+        if kind not in _READERS:
+            raise formats.unsupported(file, kind)
+        if kind in ("docx", "pptx", "odt", "odp"):
+            from teachers_aid.reading.archive import Archive
+
+            Archive(file).check_parts()
+        module, _, reader = _READERS[kind].rpartition(".")
+        document: Document = getattr(import_module(f"{__package__}.{module}"), reader)(file)
+        return document
+
+
+def extract_all(
+    file: Attachment, columns: Any, wants_document: bool
+) -> tuple[Document | None, QuestionSheet | None]:
+    try:
+        with refusals.explaining(file.name):
+            is_sheet = formats.identify(file) in formats.SHEETS
+    except ReadError:
+        is_sheet = False  # A host's extractor may know what it is.
+    if not is_sheet:
+        return extract(file) if wants_document else None, None
+    from teachers_aid.reading.grids import read_workbook
+    from teachers_aid.reading.questions import find_questions
+    from teachers_aid.reading.sheets.tables import as_document
+
+    workbook = read_workbook(file)
+    sheet = find_questions(workbook)
+    with refusals.explaining(file.name):
+        return as_document(workbook) if wants_document else None, sheet
+
+
+def native_type(file: Attachment, accepted: frozenset[str]) -> str:
+    """The file's true type if it is among those accepted, and otherwise nothing."""
+    with refusals.explaining(file.name):
+        kind = formats.identify(file)
+        mime_type = mime_type_of(f"file.{kind}") if kind else file.mime_type
+        misnamed = not kind and mime_type == "application/pdf"
+        if mime_type not in accepted or misnamed:
+            return ""
+        if kind == "pdf":
+            from teachers_aid.reading.pdf.pages import check_opens
+
+            # A provider's own error would name neither the file nor the cause.
+            check_opens(file)
+    return mime_type

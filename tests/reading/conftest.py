@@ -1,0 +1,15 @@
+import pytest
+
+
+@pytest.fixture
+def uploads(settings):
+    def configure(**values):
+        settings.TEACHERS_AID = {"UPLOADS": values}
+
+    return configure
+
+
+@pytest.fixture
+def in_this_process(uploads):
+    """For a test that patches a reader: a child process would not see the patch."""
+    uploads(MAX_SECONDS=None, MAX_MEMORY=None)
