@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +12,6 @@ from teachers_aid.chat import Attachment
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
 from teachers_aid.models.fields import JSONField
 from teachers_aid.models.proposal import Proposal
-from teachers_aid.reading import Document
 
 
 class Conversation(ScopedModel):
@@ -23,6 +24,11 @@ class Conversation(ScopedModel):
 
     def __str__(self) -> str:
         return self.title
+
+
+def run_kinds() -> list[tuple[str, Any]]:
+    """A function, so that a new kind needs no migration."""
+    return Run.Kind.choices
 
 
 class Run(ScopedModel):
@@ -42,9 +48,11 @@ class Run(ScopedModel):
         FAILED = "failed", _("Stopped")
         CANCELLED = "cancelled", _("Cancelled")
 
-    kind = models.CharField(max_length=16, choices=Kind)
+    kind = models.CharField(max_length=16, choices=run_kinds)
     status = models.CharField(max_length=16, choices=Status, default=Status.PLANNED)
     title = models.CharField(max_length=255)
+    # False until its files are read and found fit for it.
+    is_read = models.BooleanField(default=True)
     # What the teacher typed: a brief, a message or a note.
     brief = models.TextField(blank=True)
     options = JSONField(default=dict)
@@ -84,17 +92,29 @@ class Run(ScopedModel):
     def is_stopped(self) -> bool:
         return self.status in (self.Status.FAILED, self.Status.CANCELLED)
 
+    @property
+    def is_reading(self) -> bool:
+        return self.is_going and not self.is_read
+
+    @property
+    def is_refused(self) -> bool:
+        """It stopped before its files were accepted, so its author is back at the form."""
+        return self.is_stopped and not self.is_read
+
 
 class Upload(models.Model):
     """In the database, so that a worker on any machine has it and no URL leads to it."""
+
+    # As `sheet`: it has questions, but version 0.1.0 did not store them.
+    UNREAD = {"unread": True}
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="uploads")
     name = models.TextField()
     mime_type = models.TextField()
     data = models.BinaryField()
-    # Document.to_dict(), unless only a model can read the file.
+    # Those of ReadFile.reading(), once the run has read it and unless only a model can.
     document = JSONField(null=True, blank=True)
-    has_questions = models.BooleanField(default=False)
+    sheet = JSONField(null=True, blank=True)
 
     objects = PrimaryQuerySet.as_manager()
 
@@ -108,9 +128,3 @@ class Upload(models.Model):
     @property
     def attachment(self) -> Attachment:
         return Attachment(self.name, bytes(self.data), self.mime_type)
-
-    @property
-    def material(self) -> Attachment | Document:
-        """For drafting, without reading it again. Questions come from the file's own cells."""
-        is_read = self.document is not None and not self.has_questions
-        return Document.from_dict(self.document or {}) if is_read else self.attachment

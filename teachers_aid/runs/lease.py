@@ -70,7 +70,8 @@ class Lease:
             # The update also locks the row, so a cancel waits until the outcome is stored.
             if not self.note(attempts=0):
                 raise LeaseLost
-            self.run.refresh_from_db(fields=["attempts", "done", "total", "lease_until"])
+            # The options, as its author may have asked for the start while it was reading.
+            self.run.refresh_from_db(fields=["attempts", "done", "total", "lease_until", "options"])
             yield self.run
             self.run.save()
 

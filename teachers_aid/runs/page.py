@@ -8,9 +8,8 @@ from datetime import timedelta
 from django.db import connections
 from django.utils import timezone, translation
 
-from teachers_aid import tasks
 from teachers_aid.models.workspace import Run
-from teachers_aid.runs import slices
+from teachers_aid.runs import backend, slices
 from teachers_aid.runs.lease import REVOKED
 from teachers_aid.scope import Scope
 
@@ -28,7 +27,7 @@ def lend_a_hand(run: Run, scope: Scope) -> None:
         return
     # A lease that still has its name was never given back: its holder died.
     waiting_since = run.queued_at if run.lease in ("", REVOKED) else run.lease_until
-    if tasks.has_worker() and now - waiting_since < WORKER_GRACE:
+    if backend.has_worker() and now - waiting_since < WORKER_GRACE:
         return
     if _others_can_see_our_rows():
         # One model call can outlast a server's timeout, so the request does not wait for it.

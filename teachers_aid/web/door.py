@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
@@ -18,6 +19,7 @@ from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
@@ -151,10 +153,20 @@ def _wants_json(request: HttpRequest) -> bool:
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    is_page = request.method == "GET" and not _wants_json(request)
+    response = redirect_to_login(request.get_full_path() if is_page else _came_from(request))
     if _wants_json(request):
-        return JsonResponse({"error": _("You are signed out. Sign in again.")}, status=401)
-    # An action's own address has no page to come back to.
-    return redirect_to_login(request.get_full_path() if request.method == "GET" else url("home"))
+        answer = {"error": _("You are signed out. Sign in again."), "sign_in": response.url}
+        return JsonResponse(answer, status=401)
+    return response
+
+
+def _came_from(request: HttpRequest) -> str:
+    """An action's own address has no page. On `#resume`, page.js puts back what was typed."""
+    page = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(page, {request.get_host()}):
+        return url("home")
+    return urlsplit(page)._replace(scheme="", netloc="", fragment="resume").geturl()
 
 
 def _refuse(request: HttpRequest, error: Exception) -> HttpResponse:
@@ -180,6 +192,8 @@ def _render(
         "may_author": request.user.has_perm(AUTHOR),
         "may_approve": request.user.has_perm(APPROVE),
         "error": explain(error) if error else "",
+        # Names this copy of the page's forms, so that a form which is sent twice acts once.
+        "form_id": uuid.uuid4().hex,
     }
     status = _report(error) if error else 200
     return render(request, f"teachers_aid/{template}", {**shared, **context}, status=status)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -15,19 +16,65 @@ from teachers_aid.agent.drafting.material import MAX_FILES
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.catalog.layout import QuestionLayout, root_entity
 from teachers_aid.chat import Attachment
-from teachers_aid.drivers import get_driver
+from teachers_aid.conf import get_config
 from teachers_aid.errors import ReadError, Refusal
 from teachers_aid.models import CourseSource
-from teachers_aid.models.workspace import Run, Upload
+from teachers_aid.models.workspace import Run
 from teachers_aid.plan import to_json
 from teachers_aid.proposals.wording import word
-from teachers_aid.reading import AttachmentPipeline
-from teachers_aid.reading.questions import find_questions
+from teachers_aid.reading.pipeline import admit
+from teachers_aid.runs.kinds import KINDS
 from teachers_aid.scope import Scope
+from teachers_aid.web import targets
 
 Kind = Run.Kind
 MAX_BRIEF_CHARS = 10_000
-_MAX_CHOICES = 1_000
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A kind of run as the form offers it."""
+
+    # May name %(course)s, %(question)s and %(assistant)s.
+    heading: Any
+    hint: Any
+    # The fields that it shows. Those that are no text for the model become the run's options.
+    fields: tuple[str, ...]
+    files: range = range(1, MAX_FILES + 1)
+    # What the site must have for it: "course", "test" or nothing.
+    needs: str = "course"
+    # Whether its course must have been drafted from a file.
+    needs_source: bool = False
+
+
+OFFERS: dict[str, Offer] = {
+    Kind.DRAFT: Offer(
+        gettext_lazy("Draft a new %(course)s"),
+        gettext_lazy("From handbooks, slides or notes"),
+        ("brief",),
+    ),
+    Kind.IMPORT: Offer(
+        gettext_lazy("Import your %(question)s sheet"),
+        gettext_lazy("Exactly as you typed it"),
+        ("test",),
+        files=range(1, 2),
+        needs="test",
+    ),
+    Kind.REVISE: Offer(
+        gettext_lazy("Update an existing %(course)s"),
+        gettext_lazy("From a new version of its file"),
+        ("course", "replaces"),
+        files=range(1, 2),
+        needs_source=True,
+    ),
+    Kind.CHAT: Offer(
+        gettext_lazy("Chat with %(assistant)s"),
+        gettext_lazy("Ask for anything, with or without files"),
+        ("message",),
+        files=range(MAX_FILES + 1),
+        needs="",
+    ),
+}
 
 
 class _ManyFiles(forms.FileInput):
@@ -42,6 +89,7 @@ class TextField(forms.CharField):
 class MessageForm(forms.Form):
     brief = TextField(label=gettext_lazy("Message"), required=False, max_length=MAX_BRIEF_CHARS)
     files = forms.Field(required=False, widget=_ManyFiles)  # type: ignore[assignment]
+    form = forms.SlugField(required=False, max_length=32)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -49,34 +97,20 @@ class MessageForm(forms.Form):
             raise forms.ValidationError(_("Write a message, or add a file."))
         return data
 
-    def clean_files(self) -> list[Upload]:
-        files = self.cleaned_data["files"] or []
-        if len(files) > MAX_FILES:
+    def clean_files(self) -> list[Attachment]:
+        """Only their sizes are looked at here. The run reads them."""
+        uploads = self.cleaned_data["files"] or []
+        if len(uploads) > MAX_FILES:
             raise forms.ValidationError(_("Add at most %d files.") % MAX_FILES)
-        uploads, faults = [], []
-        for file in files:
+        files, faults = [], []
+        for upload in uploads:
             try:
-                uploads.append(self._read(Attachment.from_upload(file)))
+                files.append(admit(Attachment.from_upload(upload)))
             except ReadError as error:
                 faults.append(str(error))
         if faults:
             raise forms.ValidationError(faults)
-        return uploads
-
-    def _is_chat(self) -> bool:
-        return True
-
-    def _read(self, file: Attachment) -> Upload:
-        # In a chat, a model may read for itself what we cannot, such as a photo.
-        native = get_driver().native_mime_types() if self._is_chat() else ()
-        document = AttachmentPipeline(native).prepare(file).document
-        return Upload(
-            name=file.name,
-            mime_type=file.mime_type,
-            data=file.data,
-            document=document.to_dict() if document else None,
-            has_questions=document is not None and find_questions(file) is not None,
-        )
+        return files
 
 
 class ChoicesForm(forms.Form):
@@ -98,73 +132,87 @@ class ChoicesForm(forms.Form):
 
 
 class StartForm(MessageForm, ChoicesForm):
-    kind = forms.ChoiceField(label=gettext_lazy("What to do"))
     course = forms.CharField(required=False)
     test = forms.CharField(required=False)
-    replaces = forms.CharField(required=False)
+    replaces = TextField(required=False, max_length=1_000)
+    # A refused run that this one takes the place of.
+    again = forms.IntegerField(required=False)
 
-    field_order = ["kind"]
-
-    def __init__(self, scope: Scope, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(
+        self, scope: Scope, *arguments: Any, initial: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(*arguments, initial=dict(initial or {}))
         catalog = get_catalog()
         self._scoped = ScopedRows(catalog, scope, check_permissions=True)
-        layout = QuestionLayout.of(catalog)
-        self.holder = layout.holder if layout else None
-        try:
-            self.root: Entity | None = root_entity(catalog)
-        except Refusal:
-            self.root = None
-        possible = {Kind.DRAFT: self.root, Kind.IMPORT: self.holder, Kind.REVISE: self.root}
-        self.kinds = [kind.value for kind, entity in possible.items() if entity] + [Kind.CHAT.value]
+        self.entities: dict[str, Entity] = {}
+        with suppress(Refusal):
+            self.entities["course"] = root_entity(catalog)
+        if layout := QuestionLayout.of(catalog):
+            self.entities["test"] = layout.holder
+        self.kinds = [str(k) for k, offer in OFFERS.items() if offer.needs in ("", *self.entities)]
         self.fields["kind"] = forms.ChoiceField(
             label=_("What to do"), choices=[(kind, kind) for kind in self.kinds]
         )
-        self.initial["kind"] = self.kinds[0]
         self.fields["brief"].label = _("Brief")
+        if self.initial.get("kind") not in self.kinds:
+            self.initial["kind"] = self.kinds[0]
 
-    def courses(self) -> list[tuple[str, str]]:
-        """Those that were drafted from a file."""
-        if self.root is None:
-            return []
-        sources = CourseSource.objects.filter(applied__tenant_key=self._scoped.scope.tenant_key)
-        ids = map(self.root.parse_id, sources.values_list("course_key", flat=True).distinct())
-        return _choices(self.root, self._scoped.visible(self.root).filter(pk__in=set(ids) - {None}))
+    def offers(self) -> list[dict[str, str]]:
+        root = self.entities.get("course")
+        words = {
+            "course": word(root.name) if root else "",
+            "question": word("question"),
+            "assistant": get_config().NAME,
+        }
+        return [
+            {
+                "kind": kind,
+                "heading": OFFERS[kind].heading % words,
+                "hint": OFFERS[kind].hint,
+                "shows": " ".join(OFFERS[kind].fields + ("cost",) * KINDS[kind].is_planned_first),
+            }
+            for kind in self.kinds
+        ]
 
-    def tests(self) -> list[tuple[str, str]]:
-        return _choices(self.holder, self._scoped.visible(self.holder)) if self.holder else []
+    def find(self, name: str, query: str, limit: int) -> targets.Found:
+        """The courses or the tests to choose from."""
+        if (entity := self.entities.get(name)) is None:
+            return targets.Found([])
+        rows, chosen = self._rows(name), self[name].value()
+        return targets.search(self._scoped, entity, rows, query, limit, chosen)
+
+    def options(self) -> dict[str, Any]:
+        """For the run."""
+        data = self.cleaned_data
+        names = {"course", "test", "replaces"}.intersection(OFFERS[data["kind"]].fields)
+        return {name: data[name] for name in names if data[name] != ""} | self.chosen()
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if self.errors or self._is_chat():
-            return super().clean()
-        if not data["files"]:
-            raise forms.ValidationError({"files": _("Add a file first.")})
-        if data["kind"] != Kind.DRAFT:
-            if len(data["files"]) > 1:
-                raise forms.ValidationError({"files": _("For this, add only one file.")})
-            is_import = data["kind"] == Kind.IMPORT
-            self._find(*(("test", self.holder) if is_import else ("course", self.root)))
-        return data
+        if self.errors:
+            return data
+        offer = OFFERS[data["kind"]]
+        if len(data["files"]) not in offer.files:
+            fault = _("For this, add only one file.") if data["files"] else _("Add a file first.")
+            raise forms.ValidationError({"files": fault})
+        for name in set(self.entities).intersection(offer.fields):
+            data[name] = self._id_of(name)
+        return super().clean() if "message" in offer.fields else data
 
-    def _find(self, name: str, entity: Any) -> None:
+    def _rows(self, name: str) -> QuerySet[Any]:
+        entity = self.entities[name]
+        rows = self._scoped.visible(entity)
+        offer = OFFERS.get(self["kind"].value())
+        if name == "test" or (offer and "course" in offer.fields and not offer.needs_source):
+            return rows
+        sources = CourseSource.objects.filter(applied__tenant_key=self._scoped.scope.tenant_key)
+        ids = map(entity.parse_id, sources.values_list("course_key", flat=True).distinct())
+        return rows.filter(pk__in=set(ids) - {None})
+
+    def _id_of(self, name: str) -> Any:
+        entity = self.entities[name]
         try:
-            self.cleaned_data[name] = to_json(self._scoped.get(entity, self.cleaned_data[name]).pk)
+            return to_json(self._scoped.get(entity, self.cleaned_data[name]).pk)
         except Refusal:
             message = _("Choose the %(word)s that this file is for.") % {"word": word(entity.name)}
             raise forms.ValidationError(message) from None
-
-    def _is_chat(self) -> bool:
-        return self.cleaned_data.get("kind") == Kind.CHAT
-
-
-def _choices(entity: Entity, rows: QuerySet[Any]) -> list[tuple[str, str]]:
-    """The newest first. Rows of one name are told apart by their ids."""
-    columns = [entity.label_column] if entity.label_column else []
-    found: Iterable[Any] = rows.order_by("-pk").values("pk", *columns)[:_MAX_CHOICES]
-    labels = {str(row["pk"]): entity.label(row) for row in found}
-    names = Counter(labels.values())
-    return [
-        (id, label if label and names[label] == 1 else f"{label} (#{id})".strip())
-        for id, label in labels.items()
-    ]

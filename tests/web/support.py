@@ -79,7 +79,7 @@ class Api:
         raise AssertionError("The run never ended.")
 
     def plan_draft(self, text=HANDBOOK, **choices):
-        return self.post("start", kind="draft", files=upload(text), **choices)
+        return self.finish(self.post("start", kind="draft", files=upload(text), **choices))
 
     def draft(self, text=HANDBOOK, **choices):
         """The review of a finished draft."""

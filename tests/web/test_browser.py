@@ -246,7 +246,7 @@ def test_every_page_passes_axe_and_fits_a_phone(open_page, api):
     course = school.Course.objects.get()
     school.Course.objects.update(is_published=True)
     revision = api.revise(course, short.replace("2 hours", "3 hours"))["proposal"]
-    planned = api.post("start", kind="revise", course=course.pk, files=upload(short))
+    planned = api.finish(api.post("start", kind="revise", course=course.pk, files=upload(short)))
     question = pending["items"][-1]["key"]
     api.decide("drop", pending, titled(pending, "The lathe")["key"])
     script(call("propose_course", title="Welding"), DriverError("Overloaded."), DriverError("No."))

@@ -10,7 +10,7 @@ from teachers_aid import tasks
 from teachers_aid.errors import DriverError
 from teachers_aid.models import Proposal, SectionResult
 from teachers_aid.models.workspace import Conversation, Run, Upload
-from teachers_aid.runs import lease, page, slices
+from teachers_aid.runs import backend, lease, page, slices
 from teachers_aid.runs.pruning import prune
 from teachers_aid.testing import say
 from tests.support import diligent
@@ -31,10 +31,10 @@ def run(api):
 @pytest.fixture
 def queue(monkeypatch):
     """A backend that keeps its tasks, standing in for one that has workers."""
-    backend = tasks.DummyBackend("default", {})
-    monkeypatch.setattr(type(tasks.advance_run), "get_backend", lambda task: backend)
-    monkeypatch.setattr(tasks, "has_worker", lambda: True)
-    return backend.results
+    keeper = backend.DummyBackend("default", {})
+    monkeypatch.setattr(type(tasks.advance_run), "get_backend", lambda task: keeper)
+    monkeypatch.setattr(backend, "has_worker", lambda: True)
+    return keeper.results
 
 
 def deliver(run):
@@ -179,10 +179,11 @@ def test_a_run_whose_author_was_deleted_ends(run, teacher):
 
 
 def test_with_workers_the_page_only_watches_unless_none_comes(
-    api, queue, model, django_capture_on_commit_callbacks
+    api, request, model, django_capture_on_commit_callbacks
 ):
+    planned, queue = api.plan_draft(), request.getfixturevalue("queue")
     with django_capture_on_commit_callbacks(execute=True):
-        run = api.post("start_run", api.plan_draft()["id"])
+        run = api.post("start_run", planned["id"])
     assert [(each.task.name, each.args[0]) for each in queue] == [
         ("advance_run", run["id"]),
         ("watch_run", run["id"]),

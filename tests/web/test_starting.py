@@ -88,7 +88,7 @@ def test_a_word_for_word_draft_needs_no_driver(api, configure):
 
 @pytest.mark.parametrize(
     ("file", "cause"),
-    [(b"", "is empty"), (b"not a zip", "bad.docx"), (b"x" * 3000, "larger than the limit")],
+    [(b"", "is empty"), (b"x" * 3000, "larger than the limit")],
 )
 def test_a_refused_upload_names_the_cause_and_keeps_the_brief(api, configure, file, cause):
     configure(UPLOADS={"MAX_BYTES": 2000})
@@ -133,7 +133,9 @@ def test_a_target_that_the_user_may_not_see_is_neither_offered_nor_accepted(site
 def test_a_file_with_no_changes_proposes_nothing_and_says_so(api, review):
     api.apply(review)
     course = school.Course.objects.get()
-    assert api.get("home")["courses"] == [{"id": str(course.pk), "title": course.title}]
+    assert api.get("home")["courses"] == [
+        {"id": str(course.pk), "title": course.title, "within": ""}
+    ]
     run = api.revise(course, HANDBOOK)
     assert run["proposal"] is None
     assert "Nothing in the course has to change." in api.page("run", run["id"])

@@ -23,9 +23,8 @@ def main(database, log, command):
         USE_TZ=True,
     )
     django.setup()
-    from teachers_aid import tasks
     from teachers_aid.models.workspace import Run
-    from teachers_aid.runs import lease
+    from teachers_aid.runs import lease, queue
     from tests.support import diligent, section_text
     from tests.web.support import Model
 
@@ -44,7 +43,7 @@ def main(database, log, command):
         call_command("migrate", "django_tasks_database", verbosity=0)
         # Twice, as a queue may deliver it.
         for _ in range(2):
-            tasks.hand_to_workers(Run.objects.get())
+            queue.hand_to_workers(Run.objects.get())
     else:
         call_command("db_worker", "--interval=0.1", "--no-startup-delay", "--no-reload")
 

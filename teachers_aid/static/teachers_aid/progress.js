@@ -3,9 +3,9 @@
 
 (() => {
   const watched = new Set();
-  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
   function showCount(element, run) {
+    for (const line of element.querySelectorAll("[data-when]")) line.hidden = !run[line.dataset.when];
     const bar = element.querySelector("progress");
     if (!bar || !run.total) return;
     Object.assign(bar, { max: run.total, value: run.done });
@@ -33,7 +33,7 @@
       // In a chat, each step may have added to the plan.
       if (run.conversation && run.done !== steps) await teachersAid.refresh();
       steps = run.done;
-      await pause(run.ok ? 600 : 4000);
+      await teachersAid.pause(run.ok ? 600 : 4000);
     }
   }
 

@@ -27,6 +27,8 @@ def item_url(proposal_id: Any, key: str, show: str = "") -> str:
 
 def run_url(run: Run) -> str:
     """The page that shows the run as it stands, or what came of it."""
+    if run.is_refused and not _follows_a_turn(run):
+        return url("home", again=run.pk)
     if run.conversation_id:
         return f"{url('conversation', run.conversation_id)}#latest"
     if run.status == Run.Status.DONE and run.proposal_id:
@@ -35,11 +37,18 @@ def run_url(run: Run) -> str:
     return url("outline" if run.status == Run.Status.PLANNED else "run", run.pk)
 
 
+def _follows_a_turn(run: Run) -> bool:
+    return run.conversation is not None and run.conversation.runs.filter(pk__lt=run.pk).exists()
+
+
 def run_json(run: Run) -> dict[str, Any]:
     return {
         "id": run.pk,
         "kind": run.kind,
         "status": run.status,
+        "is_reading": run.is_reading,
+        "is_refused": run.is_refused,
+        "is_waiting": control.is_waiting(run),
         "title": run.title,
         "brief": run.brief,
         "done": run.done,
@@ -51,6 +60,7 @@ def run_json(run: Run) -> dict[str, Any]:
         "proposal": run.proposal_id,
         "conversation": run.conversation_id,
         "url": run_url(run),
+        "run_url": url("run", run.pk),
     }
 
 

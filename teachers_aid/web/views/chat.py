@@ -43,29 +43,36 @@ def conversation(visit: Visit, id: int) -> HttpResponse:
     if visit.posted is None:
         if going := talk.runs.filter(status=Run.Status.GOING).first():
             lend_a_hand(going, visit.scope)
-        return _page(visit, talk, MessageForm())
+        return _page(visit, talk)
     form = MessageForm(visit.posted, visit.request.FILES)
     try:
         data = valid(form)
-        run = control.say(visit.scope, talk, data["brief"], data["files"])
+        with control.one_at_a_time(visit.scope):
+            run = control.made_from(visit.scope, data["form"]) or control.say(
+                visit.scope, talk, data["brief"], data["files"], form=data["form"]
+            )
     except FAILURES as error:
-        return _page(visit, talk, form, error)
+        return _page(visit, talk, form["brief"].value() or "", error)
     return visit.go(run_url(run), run_json(run))
 
 
 def _page(
-    visit: Visit, talk: Conversation, form: MessageForm, error: Exception | None = None
+    visit: Visit, talk: Conversation, typed: str = "", error: Exception | None = None
 ) -> HttpResponse:
     names = Prefetch("uploads", Upload.objects.only("name", "run"))
     turns = list(talk.runs.defer("messages").prefetch_related(names))
+    # A message whose files were refused goes back into the form.
+    refused = turns[-1] if turns and turns[-1].is_refused else None
     plans = list(Proposal.objects.filter(pk__in=talk.runs.values("proposal")))
     growing = next((plan for plan in plans if plan.status == Proposal.Status.DRAFTING), None)
     items = PresentedPlan(Proposals(visit.scope), growing).items if growing else []
     context = {
         "conversation": talk,
-        "turns": turns,
+        "turns": [turn for turn in turns if turn is not refused],
+        "can_try_again": bool(turns) and not refused and control.can_try_again(turns[-1]),
         "going": next((turn for turn in turns if turn.is_going), None),
-        "form": form,
+        "typed": typed or (refused.brief if refused else ""),
+        "refusal": refused.error if refused and not error else "",
         "proposal": growing,
         "items": items[:_PLAN_LINES],
         "more": max(len(items) - _PLAN_LINES, 0),

@@ -16,7 +16,9 @@ from teachers_aid.errors import Conflict, TeachersAidError
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.outline import Outline
-from teachers_aid.runs import control, jobs
+from teachers_aid.runs import control
+from teachers_aid.runs.kinds import KINDS
+from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import FAILURES, Visit, door, url, valid
 from teachers_aid.web.outline_form import edit_outline
 from teachers_aid.web.start_form import ChoicesForm
@@ -26,7 +28,9 @@ from teachers_aid.web.views.answers import own, run_json, run_url
 @door(AUTHOR, methods="GET POST")
 def outline(visit: Visit, id: int) -> HttpResponse:
     run = own(visit, Run, id)
-    can_change = run.status == Run.Status.PLANNED or run.is_stopped
+    if run.is_reading:
+        lend_a_hand(run, visit.scope)
+    can_change = run.is_read and (run.status == Run.Status.PLANNED or run.is_stopped)
     if not (can_change and run.kind in (Run.Kind.DRAFT, Run.Kind.REVISE)):
         if visit.posted is None or visit.posted.get("action") == "start":
             return visit.go(run_url(run), run_json(run))
@@ -48,7 +52,7 @@ def outline(visit: Visit, id: int) -> HttpResponse:
 
 
 def _edit(visit: Visit, run: Run) -> None:
-    choices, edited = ChoicesForm(visit.posted), jobs.outline_of(run, visit.scope)
+    choices, edited = ChoicesForm(visit.posted), KINDS[run.kind](run, visit.scope).outline()
     valid(choices)
     edit_outline(edited, visit.posted)
     run.options |= {"outline": edited.to_dict(), **choices.chosen()}
@@ -63,11 +67,11 @@ def _page(visit: Visit, run: Run, error: Exception | None = None) -> HttpRespons
         "files": list(run.uploads.values_list("name", flat=True)),
     }
     try:
-        job = jobs.job_for(run, visit.scope)
+        job = KINDS[run.kind](run, visit.scope).job()
     except TeachersAidError as obstacle:
         context["obstacle"] = str(obstacle)
     if run.kind == Run.Kind.DRAFT:
-        shown = job.outline if job else jobs.outline_of(run, visit.scope)
+        shown = job.outline if job else KINDS[run.kind](run, visit.scope).outline()
         context |= _outline(shown, visit.posted if error else {})
         context["choices"] = ChoicesForm(visit.posted if error else None, initial=run.options)
     else:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from django.http import HttpResponse
 
-from teachers_aid import tasks
+from teachers_aid.errors import NotFound
 from teachers_aid.models.workspace import Run
-from teachers_aid.runs import control
+from teachers_aid.runs import backend, control
 from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import EITHER, Visit, door, url
 from teachers_aid.web.views.answers import item_url, own, run_json, run_url
@@ -21,7 +21,8 @@ def progress(visit: Visit, id: int) -> HttpResponse:
     context = {
         "run": run,
         "can_be_taken": control.can_be_taken_as_it_is(run),
-        "has_worker": tasks.has_worker(),
+        "has_worker": backend.has_worker(),
+        "is_waiting": control.is_waiting(run),
         "back": run.proposal_id and item_url(run.proposal_id, run.options.get("item", "")),
     }
     return visit.show("run.html", context, lambda: run_json(run))
@@ -41,9 +42,18 @@ def cancel(visit: Visit, id: int) -> HttpResponse:
     return _on(visit, run)
 
 
-@door(*EITHER, methods="POST")
+@door(*EITHER, methods="GET POST")
 def discard(visit: Visit, id: int) -> HttpResponse:
-    control.discard(own(visit, Run, id))
+    if visit.posted is None:
+        run = own(visit, Run, id)
+        context = {"run": run, "back": run_url(run), "files": run.uploads.only("name", "run")}
+        return visit.show("discard.html", context, lambda: run_json(run))
+    try:
+        control.discard(own(visit, Run, id))
+    except NotFound:
+        # For a person this is a double click, and what they asked for is done.
+        if visit.wants_json:
+            raise
     return visit.go(url("home"), {})
 
 

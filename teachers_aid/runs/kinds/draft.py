@@ -1,0 +1,32 @@
+"""A new course from the run's files."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from teachers_aid.agent.drafting.job import DraftJob
+from teachers_aid.agent.drafting.material import Material
+from teachers_aid.models.workspace import Run
+from teachers_aid.outline import Outline
+from teachers_aid.runs.kinds.job import JobWork
+
+# The options that are plan_draft()'s. One that a run does not hold has its default.
+_CHOICES = ("outline", "lessons", "questions")
+
+
+class DraftWork(JobWork):
+    def prepare(self) -> dict[str, Any]:
+        outline = self.aid.outline(self.files)
+        self.run.title = outline.title[:255]
+        return {"outline": outline.to_dict()}
+
+    def job(self) -> DraftJob:
+        chosen = {name: self.run.options[name] for name in _CHOICES if name in self.run.options}
+        return self.aid.plan_draft(self.files, self.run.brief, name=self.job_name, **chosen)
+
+    def outline(self) -> Outline:
+        return Outline.from_dict(self.run.options["outline"], Material.read(self.files).documents)
+
+    @classmethod
+    def can_be_taken_as_it_is(cls, run: Run) -> bool:
+        return run.done > 0

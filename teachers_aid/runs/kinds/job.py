@@ -1,0 +1,62 @@
+"""A run whose work is a job: estimated first, done in sections, and resumed where it stopped."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from django.utils.translation import ngettext
+
+from teachers_aid.agent import Job, Progress
+from teachers_aid.errors import TeachersAidError
+from teachers_aid.runs.kinds.work import Work
+from teachers_aid.runs.lease import Lease
+
+
+class JobWork(Work):
+    is_planned_first = True
+
+    @abstractmethod
+    def job(self) -> Job:
+        """Calls no model. Give it `job_name`, so that it finds its finished sections again."""
+
+    @property
+    def job_name(self) -> str:
+        return f"run {self.run.pk}"
+
+    def advance(self, lease: Lease, seconds: float) -> None:
+        job, options = self.job(), self.run.options
+        if options.pop("retry", False):
+            job.restart()
+            lease.note(options=options)
+        if not options.get("as_it_is"):
+            _write_sections(job, lease, seconds)
+            if not job.finished:
+                return
+            _require_all_written(job)
+        self.propose(lease, job.result())
+        job.forget()
+
+
+def _write_sections(job: Job, lease: Lease, seconds: float) -> None:
+    before = job.progress.done
+
+    def report(progress: Progress) -> None:
+        got_on = {"attempts": 0} if progress.done > before else {}
+        lease.note(done=progress.done, total=progress.total, **got_on)
+
+    job.advance(seconds=seconds, on_progress=report, should_stop=lease.is_lost)
+    lease.note(attempts=0)
+
+
+def _require_all_written(job: Job) -> None:
+    """The teacher chooses between another try and a review of what there is."""
+    failures = [outcome.failure for outcome in job.outcomes.values() if outcome.failure]
+    if job.stopped:
+        raise TeachersAidError(job.stopped)
+    if failures:
+        message = ngettext(
+            "%(count)d section could not be written. %(cause)s",
+            "%(count)d sections could not be written. %(cause)s",
+            len(failures),
+        )
+        raise TeachersAidError(message % {"count": len(failures), "cause": failures[0]})
