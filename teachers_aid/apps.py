@@ -22,9 +22,11 @@ class TeachersAidConfig(AppConfig):
 
     def ready(self) -> None:
         from teachers_aid.checks import check_settings
+        from teachers_aid.runs.backend import check_queue
 
         checks.register(check_settings, "teachers_aid")
         checks.register(_check_delegation, "teachers_aid")
+        checks.register(check_queue, "teachers_aid")
         _refuse_unsafe_settings()
 
     def faults_of(self, catalog: EntityCatalog) -> list[tuple[str, str]]:
