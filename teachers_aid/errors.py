@@ -1,9 +1,5 @@
 """The errors that callers can catch. Each message is a sentence fit to show a teacher."""
 
-from django.core.exceptions import ImproperlyConfigured
-from django.utils.text import capfirst
-from django.utils.translation import gettext as _
-
 
 class TeachersAidError(Exception):
     """The base of every error that teachers-aid raises."""
@@ -70,6 +66,11 @@ class Conflict(ProposalError):
 
 def explain(error: Exception) -> str:
     """The error as a page shows it."""
+    # Late, so that the process which reads a file starts without Django.
+    from django.core.exceptions import ImproperlyConfigured
+    from django.utils.text import capfirst
+    from django.utils.translation import gettext as _
+
     if isinstance(error, ImproperlyConfigured):
         # Its own message is for the log: it may quote the settings.
         return _(

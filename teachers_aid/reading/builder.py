@@ -13,6 +13,7 @@ from teachers_aid.reading.document import (
     Location,
     Passage,
     PassageKind,
+    PassageMark,
     Picture,
     Section,
 )
@@ -28,6 +29,8 @@ class DocumentBuilder:
         self.title = ""
         self.notices: list[str] = []
         self.location = Location()
+        # Given to each passage that is added while it is set.
+        self.mark: PassageMark = ""
         self._pictures: list[Picture] = []
         self._sections: list[Section] = []
         self._open = Section("", 0, self.location)
@@ -53,7 +56,7 @@ class DocumentBuilder:
             here = self.location
             if row is not None:
                 here = Location(here.headings, here.page, here.slide, here.sheet, row)
-            self._passages.append(Passage(markdown, here, kind))
+            self._passages.append(Passage(markdown, here, kind, self.mark))
 
     def picture(self, description: str) -> str:
         """Note a picture, and return the placeholder that stands for it in the text."""

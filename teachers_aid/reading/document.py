@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,6 +13,9 @@ MAX_CHARACTERS = 20_000_000
 PassageKind = Literal[
     "paragraph", "list_item", "table_header", "table_row", "code", "picture", "note", "margin"
 ]
+# What whoever uses a passage must know of it: it is for the presenter alone, it was recognised
+# in a scan, or some of its characters could not be read.
+PassageMark = Literal["", "speaker", "ocr", "garbled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +52,10 @@ class Passage:
     text: str
     location: Location
     kind: PassageKind = "paragraph"
+    mark: PassageMark = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Passage, (self.text, self.location, self.kind)
+        return Passage, (self.text, self.location, self.kind, self.mark)
 
 
 def join_passages(passages: Iterable[Passage]) -> str:
@@ -108,6 +112,10 @@ class Document:
     pictures: tuple[Picture, ...] = ()
     # Sentences that tell the teacher what was left out: hidden slides, pages without text.
     notices: tuple[str, ...] = ()
+    # How many slides' speaker notes without_speaker_notes() took out.
+    notes_left_out: int = 0
+    # The SHA-256 of the file. It tells an unchanged file, however much better it is read later.
+    file_digest: str = field(default="", compare=False)
 
     @cached_property
     def text(self) -> str:
@@ -117,6 +125,26 @@ class Document:
         for section in self.sections:
             yield from section.passages
 
+    def without_speaker_notes(self, keep: Container[str] = ()) -> Document:
+        """They are for the presenter, and may give answers away. `keep` holds those that stay."""
+
+        def goes(passage: Passage) -> bool:
+            return passage.mark == "speaker" and passage.text not in keep
+
+        count = len({passage.location for passage in self.passages() if goes(passage)})
+        if not count:
+            return self
+        sections = tuple(
+            replace(section, passages=tuple(p for p in section.passages if not goes(p)))
+            for section in self.sections
+        )
+        notice = (
+            f"{self.name}: the speaker notes of {count} slide{'s' * (count != 1)} were left out, "
+            "since they may not be meant for learners."
+        )
+        notices = (*self.notices, notice)
+        return replace(self, sections=sections, notices=notices, notes_left_out=count)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,
@@ -125,6 +153,8 @@ class Document:
             "title": self.title,
             "pictures": [asdict(picture) for picture in self.pictures],
             "notices": list(self.notices),
+            "notes_left_out": self.notes_left_out,
+            "file_digest": self.file_digest,
         }
 
     @classmethod
@@ -138,6 +168,8 @@ class Document:
                 Picture(item["description"], _location(item)) for item in data["pictures"]
             ),
             notices=tuple(data["notices"]),
+            notes_left_out=data.get("notes_left_out", 0),
+            file_digest=data.get("file_digest", ""),
         )
 
 
@@ -153,6 +185,7 @@ def _section_dict(section: Section) -> dict[str, Any]:
         "location": _location_dict(section.location),
         "passages": [
             {"text": each.text, "location": _location_dict(each.location), "kind": each.kind}
+            | ({"mark": each.mark} if each.mark else {})
             for each in section.passages
         ],
     }
@@ -164,5 +197,8 @@ def _location(holder: Mapping[str, Any]) -> Location:
 
 
 def _section(data: Mapping[str, Any]) -> Section:
-    passages = (Passage(item["text"], _location(item), item["kind"]) for item in data["passages"])
+    passages = (
+        Passage(item["text"], _location(item), item["kind"], item.get("mark", ""))
+        for item in data["passages"]
+    )
     return Section(data["heading"], data["level"], _location(data), tuple(passages))

@@ -87,7 +87,7 @@ class _Walker:
 
     def _block(self, element: Element) -> None:
         tag = element.tag
-        if tag in _HEADINGS:
+        if tag in _HEADINGS and self.builder.mark != "speaker":
             self._heading(element)
         elif tag in ("ul", "ol"):
             self._list(element)
@@ -101,6 +101,10 @@ class _Walker:
             self._nested(element, "> ", "> ", self.kind)
         elif tag == "footer" and local_name(element.getparent()) == "body":
             self._nested(element, "", "", "margin")
+        elif tag == "aside" and "notes" in element.get("class", "").split():  # As in reveal.js.
+            outer, self.builder.mark = self.builder.mark, "speaker"
+            self._nested(element, "", "", "note")
+            self.builder.mark = outer
         elif element.get("role") in ("note", "doc-footnote", "doc-endnotes"):
             self._nested(element, "", "", "note")
         else:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from os import PathLike
 from typing import Any, Protocol, runtime_checkable
 
@@ -56,12 +57,13 @@ class AttachmentPipeline:
         document = extractor.extract(file) if extractor else isolated(extraction.extract, file)
         return _checked(document, file)
 
-    def prepare(self, file: File) -> PreparedAttachment:
+    def prepare(self, file: File, *, notes: bool = False) -> PreparedAttachment:
         file = admit(file)
         accepted = self.native_mime_types
         if accepted and (mime_type := isolated(extraction.native_type, file, accepted)):
             return PreparedAttachment(file.name, Attachment(file.name, file.data, mime_type))
         document = self.read(file)
+        document = document if notes else document.without_speaker_notes()
         limit = upload_limits().MAX_TEXT_CHARS
         truncated = len(document.text) > limit
         notices = document.notices
@@ -125,6 +127,7 @@ def _extractor_for(file: Attachment) -> Extractor | None:
 
 
 def _checked(document: Document, file: Attachment) -> Document:
+    document = replace(document, file_digest=sha256(file.data).hexdigest())
     if len(document.text) > MAX_CHARACTERS:
         raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
     pictures = (picture.description for picture in document.pictures)

@@ -48,6 +48,7 @@ def test_open_document_slides_are_located_and_hidden_ones_reported():
     document = read("a.odp", open_document("presentation", body, STYLES))
 
     assert outline(document) == [(1, "Fire"), (1, "Slide 3")]
+    assert "Speak up." not in document.without_speaker_notes().text
     assert [(p.text, p.kind, p.location.slide) for p in document.passages()] == [
         ("Walk.", "paragraph", 1),
         ("Speak up.", "note", 1),

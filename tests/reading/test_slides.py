@@ -56,6 +56,7 @@ def test_each_slide_is_a_section_with_its_bullets_and_notes(source):
     )
     note = document.sections[1].passages[-1]
     assert (note.kind, str(note.location)) == ("note", "Erosion, slide 2")
+    assert note.mark == "speaker"
 
 
 def test_placeholders_take_their_position_from_the_layout(source):

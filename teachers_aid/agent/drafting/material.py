@@ -26,6 +26,8 @@ class Choices(BaseModel, frozen=True):
     brief: Annotated[str, Field(max_length=10_000)] = ""
     lessons: Literal["rewritten", "verbatim"] = "rewritten"
     questions: Annotated[int, Field(ge=0, le=20)] = 2
+    # Whether lessons may draw on the speaker notes of slides.
+    notes: bool = False
     max_questions: NonNegativeInt | None = None
     # Values for every new row of an entity, such as {"course": {"subject_id": 3}}.
     values: dict[str, dict[str, Any]] = {}
@@ -57,7 +59,7 @@ class Material:
     sheets: list[QuestionSheet]
 
     @classmethod
-    def read(cls, files: File | Iterable[File | Document]) -> Material:
+    def read(cls, files: File | Iterable[File | Document], notes: bool = False) -> Material:
         given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
         if not 1 <= len(given) <= MAX_FILES:
             raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
@@ -69,7 +71,7 @@ class Material:
                 file = read_file(each)
                 document, sheet = file.document, file.sheet
             if sheet is None:
-                material.documents.append(document)
+                material.documents.append(document if notes else document.without_speaker_notes())
                 continue
             material.sheets.append(sheet)
             if sheet.other_sheets:

@@ -62,7 +62,9 @@ def read_odp(file: Attachment) -> Document:
         _add_text_box(etree.SubElement(divider, f"{_DRAW}frame"), marks.SLIDE)
     html = convert(file.name, package.cleaned(), "odp")
     # anydoc gives the speaker's notes as a quotation.
-    html = html.replace("<blockquote>", '<aside role="note">').replace("</blockquote>", "</aside>")
+    html = html.replace("<blockquote>", '<aside class="notes">').replace(
+        "</blockquote>", "</aside>"
+    )
     add_slides(builder, html.split(f"<p>{marks.SLIDE}</p>")[:-1], hidden)
     return builder.build()
 

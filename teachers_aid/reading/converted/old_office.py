@@ -52,7 +52,7 @@ def read_ppt(file: Attachment) -> Document:
     missed = missed_html(_second_reading(file, "ppt"), texts, hidden)
     slides = [
         f"{writer.blocks(section['elements'])}{more}"
-        f"<aside role='note'>{writer.blocks(section.get('speaker_notes') or ())}</aside>"
+        f"<aside class='notes'>{writer.blocks(section.get('speaker_notes') or ())}</aside>"
         for section, more in zip(sections, missed, strict=True)
     ]
     builder = DocumentBuilder(file.name, "slides")

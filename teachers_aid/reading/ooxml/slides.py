@@ -34,8 +34,10 @@ def read_slides(file: Attachment) -> Document:
                 builder.title = title
             builder.move_to(slide=number)
             heading = slide.title if title else [Span(f"Slide {number}"), *slide.title]
-            notes = Note("Speaker notes:", speaker_notes(part))
-            writer.write([Paragraph(heading, level=1), *slide.blocks, notes])
+            writer.write([Paragraph(heading, level=1), *slide.blocks])
+            builder.mark = "speaker"
+            writer.write([Note("Speaker notes:", speaker_notes(part))])
+            builder.mark = ""
             writer.write_margin(slide.footer)
     builder.notices += package.reading.notices
     document = builder.build()
