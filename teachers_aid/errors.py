@@ -18,6 +18,14 @@ class DriverError(TeachersAidError):
         self.fatal = fatal
 
 
+class RequestRejected(DriverError):
+    """The provider will not take this request as it is. One with less in it may pass."""
+
+    def __init__(self, message: str = "", *, too_long: bool = False) -> None:
+        super().__init__(message)
+        self.too_long = too_long
+
+
 class ScopeError(TeachersAidError):
     """The scope lacks what the site's settings need, or may not do this."""
 

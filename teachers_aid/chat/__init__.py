@@ -1,7 +1,7 @@
 """What passes between the loop and a driver."""
 
 from teachers_aid.chat.attachment import Attachment
-from teachers_aid.chat.driver import ChatDriver, ChatResponse, ToolDefinition, Usage
+from teachers_aid.chat.driver import ChatDriver, ChatResponse, NativeLimits, ToolDefinition, Usage
 from teachers_aid.chat.message import Message, ToolCall
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "ChatDriver",
     "ChatResponse",
     "Message",
+    "NativeLimits",
     "ToolCall",
     "ToolDefinition",
     "Usage",

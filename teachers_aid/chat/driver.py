@@ -52,12 +52,28 @@ class ChatResponse:
     cut_off: bool = False
 
 
+@dataclass(frozen=True)
+class NativeLimits:
+    """What one request may carry as it is. The defaults suit all the large providers."""
+
+    # Of all its PDFs together.
+    pages: int = 100
+    # Of all its files together. They grow by a third on the wire.
+    total_bytes: int = 14_000_000
+    pdfs: int = 20
+    pdf_bytes: int = 14_000_000
+    images: int = 20
+    image_bytes: int = 3_700_000
+    # Of an image's longer side.
+    image_pixels: int = 8_000
+
+
 @runtime_checkable
 class ChatDriver(Protocol):
     """Raises DriverError when a call fails, and may be called from several threads.
 
-    A driver may also have `max_workers`, the most calls that are worth making at once, and
-    `estimate_cost(input_tokens, output_tokens) -> float | None`.
+    A driver may also have `max_workers`, the most calls that are worth making at once,
+    `estimate_cost(input_tokens, output_tokens) -> float | None` and `native_limits()`.
     """
 
     def send(

@@ -1,3 +1,4 @@
+import socket
 import sys
 from functools import cache
 
@@ -5,8 +6,9 @@ import pytest
 
 from teachers_aid.drivers.litellm import LiteLLMDriver, throttle
 from teachers_aid.drivers.local import runtime
-from tests.drivers.provider import Anthropic, Gemini, OpenAI, Provider
+from tests.drivers.provider import Provider
 from tests.drivers.runner import FakeHub, FakeMistralrs
+from tests.drivers.wires import Anthropic, Gemini, OpenAI
 
 
 class Clock:
@@ -32,10 +34,20 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def provider():
-    provider = Provider()
+def provider(monkeypatch):
+    """No other address can be reached meanwhile, and a try at one fails the test."""
+    provider, elsewhere, look_up = Provider(), [], socket.getaddrinfo
+
+    def only_the_provider(host, port, *arguments, **options):
+        if (host, port) != provider.server_address:
+            elsewhere.append((host, port))
+            raise OSError("Only the provider may be called.")
+        return look_up(host, port, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_the_provider)
     yield provider
     provider.close()
+    assert elsewhere == []
 
 
 @pytest.fixture(params=[OpenAI, Anthropic, Gemini])
@@ -47,7 +59,7 @@ def wire(request):
 def connect(provider, clock):
     def connect(wire=OpenAI, **options):
         defaults = {"model": wire.model, "api_base": provider.url + wire.path, "api_key": "k3y"}
-        return LiteLLMDriver(**defaults | options)
+        return LiteLLMDriver(**defaults | wire.options | options)
 
     return connect
 

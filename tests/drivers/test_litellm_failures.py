@@ -10,9 +10,10 @@ from email.utils import formatdate
 import pytest
 
 from teachers_aid.chat import Message
-from teachers_aid.drivers.litellm import driver as driver_module
+from teachers_aid.drivers.litellm import library
 from teachers_aid.errors import DriverError
-from tests.drivers.provider import SILENCE, Anthropic, Gemini, OpenAI, Reply, failure
+from tests.drivers.provider import SILENCE, Reply, failure
+from tests.drivers.wires import Anthropic, Gemini, OpenAI
 
 ASK = [Message.user("Hello")]
 KEY = "plum-Zebra-42-otter-Quilt"
@@ -238,7 +239,7 @@ def test_a_password_in_the_address_is_hidden(provider, connect):
 
 
 def test_a_missing_extra_says_what_to_install(connect, monkeypatch):
-    driver_module._import_litellm.cache_clear()
+    library._import_litellm.cache_clear()
     monkeypatch.setitem(sys.modules, "litellm", None)
 
     error = error_from(connect())

@@ -6,7 +6,7 @@ import pytest
 
 from teachers_aid.chat import Attachment, ChatDriver, Message, ToolCall, ToolDefinition
 from teachers_aid.errors import DriverError
-from tests.drivers.provider import SIGNATURE, Anthropic, Gemini, OpenAI
+from tests.drivers.wires import SIGNATURE, Anthropic, Gemini, OpenAI
 
 ASK = [Message.system("Be brief."), Message.user("Add one.")]
 ADD = ToolDefinition(
@@ -77,11 +77,11 @@ def test_sampling_and_tool_choice_are_left_to_the_provider(wire, provider, conne
     provider.will_send(wire.reply("Hello"), wire.reply("Hello"))
 
     connect(wire).send(ASK, [ADD])
-    connect(wire, params={"temperature": 0.25}).send(ASK, [ADD])
+    connect(wire, params={"max_tokens": 777}).send(ASK, [ADD])
 
     default, chosen = (request.text for request in provider.requests)
     assert not any(word in default for word in ("temperature", "tool_choice", "toolConfig"))
-    assert "0.25" in chosen
+    assert "777" in chosen
 
 
 @pytest.mark.parametrize("tools", [[ADD], []])
@@ -94,7 +94,7 @@ def test_a_stored_conversation_carries_on_with_its_signatures(wire, tools, provi
 
     sent = provider.requests[1].text
     assert all(part in sent for part in ("Adding.", "41", "Recorded."))
-    assert (SIGNATURE in sent) == (wire is not OpenAI)
+    assert (SIGNATURE in sent) == (wire is Gemini or (wire is Anthropic and bool(tools)))
     assert history == before
 
 
@@ -126,7 +126,7 @@ def test_broken_arguments_are_quoted_in_an_error_and_never_replayed(arguments, p
 
 def test_empty_arguments_are_an_empty_object(provider, connect):
     provider.will_send(OpenAI.reply(calls=[""]))
-    assert connect().send(ASK, [ADD]).tool_calls == [ToolCall("c0", "add", {})]
+    assert connect().send(ASK, [ADD]).tool_calls == [ToolCall("call00000", "add", {})]
 
 
 def test_the_call_that_the_token_limit_cut_must_not_run(wire, provider, connect):

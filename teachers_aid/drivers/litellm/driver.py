@@ -1,35 +1,24 @@
 from __future__ import annotations
 
 import logging
-import os
 import random
-import threading
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, validate_call
 
-from teachers_aid.chat import ChatResponse, Message, ToolDefinition
-from teachers_aid.drivers.extras import require
+from teachers_aid.chat import ChatResponse, Message, NativeLimits, ToolDefinition
 from teachers_aid.drivers.litellm import wire
 from teachers_aid.drivers.litellm.failures import Failure, diagnose
+from teachers_aid.drivers.litellm.library import get_litellm
+from teachers_aid.drivers.litellm.model import Model
+from teachers_aid.drivers.litellm.ollama import OllamaModel
 from teachers_aid.drivers.litellm.redaction import secrets_in
 from teachers_aid.drivers.litellm.throttle import Throttle
-from teachers_aid.errors import DriverError
 
 logger = logging.getLogger(__name__)
 
-_IMAGE_TYPES = ("image/png", "image/jpeg", "image/webp")
 _OUR_PARAMS = {"model", "messages", "tools", "stream", "max_retries", "num_retries"}
-# Without these, importing litellm downloads a price list, loads .env and may log to stdout.
-_ENVIRONMENT = {
-    "LITELLM_LOG": "ERROR",
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "LITELLM_OFFLINE_MODE": "true",
-    "LITELLM_MODE": "PRODUCTION",
-}
-_import_lock = threading.Lock()
 
 
 class LiteLLMDriver:
@@ -62,6 +51,8 @@ class LiteLLMDriver:
             "timeout": timeout,
             **(params or {}),
         }
+        is_ollama = model.startswith(("ollama/", "ollama_chat/"))
+        self._model = OllamaModel(model, self._params) if is_ollama else Model(model)
 
     @property
     def description(self) -> str:
@@ -70,42 +61,44 @@ class LiteLLMDriver:
     def send(
         self, messages: Sequence[Message], tools: Sequence[ToolDefinition] = ()
     ) -> ChatResponse:
+        request = wire.Request(messages, tools, self._model)
         retries = 0
-        while isinstance(outcome := self._attempt(messages, tools), Failure):
+        while isinstance(outcome := self._attempt(request), Failure):
+            if outcome.stale_thinking and request.has_thinking:
+                request = wire.Request(messages, tools, self._model, replay_thinking=False)
+                continue
             if not outcome.retry or retries == self._max_retries:
-                raise DriverError(outcome.message, fatal=outcome.fatal)
+                raise outcome.error()
             self._back_off(outcome, retries)
             retries += 1
-        return wire.read_reply(outcome, self.model)
+        return request.read_reply(outcome)
 
     def native_mime_types(self) -> Sequence[str]:
         if self._native_mime_types is not None:
             return self._native_mime_types
-        litellm = _litellm()
-        images = _IMAGE_TYPES if litellm.supports_vision(self.model) else ()
-        return (*images, "application/pdf") if litellm.supports_pdf_input(self.model) else images
+        return self._model.native_mime_types()
+
+    def native_limits(self) -> NativeLimits:
+        return self._model.native_limits()
 
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float | None:
         """US dollars at the model's base prices, or None where litellm has no price."""
-        litellm = _litellm()
-        try:
-            prices = litellm.get_model_info(self.model)
-        except Exception:  # litellm's errors for an unknown model share no narrower base.
-            return None
-        cost = input_tokens * (prices.get("input_cost_per_token") or 0)
-        return float(cost + output_tokens * (prices.get("output_cost_per_token") or 0))
+        prices = self._model.prices()
+        return None if prices is None else input_tokens * prices[0] + output_tokens * prices[1]
 
-    def _attempt(self, messages: Sequence[Message], tools: Sequence[ToolDefinition]) -> Any:
+    def _attempt(self, request: wire.Request) -> Any:
         """litellm's reply, or a Failure.
 
         Returned, not raised: litellm's exception and its frames hold the key, and must not
         become the context of our error.
         """
-        litellm = _litellm()
-        request = wire.write_request(messages, tools, self.model)
+        litellm, body = get_litellm(), request.body()
+        params = self._model.params_for(body) | self._params
+        if "max_completion_tokens" in params and "max_tokens" not in self._params:
+            params.pop("max_tokens", None)
         self._throttle.wait_for_turn()
         try:
-            return litellm.completion(**request, **self._params, max_retries=0)
+            return litellm.completion(**body, **params, max_retries=0)
         except Exception as error:  # Not all of litellm's errors descend from OpenAIError.
             return diagnose(error, litellm, self.model, secrets_in(self._params))
 
@@ -115,21 +108,3 @@ class LiteLLMDriver:
             delay = min(2 ** (retries + 1), 60) * random.uniform(0.75, 1)
         logger.info("%s Trying again in %.0f s.", failure.message, delay)
         self._throttle.back_off(delay, all_threads=failure.rate_limited)
-
-
-def _litellm() -> Any:
-    with _import_lock:
-        return _import_litellm()
-
-
-@cache
-def _import_litellm() -> Any:
-    for name, value in _ENVIRONMENT.items():
-        os.environ.setdefault(name, value)
-    litellm = require("litellm", extra="litellm")
-    # stdout carries JSON and MCP, and litellm both prints and logs there. Without its own
-    # handler, its records go wherever the host's logging sends them.
-    litellm.suppress_debug_info = True
-    log = logging.getLogger("LiteLLM")
-    log.handlers = [each for each in log.handlers if not each.__module__.startswith("litellm")]
-    return litellm

@@ -12,15 +12,59 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from teachers_aid.drivers.litellm.redaction import redact
+from teachers_aid.errors import DriverError, RequestRejected
 
 FILTERED = "The provider's content filter blocked this request or its reply."
 
 # A longer wait than this means a daily or monthly limit, which no run can sit out.
 _LONGEST_WAIT = 300
-_NO_KEY = re.compile(r"missing (\w+ )?(credentials|api.key)|api_key client option", re.IGNORECASE)
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low")
+_BAD_KEY = (
+    "The API key for {model} is missing or wrong. Set the provider's environment variable, or the "
+    "driver's api_key. The provider says:"
+)
+_NO_CREDIT = "The account for {model} has no credit left, or is at its spending limit:"
+_UNKNOWN = "{model} was not found. Check model and api_base:"
+_FATAL_STATUS = {
+    401: _BAD_KEY,
+    402: _NO_CREDIT,
+    403: "The API key may not use {model}:",
+    404: _UNKNOWN,
+}
+# Providers give these under 400, 403, 404, 429 and 500 alike, so only their words tell.
+_FATAL_WORDS = (
+    (
+        r"(key|token|credentials?)\b[^.]{0,40}\bexpired|expired.?(api.)?(key|token)",
+        "The API key for {model} has expired:",
+    ),
+    (
+        r"missing (\w+ )?(credentials|api.key)|api_key client option|locate credentials"
+        r"|default credentials",
+        _BAD_KEY,
+    ),
+    (
+        r"insufficient.(quota|balance|credits)|credit balance is too low|spend(ing)?.(limit|cap)"
+        r"|API usage limits|billing.hard.limit|budget has been exceeded|key limit exceeded",
+        _NO_CREDIT,
+    ),
+    (
+        r"(not|n't|no endpoints found that) support (tool|function)(s|.use|.call)"
+        r"|(tools|tool.use|(tool|function).call\w+) (is|are) not (enabled|supported)"
+        r"|enable-auto-tool-choice|support parameters: \['tools'\]",
+        "{model} cannot call tools, which all our work needs. Choose another model:",
+    ),
+    (
+        r"invalid.model|model identifier is invalid|model.not.found|unknown.model"
+        r"|model not exist|not a valid model|on-demand throughput|decommissioned",
+        _UNKNOWN,
+    ),
+    (r"location is not supported", "{model} is not offered where this server is:"),
+    (r"no module named|pip install", "{model} needs a package that is not installed:"),
+)
+_DAILY = re.compile(r"per.?day|(daily|monthly) (quota|limit)", re.IGNORECASE)
+_TOO_LONG = re.compile(r"exceeds? the (available )?context|request too large for", re.IGNORECASE)
+_STALE_THINKING = re.compile(r"signature|encrypted.content|thinking.{0,2} block", re.IGNORECASE)
 _GEMINI_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
-_PROVIDER_MESSAGE = re.compile(r'"message":\s*"((?:[^"\\]|\\.)+)"')
+_PROVIDER_MESSAGE = re.compile(r'"(?:message|error|detail)":\s*"((?:[^"\\]|\\.)+)"')
 _CLASS_NAMES = re.compile(r"^(?:(?:litellm\.\w+|\w+Error|\w+Exception)(?::| -| )\s*)+")
 
 
@@ -31,44 +75,61 @@ class Failure:
     retry: bool = False
     rate_limited: bool = False
     retry_after: float | None = None
+    # The provider would not take back thinking that it had sent.
+    stale_thinking: bool = False
+    rejected: bool = False
+    too_long: bool = False
+
+    def error(self) -> DriverError:
+        if self.rejected:
+            return RequestRejected(self.message, too_long=self.too_long)
+        return DriverError(self.message, fatal=self.fatal)
 
 
 def diagnose(error: Exception, litellm: Any, model: str, secrets: Collection[str]) -> Failure:
     status = getattr(error, "status_code", None) or 0
     code = getattr(error, "code", None)
     text = str(error)
-    if isinstance(error, litellm.ContextWindowExceededError):
-        return Failure(f"This is more text than {model} can read at once. Send less of it.")
+    if isinstance(error, litellm.ContextWindowExceededError) or _TOO_LONG.search(text):
+        return too_long(model)
     if isinstance(error, litellm.ContentPolicyViolationError) or code == "content_policy_violation":
         return Failure(FILTERED)
-    if isinstance(error, litellm.AuthenticationError) or status == 401 or _NO_KEY.search(text):
-        advice = "Set the provider's environment variable, or the driver's api_key."
-        return Failure(f"The API key for {model} is missing or wrong. {advice}", fatal=True)
-    if status == 402 or _NO_CREDIT.search(f"{text} {getattr(error, 'body', '')}"):
-        return Failure(f"The account for {model} has no credit left.", fatal=True)
     if "LLM Provider NOT provided" in text:
         advice = "Write the model as 'provider/model-name'."
         return Failure(f"litellm knows no provider for {model!r}. {advice}", fatal=True)
+    detail = _detail(text, secrets)
+    if cause := _fatal_cause(f"{text} {getattr(error, 'body', '')}", status):
+        return Failure(f"{cause.format(model=model)} {detail}", fatal=True)
     if status == 429:
-        return _rate_limit(model, _retry_after(error))
+        return _rate_limit(model, _retry_after(error), detail)
     if status == 408:
         return Failure(f"{model} did not answer in time.", retry=True)
-    detail = _detail(text, secrets)
-    if status == 403:
-        return Failure(f"The API key may not use {model}: {detail}", fatal=True)
-    if status == 404:
-        return Failure(f"{model} was not found. Check model and api_base: {detail}", fatal=True)
     if isinstance(error, litellm.UnsupportedParamsError):
         return Failure(f"{model} does not support this request: {detail}", fatal=True)
     if status >= 500:
         wait = _retry_after(error)
         message = f"The provider of {model} failed or could not be reached: {detail}"
         return Failure(message, retry=(wait or 0) <= _LONGEST_WAIT, retry_after=wait)
-    return Failure(f"The request to {model} was rejected: {detail}")
+    stale = bool(_STALE_THINKING.search(text))
+    return Failure(
+        f"The request to {model} was rejected: {detail}", rejected=True, stale_thinking=stale
+    )
 
 
-def _rate_limit(model: str, wait: float | None) -> Failure:
-    message = f"The rate limit for {model} was reached."
+def too_long(model: str) -> Failure:
+    message = f"This is more text than {model} can read at once. Send less of it."
+    return Failure(message, rejected=True, too_long=True)
+
+
+def _fatal_cause(text: str, status: int) -> str | None:
+    if status == 429 and _DAILY.search(text):
+        return "The quota for {model} is used up for now:"
+    told = (cause for words, cause in _FATAL_WORDS if re.search(words, text, re.IGNORECASE))
+    return next(told, _FATAL_STATUS.get(status))
+
+
+def _rate_limit(model: str, wait: float | None, detail: str) -> Failure:
+    message = f"The rate limit for {model} was reached: {detail}"
     if wait is not None and wait > _LONGEST_WAIT:
         return Failure(f"{message} Try again in {wait / 60:,.0f} minutes.", fatal=True)
     return Failure(message, retry=True, rate_limited=True, retry_after=wait)

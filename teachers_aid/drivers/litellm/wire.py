@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import base64
+import hashlib
 import json
-import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict
@@ -13,42 +13,83 @@ from typing import Any
 from teachers_aid.chat import Attachment, ChatResponse, Message, ToolCall, ToolDefinition, Usage
 from teachers_aid.drivers.calls import parse_call
 from teachers_aid.drivers.litellm.failures import FILTERED
+from teachers_aid.drivers.litellm.model import Model
 from teachers_aid.errors import DriverError
 
 Json = dict[str, Any]
 
-# Elsewhere a cache mark is passed on as an unknown field, or starts extra requests.
-_CLAUDE = re.compile(r"(?:(?:anthropic|bedrock|vertex_ai)/.*)?claude")
+# Where litellm keeps a reply's signed or encrypted thinking.
+_THINKING = ("thinking_blocks", "reasoning_items", "reasoning_content", "provider_specific_fields")
 
 
-def write_request(messages: Sequence[Message], tools: Sequence[ToolDefinition], model: str) -> Json:
-    """Shares nothing with its arguments, since litellm edits schemas and messages in place."""
-    written = [_message(message, model) for message in messages if not _is_silence(message)]
-    if _CLAUDE.match(model):
-        _mark_for_caching(written)
-    request: Json = {"model": model, "messages": written}
-    if tools:
-        request["tools"] = [{"type": "function", "function": asdict(tool)} for tool in tools]
-    return request
+class Request:
+    """One call. Claude takes its thinking back only if all before it is as it was then.
+
+    So each reply's state holds a digest of what it answered, and its thinking is left out once
+    the tools, the prompt or the history have changed.
+    """
+
+    def __init__(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolDefinition],
+        model: Model,
+        *,
+        replay_thinking: bool = True,
+    ) -> None:
+        self._model = model
+        # Unless told, OpenAI's current models fill every optional argument.
+        self._tools = [
+            {"type": "function", "function": asdict(tool) | {"strict": False}} for tool in tools
+        ]
+        self._messages: list[Json] = []
+        self._digest = hashlib.sha256(_canonical(self._tools))
+        for message in messages:
+            if _is_silence(message):
+                continue
+            written = _message(message, model.name)
+            is_stale = model.is_claude and message.state.get("after") != self._digest.hexdigest()
+            if is_stale or not replay_thinking:
+                written = _without(written, *_THINKING)
+            self._messages.append(written)
+            self._digest.update(_canonical(written))
+
+    @property
+    def has_thinking(self) -> bool:
+        return any(name in message for message in self._messages for name in _THINKING)
+
+    def body(self) -> Json:
+        """A new copy each time, since litellm edits schemas and messages in place."""
+        body: Json = {"model": self._model.name, "messages": deepcopy(self._messages)}
+        if self._model.is_claude:
+            _mark_for_caching(body["messages"])
+        if self._tools:
+            body["tools"] = deepcopy(self._tools)
+        return body
+
+    def read_reply(self, reply: Any) -> ChatResponse:
+        if not reply.choices:
+            raise DriverError(f"{self._model.name} sent an empty reply.")
+        choice = reply.choices[0]
+        if choice.finish_reason == "content_filter":
+            raise DriverError(FILTERED)
+        # Gemini's cut-off calls arrive with the reason "tool_calls".
+        extras = getattr(choice, "provider_specific_fields", None) or {}
+        cut_off = (
+            choice.finish_reason == "length" or extras.get("native_finish_reason") == "MAX_TOKENS"
+        )
+        calls = choice.message.tool_calls or []
+        return ChatResponse(
+            text=choice.message.content or "",
+            tool_calls=[_read_call(call, cut_off=cut_off and call is calls[-1]) for call in calls],
+            usage=_usage(reply, self._model),
+            state=_state(choice.message, self._model.name) | {"after": self._digest.hexdigest()},
+            cut_off=cut_off,
+        )
 
 
-def read_reply(reply: Any, model: str) -> ChatResponse:
-    if not reply.choices:
-        raise DriverError(f"{model} sent an empty reply.")
-    choice = reply.choices[0]
-    if choice.finish_reason == "content_filter":
-        raise DriverError(FILTERED)
-    # Gemini's cut-off calls arrive with the reason "tool_calls".
-    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    cut_off = choice.finish_reason == "length" or native == "MAX_TOKENS"
-    calls = choice.message.tool_calls or []
-    return ChatResponse(
-        text=choice.message.content or "",
-        tool_calls=[_read_call(call, cut_off=cut_off and call is calls[-1]) for call in calls],
-        usage=_usage(reply),
-        state=_state(choice.message, model),
-        cut_off=cut_off,
-    )
+def _canonical(value: Any) -> bytes:
+    return json.dumps(value, sort_keys=True, default=str).encode()
 
 
 def _is_silence(message: Message) -> bool:
@@ -69,7 +110,7 @@ def _message(message: Message, model: str) -> Json:
 
 def _assistant_message(message: Message, model: str) -> Json:
     # A signature means nothing to another model, and some providers refuse unknown fields.
-    state = deepcopy(message.state) if message.state.get("model") == model else {}
+    state = message.state if message.state.get("model") == model else {}
     written = {**state.get("message", {}), "role": "assistant", "content": message.content or None}
     if message.tool_calls:
         written["tool_calls"] = [
@@ -79,7 +120,8 @@ def _assistant_message(message: Message, model: str) -> Json:
                 "type": "function",
                 "function": {
                     "name": call.name,
-                    "arguments": json.dumps(call.arguments, ensure_ascii=False),
+                    # Sorted, as a database may give the keys back in another order.
+                    "arguments": json.dumps(call.arguments, ensure_ascii=False, sort_keys=True),
                 },
             }
             for call in message.tool_calls
@@ -113,12 +155,11 @@ def _read_call(call: Any, *, cut_off: bool) -> ToolCall:
     return parse_call(call.id, function.name or "", function.arguments or "", cut_off=cut_off)
 
 
-def _usage(reply: Any) -> Usage:
+def _usage(reply: Any, model: Model) -> Usage:
     usage = getattr(reply, "usage", None)
     if usage is None:
         return Usage()
-    cost = reply._hidden_params.get("response_cost")
-    return Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0, cost)
+    return Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0, model.cost_of(reply))
 
 
 def _state(message: Any, model: str) -> Json:
