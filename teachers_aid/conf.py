@@ -27,7 +27,17 @@ Markup = Literal["html", "markdown", "text"]
 QuestionType = Literal["multiple_choice", "multiple_select", "true_false", "short_answer"]
 QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
 Role = Literal[
-    "title", "summary", "body", "order", "prompt", "type", "text", "is_correct", "explanation"
+    "title",
+    "summary",
+    "body",
+    "order",
+    "prompt",
+    "type",
+    "text",
+    "is_correct",
+    "explanation",
+    "feedback",
+    "pass_mark",
 ]
 Approval = Literal["create_draft", "update_draft", "change_live", "delete", "after_run_data"]
 APPROVALS: tuple[Approval, ...] = get_args(Approval)
@@ -58,6 +68,22 @@ class UploadsConfig(_Settings):
     EXTRACTORS: list[str] = []
 
 
+class OptionsConfig(_Settings):
+    """For a question whose own row holds its options."""
+
+    columns: list[str] = []
+    field: str | None = None
+    # One column, or a boolean one for each of `columns`.
+    key: str | list[str] | None = None
+    key_is: Literal["column", "letter", "number", "index", "text"] | list[Any] | None = None
+    # The field is an object from each option's label to the option.
+    labelled: bool = False
+    # The keys of an option that is an object.
+    text: str | None = None
+    correct: str | None = None
+    feedback: str | None = None
+
+
 class EntityConfig(_Settings):
     model: str
     fields: list[str] | None = None
@@ -67,6 +93,9 @@ class EntityConfig(_Settings):
     parent: str | list[str] | None = None
     roles: dict[Role, str | None] = {}
     question_types: dict[QuestionType, Any] = {}
+    options: OptionsConfig | None = None
+    several_keys: bool = False
+    right_score: PositiveInt = 1
     markup: dict[str, Markup] = {}
     defaults: dict[str, Any] = {}
     shared: bool = False

@@ -14,8 +14,9 @@ from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.job import ReviseJob
 from teachers_aid.catalog import get_catalog, read_only
-from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.chat import ChatDriver, Message
+from teachers_aid.course import QuestionLayout
+from teachers_aid.course.importing import Importer
 from teachers_aid.drivers import get_driver
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline
@@ -24,7 +25,6 @@ from teachers_aid.reading import Document, read_questions
 from teachers_aid.reading.pipeline import File
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
-from teachers_aid.tools.importing import Importer
 from teachers_aid.validation import PlanBuilder
 
 OnProgress = Callable[[Progress], None]
@@ -164,7 +164,7 @@ class TeachersAid:
             report = Importer(builder, layout, sheet).into(test)
         actions += report.problems
         notices = []
-        if "explanation" not in layout.question.roles and any(q.explanation for q in sheet):
+        if not layout.keeps_explanation and any(q.explanation for q in sheet):
             notices.append(
                 "The sheet's explanations were left out: the site has no field for them."
             )

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Max
 
 from teachers_aid.catalog import ScopedRows
-from teachers_aid.catalog.layout import root_entity
+from teachers_aid.course import root_entity
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import CourseSource
 from teachers_aid.plan import SourceRecord

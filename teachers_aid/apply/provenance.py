@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Max
 
 from teachers_aid.catalog import ScopedRows
-from teachers_aid.catalog.layout import root_entity
+from teachers_aid.course import root_entity
 from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
 from teachers_aid.models.applied import table_label

@@ -21,6 +21,7 @@ from teachers_aid.catalog.entity import (
     GenericLink,
     Relation,
 )
+from teachers_aid.catalog.options import OptionFields, option_faults
 from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest
 
 # A message and its hint.
@@ -111,7 +112,19 @@ class _Builder:
             if (field := self._field(entity, "roles", name))
         }
         self._choose_fields(entity)
-        entity.roles = conventions.infer_roles(entity, stated.values()) | stated
+        self._read_options(entity)
+        taken = [*stated.values(), *(entity.options.columns if entity.options else ())]
+        entity.roles = conventions.infer_roles(entity, taken) | stated
+
+    def _read_options(self, entity: Entity) -> None:
+        if (config := entity.config.options) is None:
+            return
+        if faults := list(option_faults(entity, config)):
+            where = setting(entity.name, "options")
+            self.faults += [(f"{where} {fault}", hint) for fault, hint in faults]
+            return
+        entity.options = OptionFields.of(entity, config)
+        entity.fields |= {column: entity.columns[column] for column in entity.options.columns}
 
     def _choose_fields(self, entity: Entity) -> None:
         withheld = {*entity.draft, *(f.attname for f in (entity.owner, entity.tenant) if f)}

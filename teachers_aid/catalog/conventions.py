@@ -34,7 +34,12 @@ _OPTIONS = ("text", "choice_text", "option_text", "answer_text", "choice", "opti
 _ROLE_NAMES: dict[str, dict[Role, tuple[str, ...]]] = {
     **{
         name: {"title": _TITLES, "summary": _SUMMARIES}
-        for name in ("curriculum", "course", "module", "test")
+        for name in ("curriculum", "course", "module")
+    },
+    "test": {
+        "title": _TITLES,
+        "summary": _SUMMARIES,
+        "pass_mark": ("pass_mark", "pass_percent", "pass_percentage", "passing_percentage"),
     },
     "question": {
         "prompt": _PROMPTS,
@@ -45,6 +50,7 @@ _ROLE_NAMES: dict[str, dict[Role, tuple[str, ...]]] = {
     "question_option": {
         "text": (*_OPTIONS, "content", "body", "value", *_TITLES),
         "is_correct": ("is_correct", "correct", "is_right", "is_answer", "right"),
+        "feedback": ("feedback", "explanation", "rationale"),
     },
 }
 _OTHER_ROLE_NAMES: dict[Role, tuple[str, ...]] = {
@@ -54,6 +60,7 @@ _OTHER_ROLE_NAMES: dict[Role, tuple[str, ...]] = {
 }
 _ROLE_KINDS: dict[Role, Any] = {
     "order": (models.IntegerField, models.FloatField, models.DecimalField),
+    "pass_mark": (models.IntegerField, models.FloatField, models.DecimalField),
     "is_correct": models.BooleanField,
     "type": (models.CharField, models.IntegerField),
 }
@@ -103,7 +110,7 @@ def is_offered_by_default(field: AnyField) -> bool:
 
 def cannot_play(role: Role, field: AnyField) -> str:
     """The kind of field that the role needs, where this one is clearly of another."""
-    if role == "order":
+    if role in ("order", "pass_mark"):
         return "" if isinstance(field, _ROLE_KINDS[role]) else "number"
     other = (*_ROLE_KINDS["order"], models.BooleanField, models.DateField, models.ForeignKey)
     return "text" if role not in _ROLE_KINDS and isinstance(field, other) else ""
@@ -153,7 +160,8 @@ def infer_parents(entity: Entity, links: dict[str, Entity]) -> dict[str, Entity]
 
 def left_to_fill(entity: Entity) -> list[str]:
     """The required columns that neither a document nor a lookup table can supply."""
-    filled = {*entity.roles.values(), *entity.links}
+    filled = {column for role, column in entity.roles.items() if role != "pass_mark"}
+    filled |= {*entity.links, *(entity.options.columns if entity.options else ())}
     return [c for c in entity.required if c in entity.columns and c not in filled]
 
 

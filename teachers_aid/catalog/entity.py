@@ -13,6 +13,7 @@ from django.db import models, router
 from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
+from teachers_aid.catalog.options import OptionFields
 from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference, to_json
@@ -66,6 +67,8 @@ class Entity:
     defaults: dict[str, Any] = dataclasses.field(default_factory=dict)
     roles: dict[Role, str] = dataclasses.field(default_factory=dict)
     markup: dict[str, str] = dataclasses.field(default_factory=dict)
+    # For a question whose own row holds its options.
+    options: OptionFields | None = None
     owner: AnyField | None = None
     tenant: AnyField | None = None
     # Three kinds of container: a foreign key, a many-to-many link, and another's generic key.
@@ -146,15 +149,23 @@ class Entity:
     def question_types(self) -> dict[QuestionType, Any]:
         """Our question types that this host can store, each with its stored value."""
         if "type" not in self.roles:
-            # Without a type, accepted answers would be shown as options to pick from.
-            return {kind: None for kind in QUESTION_TYPES if kind != "short_answer"}
+            kinds: list[QuestionType] = ["multiple_choice", "true_false"]
+            if self.config.several_keys:
+                kinds.insert(1, "multiple_select")
+            # Beside wrong answers and without a type, accepted ones would be shown to pick from.
+            if self.options and not self.options.holds_wrong_answers:
+                kinds = ["short_answer"]
+            return {kind: None for kind in kinds if self._can_hold(kind)}
         stated = self.config.question_types
         choices = {value for value, _ in self.columns[self.roles["type"]].flatchoices}
         return {
             kind: stated.get(kind, kind)
-            for kind in QUESTION_TYPES
+            for kind in filter(self._can_hold, QUESTION_TYPES)
             if kind in stated or kind in choices or not (stated or choices)
         }
+
+    def _can_hold(self, kind: QuestionType) -> bool:
+        return self.options is None or self.options.can_hold(kind)
 
     @cached_property
     def hidden(self) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from teachers_aid.catalog.entity import (
     Entity,
     EntityCatalog,
 )
-from teachers_aid.catalog.layout import LessonLayout, can_hold
+from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.checks.finding import SettingsFinding, coded
 from teachers_aid.conf import HOOKS, Config, SettingsError, load
+from teachers_aid.course import LessonLayout
 from teachers_aid.vocabulary import vocabulary_faults
 
 

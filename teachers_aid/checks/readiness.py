@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from teachers_aid.catalog.build import setting
 from teachers_aid.catalog.conventions import left_to_fill
 from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
-from teachers_aid.catalog.layout import LessonLayout, QuestionLayout, can_hold
+from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.managers import managed_rows
 from teachers_aid.catalog.scoping import reaches
 from teachers_aid.checks.finding import SettingsFinding
 from teachers_aid.conf import Config
+from teachers_aid.course import LessonLayout, QuestionLayout
 
 _CONTEXT = (
     "Set TEACHERS_AID['TENANT_CONTEXT'] to a function that takes the scope and returns a context "

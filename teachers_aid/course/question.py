@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from teachers_aid.catalog.options import MAX_OPTIONS
 from teachers_aid.conf import QuestionType, suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import Flag
 from teachers_aid.quality import Finding, check_question, order_options
 from teachers_aid.quality.options import truth_of
 
-MAX_OPTIONS = 26
 MAX_CHARS = 20_000
 
 
@@ -23,6 +23,12 @@ class Question:
     # Each option's text and whether it is right, in the order shown.
     options: tuple[tuple[str, bool], ...]
     explanation: str = ""
+    # What a learner who picks an option is told, by the option's text.
+    feedback: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # A stored row's id, the "$ref" of a proposed one, or None.
+    id: Any = field(default=None, compare=False, kw_only=True)
+    # The host's further fields, such as points. Only the mapping looks inside.
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False, kw_only=True)
 
     @property
     def correct(self) -> list[str]:

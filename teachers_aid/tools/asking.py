@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
-from teachers_aid.catalog.layout import QuestionLayout, column_to
+from teachers_aid.catalog.links import column_to
+from teachers_aid.course import QuestionLayout
+from teachers_aid.course.proposed_questions import is_answer
 from teachers_aid.course.question import Question
-from teachers_aid.course.question_rows import create_question, read_question
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.quality import QuestionIndex
@@ -24,11 +25,11 @@ def question_tool(desk: Desk, layout: QuestionLayout) -> Tool:
     tool = proposing_tool(
         desk,
         schema.tool_name(entity),
-        f"Propose a {entity.word} with its answers. {schema.FAIRNESS}",
+        f"Propose a {entity.word} with its answers. {schema.FAIRNESS} {layout.advice}".strip(),
         {
             **asker.others,
             asker.holder: schema.row_id(layout.holder.word),
-            **schema.question_arguments(list(entity.question_types)),
+            **schema.question_arguments(layout.types),
         },
         [
             asker.holder,
@@ -47,7 +48,8 @@ class _Asker:
         self._builder = desk.builder
         self._layout = layout
         self.holder = f"{layout.holder.name}_id"
-        covered = {*layout.question.roles.values(), column_to(layout.question, layout.holder)}
+        covered = {*layout.columns, layout.question.roles.get("order")}
+        covered.add(column_to(layout.question, layout.holder))
         # The host's further fields, such as points.
         self.others = {k: v for k, v in schema.fields(layout.question).items() if k not in covered}
         # For each test, its proposed questions: kept while the plan only grows through here.
@@ -57,7 +59,7 @@ class _Asker:
     def propose(self, call: Call) -> Recorded:
         layout, arguments = self._layout, call.arguments
         holder_id = self._builder.checker.projection.find(layout.holder, arguments[self.holder]).id
-        question = Question.from_arguments(arguments, list(layout.question.question_types))
+        question = Question.from_arguments(arguments, layout.types)
         planned = [op for op in self._builder.plan.operations if self._is_question(op)]
         old = next((op for op in planned if self._is_rewritten_by(op, call, question)), None)
         question = question.ordered(planned.index(old) if old else len(planned))
@@ -66,7 +68,7 @@ class _Asker:
             raise Refusal("the plan already has nearly this question. Ask about something else.")
         ref = (old.ref if old else call.ref) or self._builder.new_ref(layout.question)
         others = {name: value for name, value in arguments.items() if name in self.others}
-        item = create_question(layout, question, ref, {layout.holder: holder_id}, others)
+        item = layout.create(replace(question, extras=others), ref, {layout.holder: holder_id})
         item[0].flags = flaws
         if sources := self._desk.sources:
             cite(item[0], sources.for_question(question.prompt, question.correct, call.quote))
@@ -112,5 +114,5 @@ class _Asker:
         holder = lead.attributes.get(column_to(layout.question, layout.holder) or "")
         for link in (operation for operation in item if operation.action == "attach"):
             holder = link.target if link.id == f"${lead.ref}" else link.id
-        options = [op.attributes for op in item if op.entity == layout.option.name]
-        return str(holder), read_question(layout, lead.attributes, options)
+        options = [op.attributes for op in item if is_answer(layout, lead, op)]
+        return str(holder), layout.read(lead.attributes, options)

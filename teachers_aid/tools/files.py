@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.chat.framing import truncate
+from teachers_aid.course import QuestionLayout
+from teachers_aid.course.importing import Importer
 from teachers_aid.errors import Refusal
 from teachers_aid.quality import PassageIndex
 from teachers_aid.reading import Passage
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
-from teachers_aid.tools.importing import Importer
 from teachers_aid.tools.results import Found, Recorded, ToolResult
 from teachers_aid.tools.tool import Tool
 

@@ -12,7 +12,9 @@ from typing import Any
 from django.db import models
 
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.layout import Joint, LessonLayout, QuestionLayout, placed_in
+from teachers_aid.catalog.links import Joint
+from teachers_aid.course import LessonLayout, QuestionLayout
+from teachers_aid.course.placing import placed_in
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.tools import schema

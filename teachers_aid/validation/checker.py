@@ -13,6 +13,7 @@ from typing import Any
 from teachers_aid import conf
 from teachers_aid.catalog import Entity, Relation, ScopedRows, get_catalog
 from teachers_aid.catalog.conventions import is_outside
+from teachers_aid.catalog.links import named_rows
 from teachers_aid.errors import Clash, PlanError, Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan, is_reference, to_json
 from teachers_aid.scope import Scope
@@ -282,7 +283,7 @@ class PlanChecker:
         wanted: dict[Entity, set[Any]] = defaultdict(set)
         for operation in operations:
             if entity := self.catalog.entities.get(operation.entity):
-                for target, id in _named_rows(entity, operation):
+                for target, id in named_rows(entity, operation):
                     if id is not None and not is_reference(id):
                         wanted[target].add(target.parse_id(id))
         for entity, ids in wanted.items():
@@ -303,17 +304,6 @@ class PlanChecker:
         for relation, ends in pairs.items():
             self.projection.load_links(relation, ends)
         self.dependants.load_inside(doomed)
-
-
-def _named_rows(entity: Entity, operation: ChangeOperation) -> list[tuple[Entity, Any]]:
-    named = [(entity, operation.id)]
-    if operation.relation in entity.relations:
-        named.append((entity.relations[operation.relation].target, operation.target))
-    elif entity.links:
-        for name, value in operation.attributes.items():
-            if target := entity.links.get(entity.column_names.get(name, "")):
-                named.append((target, value))
-    return named
 
 
 def _relation(entity: Entity, operation: ChangeOperation) -> Relation:

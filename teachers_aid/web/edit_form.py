@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from teachers_aid.catalog import ScopedRows
-from teachers_aid.course.question import MAX_OPTIONS, Question, infer_type
+from teachers_aid.catalog.options import MAX_OPTIONS
+from teachers_aid.course.proposed_questions import values_after
+from teachers_aid.course.question import Question, infer_type
 from teachers_aid.plan import to_json
 from teachers_aid.proposals.review.edits import ItemEditor, title_column, titled_part
-from teachers_aid.proposals.review.questions import values_after
 from teachers_aid.proposals.wording import QUESTION_TYPES, word
 from teachers_aid.web.start_form import TextField
 
@@ -111,6 +112,7 @@ class EditForm(forms.Form):
         asked = ("prompt", "type", "explanation") if self.old_question else ()
         fixed = {column for role, column in entity.roles.items() if role in (*asked, "order")}
         fixed |= {*entity.parents, *entity.draft, *entity.slugs}
+        fixed |= set(entity.options.columns if entity.options and self.old_question else ())
         first = [entity.roles.get(role) for role in ("title", "summary", "body")]
         for column in dict.fromkeys([*filter(None, first), *entity.fields]):
             linked = entity.links.get(column)

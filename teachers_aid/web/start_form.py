@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy
 
 from teachers_aid.agent.drafting.material import MAX_FILES
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
-from teachers_aid.catalog.layout import QuestionLayout, root_entity
 from teachers_aid.chat import Attachment
 from teachers_aid.conf import get_config
+from teachers_aid.course import QuestionLayout, root_entity
 from teachers_aid.errors import ReadError, Refusal
 from teachers_aid.models import CourseSource
 from teachers_aid.models.workspace import Run

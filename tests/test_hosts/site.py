@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 
 from teachers_aid import ChangePlan, PlanApplier, Proposals, TeachersAid
 from teachers_aid.catalog import get_catalog, inspect
-from teachers_aid.catalog.layout import root_entity
 from teachers_aid.checks import findings
+from teachers_aid.course import root_entity
 from teachers_aid.testing import ScriptedDriver
 from tests.support import HANDBOOK, diligent, markdown
 from tests.test_hosts.shapes import rows

@@ -4,8 +4,8 @@ import pytest
 
 from teachers_aid import PlanApplier
 from teachers_aid.catalog import get_catalog
-from teachers_aid.catalog.layout import QuestionLayout
 from teachers_aid.checks import check_settings
+from teachers_aid.course import QuestionLayout
 from teachers_aid.errors import LiveContentError
 from tests.support import HANDBOOK, markdown
 from tests.test_hosts.shapes import HOSTS, SPELLINGS

@@ -5,7 +5,7 @@ from django.contrib.auth import get_user_model
 from django.db import connections
 
 from teachers_aid.catalog import get_catalog
-from teachers_aid.catalog.layout import root_entity
+from teachers_aid.course import root_entity
 from teachers_aid.testing import call
 from tests.support import HANDBOOK
 from tests.test_hosts import shapes

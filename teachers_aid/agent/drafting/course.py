@@ -4,28 +4,19 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from teachers_aid.agent.drafting.material import Choices
-from teachers_aid.agent.drafting.new_rows import NewRows
 from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.layout import (
-    LessonLayout,
-    QuestionLayout,
-    can_hold,
-    column_to,
-    placed_in,
-    root_entity,
-)
+from teachers_aid.catalog.links import can_hold, column_to
+from teachers_aid.course.builder import CourseBuilder
+from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
-from teachers_aid.course.question_rows import (
-    create_question,
-    option_values,
-    question_values,
-    read_question,
-)
+from teachers_aid.course.values import Lesson, Part
 from teachers_aid.errors import Refusal
+from teachers_aid.markup import plain_to_markdown
 from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
 from teachers_aid.plan import (
     ChangeOperation,
@@ -40,7 +31,6 @@ from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.uniqueness import unique_rules
 
-Containers = dict[Entity, Any]
 COURSE, FINAL = "course", "final"
 _NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
 
@@ -61,22 +51,16 @@ class CourseWriter:
     """`rows` and `questions` say what each part of the outline became, for later revisions."""
 
     def __init__(self, builder: PlanBuilder, outline: Outline, choices: Choices) -> None:
-        catalog = builder.catalog
+        self.parts = CourseBuilder(builder, choices.values, f"{outline.title} {choices.brief}")
+        mapping = self.parts.mapping
         self.builder = builder
         self.outline = outline
         self.choices = choices
-        self.root = root_entity(catalog)
-        module = catalog.entities.get("module")
-        self.module = (
-            module if module and module is not self.root and can_hold(self.root, module) else None
-        )
-        lessons = LessonLayout.of(catalog)
-        self.lessons = lessons if lessons and "body" in lessons.content.roles else None
-        self.quiz = QuestionLayout.of(catalog)
+        self.root, self.module = mapping.root, mapping.module
+        self.lessons, self.quiz = mapping.lessons, mapping.questions
         self.rows: dict[str, TrackedRow] = {}
         self.questions: list[TrackedQuestion] = []
         self.asked = QuestionIndex()
-        self._new = NewRows(builder, choices.values, f"{outline.title} {choices.brief}")
 
     def containers(self, module: str = "", lesson: str = "") -> Containers:
         """The rows around a place in the outline, outermost first."""
@@ -108,26 +92,18 @@ class CourseWriter:
     ) -> ChangeOperation:
         assert self.lessons
         containers = self.containers(self.outline.module_of(lesson.key).key)
-        written = self.lesson_values(lesson, outcome)
-        title = written.pop(self.lessons.content.roles.get("title", ""), lesson.title)
-        opening = self.outline.body(lesson)
-        lead = self._add_lesson(lesson.key, title, opening, written, containers, values or {})
+        written, opening = self.lesson_from(lesson, outcome), self.outline.body(lesson)
+        lead = self._add_lesson(lesson.key, written, containers, values, opening)
         self.annotate_lesson(lead, lesson, outcome)
         return lead
 
-    def lesson_values(
-        self, lesson: OutlineLesson, outcome: SectionOutcome | None
-    ) -> dict[str, Any]:
-        assert self.lessons
-        content = self.lessons.content
-        values = dict(outcome.lesson or {}) if outcome else {}
+    def lesson_from(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> Lesson:
+        if outcome is None or outcome.lesson is None:
+            return Lesson(lesson.title, self.outline.body(lesson) or lesson.title)
+        written = outcome.lesson
         # The source's headings name the lessons, unless the brief asks for other words.
-        if lesson.fixed_title or not self.choices.brief:
-            values.pop(content.roles.get("title", ""), None)
-        body = content.roles["body"]
-        if body not in values:
-            values[body] = content.from_markdown(body, self.outline.body(lesson) or lesson.title)
-        return values
+        is_renamed = written.title and self.choices.brief and not lesson.fixed_title
+        return written if is_renamed else replace(written, title=lesson.title)
 
     def annotate_lesson(
         self, operation: ChangeOperation, lesson: OutlineLesson, outcome: SectionOutcome | None
@@ -176,23 +152,21 @@ class CourseWriter:
         if self.asked.duplicate_of(written.question.prompt, written.question.correct):
             return None
         question = written.question.ordered(len(self.questions))
-        ref = self.builder.new_ref(self.quiz.question)
-        item = create_question(self.quiz, question, ref, containers or self.holder_for(lesson))
-        self._new.complete(item)
-        annotate_question(item[0], written)
-        lead = self.builder.add(*item)[0]
-        self.track_question(f"${ref}", lesson, question, written)
+        lead = self.parts.add_question(question, containers or self.holder_for(lesson))[0]
+        annotate_question(lead, written)
+        self.track_question(f"${lead.ref}", lesson, question, written)
         return lead
 
     def track_question(
         self, id: Any, lesson: OutlineLesson, question: Question, written: WrittenQuestion
     ) -> None:
+        assert self.quiz
         self.asked.add(question.prompt, question.correct)
         cited = written.citations[0] if written.citations else None
         self.questions.append(
             TrackedQuestion(
                 id=id,
-                written=question_fingerprints(self._as_stored(question)),
+                written=question_fingerprints(self.quiz.as_stored(question)),
                 lesson=lesson.key,
                 prompt=question.prompt,
                 correct=question.correct,
@@ -206,18 +180,6 @@ class CourseWriter:
         row = self.rows.setdefault(key, TrackedRow(id=f"${operation.ref}"))
         for column in {roles.get("title"), roles.get("body")} & set(operation.attributes):
             row.written[str(column)] = fingerprint(operation.attributes[str(column)])
-
-    def other_values(self, entity: Entity, containers: Containers) -> dict[str, Any]:
-        """What a new row needs beyond its text and its place."""
-        item = placed_in(entity, {}, "", containers)
-        self._new.complete(item)
-        return item[0].attributes
-
-    def _as_stored(self, question: Question) -> Question:
-        """Less what the host has no field for."""
-        assert self.quiz
-        options = [option_values(self.quiz, option) for option in question.options]
-        return read_question(self.quiz, question_values(self.quiz, question), options)
 
     def _holder_level(self, *, final: bool) -> str:
         """What each test covers: the narrowest thing that the host insists on, else a module."""
@@ -241,9 +203,9 @@ class CourseWriter:
         if self.module and "module" not in self.rows:
             self._add_titled("module", self.module, title, title, self.containers())
         if level == "lesson" and self.lessons and "lesson" not in self.rows:
-            content = self.lessons.content
-            body = {content.roles["body"]: content.from_plain(content.roles["body"], title)}
-            self._add_lesson("lesson", title, title, body, self.containers("module"), {})
+            self._add_lesson(
+                "lesson", Lesson(title, plain_to_markdown(title)), self.containers("module")
+            )
         return self.containers("module", "lesson")
 
     def _adopt_only_test(self, key: str) -> bool:
@@ -259,25 +221,15 @@ class CourseWriter:
     def _add_lesson(
         self,
         key: str,
-        title: str,
-        opening: str,
-        written: Mapping[str, Any],
+        lesson: Lesson,
         containers: Containers,
-        position: Mapping[str, Any],
+        position: Mapping[str, Any] | None = None,
+        opening: str = "",
     ) -> ChangeOperation:
-        layout, ref = self.lessons, self.builder.new_ref(self.builder.catalog.get("lesson"))
-        assert layout
-
-        def item_with(title: str) -> list[ChangeOperation]:
-            item = layout.operations(written, ref, containers)
-            self._new.complete(item, title, opening)
-            place = item[1] if layout.is_split else item[0]
-            place.attributes |= position
-            return item
-
-        item = self._new.add_titled(layout.content, title, containers, item_with)
+        assert self.lessons
+        item = self.parts.add_lesson(lesson, containers, position, opening)
         self.track(key, item[0])
-        if layout.is_split:
+        if self.lessons.is_split:
             self.track(f"{key}:place", item[1])
         return item[0]
 
@@ -290,15 +242,10 @@ class CourseWriter:
         containers: Containers,
         values: Mapping[str, Any] | None = None,
     ) -> None:
-        ref = self.builder.new_ref(entity)
-
-        def item_with(title: str) -> list[ChangeOperation]:
-            item = placed_in(entity, values or {}, ref, containers)
-            self._new.complete(item, title, opening)
-            return item
-
         try:
-            item = self._new.add_titled(entity, title, containers, item_with)
+            item = self.parts.add_part(
+                entity, Part(title, extras=values or {}), containers, opening
+            )
         except Refusal:
             self.rows[key] = TrackedRow()
             raise

@@ -15,13 +15,12 @@ from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
 from teachers_aid.agent.jobs.job import JobContext
 from teachers_aid.agent.result import Result
 from teachers_aid.catalog import read_only
-from teachers_aid.catalog.layout import QuestionLayout
-from teachers_aid.course.question import Question
+from teachers_aid.course import Lesson, QuestionLayout
+from teachers_aid.course.importing import Importer
 from teachers_aid.errors import Incomplete, PlanError, Refusal
 from teachers_aid.outline import Outline
 from teachers_aid.plan import TrackedRow
 from teachers_aid.reading.questions import QuestionSheet
-from teachers_aid.tools.importing import Importer
 
 
 class DraftJob(CourseJob):
@@ -70,14 +69,12 @@ class DraftJob(CourseJob):
         lesson = self.outline.lessons[0]
         sample = SectionOutcome()
         if course.lessons:
-            sample.lesson = {course.lessons.content.roles["body"]: "Text."}
+            sample.lesson = Lesson("", "Text.")
         steps: list[Callable[[], Any]] = [lambda: course.add_module(self.outline.modules[0])]
         if course.lessons:
             steps.append(lambda: course.add_lesson(lesson, sample))
         if course.quiz and self.choices.questions:
-            kind = next(iter(course.quiz.question.question_types))
-            question = Question("Is it?", kind, (("Yes", True), ("No", False)))
-            written = WrittenQuestion(question=question, citations=[])
+            written = WrittenQuestion(question=course.quiz.sample(), citations=[])
             steps.append(lambda: course.add_question(lesson, written))
         for step in steps:
             try:
@@ -109,16 +106,15 @@ class DraftJob(CourseJob):
         if course.quiz is None:
             reason = QuestionLayout.obstacle(self.catalog)
             return SectionCoverage(sheet.name, sheet.name, "", size, "failed", reason=reason)
-        importer = Importer(course.builder, course.quiz, sheet)
+        importer = Importer(course.builder, course.quiz, sheet, course.parts)
         for item in sheet:
             module = self.outline.match_module(" ".join([item.prompt, *item.correct]))
             try:
                 containers = course.holder_for(module.lessons[-1] if module else None)
-                others = course.other_values(course.quiz.question, containers)
             except Refusal as refusal:
                 importer.report.problems.append(f"{sheet.name}, {item.location}: {refusal}")
             else:
-                importer.add(item, containers, others=others)
+                importer.add(item, containers)
         report = importer.report
         course.builder.plan.needs_action += report.problems
         reason = str(report) if report.problems else ""

@@ -15,7 +15,7 @@ from teachers_aid.agent.drafting.section import (
 from teachers_aid.agent.turn import send
 from teachers_aid.catalog import get_catalog
 from teachers_aid.chat import ChatDriver
-from teachers_aid.course.question import Question
+from teachers_aid.course import Lesson, Question
 from teachers_aid.errors import DriverError
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
@@ -39,11 +39,10 @@ class Rewriter:
         self._origin = origin
         self._note = note
 
-    def lesson(self, title: str, body: str) -> dict[str, Any]:
-        """The new values, by the host's columns."""
-        values = self._write(title, body, lesson=True).lesson
-        assert values is not None
-        return values
+    def lesson(self, title: str, body: str) -> Lesson:
+        lesson = self._write(title, body, lesson=True).lesson
+        assert lesson is not None
+        return lesson
 
     def question(self, question: Question) -> WrittenQuestion:
         answers = (f"{'Right' if right else 'Wrong'}: {text}" for text, right in question.options)

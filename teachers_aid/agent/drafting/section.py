@@ -12,12 +12,11 @@ from pydantic import BaseModel
 from teachers_aid.agent.prompts import section_prompt
 from teachers_aid.agent.turn import Turn
 from teachers_aid.catalog import Entity, EntityCatalog
-from teachers_aid.catalog.layout import LessonLayout, QuestionLayout
 from teachers_aid.chat import Message, Usage
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.conf import get_config
+from teachers_aid.course import Lesson, LessonLayout, QuestionLayout
 from teachers_aid.course.question import Question, as_flags
-from teachers_aid.course.question_rows import option_values, question_values
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import Citation, Flag
 from teachers_aid.quality import QuestionIndex, check_rewrite
@@ -26,7 +25,6 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Tool, schema
 from teachers_aid.tools.citing import Sources
-from teachers_aid.validation.values import clean_value
 
 
 @dataclass(frozen=True)
@@ -69,8 +67,7 @@ class WrittenQuestion(BaseModel):
 class SectionOutcome(BaseModel):
     """What the model has given for a section so far."""
 
-    # By the host's columns.
-    lesson: dict[str, Any] | None = None
+    lesson: Lesson | None = None
     lesson_reason: str = ""
     lesson_flags: list[Flag] = []
     questions: list[WrittenQuestion] = []
@@ -169,19 +166,13 @@ class SectionWriter:
 
     def _take_lesson(self, arguments: dict[str, Any]) -> Recorded:
         assert self._lessons
-        content = self._lessons.content
-        values = {name: value for name, value in arguments.items() if name in content.fields}
+        lesson = self._lessons.from_arguments(arguments)
         if self.outcome.lesson is not None:
-            if values == self.outcome.lesson:
+            if lesson == self.outcome.lesson:
                 return Recorded(repeat=True)
             raise Refusal("this section already has its lesson.")
-        for column, value in values.items():
-            clean_value(content, column, value)
-        body = str(values[content.roles["body"]])
-        if not body.strip():
-            raise Refusal(f"{content.roles['body']} is empty. Write the lesson there.")
-        self.outcome.lesson = values
-        self.outcome.lesson_flags = as_flags(check_rewrite(self.task.text, body))
+        self.outcome.lesson = lesson
+        self.outcome.lesson_flags = as_flags(check_rewrite(self.task.text, lesson.body))
         self.outcome.lesson_reason = storable(str(arguments.get("reason", "")))
         return Recorded()
 
@@ -190,7 +181,7 @@ class SectionWriter:
         types = list(self._questions.question.question_types)
         question = Question.from_arguments(arguments, types).ordered(0)
         flags = question.require_whole()
-        self._require_storable(self._questions, question)
+        self._questions.require_storable(question)
         written, step = self.outcome.questions, self.turn.usage.calls
         old = self._rewritten_by(question, step)
         others = QuestionIndex()
@@ -221,9 +212,3 @@ class SectionWriter:
         awaited = [each for each in self.outcome.questions if each.rewrite_asked == step - 1]
         same = (each for each in awaited if each.question.prompt == question.prompt)
         return next(same, awaited[0] if awaited else None)
-
-    def _require_storable(self, layout: QuestionLayout, question: Question) -> None:
-        rows = [(layout.option, option_values(layout, option)) for option in question.options]
-        for entity, values in [(layout.question, question_values(layout, question)), *rows]:
-            for column, value in values.items():
-                clean_value(entity, column, value)

@@ -103,6 +103,7 @@ class LessonReviser:
         course, rows, change = self._course, self._rows, self._changes[lesson.key]
         row = rows.stored[lesson.key]
         body = row.entity.roles["body"]
+        written = row.entity.from_markdown(body, course.lesson_from(lesson, outcome).body)
         if change.renamed:
             rows.rename(lesson.key, lesson.title)
             rows.rename(f"{lesson.key}:place", lesson.title)
@@ -110,11 +111,11 @@ class LessonReviser:
             lesson.key, [body]
         )
         if change.status == "changed" or (change.status == "links" and is_verbatim):
-            update = rows.overwrite(lesson.key, body, course.lesson_values(lesson, outcome)[body])
+            update = rows.overwrite(lesson.key, body, written)
             course.annotate_lesson(update, lesson, outcome)
             update.reason = update.reason or "Its section has changed."
         elif outcome and outcome.lesson:
-            update = rows.overwrite(lesson.key, body, outcome.lesson[body])
+            update = rows.overwrite(lesson.key, body, written)
             course.annotate_lesson(update, lesson, outcome)
             update.reason = update.reason or "Its rewrite failed the last time."
         elif change.links and (text := _relinked(row.value(body), change.links)) != row.value(body):

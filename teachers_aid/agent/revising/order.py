@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from teachers_aid.agent.arranging import arrange
-from teachers_aid.agent.drafting.course import Containers, CourseWriter
+from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.revising.rows import RevisedRows
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.catalog.layout import column_to, placed_in
+from teachers_aid.catalog.links import column_to
+from teachers_aid.course.placing import Containers, placed_in
 from teachers_aid.outline import Outline, OutlineLesson, Revision
 from teachers_aid.plan import is_reference
 from teachers_aid.validation import Row

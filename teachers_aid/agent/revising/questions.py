@@ -14,13 +14,13 @@ from teachers_aid.agent.drafting.course import (
 )
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.revising.rows import EDITED
-from teachers_aid.course.question_rows import StoredQuestion, StoredQuestions
+from teachers_aid.course.importing import retire
+from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson, Revision
 from teachers_aid.outline.text import passage_fingerprint
 from teachers_aid.plan import ChangeOperation, Flag, TrackedQuestion
 from teachers_aid.reading.document import join_passages
-from teachers_aid.tools.importing import retire
 
 _Outdated = tuple[TrackedQuestion, StoredQuestion]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from teachers_aid.agent.drafting.course import COURSE, CourseWriter, fingerprint
-from teachers_aid.agent.drafting.new_rows import fit_title
 from teachers_aid.catalog import Entity
+from teachers_aid.course.columns import fit_title
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Flag
 from teachers_aid.validation import Row

@@ -11,8 +11,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.catalog.layout import QuestionLayout
-from teachers_aid.course.question_rows import read_question
+from teachers_aid.course import Question, QuestionLayout
+from teachers_aid.course.options import read_row
+from teachers_aid.course.proposed_questions import Answer, answers_of, is_answer, values_after
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.proposals.presenter import rendering
 from teachers_aid.proposals.presenter.items import Item, address
@@ -20,7 +21,6 @@ from teachers_aid.proposals.presenter.plan import MARKS, PresentedPlan
 from teachers_aid.proposals.presenter.site import SiteRows
 from teachers_aid.proposals.presenter.values import Shown, Values, placed
 from teachers_aid.proposals.review.edits import can_edit, can_rewrite, question_layout
-from teachers_aid.proposals.review.questions import Answer, answers_of, is_answer, values_after
 from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.proposals.wording import QUESTION_TYPES, word
 from teachers_aid.tools.citing import UNCITED
@@ -138,39 +138,40 @@ class Cards:
         return column if card.body or card.body_diff else None
 
     def _add_question(self, card: Card, layout: QuestionLayout, values: Values) -> list[str | None]:
-        item = card.item
-        stored = dict(self._options.get(str(item.lead.id), {}))
+        item, lead = card.item, card.item.lead
+        stored = dict(self._options.get(str(lead.id), {}))
         for row in item.rows:
             # Once it is applied, the site has the new answers too.
-            if (row.data["action"], row.data["entity"]) == ("create", layout.option.name):
+            if row.data["action"] == "create" and is_answer(layout, lead, row.operation):
                 stored.pop(str(row.result_id), None)
         answers = answers_of(layout, item.operations, stored)
-        card.answers = [self._answer(layout, answer, item.lead) for answer in answers]
-        options = [answer.after for answer in answers if answer.after]
-        card.kind = str(
-            QUESTION_TYPES[read_question(layout, values_after(item.lead), options).type]
-        )
+        question = layout.read(values_after(lead), [each.after for each in answers if each.after])
+        card.kind = str(QUESTION_TYPES[question.type])
+        card.answers = [self._answer(layout, answer, lead) for answer in answers]
         kind = layout.question.roles.get("type", "")
-        return [] if values.is_changed(kind) else [kind]
+        shown: list[str | None] = [] if values.is_changed(kind) else [kind]
+        if fields := layout.question.options:
+            card.answers = list(_own_answers(layout.read(lead.before or {}), question, lead))
+            shown += fields.columns
+        return shown
 
     def _answer(self, layout: QuestionLayout, answer: Answer, lead: ChangeOperation) -> ShownAnswer:
         option, before, after = layout.option, answer.before, answer.after
+        assert option
         text, key = option.roles["text"], option.roles["is_correct"]
         changes = {k: v for k, v in (after or {}).items() if before is None or before.get(k) != v}
         operation = ChangeOperation("update" if before else "create", option.name, before=before)
         operation.attributes = changes
-        values, is_correct = (
-            Values(option, operation, self._names),
-            (after or before or {}).get(key),
-        )
+        values = Values(option, operation, self._names)
+        is_correct = read_row(option, after or before or {}).is_correct
         if after is None:
             note = _("Removed")
-        elif values.is_changed(key):
+        elif before and read_row(option, before).is_correct != is_correct:
             note = _("Was wrong") if is_correct else _("Was right")
         else:
             note = _("New") if before is None and lead.action == "update" else ""
         facts = list(values.others([text, key, *option.parents]))
-        return ShownAnswer(values.html(text), bool(is_correct), after is None, note, facts)
+        return ShownAnswer(values.html(text), is_correct, after is None, note, facts)
 
     def _parts(self, parts: Sequence[ChangeOperation]) -> Iterator[tuple[str, list[Shown]]]:
         for part in parts:
@@ -209,6 +210,21 @@ class Cards:
                 seen.update(context.passages)
                 quote = "" if is_lesson else citation.quote
                 yield ShownCitation(citation, rendering.in_context(context, quote))
+
+
+def _own_answers(old: Question, new: Question, lead: ChangeOperation) -> Iterator[ShownAnswer]:
+    """Those that the question's own row holds."""
+    was = dict(old.options)
+    for text, is_correct in new.options:
+        note = _("New") if text not in was and lead.action == "update" else ""
+        if was.get(text, is_correct) != is_correct:
+            note = _("Was wrong") if is_correct else _("Was right")
+        feedback = (
+            [Shown(_("Feedback"), escape(new.feedback[text]))] if text in new.feedback else []
+        )
+        yield ShownAnswer(escape(text), is_correct, False, note, feedback)
+    for text in (text for text in was if text not in dict(new.options)):
+        yield ShownAnswer(escape(text), was[text], True, _("Removed"), [])
 
 
 def card_json(card: Card) -> dict[str, Any]:

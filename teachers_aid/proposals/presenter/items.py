@@ -11,10 +11,10 @@ from typing import Any
 from django.utils.text import Truncator
 
 from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
+from teachers_aid.course.proposed_questions import is_answer, values_after
 from teachers_aid.models import ProposedOperation
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.proposals.review.edits import question_layout, titled_part
-from teachers_aid.proposals.review.questions import is_answer, values_after
 from teachers_aid.proposals.wording import word
 from teachers_aid.tools.citing import UNCITED
 

@@ -12,12 +12,12 @@ from django.db.models import Model
 from django.urls import NoReverseMatch, reverse
 
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
-from teachers_aid.catalog.layout import QuestionLayout
+from teachers_aid.course import QuestionLayout
+from teachers_aid.course.proposed_questions import StoredOptions, stored_options, values_after
 from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal
 from teachers_aid.plan import is_reference
 from teachers_aid.proposals.presenter.items import Address, Item
-from teachers_aid.proposals.review.questions import StoredOptions, stored_options, values_after
 from teachers_aid.scope import Scope
 from teachers_aid.validation.projection import in_batches
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from teachers_aid.agent.drafting.rewrite import Rewriter
 from teachers_aid.catalog import EntityCatalog, ScopedRows, get_catalog
-from teachers_aid.catalog.layout import LessonLayout, QuestionLayout
 from teachers_aid.chat import ChatDriver
+from teachers_aid.course import LessonLayout, QuestionLayout
+from teachers_aid.course.proposed_questions import question_of, values_after, with_question
 from teachers_aid.course.question import Question
 from teachers_aid.errors import Refusal
 from teachers_aid.models import Proposal
 from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, Flag, digest_of, is_reference
-from teachers_aid.proposals.review.questions import question_of, values_after, with_question
 from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.quality import check_rewrite
 from teachers_aid.tools.citing import UNCITED, cite
@@ -119,7 +119,7 @@ class ItemEditor:
         entity, values = self.catalog.get(self.lead.entity), values_after(self.lead)
         body = entity.roles["body"]
         new = rewriter.lesson(entity.label(values), str(values.get(body) or ""))
-        return Edit({body: new[body]}, replaces=replaces)
+        return Edit({body: entity.from_markdown(body, new.body)}, replaces=replaces)
 
     def _set_values(self, item: list[ChangeOperation], given: Mapping[str, Any]) -> None:
         lead, entity = item[0], self.catalog.get(self.lead.entity)

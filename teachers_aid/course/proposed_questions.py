@@ -8,20 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from teachers_aid.catalog import ScopedRows
-from teachers_aid.catalog.layout import QuestionLayout, column_to
+from teachers_aid.course.columns import Values
 from teachers_aid.course.question import Question
-from teachers_aid.course.question_rows import (
-    StoredQuestions,
-    option_values,
-    question_values,
-    read_question,
-)
+from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.course.stored_questions import StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.projection import in_batches
 
-Values = dict[str, Any]
 # The options of one stored question, by their ids as text.
 StoredOptions = dict[str, Values]
 
@@ -40,9 +35,11 @@ def values_after(operation: ChangeOperation) -> Values:
 
 def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOperation) -> bool:
     """Whether it is about an option of this very question, whatever its `part_of` claims."""
-    if operation.entity != layout.option.name or operation.relation or is_reference(operation.id):
+    if layout.option is None or operation.entity != layout.option.name:
         return False
-    link = str(column_to(layout.option, layout.question))
+    if operation.relation or is_reference(operation.id):
+        return False
+    link = layout.option_link
     owners = {
         str(each[link]) for each in (operation.before or {}, operation.attributes) if link in each
     }
@@ -53,10 +50,12 @@ def stored_options(
     scoped: ScopedRows, layout: QuestionLayout, ids: Iterable[Any]
 ) -> dict[str, StoredOptions]:
     """For each of these questions, by its id as text."""
-    option, link = layout.option, str(column_to(layout.option, layout.question))
+    option, link = layout.option, layout.option_link
+    found: dict[str, StoredOptions] = defaultdict(dict)
+    if option is None:
+        return found
     rows = scoped.in_scope(option).order_by(option.roles.get("order", "pk"), "pk")
     pks = {layout.question.parse_id(id) for id in ids if id is not None and not is_reference(id)}
-    found: dict[str, StoredOptions] = defaultdict(dict)
     for row in in_batches(rows, f"{option.columns[link].name}__pk", pks - {None}):
         values = option.snapshot(row)
         found[str(option.stored(row, link))][str(row.pk)] = values
@@ -85,7 +84,7 @@ def question_of(
 ) -> Question:
     stored = stored_options(scoped, layout, [item[0].id])[str(item[0].id)]
     options = [answer.after for answer in answers_of(layout, item, stored) if answer.after]
-    return read_question(layout, values_after(item[0]), options)
+    return layout.read(values_after(item[0]), options, item[0].id)
 
 
 def with_question(
@@ -96,7 +95,7 @@ def with_question(
 ) -> list[ChangeOperation]:
     """The item, asking this question instead. Its place and its other values stay."""
     question.require_whole()
-    lead, values = item[0], question_values(layout, question)
+    lead, values = item[0], layout.values(question)
     options = [each for each in item if is_answer(layout, lead, each)]
     links = [each for each in item[1:] if not is_answer(layout, lead, each)]
     if lead.action == "create":
@@ -120,15 +119,14 @@ def _new_options(
     lead: ChangeOperation,
     old: Sequence[ChangeOperation],
     question: Question,
-) -> Iterable[ChangeOperation]:
+) -> list[ChangeOperation]:
+    if layout.option is None:
+        return []
     roles = layout.option.roles
-    link = {str(column_to(layout.option, layout.question)): f"${lead.ref}"}
     by_text = {each.attributes.get(roles["text"]): each.attributes for each in old}
-    for option in question.options:
-        values = option_values(layout, option)
-        # Further columns, such as feedback, stay with an answer whose words are the same.
+    rows = []
+    for values in layout.option_rows(question):
+        # Further columns stay with an answer whose words are the same.
         earlier = by_text.get(values[roles["text"]], {})
-        others = {
-            column: value for column, value in earlier.items() if column != roles.get("order")
-        }
-        yield ChangeOperation.create(layout.option.name, others | values | link)
+        rows.append({k: v for k, v in earlier.items() if k != roles.get("order")} | values)
+    return layout.create_options(rows, f"${lead.ref}")

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from teachers_aid.catalog import Entity
-from teachers_aid.catalog.layout import QuestionLayout
+from teachers_aid.course.builder import CourseBuilder
+from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
-from teachers_aid.course.question_rows import StoredQuestion, StoredQuestions, create_question
+from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.reading.questions import QuestionSheet, SheetQuestion
@@ -33,7 +34,14 @@ class ImportReport:
 
 
 class Importer:
-    def __init__(self, builder: PlanBuilder, layout: QuestionLayout, sheet: QuestionSheet) -> None:
+    def __init__(
+        self,
+        builder: PlanBuilder,
+        layout: QuestionLayout,
+        sheet: QuestionSheet,
+        parts: CourseBuilder | None = None,
+    ) -> None:
+        self._parts = parts or CourseBuilder(builder)
         self._builder = builder
         self._layout = layout
         self._sheet = sheet
@@ -57,9 +65,8 @@ class Importer:
     def add(
         self,
         item: SheetQuestion,
-        containers: Mapping[Entity, Any],
+        containers: Containers,
         old: StoredQuestion | None = None,
-        others: Mapping[str, Any] | None = None,
     ) -> None:
         question = _as_question(item)
         if not item.has_order:
@@ -69,8 +76,7 @@ class Importer:
                 explanation = question.explanation or old.question.explanation
                 operations = self._stored.rewrite(old, replace(question, explanation=explanation))
             else:
-                ref = self._builder.new_ref(self._layout.question)
-                operations = create_question(self._layout, question, ref, containers, others)
+                operations = self._parts.question_item(question, containers)
             lead = self._record(item, question, operations)
         except Refusal as refusal:
             self.report.problems.append(f"{self._sheet.name}, {item.location}: {refusal}")
@@ -89,7 +95,7 @@ class Importer:
     ) -> ChangeOperation | None:
         if not operations:
             return None
-        operations[0].flags = question.flags()
+        operations[0].flags += question.flags()
         operations[0].citations = [Citation(self._sheet.name, str(item.location), item.prompt)]
         return self._builder.add(*operations)[0]
 
@@ -102,7 +108,7 @@ class Importer:
 
     def _is_same(self, item: SheetQuestion, old: Question) -> bool:
         entity, new = self._layout.question, _as_question(item)
-        keeps_explanation = "explanation" in entity.roles and bool(new.explanation)
+        keeps_explanation = self._layout.keeps_explanation and bool(new.explanation)
         return (
             old.prompt == new.prompt
             and sorted(old.options) == sorted(new.options)

@@ -1,0 +1,41 @@
+"""Which of the host's entities plays each part of a course."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from teachers_aid.catalog import Entity, EntityCatalog
+from teachers_aid.catalog.links import can_hold
+from teachers_aid.course.lesson_layout import LessonLayout
+from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.errors import Refusal
+
+
+@dataclass(frozen=True)
+class CourseMapping:
+    root: Entity
+    # None for each part that the host lacks, or that cannot be written.
+    module: Entity | None
+    lessons: LessonLayout | None
+    test: Entity | None
+    questions: QuestionLayout | None
+
+    @classmethod
+    def of(cls, catalog: EntityCatalog) -> CourseMapping:
+        root, module = root_entity(catalog), catalog.entities.get("module")
+        lessons = LessonLayout.of(catalog)
+        return cls(
+            root,
+            module if module and module is not root and can_hold(root, module) else None,
+            lessons if lessons and "body" in lessons.content.roles else None,
+            catalog.entities.get("test"),
+            QuestionLayout.of(catalog),
+        )
+
+
+def root_entity(catalog: EntityCatalog) -> Entity:
+    """What stands for the course: on a site that has only quizzes, the quiz."""
+    for name in ("course", "module", "test"):
+        if name in catalog.entities:
+            return catalog.entities[name]
+    raise Refusal("TEACHERS_AID['ENTITIES'] has no 'course', 'module' or 'test' to draft.")

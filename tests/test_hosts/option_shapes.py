@@ -1,0 +1,96 @@
+"""The stand-in hosts that keep options otherwise than in rows with a boolean."""
+
+from tests.hosts.columns import models as columns
+from tests.hosts.lettered import models as lettered
+from tests.hosts.listed import models as listed
+from tests.hosts.objects import models as objects
+from tests.hosts.scored import models as scored
+from tests.test_hosts.shapes import Host, rows
+
+
+def _host(app, question, asked, root="test", answer=lambda user: None, **entities):
+    quiz = {"model": f"{app}.Course", "roles": {"title": "course_name"}}
+    entities[root] = quiz if root == "course" else f"{app}.Quiz"
+    entities["question"] = {"model": f"{app}.Question", **question}
+    return Host(app, {"ENTITIES": entities}, lambda: None, asked, answer=answer)
+
+
+def _in_columns(key_of):
+    def asked():
+        return [
+            (q.question, [(text, q.answer == key_of(n, text)) for n, text in _four(q)])
+            for q in rows(columns.Question)
+        ]
+
+    return asked
+
+
+def _four(question):
+    return [(n, getattr(question, f"option{n}")) for n in range(1, 5)]
+
+
+def _lettered():
+    return [
+        (q.text, [(t, q.correct_option == c) for c in "abcd" if (t := getattr(q, f"option_{c}"))])
+        for q in rows(lettered.Question, "order").exclude(quiz=None)
+    ]
+
+
+def _scored():
+    return [
+        (q.text, [(choice.text, choice.score > 0) for choice in q.choice_set.order_by("pk")])
+        for q in rows(scored.Question)
+    ]
+
+
+def _listed():
+    return [
+        (q.text, [(text, n == q.correct_index) for n, text in enumerate(q.options)])
+        for q in rows(listed.Question)
+    ]
+
+
+def _objects():
+    return [
+        (q.text, [(choice["text"], choice["is_correct"]) for choice in q.choices])
+        for q in rows(objects.Question)
+    ]
+
+
+FOUR = [f"option{n}" for n in range(1, 5)]
+COLUMNS = _host(
+    "columns",
+    {"options": {"columns": FOUR, "key": "answer", "key_is": "column"}},
+    _in_columns(lambda n, text: f"Option{n}"),
+    root="course",
+)
+LETTERED = _host(
+    "lettered",
+    {
+        "options": {
+            "columns": [f"option_{c}" for c in "abcd"],
+            "key": "correct_option",
+            "key_is": "letter",
+        }
+    },
+    _lettered,
+    answer=lambda user: [q.response_set.create(chosen="a") for q in rows(lettered.Question)],
+)
+SCORED = _host(
+    "scored",
+    {},
+    _scored,
+    answer=lambda user: [choice.response_set.create() for choice in rows(scored.Choice)],
+    question_option={"model": "scored.Choice", "roles": {"is_correct": "score"}},
+)
+LISTED = _host(
+    "listed",
+    {"options": {"field": "options", "key": "correct_index", "key_is": "index"}},
+    _listed,
+    answer=lambda user: [q.response_set.create(chosen_index=0) for q in rows(listed.Question)],
+)
+_PARTS = {"text": "text", "correct": "is_correct", "feedback": "feedback"}
+OBJECTS = _host(
+    "objects", {"options": {"field": "choices", **_PARTS}, "several_keys": True}, _objects
+)
+OPTION_HOSTS = {host.app: host for host in (COLUMNS, LETTERED, SCORED, LISTED, OBJECTS)}
