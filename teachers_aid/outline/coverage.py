@@ -58,16 +58,18 @@ def skipped_text(
 ) -> Iterator[Skipped]:
     used = {part.heading for lesson in lessons for part in lesson.parts}
     removed: dict[Part, list[Part]] = defaultdict(list)
+    reasons: dict[Part, str] = {}
     for lesson in (lesson for lesson in lessons if lesson.left_out):
         for part in lesson.parts:
             removed[part.heading].append(part)
+            reasons[part.heading] = lesson.reason or LEFT_OUT
     for name, structure in sources.structures.items():
         for index, section in enumerate(structure.sections):
             heading = Part(name, index)
             names_others = structure.children[index] or section.heading == title
             if parts := removed.get(heading):
                 text = sources.body(parts) or section.heading
-                yield Skipped(name, sources.passage(parts[0]).location, LEFT_OUT, text)
+                yield Skipped(name, sources.passage(parts[0]).location, reasons[heading], text)
             elif section.heading and heading not in used and not names_others:
                 yield Skipped(name, section.location, NO_TEXT, section.heading)
             used_passages = structure.text(index)

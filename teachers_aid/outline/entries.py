@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from teachers_aid.outline.parts import Part
+from teachers_aid.outline.parts import Part, dump_parts, load_parts
 
 
 @dataclass
@@ -17,6 +18,15 @@ class OutlineLesson:
     # What the teacher decided holds against later versions of the source.
     fixed_title: bool = False
     fixed_place: bool = False
+    # A sentence that says why we left it out. There is none where the teacher did.
+    reason: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"parts": dump_parts(self.parts)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> OutlineLesson:
+        return cls(**data | {"parts": load_parts(data["parts"])})
 
 
 @dataclass
@@ -33,3 +43,13 @@ class OutlineModule:
     @property
     def lessons(self) -> tuple[OutlineLesson, ...]:
         return tuple(lesson for lesson in self.all_lessons if not lesson.left_out)
+
+    def to_dict(self) -> dict[str, Any]:
+        lessons = [lesson.to_dict() for lesson in self.all_lessons]
+        return vars(self) | {"headings": dump_parts(self.headings), "all_lessons": lessons}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> OutlineModule:
+        lessons = [OutlineLesson.from_dict(lesson) for lesson in data["all_lessons"]]
+        loaded: dict[str, Any] = {"all_lessons": lessons, "headings": load_parts(data["headings"])}
+        return cls(**data | loaded)

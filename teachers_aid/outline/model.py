@@ -7,10 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from teachers_aid.errors import TeachersAidError
+from teachers_aid.outline import merges
 from teachers_aid.outline.coverage import SectionUse, Skipped, section_uses, skipped_text
 from teachers_aid.outline.entries import OutlineLesson, OutlineModule
-from teachers_aid.outline.parts import Part, Sources, joined
-from teachers_aid.outline.titles import UniqueTitles
+from teachers_aid.outline.parts import Sources
+from teachers_aid.outline.teachable import gets_questions
+from teachers_aid.outline.titles import UniqueTitles, lesson_title, with_title_marked
 from teachers_aid.outline.topics import TopicIndex
 from teachers_aid.reading.document import Document, Passage
 
@@ -35,6 +37,7 @@ class Outline:
         self.keys_used = {"m": 0, "l": 0}
         self._places: dict[str, tuple[OutlineModule, OutlineLesson]] = {}
         self._topics: TopicIndex | None = None
+        self._merges: list[merges.Merge] = []
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Outline) and self.to_dict() == other.to_dict()
@@ -129,18 +132,53 @@ class Outline:
         if left_out := next((each for each in (item, target) if each.left_out), None):
             raise TeachersAidError(f"{left_out.title!r} is left out. Restore it before merging.")
         if isinstance(item, OutlineLesson) and isinstance(target, OutlineLesson):
-            self._merge_lessons(item, target)
+            self._merges.append(merges.merge_lessons(item, target, self.sources))
+            self.module_of(key).all_lessons.remove(item)
         elif isinstance(item, OutlineModule) and isinstance(target, OutlineModule):
-            target.fixed_title |= not target.headings
-            target.headings += item.headings
-            titles = UniqueTitles(lesson.title for lesson in target.lessons)
-            for lesson in item.lessons:
-                lesson.title = titles.claim(lesson.title, item.title)
-            target.all_lessons += item.all_lessons
+            self._merges.append(merges.merge_modules(item, target))
             self.all_modules.remove(item)
         else:
             raise TeachersAidError("A lesson merges into a lesson, and a module into a module.")
         self._edited()
+
+    def last_merged_into(self, key: str) -> str | None:
+        """The title of what unmerge() would take out of this lesson or module again."""
+        merge = self._last_merge(key)
+        return merge["item"]["title"] if merge else None
+
+    def unmerge(self, key: str) -> str:
+        """Undo the last merge into a lesson or a module, and give the key of what is back."""
+        target, merge = self._item(key), self._last_merge(key)
+        if merge is None:
+            raise TeachersAidError(f"{target.title!r} has no merge that can be undone.")
+        self._merges.remove(merge)
+        if isinstance(target, OutlineLesson):
+            return self._add_after(merges.part_lessons(merge, target), target)
+        module = merges.part_modules(merge, target)
+        self.all_modules.insert(self.all_modules.index(target) + 1, module)
+        self._edited()
+        return module.key
+
+    def split_points(self, key: str) -> list[int]:
+        """The indexes of a lesson's parts at which another could start. Both keep some text."""
+        parts = self.lesson(key).parts
+        texts = [index for index, part in enumerate(parts) if not part.is_heading]
+        return [
+            index + 1 for index in texts[:-1] if not self.sources.table_header(parts[index + 1])
+        ]
+
+    def split(self, key: str, at: int) -> str:
+        """Make a new lesson of a lesson's parts from a split point on, and give its key."""
+        lesson = self.lesson(key)
+        if lesson.left_out or at not in self.split_points(key):
+            raise TeachersAidError(f"{lesson.title!r} cannot be split there.")
+        lesson.parts, parts = lesson.parts[:at], lesson.parts[at:]
+        title = lesson_title(parts, self.sources) if parts[0].is_heading else lesson.title
+        rest = OutlineLesson(self.new_key("l"), title, with_title_marked(parts, self.sources))
+        rest.fixed_title, rest.fixed_place = not parts[0].is_heading, lesson.fixed_place
+        for half in (lesson, rest):
+            half.gets_questions = gets_questions(half.parts, self.sources)
+        return self._add_after(rest, lesson)
 
     def move(self, key: str, to: str | None = None, position: int | None = None) -> None:
         """Move a module, or a lesson within its module or to the module `to`.
@@ -179,7 +217,7 @@ class Outline:
         titles = UniqueTitles(lesson.title for lesson in module.lessons)
         for lesson in module.all_lessons:
             if lesson.left_out and (item is module or item is lesson):
-                lesson.title, lesson.left_out = titles.claim(lesson.title), False
+                lesson.title, lesson.left_out, lesson.reason = titles.claim(lesson.title), False, ""
         module.left_out = False
         self._edited()
 
@@ -194,17 +232,8 @@ class Outline:
             "title": self.title,
             "documents": _digests(self.documents),
             "keys_used": dict(self.keys_used),
-            "modules": [
-                vars(module)
-                | {
-                    "headings": _dump_parts(module.headings),
-                    "all_lessons": [
-                        vars(lesson) | {"parts": _dump_parts(lesson.parts)}
-                        for lesson in module.all_lessons
-                    ],
-                }
-                for module in self.all_modules
-            ],
+            "modules": [module.to_dict() for module in self.all_modules],
+            **({"merges": list(self._merges)} if self._merges else {}),
         }
 
     @classmethod
@@ -216,7 +245,8 @@ class Outline:
             if sorted(data["documents"]) != sorted(_digests(outline.documents)):
                 raise TeachersAidError("This outline was made from other files, or other versions.")
             outline.keys_used = dict(data["keys_used"])
-            outline.all_modules = [_load_module(module) for module in data["modules"]]
+            outline.all_modules = [OutlineModule.from_dict(module) for module in data["modules"]]
+            outline._merges = list(data.get("merges", ()))
         except (KeyError, TypeError, ValueError) as error:
             raise TeachersAidError("The stored outline is damaged.") from error
         return outline
@@ -241,20 +271,21 @@ class Outline:
             raise TeachersAidError(f"The outline has no lesson {key!r}.")
         return self._places[key]
 
+    def _last_merge(self, key: str) -> merges.Merge | None:
+        own = (merge for merge in reversed(self._merges) if merge["into"] == key)
+        merge = next(own, None)
+        return merge if merge and merges.still_stands(merge, self._item(key)) else None
+
+    def _add_after(self, lesson: OutlineLesson, other: OutlineLesson) -> str:
+        module = self.module_of(other.key)
+        lesson.title = UniqueTitles(each.title for each in module.lessons).claim(lesson.title)
+        lesson.left_out = other.left_out
+        module.all_lessons.insert(module.all_lessons.index(other) + 1, lesson)
+        self._edited()
+        return lesson.key
+
     def _edited(self) -> None:
         self._places, self._topics = {}, None
-
-    def _merge_lessons(self, lesson: OutlineLesson, target: OutlineLesson) -> None:
-        shared = {part.heading for part in lesson.parts} & {part.heading for part in target.parts}
-        first = lesson.parts[0]
-        added = [p._replace(in_title=p.in_title and p.heading in shared) for p in lesson.parts]
-        if not first.is_heading and first.heading not in shared:
-            added[:0] = [first.heading] if self.sources.section(first).heading else []
-        parts = target.parts + added
-        # The parts of a split section come together again, in the source's order.
-        target.parts = joined(self.sources.in_order(parts) if shared else parts)
-        target.gets_questions |= lesson.gets_questions
-        self.module_of(lesson.key).all_lessons.remove(lesson)
 
 
 def _insert(item: T, items: list[T], shown: Sequence[T], position: int | None) -> None:
@@ -269,23 +300,3 @@ def _digests(documents: Iterable[Document]) -> list[list[str]]:
         [document.name, hashlib.sha256(document.text.encode(errors="replace")).hexdigest()[:16]]
         for document in documents
     ]
-
-
-def _dump_parts(parts: Iterable[Part]) -> list[list[Any]]:
-    return [[p.source, p.section, p.passage, p.span and list(p.span), p.in_title] for p in parts]
-
-
-def _load_parts(rows: Iterable[Sequence[Any]]) -> list[Part]:
-    return [
-        Part(source, section, passage, span and tuple(span), in_title)
-        for source, section, passage, span, in_title in rows
-    ]
-
-
-def _load_module(data: dict[str, Any]) -> OutlineModule:
-    lessons = [
-        OutlineLesson(**lesson | {"parts": _load_parts(lesson["parts"])})
-        for lesson in data["all_lessons"]
-    ]
-    loaded: dict[str, Any] = {"all_lessons": lessons, "headings": _load_parts(data["headings"])}
-    return OutlineModule(**data | loaded)

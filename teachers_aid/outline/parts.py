@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from teachers_aid.outline.structure import Structure
 from teachers_aid.reading.document import Document, Passage, Section, join_passages
@@ -62,6 +62,17 @@ def joined(parts: Iterable[Part]) -> list[Part]:
         else:
             result.append(part)
     return result
+
+
+def dump_parts(parts: Iterable[Part]) -> list[list[Any]]:
+    return [[p.source, p.section, p.passage, p.span and list(p.span), p.in_title] for p in parts]
+
+
+def load_parts(rows: Iterable[Sequence[Any]]) -> list[Part]:
+    return [
+        Part(source, section, passage, span and tuple(span), in_title)
+        for source, section, passage, span, in_title in rows
+    ]
 
 
 class Sources:

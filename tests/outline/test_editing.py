@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from teachers_aid.errors import TeachersAidError
-from teachers_aid.outline import Outline, make_outline
+from teachers_aid.outline import Outline, compare, make_outline
 from tests.outline.documents import markdown, paragraphs, prose, sections, shape
 
 HANDBOOK = sections(
@@ -45,6 +47,59 @@ def test_modules_merge(outline):
     outline.merge("m1", "m2")
 
     assert shape(outline) == {"People": ["Leave", "Pay", "Fire", "Floods"]}
+
+
+def stored_and_loaded(outline):
+    return Outline.from_dict(json.loads(json.dumps(outline.to_dict())), outline.documents)
+
+
+def test_merges_are_undone_in_turn_after_storing(outline):
+    before = outline.to_dict()
+    for key, into in (("l2", "l1"), ("m2", "m1"), ("l3", "l1")):
+        outline.merge(key, into)
+    outline = stored_and_loaded(outline)
+
+    assert outline.last_merged_into("l1") == "Leave"
+    assert [outline.unmerge(key) for key in ("l1", "m1", "l1")] == ["l3", "m2", "l2"]
+    assert outline.to_dict() == before
+    with pytest.raises(TeachersAidError, match="no merge"):
+        outline.unmerge("l1")
+
+
+def test_undoing_a_merge_keeps_the_edits_since(outline):
+    outline.merge("m2", "m1")
+    outline.rename("l4", "Wages")
+    outline.remove("l2")
+    outline.unmerge("m1")
+
+    assert shape(outline) == {"Safety": ["Fire"], "People": ["Leave", "Wages"]}
+
+
+def test_a_lesson_split_at_a_heading_is_named_after_it_and_ends_the_merge(outline):
+    outline.merge("l2", "l1")
+    [point] = outline.split_points("l1")
+    rest = outline.lesson(outline.split("l1", point))
+
+    assert shape(outline)["Safety"] == ["Fire", "Floods"]
+    assert [outline.body(each) for each in (outline.lesson("l1"), rest)] == [
+        prose("Fire"),
+        prose("Floods"),
+    ]
+    assert outline.last_merged_into("l1") is None
+
+
+def test_a_split_between_paragraphs_loses_no_text_and_holds_in_the_next_version():
+    text = paragraphs("a", 4)
+    document = markdown(sections(("## Rules", text), "## Pay"))
+    outline = make_outline([document])
+    outline.split("l1", outline.split_points("l1")[1])
+
+    assert [lesson.title for lesson in outline.lessons] == ["Rules", "Rules (2)", "Pay"]
+    assert "\n\n".join(map(outline.body, outline.lessons[:2])) == text
+    assert compare(outline, document, document.name).outline.lessons == outline.lessons
+    for at in (0, 1, 99, -1):
+        with pytest.raises(TeachersAidError, match="cannot be split there"):
+            outline.split("l1", at)
 
 
 def test_lessons_and_modules_move(outline):
