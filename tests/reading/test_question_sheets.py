@@ -451,9 +451,6 @@ def test_the_exports_of_quiz_products_are_read(header, answers):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        (["Question|Wariant A|Wariant B|Wariant C|Answer", "Red?|Io|Mars|Sun|B"], "Option A"),
-        (["Question|Red|Blue|Correct", "Red?|Venus|Mars|Blue"], "unknown headings"),
-        (["Question|i|ii|Answer", "Red?|Venus|Mars|ii", "Hot?|Venus|Mars|i"], "unknown headings"),
         (["Question|Answer", "Red? a) Venus b) Mars|b"], "inside the question"),
         (["Question|Answer|Grade", "Red?|Venus|0%", "|Mars|100%"], "rows below"),
     ],

@@ -1,6 +1,14 @@
 """A teacher's sheet of questions, read exactly as typed and with no model."""
 
+from teachers_aid.reading.questions.mapping import Columns, UnknownColumns
 from teachers_aid.reading.questions.reader import find_questions, read_questions
 from teachers_aid.reading.questions.sheet import QuestionSheet, SheetQuestion
 
-__all__ = ["QuestionSheet", "SheetQuestion", "find_questions", "read_questions"]
+__all__ = [
+    "Columns",
+    "QuestionSheet",
+    "SheetQuestion",
+    "UnknownColumns",
+    "find_questions",
+    "read_questions",
+]

@@ -4,35 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from teachers_aid.conf import QuestionType
 from teachers_aid.reading.document import Location
-from teachers_aid.reading.questions.columns import Column
+from teachers_aid.reading.questions.columns import Column, Header
 from teachers_aid.reading.questions.entry import Entry, UnreadableRow
 from teachers_aid.reading.questions.keys import KeyColumn
 from teachers_aid.reading.questions.sheet import SheetQuestion
-from teachers_aid.reading.questions.vocabulary import (
-    FLAGS,
-    TRUTHS,
-    Declared,
-    declared_type,
-    simplify,
-)
+from teachers_aid.reading.questions.truths import Truths
+from teachers_aid.reading.questions.vocabulary import TRUTHS, Declared, declared_type, simplify
 
 Answers = list[tuple[str, bool]]
 
 _ASKS_FOR_SEVERAL = re.compile(r"\b(?:which|select|choose|tick|pick|all that)\b", re.IGNORECASE)
-_TYPED_TRUTHS = FLAGS | {"a": True, "b": False}
 
 
 class AnswerReader:
     """Reads the questions of one table."""
 
-    def __init__(self, entries: Sequence[Entry], key_columns: Sequence[Column]) -> None:
+    def __init__(self, entries: Sequence[Entry], header: Header) -> None:
         choices = [entry for entry in entries if declared_type(entry.type) != "short_answer"]
-        self._columns = {column: KeyColumn(column, choices) for column in key_columns}
-        bare = {simplify(key) for e in choices if not e.options for key in e.keys.values()}
-        self._truths = TRUTHS | {"t": True, "f": False} if {"t", "f"} <= bare else TRUTHS
+        self._columns = {column: KeyColumn(column, choices, header) for column in header.keys}
+        typed = ([*entry.options.values()] or [*entry.keys.values()] for entry in choices)
+        self._truths = Truths(texts[0] for texts in typed if len(texts) == 1)
 
     def read(self, entry: Entry, location: Location) -> SheetQuestion:
         declared = declared_type(entry.type)
@@ -48,6 +43,12 @@ class AnswerReader:
         answers = self._answers(entry, declared)
         if not any(is_key for _, is_key in answers):
             raise UnreadableRow("has no correct answer")
+        feedback = _feedback(entry, answers)
+        on_keys = (text for text, (_, is_key) in zip(feedback, answers, strict=False) if is_key)
+        explanation = entry.explanation or "\n".join(dict.fromkeys(filter(None, on_keys)))
+        if len(answers) == 1 and (truth := self._truth(entry, answers[0][0], declared)) is not None:
+            answers, declared = [("True", truth), ("False", not truth)], "true_false"
+            feedback = _feedback(replace(entry, feedback={}), answers)
         type, answers = _typed(entry, declared, answers)
         return SheetQuestion(
             prompt=entry.prompt,
@@ -55,10 +56,16 @@ class AnswerReader:
             correct=[text for text, is_key in answers if is_key],
             wrong=[text for text, is_key in answers if not is_key],
             options=[text for text, _ in answers],
-            explanation=entry.explanation,
+            explanation=explanation,
             location=location,
             has_order=entry.has_order,
+            feedback=feedback,
         )
+
+    def _truth(self, entry: Entry, answer: str, declared: Declared | None) -> bool | None:
+        if declared == "short_answer":
+            return None
+        return self._truths.read(entry.prompt, answer, declared=declared == "true_false")
 
     def _answers(self, entry: Entry, declared: Declared | None) -> Answers:
         if entry.marked is not None:
@@ -86,16 +93,23 @@ class AnswerReader:
         return list(dict.fromkeys([*keys, *entry.options.values()]))
 
     def _without_options(self, entry: Entry, declared: Declared | None) -> Answers:
-        answers = []
         for column, key in entry.keys.items():
-            truth = self._truths.get(simplify(key))
-            if truth is None and declared != "true_false" and self._is_label(column, key):
+            is_truth = declared == "true_false" or self._truth(entry, key, declared) is not None
+            if not is_truth and self._is_label(column, key):
                 raise UnreadableRow(f'has the key "{key}" but no options')
-            answers.append((key if truth is None else str(truth), True))
-        return answers
+        return [(key, True) for key in entry.keys.values()]
 
     def _is_label(self, column: Column, key: str) -> bool:
         return self._columns[column].is_label(key)
+
+
+def _feedback(entry: Entry, answers: Answers) -> list[str]:
+    places = list(entry.options) if len(entry.options) == len(answers) else [-1] * len(answers)
+    texts = [
+        entry.feedback.get(place) or ("" if is_key else entry.if_wrong)
+        for place, (_, is_key) in zip(places, answers, strict=True)
+    ]
+    return texts if any(texts) else []
 
 
 def _typed(
@@ -104,10 +118,6 @@ def _typed(
     keys = sum(is_key for _, is_key in answers)
     if declared == "short_answer" and keys == len(answers):
         return declared, answers
-    if len(answers) == 1:
-        meanings = _TYPED_TRUTHS if declared == "true_false" else TRUTHS
-        if (truth := meanings.get(simplify(answers[0][0]))) is not None:
-            return "true_false", [("True", truth), ("False", not truth)]
     if keys == 1 and sorted(simplify(text) for text, _ in answers) == ["false", "true"]:
         return "true_false", [(text.capitalize(), is_key) for text, is_key in answers]
     if declared is None and keys == len(answers):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
-from teachers_aid.reading.questions.vocabulary import HEADER_WORDS, simplify
+from teachers_aid.reading.questions.labels import LETTERS
+from teachers_aid.reading.questions.vocabulary import HEADER_WORDS, UNSPACED, meaning_of, simplify
 
 Role = Literal[
     "prompt",
@@ -20,15 +21,18 @@ Role = Literal[
     "wrong",
     "type",
     "explanation",
+    "feedback",
+    "if_wrong",
     "number",
     "unrelated",
 ]
+KeyStyle = Literal["letter", "number", "number from 0", "text"]
 
 _MAX_HEADING_CHARS = 300
 _REMARK = re.compile(r"\((?!\w\)|correct\))[^()]*\)|\[[^\[\]]{2,}\]|\s[-–—]\s(?!\w$).*|:\s.{3,}")
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
 _ORDINALS |= {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
-LETTERS = "abcdefghij"
+_WORD = re.compile(rf"[{UNSPACED}]+|[\u1100-\u11ff]+|[^\W\d_{UNSPACED}]+|\d+|#")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +54,12 @@ def read_heading(index: int, heading: str) -> Column:
 
 
 def _read_words(index: int, heading: str, text: str) -> Column:
-    found = re.findall(r"[^\W\d_]+|\d+|#", _REMARK.sub(" ", simplify(text)))
+    found = _WORD.findall(_REMARK.sub(" ", simplify(text)))
     words = [_ORDINALS.get(part, part) for word in found for part in _parts(word)]
     if words == ["question", "title"]:  # The prompt in Google Forms, and elsewhere only a name.
         return Column(index, heading, "prompt", exact=False)
     labels = [label for word in words if (label := _label(word)) is not None]
-    meanings = [HEADER_WORDS.get(word) for word in words if _label(word) is None]
+    meanings = [meaning_of(word) for word in words if _label(word) is None]
     # A heading is known by its start: "Answer 1 max 75 characters", not "Who gave the answer".
     if "unrelated" in meanings:
         return Column(index, heading, "unrelated", exact=False)
@@ -88,7 +92,9 @@ def _label(word: str) -> int | None:
 
 def _role(meanings: set[str], label: int | None) -> Role | None:
     if "explanation" in meanings:
-        return None if label is not None or "wrong" in meanings else "explanation"
+        if label is not None:
+            return "feedback"
+        return "if_wrong" if "wrong" in meanings else "explanation"
     if "type" in meanings:
         return "type"
     if "wrong" in meanings and "correct" not in meanings:
@@ -123,13 +129,47 @@ class Header:
         self.types = self._having("type")
         self.numbers = self._having("number")
         self.explanations = self._having("explanation")
-        self.unknown = [column for column in self._columns if column.role in (None, "option")]
+        self.if_wrong = self._having("if_wrong")
+        self.key_style: KeyStyle | None = None
         self.options = self._option_columns()
         self.keys = self._having("key")
         self._take_numbered_keys()
         self._place_plain_answers()
         if len(self.answers) > 2:  # Any list has items, so the word counts only beside options.
             self.prompts = self.prompts or self._having("item")
+        self._take_misspelt_options()
+        self.feedback = self._pair_feedback()
+
+    def assign(self, roles: Mapping[str, Sequence[int]], key_style: KeyStyle | None = None) -> None:
+        """Give the columns these uses. Headings still name an explanation or a type."""
+        taken = {index for indexes in roles.values() for index in indexes}
+
+        def columns(role: str, headed: Sequence[Column] = ()) -> list[Column]:
+            given = [self.column(index) for index in roles.get(role, ())]
+            return given or [column for column in headed if column.index not in taken]
+
+        self.prompts, self.options = columns("prompt"), columns("options")
+        self.keys, self.wrong, self.key_style = columns("key"), columns("wrong"), key_style
+        if not all(column.role == "option" for column in self.options):
+            self.options = [replace(column, label=None) for column in self.options]
+        self.types = columns("type", self.types)
+        self.explanations = columns("explanation", self.explanations)
+        given = zip(self.options, columns("feedback"), strict=False)
+        self.feedback = {option.index: column for option, column in given} or {
+            index: column
+            for index, column in self._pair_feedback().items()
+            if column.index not in taken
+        }
+
+    def column(self, index: int) -> Column:
+        return self._columns[index] if index < len(self._columns) else Column(index, "")
+
+    def is_free(self, index: int) -> bool:
+        """Whether the column has no use so far, nor a heading that rules one out."""
+        is_open = self.column(index).role in (None, "item", "option", "answer")
+        used = (*self.prompts, *self.answers, *self.types, *self.explanations)
+        used += tuple(self.feedback.values())
+        return is_open and all(column.index != index for column in used)
 
     @property
     def is_complete(self) -> bool:
@@ -145,7 +185,7 @@ class Header:
 
     def is_unheaded(self, index: int) -> bool:
         headed = index < len(self.cells) and self.cells[index]
-        return not headed and all(column.index != index for column in self.options)
+        return not headed and self.is_free(index)
 
     def _having(self, role: Role, *, loosely: bool = False) -> list[Column]:
         columns = [column for column in self._columns if column.role == role]
@@ -164,6 +204,29 @@ class Header:
             following = self._columns[options[0].index + 1 :]
             options += takewhile(lambda column: not column.heading, following)
         return options
+
+    def _take_misspelt_options(self) -> None:
+        """Beside "Option A" and "Option B", "Opton C" is one more."""
+        labels = {option.label for option in self.options}
+        for column in self._columns if len(labels - {None}) > 1 else ():
+            label = _label(simplify(column.heading).rpartition(" ")[2])
+            if column.role is None and label is not None and label not in labels:
+                step = label - column.index
+                if any(o.label is not None and o.label - o.index == step for o in self.options):
+                    self.options.append(replace(column, role="option", label=label))
+                    self.options.sort(key=lambda option: option.index)
+
+    def _pair_feedback(self) -> dict[int, Column]:
+        """By the index of the answer that it is on: the one just before it, or of its label."""
+        answers = {column.index for column in self.answers}
+        labelled = self._having("feedback", loosely=True)
+        beside = [c for c in (*labelled, *self.explanations) if c.index - 1 in answers]
+        if len(beside) > 1 and len(beside) >= len(labelled):
+            self.explanations = [column for column in self.explanations if column not in beside]
+            return {column.index - 1: column for column in beside}
+        options = self.options or self.wrong
+        places = {o.label or place: o.index for place, o in enumerate(options, 1)}
+        return {places[column.label]: column for column in labelled if column.label in places}
 
     def _take_numbered_keys(self) -> None:
         """After the options "A" to "D", Moodle's "Answer 1" and "Answer 2" are the keys."""

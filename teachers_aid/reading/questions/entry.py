@@ -13,8 +13,11 @@ class Entry:
     prompt: str
     type: str
     explanation: str
+    number: str = ""
     # By position from 1. An empty cell keeps its position, since keys count it.
     options: dict[int, str] = field(default_factory=dict)
+    feedback: dict[int, str] = field(default_factory=dict)
+    if_wrong: str = ""  # The feedback on wrong options that have none of their own.
     keys: dict[Column, str] = field(default_factory=dict)
     # The positions of the correct options, where the layout itself says which they are.
     marked: set[int] | None = None

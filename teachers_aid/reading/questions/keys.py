@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
-from teachers_aid.reading.questions.columns import LETTERS, Column
+from teachers_aid.reading.questions.columns import Column, Header, KeyStyle
 from teachers_aid.reading.questions.entry import Entry, UnreadableRow
+from teachers_aid.reading.questions.labels import LETTERS, OptionNames
 from teachers_aid.reading.questions.vocabulary import FLAGS, HEADER_WORDS, TRUTHS, simplify
 
 Way = Literal["letter", "position", "text"]
@@ -16,10 +17,16 @@ Options = Mapping[int, str]
 Readings = dict[Way, frozenset[int]]
 
 _AND = ("and", "und", "et", "y", "en")
-_SEPARATOR = re.compile(rf"([,;|/&+\n]| (?:{'|'.join(_AND)}) )")
+_SEPARATOR = re.compile(rf"([,;|/&+\n，；、]| (?:{'|'.join(_AND)}) )")
 _LABELLED = re.compile(r"\(?([a-j]|\d{1,2})(?:[.):]| [-–]) (.+)")
 _MAX_KEY_PARTS = 60
 _WAY_NAMES = {"letter": "an option's letter", "position": "an option's position"}
+_STYLES: dict[KeyStyle, Way] = {
+    "letter": "letter",
+    "number": "position",
+    "number from 0": "position",
+    "text": "text",
+}
 _HINTS: dict[Way, str] = {
     "position": r"#|\b(?:number|no|nr|position|index)\b|\b1 ?(?:-|–|to) ?\d",
     "letter": r"\bletters?\b|\ba ?(?:-|–|to|/|,) ?[b-j]\b",
@@ -36,19 +43,15 @@ class AmbiguousKeys(Exception):
 class KeyColumn:
     """Reads each key in the way that the column as a whole is written."""
 
-    def __init__(self, column: Column, entries: Sequence[Entry]) -> None:
+    def __init__(self, column: Column, entries: Sequence[Entry], header: Header) -> None:
         self.column = column
+        self._style = header.key_style
+        self._names = OptionNames([option.heading for option in header.options])
         self._entries = [entry for entry in entries if column in entry.keys and entry.options]
         heading = simplify(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column.heading))
         self._offset = self._position_offset(heading)
         self._readings = {entry.row: self._all_readings(entry) for entry in self._entries}
-        # Only a key that can be read in one way alone says how the column is written.
-        self._votes = Counter(
-            next(iter(readings))
-            for entry in self._entries
-            if len(readings := self._readings[entry.row]) == 1
-            and simplify(entry.keys[column]) not in TRUTHS
-        )
+        self._votes = self._count_votes()
         hinted = [way for way, pattern in _HINTS.items() if re.search(pattern, heading)]
         self._ways = set(self._votes).union(hinted if len(hinted) == 1 else ())
         for entry in self._entries:
@@ -70,8 +73,7 @@ class KeyColumn:
                 raise UnreadableRow(f"is ambiguous: {self._conflict(entry)}")
             return usual.pop()
         way, found = next(iter(readings.items()))
-        among_numbers = any(text[0].isdecimal() for text in entry.options.values())
-        if way == "position" and len(readings) == 1 and among_numbers:
+        if way == "position" and len(readings) == 1 and _among_numbers(entry) and not self._style:
             others = max(self._votes["text"], self._votes["letter"])
             if others >= self._votes[way]:
                 raise UnreadableRow(f'has the key "{key}", which is none of its options')
@@ -80,13 +82,39 @@ class KeyColumn:
     def is_label(self, key: str) -> bool:
         """Whether the key is a letter or a position, in a column of such keys."""
         every_option = dict.fromkeys(range(1, 7), "-")
-        return bool(self._ways.intersection(_by_label(key, every_option, 0)))
+        return bool(self._ways.intersection(by_label(key, every_option, 0)))
+
+    def _count_votes(self) -> Counter[Way]:
+        """Only a key that can be read in one way alone says how the column is written."""
+        votes = [
+            (entry, next(iter(readings)))
+            for entry in self._entries
+            if len(readings := self._readings[entry.row]) == 1
+            and simplify(entry.keys[self.column]) not in TRUTHS
+            # A row of dashes, or a part's title, is no question.
+            and entry.prompt
+            and len(set(entry.options.values())) > 1
+            and any(character.isalnum() for character in entry.keys[self.column])
+        ]
+        open_rows = sum(len(set(readings.values())) > 1 for readings in self._readings.values())
+        if len(votes) == 1 and open_rows > 1:
+            # One cell may be a slip. Only a label among words cannot be anything else.
+            entry, way = votes[0]
+            if way == "text" or _among_numbers(entry):
+                return Counter()
+        return Counter(way for _, way in votes)
 
     def _all_readings(self, entry: Entry) -> Readings:
         key = entry.keys[self.column]
-        readings = _by_label(key, entry.options, self._offset)
-        if by_text := _by_text(key, entry.options):
-            readings["text"] = by_text
+        readings = by_label(key, entry.options, self._offset)
+        if not self._names.allows_latin:
+            readings.pop("letter", None)
+        if not readings and (named := self._names.read(key)) and named <= entry.options.keys():
+            readings["letter"] = named
+        if spelled := by_text(key, entry.options):
+            readings["text"] = spelled
+        if self._style and simplify(key) not in TRUTHS:
+            return {way: found for way, found in readings.items() if way == _STYLES[self._style]}
         return readings
 
     def _conflict(self, entry: Entry) -> str:
@@ -99,6 +127,8 @@ class KeyColumn:
 
     def _position_offset(self, heading: str) -> int:
         """1 where positions count from 0, as they do in files that programs write."""
+        if self._style:
+            return int(self._style == "number from 0")
         if any(0 in entry.options for entry in self._entries):
             return 0
         if re.search(r"\b(?:0|zero)[- ](?:based|indexed)|\b0 ?[-–] ?\d|from 0", heading):
@@ -107,9 +137,9 @@ class KeyColumn:
             return 0
         # For each key that is a position, the offsets with which it names an option.
         fits = {
-            tuple(n for n in (0, 1) if "position" in _by_label(key, entry.options, n))
+            tuple(n for n in (0, 1) if "position" in by_label(key, entry.options, n))
             for entry in self._entries
-            if (key := entry.keys[self.column])[0].isdecimal() and not _by_text(key, entry.options)
+            if (key := entry.keys[self.column])[0].isdecimal() and not by_text(key, entry.options)
         }
         has_last, has_zero, has_either = (0,) in fits, (1,) in fits, (0, 1) in fits
         if "index" in heading and has_zero and not has_last:
@@ -123,18 +153,24 @@ class KeyColumn:
         return 0
 
 
+def _among_numbers(entry: Entry) -> bool:
+    return any(text[0].isdecimal() for text in entry.options.values())
+
+
 def could_name_an_option(key: str, options: Options) -> bool:
     mentioned = any(_loosely(text) in _loosely(key).split() for text in options.values())
-    return bool(mentioned or _by_label(key, options, 0) or _by_text(key, options))
+    return bool(mentioned or by_label(key, options, 0) or by_text(key, options))
 
 
-def _by_label(key: str, options: Options, offset: int) -> Readings:
+def by_label(key: str, options: Options, offset: int) -> Readings:
     text = simplify(key)
     if (labelled := _LABELLED.fullmatch(text)) and len(labelled[2]) > 2:  # "B) Paris"
-        by_label = _by_label(labelled[1], options, offset)
-        if _by_text(labelled[2], options) in by_label.values():
-            return by_label
-    if not re.fullmatch(r"[\w\s,;|/&+.():#\[\]'\"]{1,80}", text) or re.search(r"\d\.0*[1-9]", text):
+        by_its_label = by_label(labelled[1], options, offset)
+        if by_text(labelled[2], options) in by_its_label.values():
+            return by_its_label
+    if not re.fullmatch(r"[\w\s,、;|/&+.():#\[\]'\"]{1,80}", text) or re.search(
+        r"\d\.0*[1-9]", text
+    ):
         return {}
     words = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)\.0+\b", "", text))
     skipped = ("option", "answer")
@@ -150,7 +186,7 @@ def _by_label(key: str, options: Options, offset: int) -> Readings:
     return {way: found for way, found in readings.items() if found and found <= options.keys()}
 
 
-def _by_text(key: str, options: Options) -> frozenset[int]:
+def by_text(key: str, options: Options) -> frozenset[int]:
     """The options that the key spells out, taking it as literally as it allows."""
     spellings: tuple[Callable[[str], str], ...] = (str.strip, _loosely)
     for split in (False, True):

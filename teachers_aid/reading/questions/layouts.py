@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from teachers_aid.reading.grids import Row
+from teachers_aid.reading.questions.cells import (
+    INLINE_LABEL,
+    MARKED,
+    marked_side,
+    split_column,
+    split_options,
+)
 from teachers_aid.reading.questions.columns import Column, Header
 from teachers_aid.reading.questions.entry import Entry
 from teachers_aid.reading.questions.keys import could_name_an_option
 from teachers_aid.reading.questions.tables import Table, cell
 from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, simplify
-
-_MARK = rf"(?:\*|[{TICKS}]\ufe0f?|[(\[](?:x|\*|correct(?: answer)?|right|key)[)\]])"
-_MARKED = [
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
-    for pattern in (r"\*\*?([^*]+)\*\*?", rf"{_MARK}(.+)", rf"(.+){_MARK}")
-]
-_INLINE_LABEL = re.compile(r"(?<=\s)(?=\(?[B-Jb-j][.)]\s)")
 
 
 def read_entries(table: Table) -> list[Entry]:
@@ -34,39 +34,27 @@ def read_entries(table: Table) -> list[Entry]:
     else:
         entries = _one_question_a_row(header, prompt, rows)
     if not (header.options or header.wrong):
-        _doubt_short_answers(header, entries, rows)
+        _doubt_short_answers(entries)
     if not any(entry.keys or entry.marked is not None for entry in entries):
         _lift_marks(entries)
     return entries
 
 
-def _doubt_short_answers(header: Header, entries: list[Entry], rows: list[Row]) -> None:
+def _doubt_short_answers(entries: list[Entry]) -> None:
     """A key that points to options which were not found is no answer to type."""
-    keyed = [(entry, row) for entry, row in zip(entries, rows, strict=True) if entry.keys]
-    pointing = [entry for entry, row in keyed if _points_at_unknown(header, entry, row)]
-    for entry in pointing if len(pointing) > len(keyed) / 2 else ():
-        entry.fault = 'seems to have options under unknown headings; use "Option A", "Option B"'
-    for entry, _ in keyed:
+    for entry in (entry for entry in entries if entry.keys):
         is_letter = re.fullmatch(r"\(?[A-Ja-j][.)]?", next(iter(entry.keys.values())))
-        if is_letter and _INLINE_LABEL.search(entry.prompt):
+        if is_letter and INLINE_LABEL.search(entry.prompt):
             entry.fault = "has its options inside the question; give each option a column"
     for entry, following in pairwise(entries):
         if entry.prompt and following.keys and not following.prompt:
             entry.fault = 'has more answers in the rows below; mark the keys in a "Correct" column'
 
 
-def _points_at_unknown(header: Header, entry: Entry, row: Row) -> bool:
-    columns = [column for column in header.unknown if cell(row, column.index)]
-    headings = [simplify(column.heading) for column in columns]
-    options = dict(enumerate(_cells(row, columns), 1))
-    key = next(iter(entry.keys.values()))
-    return len(columns) > 1 and (simplify(key) in headings or could_name_an_option(key, options))
-
-
 def _has_marked_options_for_answers(header: Header, prompt: Column, rows: list[Row]) -> bool:
     if len(header.answers) > 1 or header.options or len(_group(header, prompt, rows)) == len(rows):
         return False
-    return any(side.fullmatch(_first([row], header.keys)) for row in rows for side in _MARKED)
+    return any(side.fullmatch(_first([row], header.keys)) for row in rows for side in MARKED)
 
 
 def _one_question_a_row(header: Header, prompt: Column, rows: list[Row]) -> list[Entry]:
@@ -74,6 +62,7 @@ def _one_question_a_row(header: Header, prompt: Column, rows: list[Row]) -> list
     entries = [_entry(header, prompt, [row]) for row in rows]
     for entry, row in zip(entries, rows, strict=True):
         entry.options = _filled(zip(positions, _cells(row, header.options), strict=True))
+        entry.feedback = _feedback(header, row, zip(positions, header.options, strict=True))
         entry.fault = _overflow(header, row, entry)
     if len(header.keys) == len(positions) and (flags := _flag_meanings(rows, header.keys)):
         for entry, row in zip(entries, rows, strict=True):
@@ -94,15 +83,10 @@ def _options_are_wrong_answers(header: Header, entries: list[Entry]) -> bool:
 
 
 def _lift_marks(entries: list[Entry]) -> None:
-    """Take the marks off keys typed as `*Paris` or `Paris ✓`.
-
-    A sheet marks on one side, so that `SELECT *` stays an option where keys start with a star.
-    """
-    texts = [text for entry in entries for text in entry.options.values()]
-    sides = Counter(side for text in texts for side in _MARKED if side.fullmatch(text))
-    if not sides:
+    """Take the marks off keys typed as `*Paris` or `Paris ✓`."""
+    side = marked_side([list(entry.options.values()) for entry in entries])
+    if side is None:
         return
-    side = sides.most_common(1)[0][0]
     for entry in entries:
         marks = {place: side.fullmatch(text) for place, text in entry.options.items()}
         keys = {place: mark[1].strip() for place, mark in marks.items() if mark}
@@ -115,13 +99,22 @@ def _split_by_column(entry: Entry, header: Header, row: Row) -> None:
     answers = []
     for column, text in zip(header.answers, _cells(row, header.answers), strict=True):
         is_list = header.wrong == [column] and column.heading.lower().endswith(("s", "(s)"))
-        parts = _split(text) if is_list else [text]
+        parts = split_options(text) if is_list else [text]
         if is_list and parts == [text] and "," in text:
             entry.fault = "lists its wrong answers with commas; put a semicolon between them"
-        answers += [(part, column in header.keys) for part in parts if part]
+        answers += [(part, column) for part in parts if part]
     entry.options = {place: text for place, (text, _) in enumerate(answers, 1)}
-    entry.marked = {place for place, (_, is_key) in enumerate(answers, 1) if is_key}
+    entry.marked = {place for place, (_, column) in enumerate(answers, 1) if column in header.keys}
+    entry.feedback = _feedback(header, row, enumerate((column for _, column in answers), 1))
     entry.keys, entry.has_order = {}, False
+
+
+def _feedback(header: Header, row: Row, answers: Iterable[tuple[int, Column]]) -> dict[int, str]:
+    return {
+        place: cell(row, header.feedback[column.index].index)
+        for place, column in answers
+        if column.index in header.feedback
+    }
 
 
 def _entry(header: Header, prompt: Column, rows: list[Row]) -> Entry:
@@ -130,6 +123,8 @@ def _entry(header: Header, prompt: Column, rows: list[Row]) -> Entry:
         prompt=_first(rows, [prompt]),
         type=_first(rows, header.types),
         explanation=_first(rows, header.explanations),
+        number=_first(rows, header.numbers),
+        if_wrong=_first(rows, header.if_wrong),
         keys={column: text for column in header.keys if (text := _first(rows, [column]))},
     )
 
@@ -200,6 +195,10 @@ def _group(header: Header, prompt: Column, rows: list[Row]) -> list[list[Row]]:
     renumbered = _changes(numbers)
     if len(starts & renumbered) > len(starts | renumbered) / 2:
         starts = renumbered if repeats else starts | renumbered
+    elif starts <= renumbered and len(renumbered) <= len(rows) * 0.6:
+        starts = renumbered  # Questions that are worded alike.
+    elif starts <= (restarts := {p for p, text in enumerate(numbers) if text == numbers[0]}):
+        starts = restarts if len(restarts) <= len(rows) / 2 and all(numbers) else starts
     groups = [rows[start:end] for start, end in pairwise(sorted({0, *starts, len(rows)}))]
     return _rejoin(prompt, groups) if repeats else groups
 
@@ -224,16 +223,23 @@ def _rejoin(prompt: Column, groups: list[list[Row]]) -> list[list[Row]]:
 
 def _one_option_a_row(header: Header, prompt: Column, groups: list[list[Row]]) -> list[Entry]:
     if all(len(group) == 1 for group in groups):
-        return [_options_in_one_cell(header, prompt, row) for (row,) in groups]
+        return _options_in_one_cell(header, prompt, [row for (row,) in groups])
     key = header.keys[:1]
     flags = _flag_meanings([row for group in groups for row in group], key)
+    # An explanation that differs between a question's rows is each option's own.
+    is_per_option = any(
+        len({_first([row], header.explanations) for row in group} - {""}) > 1 for group in groups
+    )
+    remarks = header.explanations if is_per_option else list(header.feedback.values())
     entries = []
     for group in groups:
         entry = _entry(header, prompt, group)
+        entry.explanation = "" if is_per_option else entry.explanation
         marks = []
         for row in group:
             if option := _first([row], header.options):
                 entry.options[len(entry.options) + 1] = option
+                entry.feedback[len(entry.options)] = _first([row], remarks)
             marks.append((len(entry.options) if option else 0, _first([row], key)))
         if flags and entry.options:
             _mark(entry, marks, flags)
@@ -245,18 +251,11 @@ def _one_option_a_row(header: Header, prompt: Column, groups: list[list[Row]]) -
     return entries
 
 
-def _options_in_one_cell(header: Header, prompt: Column, row: Row) -> Entry:
-    entry = _entry(header, prompt, [row])
-    entry.options = dict(enumerate(_split(_first([row], header.options)), 1))
-    if len(entry.options) == 1 and "," in entry.options[1]:
-        entry.fault = "lists its options with commas; put a semicolon between them"
-    return entry
-
-
-def _split(options: str) -> list[str]:
-    """The options that share one cell. A comma is too common in an answer to split on."""
-    for separator in ("\n", "|", ";"):
-        if separator in options:
-            return [part.strip() for part in options.split(separator) if part.strip()]
-    parts = _INLINE_LABEL.split(options) if re.match(r"\(?[Aa][.)]\s", options) else [options]
-    return [part.strip(" ,") for part in parts if part]
+def _options_in_one_cell(header: Header, prompt: Column, rows: list[Row]) -> list[Entry]:
+    entries = [_entry(header, prompt, [row]) for row in rows]
+    lists = split_column([_first([row], header.options) for row in rows])
+    for entry, options in zip(entries, lists, strict=True):
+        entry.options = dict(enumerate(options, 1))
+        if len(options) == 1 and "," in options[0]:
+            entry.fault = "lists its options with commas; put a semicolon between them"
+    return entries

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid.conf import QuestionType
@@ -19,6 +20,8 @@ class SheetQuestion:
     # False where the key has a column of its own beside the wrong answers: shown in the sheet's
     # order, every key would be in the same place.
     has_order: bool = True
+    # What a learner is told who picks each of `options`. Empty if the sheet has none.
+    feedback: list[str] = field(default_factory=list)
 
 
 class QuestionSheet(list[SheetQuestion]):
@@ -28,16 +31,22 @@ class QuestionSheet(list[SheetQuestion]):
         super().__init__()
         self.name = name
         self.problems: list[str] = []  # One sentence for each row that could not be read.
+        self.notices: list[str] = []  # What the teacher should know about how it was read.
         self.other_sheets: list[str] = []  # Sheets of the workbook that hold something else.
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "questions": [asdict(question) for question in self]}
+        questions = [
+            vars(question) | {"location": [question.location.sheet, question.location.row]}
+            for question in self
+        ]
+        return vars(self) | {"questions": questions}
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> QuestionSheet:
+    def from_dict(cls, data: Mapping[str, Any]) -> QuestionSheet:
         sheet = cls(data["name"])
-        sheet.problems, sheet.other_sheets = list(data["problems"]), list(data["other_sheets"])
+        sheet.problems, sheet.notices = list(data["problems"]), list(data["notices"])
+        sheet.other_sheets = list(data["other_sheets"])
         for item in data["questions"]:
-            location = Location(sheet=item["location"]["sheet"], row=item["location"]["row"])
-            sheet.append(SheetQuestion(**item | {"location": location}))
+            name, row = item["location"]
+            sheet.append(SheetQuestion(**item | {"location": Location(sheet=name, row=row)}))
         return sheet

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
+from statistics import median
 
 from teachers_aid.reading.grids import Row
 from teachers_aid.reading.questions.columns import Column, Header, read_heading
-from teachers_aid.reading.questions.vocabulary import simplify
+from teachers_aid.reading.questions.vocabulary import ASKS, simplify
 
 _MAX_ROWS_ABOVE_HEADER = 50
+_ROWS_JUDGED = 200
 _NUMBERING = re.compile(r"(?:\w{0,10}[ #-]{0,2}\d{1,5}[.)]?)?")
 _INSTRUCTION = re.compile(
     r"\b(?:required|optional|mandatory|max(?:imum)?|characters|default|leave (?:it )?blank|e\.g"
@@ -26,7 +29,38 @@ def cell(row: Row, index: int) -> str:
 @dataclass
 class Table:
     header: Header
+    row: int  # That of the header, or 0 if there is none.
     rows: list[Row] = field(default_factory=list)
+    key_sheet: str = ""  # The sheet that lists the keys, if they are kept apart.
+
+    @cached_property
+    def width(self) -> int:
+        return max([len(self.header.cells), *(len(row.cells) for row in self.rows)])
+
+    @property
+    def unknown(self) -> list[Column]:
+        """The columns that hold something, and whose headings say nothing to us."""
+        used = {i for row in self.rows[:_ROWS_JUDGED] for i, text in enumerate(row.cells) if text}
+        return [column for i in sorted(used) if (column := self.header.column(i)).role is None]
+
+    def starts_with_a_question(self, prompt: int, keys: Sequence[int]) -> bool:
+        """Whether what was taken for the header is the first question of a table without one."""
+        top = Row(self.row, self.header.cells)
+        if self.header.column(prompt).role == "prompt" and self.header.column(prompt).exact:
+            return False
+        text = cell(top, prompt)
+        if ASKS.search(text.rstrip(":：")) or (text.endswith((".", "。")) and len(text) > 10):
+            return True
+        below = {cell(row, key) for row in self.rows[:_ROWS_JUDGED] for key in keys}
+        return any(
+            text in below or top.cells.count(text) > 1 or re.fullmatch("[A-Fa-f1-6]", text)
+            for key in keys
+            if (text := cell(top, key))
+        )
+
+    def without_header(self) -> Table:
+        top = [Row(self.row, self.header.cells)] if self.row else []
+        return Table(Header([]), 0, [*top, *self.rows])
 
     def prompt_column(self) -> Column:
         """The first that holds sentences: "Question" beside "Question text" holds numbers."""
@@ -44,18 +78,38 @@ def find_tables(rows: Sequence[Row]) -> Iterator[Table]:
         if table is None:
             if position > _MAX_ROWS_ABOVE_HEADER:
                 return
-            table = Table(header) if (header := _header_in(cells)) else None
+            table = Table(header, row.number) if (header := _header_in(cells)) else None
         elif not table.rows and (header := _better_header(table.header, cells)):
-            table.header = header
+            table.header, table.row = header, row.number
         elif not table.rows and _is_instructions(table.header, row):
             continue
         elif table.rows and (header := _next_header(table.header, row)):
             yield table
-            table = Table(header)
+            table = Table(header, row.number)
         else:
             table.rows.append(row)
     if table:
         yield table
+
+
+def table_by_shape(rows: Sequence[Row]) -> Table:
+    """The table under a header that we know, or else under the first row as wide as most."""
+    top = rows[:_ROWS_JUDGED]
+    if known := next(find_tables(top), None):
+        return table_at(rows, known.row, known.header)
+    widths = [len(set(map(str.strip, row.cells)) - {""}) for row in top]
+    least = max(2, 0.7 * median(widths))
+    first = next((row for row, width in zip(top, widths, strict=True) if width >= least), top[0])
+    return table_at(rows, first.number)
+
+
+def table_at(rows: Sequence[Row], number: int, header: Header | None = None) -> Table:
+    top = next((row.cells for row in rows if row.number == number), [])
+    below = [row for row in rows if row.number > number and row.cells != top]
+    header = header or Header([text.strip() for text in top])
+    if below and header.prompts and _is_instructions(header, below[0]):
+        del below[0]
+    return Table(header, number, below)
 
 
 def _header_in(cells: list[str]) -> Header | None:

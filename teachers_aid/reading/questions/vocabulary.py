@@ -1,4 +1,4 @@
-"""The words that question sheets use, in English and the main European languages."""
+"""The words that question sheets use, in the commonest languages."""
 
 from __future__ import annotations
 
@@ -9,38 +9,59 @@ from typing import Literal
 from teachers_aid.conf import QuestionType
 
 
+def simplify(text: str) -> str:
+    """The text without case, accents or extra space."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join("".join(c for c in letters if unicodedata.category(c) != "Mn").split())
+
+
 def _table(**words: str) -> dict[str, str]:
-    return {word: meaning for meaning, text in words.items() for word in text.split()}
+    return {word: meaning for meaning, text in words.items() for word in simplify(text).split()}
 
 
 HEADER_WORDS = _table(
-    question="question questions q ques qn prompt stem statement frage fragen fragetext pregunta "
-    "preguntas enunciado enonce domanda pergunta questao vraag",
+    question="question questions q ques qn prompt stem statement frage fragen fragetext aussage "
+    "pregunta preguntas enunciado afirmación énoncé affirmation domanda domande quesito pergunta "
+    "perguntas questão vraag vragen stelling pytanie otázka fråga spørsmål spørgsmål soru soal "
+    "pertanyaan вопрос питання запитання سؤال السؤال "
+    "题目 题干 问题 试题 題目 題幹 問題 問題文 質問 문제 질문",
     item="item task problem aufgabe",
     further="other additional",
-    option="option options opt choice choices alternative alternatives possible possibility opcion "
-    "opciones alternativa choix proposition opzione opcao optie auswahl antwortmoglichkeit",
-    answer="answer answers ans response responses antwort antworten respuesta respuestas reponse "
-    "reponses risposta resposta antwoord",
+    option="option options opt choice choices alternative alternatives possible possibility opción "
+    "opciones alternativa alternativas choix proposition propositions opzione opzioni opção opções "
+    "optie opties optionen auswahl antwortmöglichkeit antwortmöglichkeiten 选项 選項 選択肢 보기",
+    answer="answer answers ans response responses antwort antworten respuesta respuestas réponse "
+    "réponses risposta risposte resposta respostas antwoord antwoorden odpowiedź odpověď svar "
+    "cevap jawaban ответ відповідь الإجابة الجواب 答案 解答 答え 답",
     correct="correct right key keys accepted acceptable expected fraction richtig richtige "
     "korrekt korrekte correcta correctas correcto clave bonne bonnes correcte corretta esatta "
-    "correta gabarito juist juiste goed goede",
-    solution="solution losung solucion soluzione corrige",
+    "correta gabarito juist juiste goed goede poprawna prawidłowa správná rätt riktig doğru kunci "
+    "правильный верный правильна الصحيحة 正确答案 参考答案 标准答案 正確答案 正解 正答 정답",
+    solution="solution lösung lösungen solución soluzione solução corrigé oplossing",
     wrong="wrong incorrect distractor distractors distracter foil decoy falsch falsche incorrecta "
-    "mauvaise incorrecte distracteur errata sbagliata errada incorreta fout foute",
-    type="type kind format qtype typ fragetyp tipo soort",
+    "mauvaise incorrecte distracteur errata sbagliata errada incorreta fout foute błędna yanlış "
+    "неправильный неверный неправильна",
+    type="type kind format qtype typ fragetyp tipo soort тип 题型 題型",
     explanation="explanation explanations explain rationale feedback why reason justification "
-    "erklarung begrundung explicacion explication spiegazione explicacao uitleg",
-    number="no nr num number numbers # id index idx position numero nummer",
+    "erklärung begründung rückmeldung explicación retroalimentación explication rétroaction "
+    "spiegazione explicação justificativa uitleg wyjaśnienie açıklama pembahasan пояснение "
+    "объяснение пояснення 解析 解説 해설",
+    number="no nr num number numbers # id index idx position numero nummer номер "
+    "序号 题号 番号 번호",
     filler="text wording body content the of for is s your quiz test exam mcq multiple general "
     "letter letters true false t or yes de la du texte texto",
     unrelated="image picture media audio video url link points point marks mark score weight time "
     "timer title name topic category tag tags level difficulty hint count author date status "
     "notes comment comments student pupil learner given rate percent total",
 )
+# Scripts that put no space between words.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+# A question, a gap to fill or a sentence to finish.
+ASKS = re.compile(r"[?？؟¿](?!\w+=)|__|…|\.\.\.|[(（]\s*[)）]|[:：=;\u037e]$|か。$")
 
-_TRUE = "true wahr richtig vrai verdadero cierto vero verdadeiro waar"
-_FALSE = "false falsch faux falso onwaar"
+_TRUE = "true wahr richtig vrai verdadero cierto vero verdadeiro waar prawda верно правда 正确"
+_FALSE = "false falsch faux falso onwaar fałsz неверно ложь 错误"
 TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 TICKS = "✓✔☑✅√"
@@ -64,10 +85,14 @@ _TYPES: tuple[tuple[Declared, str], ...] = (
 )
 
 
-def simplify(text: str) -> str:
-    """The text without case, accents or extra space."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join("".join(c for c in letters if unicodedata.category(c) != "Mn").split())
+def count_words(text: str) -> int:
+    """Where words are not spaced, two characters count as one."""
+    return len(text.split()) + len(_UNSPACED.findall(text)) // 2
+
+
+def meaning_of(word: str) -> str | None:
+    """Of a simplified word in a heading. "Loesung" is "Lösung" on a keyboard with no umlauts."""
+    return HEADER_WORDS.get(word) or HEADER_WORDS.get(re.sub("(?<=[aou])e", "", word))
 
 
 def declared_type(cell: str) -> Declared | None:

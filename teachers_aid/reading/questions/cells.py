@@ -1,0 +1,82 @@
+"""What one cell may hold beside its text: several options, or the mark of a key."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from teachers_aid.reading.questions.vocabulary import TICKS
+from teachers_aid.storable import storable
+
+INLINE_LABEL = re.compile(r"(?<=\s)(?=\(?[B-Jb-j][.)]\s)")
+_MAX_LIST_CHARS = 5_000
+_WORD = r"[(\[](?:\*|correct(?: answer)?|right|key)[)\]]"
+# Before an option √ is a root, and f(x) is a function.
+_BEFORE = rf"\*|[{TICKS.replace('√', '')}]\ufe0f?|{_WORD}|[(\[]x[)\]](?=\s)"
+_AFTER = rf"\*|[{TICKS}]\ufe0f?|{_WORD}|(?<=\s)[(\[]x[)\]]"
+MARKED = [
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    for pattern in (r"\*\*?([^*]+)\*\*?", rf"(?:{_BEFORE})(.+)", rf"(.+)(?:{_AFTER})")
+]
+
+
+def marked_side(questions: Sequence[Sequence[str]]) -> re.Pattern[str] | None:
+    """How these questions' options mark their keys, if they do: `*Paris` or `Paris ✓`.
+
+    A sheet marks on one side, so that `SELECT *` stays an option where keys start with a star.
+    """
+    texts = [text for options in questions for text in options]
+    sides = Counter(side for text in texts for side in MARKED if side.fullmatch(text))
+    if not sides:
+        return None
+    side = sides.most_common(1)[0][0]
+    marked = sum(any(map(side.fullmatch, options)) for options in questions)
+    only_stars = all("*" in text for text in texts if side.fullmatch(text))
+    # A star here and there is `*args` or the grade A*.
+    return None if only_stars and marked < sum(map(bool, questions)) / 2 else side
+
+
+def split_options(text: str) -> list[str]:
+    """The options that share one cell. A comma is too common in an answer to split on."""
+    if listed := _as_list(text):
+        return listed
+    for separator in ("\n", "|", ";", "；", "؛"):
+        if separator in text:
+            return [part.strip() for part in text.split(separator) if part.strip()]
+    parts = INLINE_LABEL.split(text) if re.match(r"\(?[Aa][.)]\s", text) else [text]
+    return [part.strip(" ,") for part in parts if part]
+
+
+def split_column(texts: Sequence[str]) -> list[list[str]]:
+    """Each cell's options. Commas part them only where every cell has nothing else to do it,
+    and then only in cells that they part into as many options as most others.
+    """
+    lists = [split_options(text) for text in texts]
+    if any(len(parts) > 1 for parts in lists):
+        return lists
+    by_comma = [_split_at_commas(text) for text in texts]
+    counts = Counter(len(parts) for parts in by_comma if len(parts) > 1)
+    usual = [count for count, cells in counts.items() if cells > counts.total() / 2]
+    return [new if len(new) in usual else old for new, old in zip(by_comma, lists, strict=True)]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    # In "1,000, 2,000" only the comma before a space parts options.
+    parts = re.split(", " if ", " in text else "[,，、،]", text)
+    is_one_number = re.fullmatch(r"\D?\d+,\d+\D?|\D?\d{1,3}(?:,\d{3})+\D?", text)
+    return [text] if is_one_number else [part.strip() for part in parts if part.strip()]
+
+
+def _as_list(text: str) -> list[str]:
+    """A list as JSON or Python writes it, which is how a database's export holds options."""
+    if not re.match(r"""\[\s*["']""", text) or len(text) > _MAX_LIST_CHARS:
+        return []
+    try:
+        items = ast.literal_eval(text.replace("\\/", "/"))
+        # JSON writes an emoji as two halves.
+        texts = [item.encode("utf-16", "surrogatepass").decode("utf-16") for item in items]
+        return [text for item in texts if (text := storable(item).strip())]
+    except (ValueError, SyntaxError, TypeError, AttributeError, MemoryError, RecursionError):
+        return []

@@ -1,0 +1,234 @@
+"""Working out the columns that a table's headings leave open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS, MOST, Sample
+from teachers_aid.reading.questions.tables import Table
+
+_SENTENCE_WORDS = 3
+# In so many rows, every option is the key at some time.
+_MANY_ROWS = 20
+
+
+class Looks(IntEnum):
+    """How much a table looks like questions, where nobody has said that it is."""
+
+    ORDINARY = 0
+    DOUBTFUL = 1
+    QUESTIONS = 2
+
+
+@dataclass
+class Guess:
+    options: list[int] = field(default_factory=list)
+    key: list[int] = field(default_factory=list)
+    wrong: list[int] = field(default_factory=list)
+    # The cells leave no other reading.
+    sure: bool = False
+    prompt: int = 0
+    looks: Looks = Looks.ORDINARY
+
+    @property
+    def roles(self) -> dict[str, list[int]]:
+        answers = {"options": self.options, "key": self.key, "wrong": self.wrong}
+        return {"prompt": [self.prompt], **answers}
+
+
+def guess_columns(table: Table) -> Guess | None:
+    """None where the cells add nothing to the headings."""
+    header = table.header
+    if not table.rows or (header.prompts and header.keys and (header.options or header.wrong)):
+        return None
+    sample = Sample(table)
+    prompt = table.prompt_column().index if header.prompts else _find_prompt(sample)
+    return None if prompt is None else _Guesser(sample, prompt).guess()
+
+
+def _find_prompt(sample: Sample) -> int | None:
+    in_series = {column for series in sample.series for column in series}
+    texts = [column for column in sample.free if column not in in_series]
+    titles = [c for c in sample.cells if sample.header.column(c).role == "unrelated"]
+    asking = [column for column in (*texts, *titles) if sample.asks(column)]
+    texts = [column for column in texts if not sample.is_numeric(column)]
+    sentences = [column for column in texts if sample.words(column) >= _SENTENCE_WORDS]
+    varied = [column for column in (*sentences, *texts) if sample.is_varied(column)]
+    return next(iter([*asking, *varied, *sentences]), None)
+
+
+class _Guesser:
+    def __init__(self, sample: Sample, prompt: int) -> None:
+        self._sample, self._header, self._prompt = sample, sample.header, prompt
+        self._free = [
+            column
+            for column in sample.free
+            if column != prompt and not (column < prompt and sample.is_counter(column))
+        ]
+        self._keys = [column.index for column in self._header.keys]
+        self._wrong = [column.index for column in self._header.wrong]
+        self._named = [column.index for column in self._header.options]
+        lists = [[column] for column in self._free if sample.is_lists(column)]
+        series = [columns for columns in sample.series if prompt not in columns]
+        self._option_sets = [self._named] if self._named else [*series, *lists]
+
+    def guess(self) -> Guess | None:
+        if self._keys and (self._named or self._wrong):
+            guess: Guess | None = Guess(self._named, self._keys, self._wrong, sure=True)
+        else:
+            guess = (
+                self._by_repeated_text()
+                or self._by_marks()
+                or self._by_repeated_columns()
+                or self._by_flags()
+                or self._by_labels()
+                or self._by_place()
+            )
+        if guess is None:
+            return None
+        guess.prompt = self._prompt
+        guess.looks = self._looks(guess)
+        if not self._header.prompts:
+            used = {*guess.options, *guess.key, *guess.wrong}
+            rivals = [column for column in self._free if column not in used]
+            guess.sure &= not any(map(self._could_be_the_prompt, rivals))
+        return guess
+
+    def _could_be_the_prompt(self, column: int) -> bool:
+        sample = self._sample
+        if sample.asks(self._prompt):
+            return sample.asks(column)
+        is_text = sample.is_varied(column) and not sample.is_numeric(column)
+        return is_text and abs(column - self._prompt) == 1
+
+    def _pairs(self) -> list[tuple[int, list[int]]]:
+        keys = self._keys[:1] or self._free
+        return [(key, each) for each in self._option_sets for key in keys if key not in each]
+
+    def _by_repeated_text(self) -> Guess | None:
+        """A column whose cells each repeat one of the row's options is the key."""
+        sample = self._sample
+        found = [pair for pair in self._pairs() if sample.spells(*pair) >= MOST]
+        if not found:
+            return None
+        key, options = found[0]
+        # Small numbers repeat an option by chance, and may be a score.
+        is_plain = bool(self._keys) or sample.points(key, options) < 1
+        return Guess(options, self._keys or [key], sure=is_plain and len(found) == 1)
+
+    def _by_marks(self) -> Guess | None:
+        marked = [options for options in self._option_sets if self._sample.has_marks(options)]
+        return Guess(marked[0], sure=len(marked) == 1) if marked and not self._keys else None
+
+    def _by_repeated_columns(self) -> Guess | None:
+        """As by repeated text, where nothing in the headings says which columns are options."""
+        sample = self._sample
+        after = [column for column in self._free if column > self._prompt]
+        for key in () if self._named else self._keys[:1] or reversed(after):
+            others = [column for column in after if column != key]
+            if not (hits := sample.repeated_by(key, others)):
+                continue
+            options = [column for column in others if hits[0] <= column <= hits[-1]]
+            sure = len(hits) > 1 or sample.asks(self._prompt)
+            for step in (-1, 1):
+                column = options[min(-step, 0)] + step
+                while column in others and sample.resembles(column, hits[0]):
+                    is_akin = sample.is_akin(column, hits)
+                    if not (is_akin or sample.is_varied(column)):
+                        break
+                    # Before the options it may be a topic, and after them a hint.
+                    is_enclosed = hits[0] < column < key and len(sample.filled(key)) < _MANY_ROWS
+                    sure &= is_akin or is_enclosed
+                    options = sorted([*options, column])
+                    column += step
+                sure &= not (column in others and column < key and sample.is_varied(column))
+            sure &= bool(self._keys) or sample.points(key, options) < 1
+            if len(options) > 1:
+                return Guess(options, self._keys or [key], sure=sure)
+        return None
+
+    def _by_flags(self) -> Guess | None:
+        """A mark beside each option, in its row or in the next column."""
+        sample = self._sample
+        flags = [column for column in self._keys or self._free if sample.is_flags(column)]
+        texts = self._named or [c for c in self._free if c > self._prompt and c not in flags]
+        prompts = sample.cells.get(self._prompt, [])
+        if flags and texts and len(set(prompts) - {""}) <= len(prompts) / 2:
+            return Guess([max(texts, key=sample.words)], flags[-1:])
+        beside = [column for column in texts if column + 1 in flags]
+        if len(beside) > 1:
+            return Guess(texts, [column + 1 for column in texts])
+        return None
+
+    def _by_labels(self) -> Guess | None:
+        """Letters or numbers are a key only under a heading that says so: they may be a level."""
+        sample = self._sample
+        pairs = self._pairs()
+        found = [pair for pair in pairs if sample.points(*pair) >= MOST]
+        if found:
+            # Letters are likelier than numbers, and a column that varies than one that does not.
+            key, options = max(found, key=lambda pair: self._promise(pair[0]))
+            is_clear = len(options) > 1 or not sample.is_numeric(key)
+            sure = bool(self._keys) and len(found) == 1 and is_clear
+            return Guess(options, self._keys or [key], sure=sure)
+        after = [column for column in self._free if column > self._prompt]
+        for key in () if self._named else self._keys[:1] or sorted(after, key=self._promise)[::-1]:
+            options = [c for c in after if c < key] or [c for c in after if c > key]
+            if len(options) > 1 and sample.points(key, options) >= MOST:
+                return Guess(options, self._keys or [key])
+        return None
+
+    def _promise(self, key: int) -> tuple[bool, int]:
+        return not self._sample.is_numeric(key), len(set(self._sample.filled(key)))
+
+    def _by_place(self) -> Guess | None:
+        """The answer follows the question, and whatever is like it is a wrong answer."""
+        sample = self._sample
+        grouped = next((each for each in self._option_sets if len(each) > 1), self._wrong)
+        after = [c for c in self._free if c > self._prompt and c not in grouped]
+        if grouped and not self._keys:
+            for key in after:
+                if sample.spells(key, grouped) or sample.points(key, grouped) > 0.3:
+                    return Guess(grouped, [key])
+            after = [c for c in after if sample.is_varied(c) and sample.resembles(c, grouped[0])]
+        if not (keys := self._keys or after[:1]):
+            return None
+        is_long = sample.words(keys[0]) > MAX_SHORT_ANSWER_WORDS
+        alike = [c for c in after if c not in keys and sample.resembles(c, keys[0])]
+        alike = [column for column in alike if sample.is_varied(column)]
+        if grouped and not sample.resembles(grouped[0], keys[0]):
+            grouped = self._wrong
+        wrong = grouped or (alike if len(alike) > 1 else [])
+        if is_long and not wrong:  # An FAQ.
+            return None
+        if self._keys and not wrong:
+            return None if self._header.prompts else Guess(key=keys, sure=sample.asks(self._prompt))
+        return Guess(key=keys, wrong=wrong)
+
+    def _looks(self, guess: Guess) -> Looks:
+        sample = self._sample
+        if self._header.prompts or sample.asks(self._prompt):
+            return Looks.QUESTIONS
+        is_sentences = sample.words(self._prompt) >= _SENTENCE_WORDS
+        if not guess.options:
+            has_stops = sample.share(self._prompt, lambda text: text[-1] in ".。") >= MOST
+            is_claims = has_stops and sample.is_truths(guess.key[0])
+            return Looks.DOUBTFUL if is_claims or self._wrong else Looks.ORDINARY
+        if self._keys and self._named:
+            return Looks.QUESTIONS
+        if self._is_figures(guess.options):  # A budget, or a class's marks.
+            is_lettered = any(not sample.is_numeric(key) for key in guess.key)
+            return Looks.DOUBTFUL if is_sentences and is_lettered else Looks.ORDINARY
+        most_options = max(map(len, sample.options(guess.options)))
+        if guess.sure and most_options > 2:
+            return Looks.QUESTIONS if is_sentences else Looks.DOUBTFUL
+        is_grouped = len(guess.options) > 1 and guess.options in self._option_sets
+        is_telling = any(not sample.is_numeric(key) for key in guess.key)
+        if most_options > 2 and is_grouped + is_telling + is_sentences > 1:
+            return Looks.DOUBTFUL
+        return Looks.DOUBTFUL if is_sentences and is_grouped and is_telling else Looks.ORDINARY
+
+    def _is_figures(self, columns: Sequence[int]) -> bool:
+        return all(map(self._sample.is_numeric, columns))

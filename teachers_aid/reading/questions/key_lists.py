@@ -1,0 +1,50 @@
+"""Keys that are kept apart from their questions, on a sheet of their own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from teachers_aid.reading.questions.columns import Column
+from teachers_aid.reading.questions.entry import Entry
+from teachers_aid.reading.questions.tables import cell, table_by_shape
+from teachers_aid.reading.sheets.workbook import Grid
+
+_NUMBER = re.compile(r"[^\W\d]{0,10}[ #]?(\d{1,5})[.)]?")
+_NUMBERED_PROMPT = re.compile(r"(\d{1,5})[.)]\s")
+
+
+@dataclass
+class KeyList:
+    sheet: str
+    column: Column
+    keys: dict[int, str]
+
+    @classmethod
+    def find(cls, grid: Grid) -> KeyList | None:
+        """A table of question numbers, each with its key."""
+        table = table_by_shape(grid.rows)
+        header = table.header
+        if len(header.keys) != 1 or header.options or not table.rows:
+            return None
+        column = header.keys[0]
+        for index in range(column.index):
+            if all(numbers := [_NUMBER.fullmatch(cell(row, index)) for row in table.rows]):
+                rows = zip(numbers, table.rows, strict=True)
+                keys = {int(number[1]): cell(row, column.index) for number, row in rows if number}
+                return cls(grid.name, column, keys) if len(keys) == len(numbers) else None
+        return None
+
+    def fill(self, entries: Sequence[Entry]) -> None:
+        """By the questions' numbers, or by their order if they have none and the counts agree."""
+        stated = [_NUMBER.fullmatch(e.number) or _NUMBERED_PROMPT.match(e.prompt) for e in entries]
+        numbers = [int(number[1]) if number else None for number in stated]
+        if not any(stated) and len(entries) == len(self.keys):
+            numbers = list(range(1, len(entries) + 1))
+        is_unique = len(set(numbers) - {None}) == len(numbers) - numbers.count(None)
+        for entry, number in zip(entries, numbers, strict=True):
+            if number is None or not is_unique:
+                entry.fault = f'has no number of its own to find its key by in "{self.sheet}"'
+            elif key := self.keys.get(number):
+                entry.keys = {self.column: key}
