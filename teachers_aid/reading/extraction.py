@@ -59,7 +59,7 @@ def extract_all(
     from teachers_aid.reading.sheets.tables import as_document
 
     workbook = read_workbook(file)
-    sheet = find_questions(workbook)
+    sheet = find_questions(workbook, columns)
     with refusals.explaining(file.name):
         return as_document(workbook) if wants_document else None, sheet
 

@@ -8,6 +8,7 @@ from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import decode
+from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.storable import UNFIT, without_overrides
 
 SHEETS = ("xlsx", "xls", "ods", "csv")
@@ -108,6 +109,8 @@ def _compound_format(file: Attachment) -> str:
 
     # Office keeps a password-protected .docx, .pptx or .xlsx in the old container.
     if "EncryptedPackage".encode("utf-16-le") in file.data:
+        if (plain := unprotected(file)) is not file and _archive_format(plain) == "xlsx":
+            return "xlsx"
         raise refusals.locked(file.name)
     kind = anydoc.format_from_bytes(file.data)
     if kind is None and file.extension in _BINARY_EXTENSIONS:

@@ -9,6 +9,7 @@ from teachers_aid.errors import ReadError
 from teachers_aid.reading import formats, refusals
 from teachers_aid.reading.isolation import isolated
 from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 
 __all__ = ["Grid", "Row", "is_sheet", "read_grids", "read_workbook"]
@@ -45,6 +46,7 @@ def read_workbook(file: Attachment) -> Workbook:
 
 def _read_workbook(file: Attachment) -> Workbook:
     with refusals.explaining(file.name):
+        file = unprotected(file)
         kind = formats.identify(file)
         if not kind:
             raise formats.unsupported(file, kind)

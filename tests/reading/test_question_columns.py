@@ -102,8 +102,8 @@ READ = {
     ),
     "no header": (
         """Which is red?|Venus|Mars|Earth|Mars
-        Which has rings?|Saturn|Mars|Earth|Saturn""",
-        ["Venus/*Mars/Earth", "*Saturn/Mars/Earth"],
+        Which has rings?|Saturn|Mars|Io|Saturn""",
+        ["Venus/*Mars/Earth", "*Saturn/Mars/Io"],
     ),
     "umlauts spelled out, and roots": (
         """Frage|A|B|C|Loesung
@@ -216,6 +216,11 @@ ASKED = {
         Mlima mrefu?|Elgon|Longonot|Kenya|Kenya""",
         "Kwanza",
         ["Kisumu/*Nairobi/Nakuru", "Elgon/Longonot/*Kenya"],
+    ),
+    "a last option that is never the key": (
+        "Swali|Moja|Mbili|Tatu|Jibu\nRed?|Mars|Io|None|Mars\nHot?|Moon|Sun|None|Sun",
+        "Tatu",
+        ["*Mars/Io/None", "Moon/*Sun/None"],
     ),
     "short answers": ("Kysymys|Vastaus\nPääkaupunki?|Helsinki", "Vastaus", ["*Helsinki"]),
     "claims": (

@@ -128,26 +128,35 @@ class _Guesser:
         after = [column for column in self._free if column > self._prompt]
         for key in () if self._named else self._keys[:1] or reversed(after):
             others = [column for column in after if column != key]
-            if not (hits := sample.repeated_by(key, others)):
-                continue
-            options = [column for column in others if hits[0] <= column <= hits[-1]]
-            sure = len(hits) > 1 or sample.asks(self._prompt)
-            for step in (-1, 1):
-                column = options[min(-step, 0)] + step
-                while column in others and sample.resembles(column, hits[0]):
-                    is_akin = sample.is_akin(column, hits)
-                    if not (is_akin or sample.is_varied(column)):
-                        break
-                    # Before the options it may be a topic, and after them a hint.
-                    is_enclosed = hits[0] < column < key and len(sample.filled(key)) < _MANY_ROWS
-                    sure &= is_akin or is_enclosed
-                    options = sorted([*options, column])
-                    column += step
-                sure &= not (column in others and column < key and sample.is_varied(column))
-            sure &= bool(self._keys) or sample.points(key, options) < 1
-            if len(options) > 1:
-                return Guess(options, self._keys or [key], sure=sure)
+            if hits := sample.repeated_by(key, others):
+                options, sure = self._options_around(hits, key, others)
+                sure &= len(hits) > 1 or sample.asks(self._prompt)
+                sure &= bool(self._keys) or sample.points(key, options) < 1
+                if len(options) > 1:
+                    return Guess(options, self._keys or [key], sure=sure)
         return None
+
+    def _options_around(self, hits: list[int], key: int, free: list[int]) -> tuple[list[int], bool]:
+        """The columns that hold a key in some row, and their neighbours that never do.
+
+        Such a neighbour may be a topic, a hint or "None of these", so most of them leave a doubt.
+        """
+        sample, sure = self._sample, True
+        options = [column for column in free if hits[0] <= column <= hits[-1]]
+        is_short = len(sample.filled(key)) < _MANY_ROWS
+        for column, step in ((hits[0] - 1, -1), (hits[-1] + 1, 1)):
+            while column in free:
+                is_akin, is_varied = sample.is_akin(column, hits), sample.is_varied(column)
+                is_enclosed = hits[0] < column < key
+                if not (is_akin or sample.resembles(column, hits[0])):
+                    sure &= not is_enclosed and (step > 0 or not is_varied)
+                    break
+                if step < 0 and not (is_akin or is_varied):
+                    break
+                sure &= is_akin or (is_enclosed and is_varied and is_short)
+                options.append(column)
+                column += step
+        return sorted(options), sure
 
     def _by_flags(self) -> Guess | None:
         """A mark beside each option, in its row or in the next column."""
