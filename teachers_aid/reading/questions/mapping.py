@@ -162,15 +162,18 @@ class UnknownColumns(ReadError):
 def columns_of(table: Table) -> dict[str, Any]:
     """How the table is being read, as `columns=` would say it."""
     header = table.header
-    prompts = [table.prompt_column()] if header.prompts else []
+    feedback = [header.feedback[o.index] for o in header.options if o.index in header.feedback]
     found = {
-        "prompt": prompts,
+        "prompt": [table.prompt_column()] if header.prompts else [],
         "options": header.options,
         "key": header.keys,
         "wrong": header.wrong,
+        "explanation": header.explanations,
+        "feedback": feedback if len(feedback) == len(header.options) else [],
+        "type": header.types,
     }
     columns: dict[str, Any] = {}
     for role, having in found.items():
         if letters := [column_letter(column.index) for column in having]:
-            columns[role] = letters[0] if role in ("prompt", "key") and not letters[1:] else letters
+            columns[role] = letters if letters[1:] or role in ("options", "wrong") else letters[0]
     return columns

@@ -71,6 +71,13 @@ class _Part:
         return read_entries(self.table)
 
     @property
+    def needs_columns(self) -> bool:
+        try:
+            return not (self.sure and AnswerReader(self.entries, self.table.header))
+        except AmbiguousKeys:
+            return True
+
+    @property
     def has_keys(self) -> bool:
         return any(entry.keys or entry.marked is not None for entry in self.entries)
 
@@ -104,6 +111,8 @@ class _Reader:
                 sheet.notices += found.notices
                 used.add(part.grid.name)
         if not (sheet or any(part.has_keys and part.grid.name in used for part in parts)):
+            if any(part.source == "teacher" for part in parts):
+                raise self.refusal()
             return None
         used |= {part.table.key_sheet for part in parts if part.table.key_sheet}
         for grid in self._grids:
@@ -137,7 +146,7 @@ class _Reader:
             parts = [replace(p, sure=p.sure and p.looks is Looks.QUESTIONS) for p in parts]
         if not self._maps:
             return parts
-        waiting = [part.grid for part in parts if not part.sure or self._is_ambiguous(part)]
+        waiting = [part.grid for part in parts if part.needs_columns]
         # With no doubt of ours to settle, the teacher overrules the headings.
         overruled = [part.grid for part in parts] or sorted(self._grids, key=_size)[-1:]
         chosen = []
@@ -158,13 +167,6 @@ class _Reader:
     def _insists(self, given: ColumnMap) -> bool:
         """Among several files, columns that name none are for those that need them."""
         return self._on_purpose or bool(given.file)
-
-    def _is_ambiguous(self, part: _Part) -> bool:
-        try:
-            AnswerReader(part.entries, part.table.header)
-        except AmbiguousKeys:
-            return True
-        return False
 
     def _check_sheet(self, name: str) -> None:
         if all(grid.name != name for grid in self._grids):
@@ -218,7 +220,7 @@ class _Reader:
         table, suggested = part.table, columns_of(part.table)
         if table.row != table_by_shape(part.grid.rows).row:
             suggested["header"] = table.row
-        others = [p.table for p in self._parts if p.grid is not part.grid and not p.sure]
+        others = [p.table for p in self._parts if p.grid is not part.grid and p.needs_columns]
         if any(other.header.cells != table.header.cells for other in others):
             suggested["sheet"] = part.grid.name
         unknown = [column.heading for column in table.unknown if column.heading]
