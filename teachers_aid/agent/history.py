@@ -10,11 +10,15 @@ from teachers_aid.chat import Attachment, Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.reading import AttachmentPipeline, PreparedAttachment, ReadFile, read_file
 from teachers_aid.reading.grids import is_sheet
-from teachers_aid.reading.questions import QuestionSheet
+from teachers_aid.reading.questions import QuestionSheet, UnknownColumns
 from teachers_aid.tools import Desk
 
 # About what a provider charges for a native file, in characters for each of its bytes.
 _NATIVE_WEIGHT = 0.05
+_WITHHELD = (
+    "[WITHHELD: this looks like a question sheet whose columns are unclear, so it cannot be used "
+    "yet. The teacher has been told which headings to change.]"
+)
 
 
 @dataclass
@@ -68,7 +72,12 @@ def _prepare(
     file: Attachment, pipeline: AttachmentPipeline
 ) -> tuple[PreparedAttachment, QuestionSheet | None]:
     if not isinstance(file, ReadFile) and is_sheet(file):
-        file = read_file(file)
+        try:
+            file = read_file(file)
+        except UnknownColumns as error:
+            # Withheld whole: as text, its keys could end up in a lesson.
+            notice = f"{error} Until then, the model does not see it."
+            return PreparedAttachment(file.name, text=_WITHHELD, notices=(notice,)), None
     return pipeline.prepare(file), file.sheet if isinstance(file, ReadFile) else None
 
 

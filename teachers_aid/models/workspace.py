@@ -101,6 +101,11 @@ class Run(ScopedModel):
         """It stopped before its files were accepted, so its author is back at the form."""
         return self.is_stopped and not self.is_read
 
+    @property
+    def needs_columns(self) -> bool:
+        """It was refused only for a sheet whose columns its author can name."""
+        return self.is_refused and bool(self.options.get("unknown_columns"))
+
 
 class Upload(models.Model):
     """In the database, so that a worker on any machine has it and no URL leads to it."""

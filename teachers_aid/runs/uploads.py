@@ -9,23 +9,30 @@ from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.models.workspace import Upload
 from teachers_aid.reading import ReadFile, read_file
+from teachers_aid.reading.questions import UnknownColumns
 from teachers_aid.runs.lease import Lease
 
 
 def read_all(lease: Lease, read: Callable[[Attachment, Any], Attachment]) -> None:
     """Every bad file is named at once, and a good one is kept as soon as it is read."""
-    run, faults = lease.run, []
+    run, faults, unknown = lease.run, [], []
     for id in run.uploads.filter(document__isnull=True).values_list("pk", flat=True):
         upload = Upload.objects.get(pk=id)
         try:
             file = read(upload.attachment, run.options.get("columns", {}).get(upload.name))
         except ReadError as error:
             faults.append(str(error))
+            unknown += [error.to_dict()] if isinstance(error, UnknownColumns) else []
             continue
         if isinstance(file, ReadFile):
             reading = file.reading()
             with lease.saving():
                 Upload.objects.filter(pk=id).update(**reading)
+    if unknown or "unknown_columns" in run.options:
+        with lease.saving():
+            # Saying what the columns hold is of no use while another file is bad.
+            is_all = unknown and len(unknown) == len(faults)
+            run.options["unknown_columns"] = unknown[0] if is_all else None
     if faults:
         raise ReadError(" ".join(faults))
 

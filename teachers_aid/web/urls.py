@@ -1,6 +1,6 @@
 from django.urls import path
 
-from teachers_aid.web.views import approval, chat, items, outline, review, runs, start
+from teachers_aid.web.views import approval, chat, columns, items, outline, review, runs, start
 
 app_name = "teachers_aid"
 urlpatterns = [
@@ -8,6 +8,7 @@ urlpatterns = [
     path("start/", start.start, name="start"),
     path("runs/<int:id>/", runs.progress, name="run"),
     path("runs/<int:id>/outline/", outline.outline, name="outline"),
+    path("runs/<int:id>/columns/", columns.columns, name="columns"),
     path("runs/<int:id>/start/", runs.start, name="start_run"),
     path("runs/<int:id>/cancel/", runs.cancel, name="cancel"),
     path("runs/<int:id>/discard/", runs.discard, name="discard"),

@@ -14,8 +14,10 @@ from teachers_aid.chat import Attachment
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline, OutlineLesson, make_outline
 from teachers_aid.reading import Document, read_file
-from teachers_aid.reading.pipeline import File
-from teachers_aid.reading.questions import QuestionSheet
+from teachers_aid.reading.grids import is_sheet
+from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.questions import Columns, QuestionSheet
+from teachers_aid.reading.questions.mapping import for_file
 
 MAX_FILES = 100
 
@@ -59,11 +61,14 @@ class Material:
     sheets: list[QuestionSheet]
 
     @classmethod
-    def read(cls, files: File | Iterable[File | Document], notes: bool = False) -> Material:
+    def read(
+        cls, files: File | Iterable[File | Document], notes: bool = False, columns: Columns = None
+    ) -> Material:
         given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
         if not 1 <= len(given) <= MAX_FILES:
             raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
         material = cls([], [])
+        given = _with_columns(given, columns) if columns else given
         for each in given:
             if isinstance(each, Document):
                 document, sheet = each, None
@@ -84,3 +89,15 @@ class Material:
         if not self.documents:
             outline.title = PurePath(self.sheets[0].name).stem
         return outline
+
+
+def _with_columns(files: list[File | Document], columns: Columns) -> list[File | Document]:
+    """Among several spreadsheets, columns that name no file are for those that need them."""
+    sheets = {
+        place: admit(file)
+        for place, file in enumerate(files)
+        if not isinstance(file, Document) and is_sheet(file)
+    }
+    if len(sheets) == 1:
+        columns = for_file(next(iter(sheets.values())).name, columns)
+    return [read_file(sheets[p], columns) if p in sheets else file for p, file in enumerate(files)]

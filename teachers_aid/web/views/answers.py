@@ -27,6 +27,8 @@ def item_url(proposal_id: Any, key: str, show: str = "") -> str:
 
 def run_url(run: Run) -> str:
     """The page that shows the run as it stands, or what came of it."""
+    if run.needs_columns:
+        return url("columns", run.pk)
     if run.is_refused and not _follows_a_turn(run):
         return url("home", again=run.pk)
     if run.conversation_id:
@@ -48,6 +50,7 @@ def run_json(run: Run) -> dict[str, Any]:
         "status": run.status,
         "is_reading": run.is_reading,
         "is_refused": run.is_refused,
+        "needs_columns": run.needs_columns,
         "is_waiting": control.is_waiting(run),
         "title": run.title,
         "brief": run.brief,
