@@ -65,6 +65,12 @@ class Outline:
     def left_out(self) -> tuple[OutlineLesson, ...]:
         return tuple(lesson for lesson in self.all_lessons if lesson.left_out)
 
+    def item(self, key: str) -> OutlineModule | OutlineLesson:
+        module = next((module for module in self.all_modules if module.key == key), None)
+        if module is None and key not in self._lesson_places():
+            raise TeachersAidError(f"The outline has no module {key!r} and no lesson {key!r}.")
+        return module or self.lesson(key)
+
     def lesson(self, key: str) -> OutlineLesson:
         return self._place(key)[1]
 
@@ -116,7 +122,7 @@ class Outline:
         if key == COURSE:
             self.title = title
             return
-        item = self._item(key)
+        item = self.item(key)
         siblings = self.module_of(key).lessons if isinstance(item, OutlineLesson) else ()
         if any(s is not item and s.title.casefold() == title.casefold() for s in siblings):
             raise TeachersAidError(f"This module already has a lesson called {title!r}.")
@@ -126,7 +132,7 @@ class Outline:
 
     def merge(self, key: str, into: str) -> None:
         """Add a lesson's text to another lesson, or a module's lessons to another module."""
-        item, target = self._item(key), self._item(into)
+        item, target = self.item(key), self.item(into)
         if item is target:
             raise TeachersAidError(f"{item.title!r} cannot be merged into itself.")
         if left_out := next((each for each in (item, target) if each.left_out), None):
@@ -148,7 +154,7 @@ class Outline:
 
     def unmerge(self, key: str) -> str:
         """Undo the last merge into a lesson or a module, and give the key of what is back."""
-        target, merge = self._item(key), self._last_merge(key)
+        target, merge = self.item(key), self._last_merge(key)
         if merge is None:
             raise TeachersAidError(f"{target.title!r} has no merge that can be undone.")
         self._merges.remove(merge)
@@ -185,7 +191,7 @@ class Outline:
 
         `position` counts from 0 among what is not left out; without it, the item goes last.
         """
-        item = self._item(key)
+        item = self.item(key)
         if position is not None and position < 0:
             raise TeachersAidError(f"A position counts from 0, so it cannot be {position}.")
         if isinstance(item, OutlineModule):
@@ -205,14 +211,14 @@ class Outline:
 
     def remove(self, key: str) -> None:
         """Leave a lesson or a whole module out of the course."""
-        item = self._item(key)
+        item = self.item(key)
         item.left_out = True
         for lesson in item.all_lessons if isinstance(item, OutlineModule) else ():
             lesson.left_out = True
         self._edited()
 
     def restore(self, key: str) -> None:
-        item = self._item(key)
+        item = self.item(key)
         module = item if isinstance(item, OutlineModule) else self.module_of(key)
         titles = UniqueTitles(lesson.title for lesson in module.lessons)
         for lesson in module.all_lessons:
@@ -251,12 +257,6 @@ class Outline:
             raise TeachersAidError("The stored outline is damaged.") from error
         return outline
 
-    def _item(self, key: str) -> OutlineModule | OutlineLesson:
-        module = next((module for module in self.all_modules if module.key == key), None)
-        if module is None and key not in self._lesson_places():
-            raise TeachersAidError(f"The outline has no module {key!r} and no lesson {key!r}.")
-        return module or self.lesson(key)
-
     def _lesson_places(self) -> dict[str, tuple[OutlineModule, OutlineLesson]]:
         if not self._places:
             self._places = {
@@ -274,7 +274,7 @@ class Outline:
     def _last_merge(self, key: str) -> merges.Merge | None:
         own = (merge for merge in reversed(self._merges) if merge["into"] == key)
         merge = next(own, None)
-        return merge if merge and merges.still_stands(merge, self._item(key)) else None
+        return merge if merge and merges.still_stands(merge, self.item(key)) else None
 
     def _add_after(self, lesson: OutlineLesson, other: OutlineLesson) -> str:
         module = self.module_of(other.key)

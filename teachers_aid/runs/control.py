@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.chat import Attachment
 from teachers_aid.conf import get_config
-from teachers_aid.errors import Conflict, TeachersAidError
+from teachers_aid.errors import Conflict, NotFound, TeachersAidError
 from teachers_aid.models import Mutex, Proposal
 from teachers_aid.models.workspace import Conversation, Run, Upload
 from teachers_aid.runs import queue
@@ -35,6 +35,17 @@ def one_at_a_time(scope: Scope) -> Iterator[None]:
     """A transaction in which nothing else starts a run for this user."""
     with transaction.atomic(using=Run.objects.db):
         Mutex.hold(f"runs of {scope.user_key}"[:255])
+        yield
+
+
+@contextmanager
+def holding(run: Run, scope: Scope) -> Iterator[None]:
+    """A transaction in which the run is up to date, and nothing else changes it."""
+    with one_at_a_time(scope):
+        try:
+            run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+        except Run.DoesNotExist:
+            raise NotFound(_("This has been discarded.")) from None
         yield
 
 
@@ -89,8 +100,7 @@ def require_quiet(conversation: Conversation) -> None:
 
 def start(run: Run, scope: Scope, *, as_it_is: bool = False) -> None:
     """Also resumes a run that stopped. `as_it_is` proposes the sections that are finished."""
-    with one_at_a_time(scope):
-        _lock(run)
+    with holding(run, scope):
         if run.status == Status.DONE or (run.is_going and "plan_only" not in run.options):
             return
         if run.conversation and not can_try_again(run):
@@ -103,8 +113,7 @@ def start(run: Run, scope: Scope, *, as_it_is: bool = False) -> None:
 
 def read_again(run: Run, scope: Scope, **options: Any) -> None:
     """With what its author has said about a refused file, such as its `columns`."""
-    with one_at_a_time(scope):
-        _lock(run)
+    with holding(run, scope):
         if run.is_refused:
             run.options |= options
             _go(run, scope, plan_only=KINDS[run.kind].is_planned_first)
@@ -142,6 +151,10 @@ def discard(run: Run) -> None:
         raise Conflict(_("Only work that has stopped, or has not started, can be discarded."))
 
 
+def can_be_changed(run: Run) -> bool:
+    return run.is_read and (run.status == Status.PLANNED or run.is_stopped)
+
+
 def can_be_taken_as_it_is(run: Run) -> bool:
     return run.is_stopped and KINDS[run.kind].can_be_taken_as_it_is(run)
 
@@ -151,10 +164,6 @@ def can_try_again(turn: Run) -> bool:
     is_last = not Run.objects.filter(conversation=turn.conversation_id, pk__gt=turn.pk).exists()
     is_growing = turn.proposal is None or turn.proposal.status == Proposal.Status.DRAFTING
     return turn.is_stopped and is_last and is_growing
-
-
-def _lock(run: Run) -> None:
-    run.refresh_from_db(from_queryset=Run.objects.select_for_update())
 
 
 def _go(run: Run, scope: Scope, *, plan_only: bool) -> None:

@@ -127,7 +127,7 @@ class ChoicesForm(forms.Form):
     )
 
     def chosen(self) -> dict[str, Any]:
-        given = {name: self.cleaned_data[name] for name in ("lessons", "questions")}
+        given = {name: self.cleaned_data.get(name) for name in ChoicesForm.base_fields}
         return {name: value for name, value in given.items() if value not in (None, "")}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 from teachers_aid.agent.drafting.job import DraftJob
@@ -24,8 +25,12 @@ class DraftWork(JobWork):
         chosen = {name: self.run.options[name] for name in _CHOICES if name in self.run.options}
         return self.aid.plan_draft(self.files, self.run.brief, name=self.job_name, **chosen)
 
+    @cached_property
+    def material(self) -> Material:
+        return Material.read(self.files)
+
     def outline(self) -> Outline:
-        return Outline.from_dict(self.run.options["outline"], Material.read(self.files).documents)
+        return Outline.from_dict(self.run.options["outline"], self.material.documents)
 
     @classmethod
     def can_be_taken_as_it_is(cls, run: Run) -> bool:

@@ -1,41 +1,79 @@
-// Saves each change to the outline without leaving the page.
+// Saves each change to the outline without leaving the page, one at a time and in order.
 "use strict";
 
 (() => {
+  const form = document.getElementById("outline");
+  const redrawn = "#form, #rows, #count, #estimate";
   let queue = Promise.resolve();
+  let isPointerDown = false;
 
-  async function save(action, selector) {
-    const form = document.getElementById("outline");
+  async function save(action) {
+    const offered = [...form.querySelectorAll("button")].some(({ value }) => value === action);
+    // A second press of a button that the first press has taken away.
+    if (!offered) return;
     const body = new FormData(form);
     body.set("action", action);
-    // A long outline has more titles than Django accepts in one request.
-    for (const input of form.querySelectorAll("[name^=title-]")) {
-      if (input.value === input.defaultValue && !input.dataset.touched) body.delete(input.name);
+    const sent = new Map();
+    for (const field of teachersAid.textFields(form)) {
+      // A title that is only shown must not overwrite one that was changed in another window.
+      if (teachersAid.isUnsent(field) || field.ariaInvalid) sent.set(field, field.value);
+      else if (field.name.startsWith("title-")) body.delete(field.name);
     }
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body });
-    const page = teachersAid.parse(await response.text());
-    const unexplained = response.ok ? "" : document.body.dataset.refused;
-    teachersAid.warn(page.getElementById("error")?.textContent ?? unexplained);
-    if (response.ok && !page.getElementById("outline")) return location.assign(response.url);
-    if (response.ok) teachersAid.swap(page, selector);
+    const page = await teachersAid.page(form.getAttribute("action"), body);
+    if (!page) return;
+    const error = page.getElementById("error")?.textContent;
+    if (!page.getElementById("outline")) {
+      if (error) return teachersAid.warn(error);
+      return location.assign(page.address);
+    }
+    // Redrawing a button between its press and its release would lose the click.
+    while (isPointerDown) await teachersAid.pause(20);
+    for (const [field, value] of sent) field.defaultValue = value;
+    document.getElementById("alert").hidden = true;
+    teachersAid.swap(page, redrawn);
+    show(action, error, page.address);
   }
 
-  function enqueue(action, selector) {
-    queue = queue
-      .then(() => save(action, selector))
-      .catch(() => teachersAid.warn(document.body.dataset.offline));
+  function show(action, error, address) {
+    const refused = form.querySelector("#rows [aria-invalid]");
+    const isHeldUp = /^(start|page|open)/.test(action);
+    teachersAid.warn(error && (isHeldUp || !refused) ? error : "");
+    if (error) {
+      teachersAid.announce(error);
+      if (isHeldUp) refused?.focus();
+      return;
+    }
+    history.replaceState(null, "", address);
+    if (action.startsWith("page")) scrollTo(0, 0);
+    // The button that had the focus is gone, as after a merge.
+    const at = new URL(address).searchParams.get("at");
+    if (at && document.activeElement === document.body) {
+      document.getElementById(`toggle-${at}`)?.focus();
+    }
   }
 
-  document.addEventListener("submit", (event) => {
-    if (event.target.id !== "outline") return;
+  function enqueue(action) {
+    queue = queue.then(() => save(action)).catch(reportError);
+  }
+
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const action = event.submitter?.value ?? "";
-    enqueue(action, action ? "#outline" : "#estimate");
+    enqueue(event.submitter?.value ?? "");
   });
 
-  // Only the estimate is redrawn, so that typing elsewhere is not disturbed.
-  document.addEventListener("change", (event) => {
-    event.target.dataset.touched = "true";
-    enqueue("", "#estimate");
+  // Not `change`, which a redrawn field does not send for what was typed before.
+  form.addEventListener("focusout", ({ target }) => {
+    const isTyped = teachersAid.textFields(form).includes(target) && teachersAid.isUnsent(target);
+    if (isTyped && !teachersAid.isSwapping) enqueue("");
   });
+
+  form.addEventListener("change", ({ target }) => {
+    if (target.matches("select, [type=number], [type=checkbox]")) enqueue("");
+  });
+
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    addEventListener(type, (event) => {
+      isPointerDown = type === "pointerdown" && Boolean(event.target.closest("#rows button"));
+    });
+  }
 })();

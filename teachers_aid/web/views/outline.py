@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -10,19 +11,24 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from teachers_aid.agent import Job
+from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.revising.job import ReviseJob
-from teachers_aid.errors import Conflict, TeachersAidError
+from teachers_aid.errors import Conflict, TeachersAidError, explain
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.outline import Outline
 from teachers_aid.runs import control
-from teachers_aid.runs.kinds import KINDS
+from teachers_aid.runs.kinds import KINDS, JobWork
+from teachers_aid.runs.kinds.draft import DraftWork
 from teachers_aid.runs.page import lend_a_hand
-from teachers_aid.web.door import FAILURES, Visit, door, url, valid
-from teachers_aid.web.outline_form import edit_outline
+from teachers_aid.storable import storable
+from teachers_aid.web import outline_rows
+from teachers_aid.web.door import FAILURES, Invalid, Visit, door, url
+from teachers_aid.web.outline_form import OutlineForm
 from teachers_aid.web.start_form import ChoicesForm
 from teachers_aid.web.views.answers import own, run_json, run_url
+
+_IN_JSON = ("files", "title", "modules", "sheets", "changes", "notices", "estimate", "obstacle")
 
 
 @door(AUTHOR, methods="GET POST")
@@ -30,87 +36,131 @@ def outline(visit: Visit, id: int) -> HttpResponse:
     run = own(visit, Run, id)
     if run.is_reading:
         lend_a_hand(run, visit.scope)
-    can_change = run.is_read and (run.status == Run.Status.PLANNED or run.is_stopped)
-    if not (can_change and run.kind in (Run.Kind.DRAFT, Run.Kind.REVISE)):
-        if visit.posted is None or visit.posted.get("action") == "start":
-            return visit.go(run_url(run), run_json(run))
-        raise Conflict(_("This has started, so its outline can no longer be changed."))
+    work = KINDS[run.kind](run, visit.scope)
+    verb, _colon, key = (visit.posted or {}).get("action", "").partition(":")
+    if not (isinstance(work, JobWork) and control.can_be_changed(run)):
+        if visit.posted is None or (verb == "start" and not run.is_reading):
+            return _on(visit, run)
+        raise _not_now(run)
     if visit.posted is None:
-        return _page(visit, run)
+        key = visit.request.GET.get("split")
+        if key and isinstance(work, DraftWork):
+            return _split_page(visit, run, work.outline(), key)
+        return _page(visit, work)
+    form = _edit(visit, work) if isinstance(work, DraftWork) else None
     try:
-        if run.kind == Run.Kind.DRAFT:
-            _edit(visit, run)
-        if visit.posted.get("action") == "start":
+        if form and form.errors:
+            raise Invalid(form)
+        if verb == "start":
             control.start(run, visit.scope)
-            return visit.go(run_url(run), run_json(run))
+            return _on(visit, run)
     except FAILURES as error:
-        return _page(visit, run, error)
+        return _page(visit, work, error, form)
     if visit.wants_json:
-        return _page(visit, run)
-    key = visit.posted.get("action", "").partition(":")[2]
-    return visit.go(url("outline", id) + (f"#part-{key}" if key else ""), {})
+        return _page(visit, work)
+    if verb == "open":
+        return visit.go(url("outline", id, split=key), {})
+    if form and form.at:
+        return visit.go(f"{url('outline', id, at=form.at)}#part-{form.at}", {})
+    return visit.go(
+        url("outline", id, page=key if verb == "page" else visit.posted.get("page")), {}
+    )
 
 
-def _edit(visit: Visit, run: Run) -> None:
-    choices, edited = ChoicesForm(visit.posted), KINDS[run.kind](run, visit.scope).outline()
-    valid(choices)
-    edit_outline(edited, visit.posted)
-    run.options |= {"outline": edited.to_dict(), **choices.chosen()}
-    idle = Run.objects.filter(pk=run.pk, status=run.status)
-    idle.update(options=run.options, title=edited.title[:255], updated_at=timezone.now())
+def _on(visit: Visit, run: Run) -> HttpResponse:
+    return visit.go(run_url(run), run_json(run))
 
 
-def _page(visit: Visit, run: Run, error: Exception | None = None) -> HttpResponse:
-    job: Any = None
+def _not_now(run: Run) -> Conflict:
+    if run.is_reading:
+        return Conflict(_("The files are still being read, so there is no outline yet."))
+    return Conflict(_("This has started, so its outline can no longer be changed."))
+
+
+def _edit(visit: Visit, work: DraftWork) -> OutlineForm:
+    """Stores whatever of the form is right."""
+    run, posted = work.run, visit.posted
+    action = posted.get("action", "")
+    with control.holding(run, visit.scope):
+        if not control.can_be_changed(run):
+            raise _not_now(run)
+        # This copy of the form has already done this: it is a double click.
+        click = storable(f"{posted['form'][:32]} {action[:50]}") if posted.get("form") else ""
+        is_repeat = bool(click) and click == run.options.get("click")
+        form = OutlineForm(work.outline(), posted, "" if is_repeat else action)
+        form.full_clean()
+        run.options |= {"outline": form.outline.to_dict(), "click": click, **form.chosen()}
+        if "brief" in posted and "brief" in form.cleaned_data:
+            run.brief = form.cleaned_data["brief"]
+        if run.total:
+            # Sections were written for the former choices, and may not count for these.
+            run.done = 0
+            with suppress(TeachersAidError):
+                progress = work.job().progress
+                run.done, run.total = progress.done, max(progress.total, 1)
+        run.title, run.updated_at = form.outline.title[:255], timezone.now()
+        run.save(update_fields=["options", "brief", "done", "total", "title", "updated_at"])
+    return form
+
+
+def _page(
+    visit: Visit, work: JobWork, error: Exception | None = None, form: OutlineForm | None = None
+) -> HttpResponse:
+    run, job = work.run, None
     context: dict[str, Any] = {
         "run": run,
         "files": list(run.uploads.values_list("name", flat=True)),
     }
     try:
-        job = KINDS[run.kind](run, visit.scope).job()
+        job = work.job()
     except TeachersAidError as obstacle:
-        context["obstacle"] = str(obstacle)
-    if run.kind == Run.Kind.DRAFT:
-        shown = job.outline if job else KINDS[run.kind](run, visit.scope).outline()
-        context |= _outline(shown, visit.posted if error else {})
-        context["choices"] = ChoicesForm(visit.posted if error else None, initial=run.options)
-    else:
+        context["obstacle"] = explain(obstacle)
+    context["estimate"] = asdict(job.estimate()) if job else None
+    if isinstance(work, DraftWork):
+        context |= _draft(visit, work, getattr(job, "outline", None) or work.outline(), form)
+    elif isinstance(job, ReviseJob):
         context["changes"] = _changes(job)
-    context["estimate"] = asdict(job.estimate()) if isinstance(job, Job) else None
-    names = ("files", "title", "modules", "changes", "notices", "estimate", "obstacle")
     return visit.show(
         f"outline_{run.kind}.html",
         context,
-        lambda: run_json(run) | {name: context[name] for name in names if name in context},
+        lambda: run_json(run) | {name: context[name] for name in _IN_JSON if name in context},
         error,
     )
 
 
-def _outline(outline: Outline, typed: Any) -> dict[str, Any]:
-    def part(each: Any, **more: Any) -> dict[str, Any]:
-        return {"key": each.key, "title": typed.get(f"title-{each.key}", each.title), **more}
-
-    modules = [
-        part(
-            module,
-            left_out=not module.lessons,
-            lessons=[
-                part(lesson, left_out=lesson.left_out, words=len(outline.body(lesson).split()))
-                for lesson in module.all_lessons
-            ],
-        )
-        for module in outline.all_modules
-        if module.all_lessons
-    ]
+def _draft(
+    visit: Visit, work: DraftWork, outline: Outline, form: OutlineForm | None
+) -> dict[str, Any]:
+    asked, run = visit.posted or visit.request.GET, work.run
+    page = outline_rows.page_of(outline, asked.get("page"), form.at if form else asked.get("at"))
+    rows = outline_rows.Rows(outline, form)
+    refused = {name: form.data.get(name) for name in form.errors} if form else {}
+    chosen = Choices().model_dump() | run.options | {"brief": run.brief} | refused
     return {
-        "title": typed.get("title-course", outline.title),
-        "modules": modules,
+        "title": outline.title,
+        "course": rows.course(),
+        "modules": rows.modules(outline.all_lessons if visit.wants_json else page),
+        "page": page,
         "lesson_count": len(outline.lessons),
+        "sheets": [
+            {"name": sheet.name, "questions": len(sheet), "problems": sheet.problems}
+            for sheet in work.material.sheets
+        ],
         "notices": [notice for document in outline.documents for notice in document.notices],
+        "choices": ChoicesForm(initial=chosen),
+        "brief": chosen["brief"],
+        "refused": list(refused),
     }
 
 
-def _changes(job: ReviseJob | None) -> dict[str, int]:
-    changes = job.revision.changes if job else []
+def _split_page(visit: Visit, run: Run, outline: Outline, key: str) -> HttpResponse:
+    lesson = outline.lesson(key)
+    pieces = outline_rows.pieces(outline, lesson)
+    context = {"run": run, "lesson": lesson, "pieces": pieces}
+    return visit.show("outline_split.html", context, lambda: {"pieces": pieces})
+
+
+def _changes(job: ReviseJob) -> dict[str, int]:
+    changes = job.revision.changes
     counts: Counter[str] = Counter(change.status for change in changes)
     return dict(counts + Counter(moved=sum(change.moved for change in changes)))
