@@ -94,5 +94,8 @@ def _cleaner() -> Cleaner:
     return nh3.Cleaner(
         tags=nh3.ALLOWED_TAGS - unwanted,
         allowed_classes={"span": {"picture"}},
-        set_tag_attribute_values={"a": {"target": "_blank"}},
+        set_tag_attribute_values={
+            "a": {"target": "_blank"},
+            **{tag: {"dir": "auto"} for tag in ("blockquote", "ol", "table", "ul")},
+        },
     )
