@@ -36,7 +36,7 @@ def report(path: Path, delay: float, workers: int) -> None:
         time.sleep(delay)
         return diligent(messages, tools)
 
-    scope, driver = Scope.system(), ScriptedDriver(slow)
+    scope, driver = Scope.system(), ScriptedDriver(slow, reads=False)
     start = time.perf_counter()
     result = TeachersAid(scope, driver).draft([path], workers=workers)
     wall = time.perf_counter() - start
@@ -70,7 +70,7 @@ def report(path: Path, delay: float, workers: int) -> None:
     quote = question.citations[0].quote
     changed = document.text.replace(quote, f"{quote} This is new.", 1)
     for name, text in (("itself", document.text), ("one changed passage", changed)):
-        reviser = ScriptedDriver(diligent)
+        reviser = ScriptedDriver(diligent, reads=False)
         file = Attachment.from_bytes(text.encode(), "next.md")
         plan = TeachersAid(scope, reviser).revise(file, course=course).plan
         items = [f"{op.action} {op.entity}" for op in plan.operations if not op.part_of]

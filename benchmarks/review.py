@@ -42,7 +42,7 @@ def handbook(sections: int) -> Attachment:
 
 def drafted(scope: Scope, size: int) -> Proposal:
     """A real draft, with its source and coverage, cut to so many operations."""
-    aid = TeachersAid(scope, ScriptedDriver(diligent))
+    aid = TeachersAid(scope, ScriptedDriver(diligent, reads=False))
     result = aid.draft([handbook(size // 11 + 1)], workers=1)
     assert len(result.plan.operations) >= size
     del result.plan.operations[size:]

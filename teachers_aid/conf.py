@@ -109,6 +109,7 @@ class EntityConfig(_Settings):
 
 class Config(_Settings):
     DRIVER: BackendConfig | None = None
+    CHECK_DRIVER: BackendConfig | None = None
     ENTITIES: dict[str, EntityConfig] = {}
     RELATIONS: dict[str, list[str]] = {}
     DELETION_GUARD: str | None = None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from teachers_aid.agent.chat import AdaptTools, Chat
 from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.drafting.material import Choices, Material
-from teachers_aid.agent.jobs.job import JobContext, Progress
+from teachers_aid.agent.jobs.job import JobContext, OnProgress
+from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.job import ReviseJob
@@ -26,8 +27,6 @@ from teachers_aid.reading.pipeline import File
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.validation import PlanBuilder
-
-OnProgress = Callable[[Progress], None]
 
 
 class TeachersAid:
@@ -109,6 +108,7 @@ class TeachersAid:
         outline: Outline | Mapping[str, Any] | None = None,
         into: Any = None,
         values: Mapping[str, Mapping[str, Any]] | None = None,
+        check: bool = True,
         token_budget: int | None = None,
         name: str = "",
     ) -> DraftJob:
@@ -124,7 +124,7 @@ class TeachersAid:
         stated = outline.to_dict() if isinstance(outline, Outline) else outline
         # Read back against these files, which refuses an outline that was made from others.
         chosen = Outline.from_dict(stated, material.documents) if stated else material.outline()
-        return DraftJob(self._context(token_budget, name), material, chosen, choices, into)
+        return DraftJob(self._context(token_budget, name, check), material, chosen, choices, into)
 
     def revise(
         self,
@@ -133,11 +133,12 @@ class TeachersAid:
         replaces: str | None = None,
         workers: int | None = None,
         *,
+        check: bool = True,
         on_progress: OnProgress | None = None,
         token_budget: int | None = None,
     ) -> Result:
         """Propose what a new version of a course's source changes, and nothing else."""
-        job = self.plan_revision(file, course, replaces, token_budget=token_budget)
+        job = self.plan_revision(file, course, replaces, check=check, token_budget=token_budget)
         return job.run(workers, on_progress)
 
     def plan_revision(
@@ -146,10 +147,11 @@ class TeachersAid:
         course: Any,
         replaces: str | None = None,
         *,
+        check: bool = True,
         token_budget: int | None = None,
         name: str = "",
     ) -> ReviseJob:
-        return ReviseJob(self._context(token_budget, name), file, course, replaces)
+        return ReviseJob(self._context(token_budget, name, check), file, course, replaces)
 
     def import_questions(self, file: File, test: Any, plan: ChangePlan | None = None) -> Result:
         """A sheet's questions, exactly as typed. Those that the test has are matched by prompt."""
@@ -181,10 +183,10 @@ class TeachersAid:
             ask_host=ask_host,
         )
 
-    def _context(self, token_budget: int | None, name: str) -> JobContext:
+    def _context(self, token_budget: int | None, name: str, check: bool = True) -> JobContext:
         return JobContext(
             self.scope,
-            lambda: self.driver,
+            Models.around(lambda: self.driver, check=check),
             lambda: self._builder(ask_host=False),
             token_budget,
             name,

@@ -38,4 +38,4 @@ class Result:
 
     @property
     def has_proposals(self) -> bool:
-        return bool(self.plan.operations)
+        return bool(self.plan.operations or self.plan.left_out)

@@ -19,11 +19,18 @@ Request = tuple[list[Message], list[ToolDefinition]]
 
 
 def send(driver: ChatDriver, request: Request) -> ChatResponse | DriverError:
+    response = guarded(lambda: driver.send(*request))
+    if isinstance(response, DriverError):
+        return response
+    if not isinstance(response, ChatResponse):
+        return DriverError(f"The driver gave a {type(response).__name__}, not a ChatResponse.")
+    return replace(response, usage=response.usage or Usage())
+
+
+def guarded(call: Callable[[], object]) -> object:
+    """What a driver's method returns, or a DriverError for what it raises."""
     try:
-        response = driver.send(*request)
-        if not isinstance(response, ChatResponse):
-            return DriverError(f"The driver gave a {type(response).__name__}, not a ChatResponse.")
-        return replace(response, usage=response.usage or Usage())
+        return call()
     except DriverError as error:
         return error
     except ImproperlyConfigured:

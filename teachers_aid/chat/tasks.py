@@ -96,10 +96,13 @@ class QuestionRead:
 
     # Indexes into the question's options.
     supported: tuple[int, ...] = ()
+    # For a short answer, or where the text settles the question and no option says so.
     answer: str = ""
     # The text's own words that settle it. If they are not there, the reading does not count.
     quote: str = ""
-    flaw: Literal["", "all_or_none", "ambiguous", "gives_away"] = ""
+    flaw: Literal["", "all_or_none"] = ""
+    # Why the text does not settle it.
+    remark: str = ""
 
 
 @dataclass(frozen=True)

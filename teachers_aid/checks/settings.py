@@ -40,8 +40,9 @@ def _findings() -> Iterator[SettingsFinding]:
         return
     yield from findings(config)
     paths = [(path, "TEACHERS_AID['UPLOADS']['EXTRACTORS']") for path in config.UPLOADS.EXTRACTORS]
-    if config.DRIVER:
-        paths.append((config.DRIVER.BACKEND, "TEACHERS_AID['DRIVER']['BACKEND']"))
+    for name in ("DRIVER", "CHECK_DRIVER"):
+        if driver := getattr(config, name):
+            paths.append((driver.BACKEND, f"TEACHERS_AID[{name!r}]['BACKEND']"))
     for path, where in paths:
         try:
             conf.load(path, where)

@@ -10,8 +10,8 @@ from teachers_aid.catalog.options import MAX_OPTIONS
 from teachers_aid.conf import QuestionType, suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import Flag
-from teachers_aid.quality import Finding, check_question, order_options
-from teachers_aid.quality.options import truth_of
+from teachers_aid.quality import Finding, check_explanation, check_question, order_options
+from teachers_aid.quality.options import opposite_of, truth_of, without_labels
 
 MAX_CHARS = 20_000
 
@@ -53,6 +53,7 @@ class Question:
     def require_whole(self) -> list[Flag]:
         """Refuse a broken question; of any other, return the flaws."""
         findings = self.findings()
+        findings += check_explanation(self.explanation, self.prompt, list(dict(self.options)))
         if broken := [finding.message for finding in findings if finding.broken]:
             raise Refusal(" ".join(broken))
         return as_flags(findings)
@@ -60,16 +61,17 @@ class Question:
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any], types: Sequence[str]) -> Question:
         correct, wrong = (_answers(arguments, f"{kind}_answers") for kind in ("correct", "wrong"))
+        bare = without_labels([*correct, *wrong]) if wrong else correct
+        correct, wrong = bare[: len(correct)], bare[len(correct) :]
+        prompt, explanation = (_text(arguments.get(name, ""), name) for name in _TEXTS)
         kind: Any = arguments.get("type") or infer_type(correct, wrong)
         if kind == "true_false" and len(correct) == 1 and not wrong:
-            truth = truth_of(correct[0])
-            wrong = [] if truth is None else [str(not truth)]
+            wrong = list(filter(None, [opposite_of(correct[0], prompt)]))
         if kind not in types:
             raise Refusal(f"this site has no question type {kind!r}. {suggest(str(kind), types)}")
         if len(correct) + len(wrong) > MAX_OPTIONS:
             raise Refusal(f"a question may have at most {MAX_OPTIONS} answers.")
         options = (*((text, True) for text in correct), *((text, False) for text in wrong))
-        prompt, explanation = (_text(arguments.get(name, ""), name) for name in _TEXTS)
         return cls(prompt, kind, options, explanation)
 
 

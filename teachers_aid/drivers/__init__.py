@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from pydantic import ValidationError
 
 from teachers_aid import conf
@@ -9,7 +11,6 @@ from teachers_aid.chat import ChatDriver
 
 __all__ = ["get_driver"]
 
-_SETTING = "TEACHERS_AID['DRIVER']"
 _HOW_TO_SET = (
     "For a provider, set it to {'BACKEND': 'teachers_aid.drivers.litellm.LiteLLMDriver', "
     "'OPTIONS': {'model': 'provider/model-name'}}. To try things out without a key, set it to "
@@ -17,21 +18,21 @@ _HOW_TO_SET = (
 )
 
 
-def get_driver() -> ChatDriver:
+def get_driver(name: Literal["DRIVER", "CHECK_DRIVER"] = "DRIVER") -> ChatDriver:
     """Build the driver that the settings name. There is no default."""
-    config = conf.get_config().DRIVER
+    config, setting = getattr(conf.get_config(), name), f"TEACHERS_AID[{name!r}]"
     if config is None:
-        raise conf.SettingsError([(f"{_SETTING} is not set, so there is no model.", _HOW_TO_SET)])
-    backend = conf.load(config.BACKEND, f"{_SETTING}['BACKEND']")
+        raise conf.SettingsError([(f"{setting} is not set, so there is no model.", _HOW_TO_SET)])
+    backend = conf.load(config.BACKEND, f"{setting}['BACKEND']")
     if not callable(backend):
-        raise _not_a_driver(config.BACKEND)
+        raise _not_a_driver(setting, config.BACKEND)
     try:
         driver = backend(**config.OPTIONS)
     except (TypeError, ValueError) as error:
-        fault = f"{_SETTING}['OPTIONS'] do not suit {config.BACKEND}."
+        fault = f"{setting}['OPTIONS'] do not suit {config.BACKEND}."
         raise conf.SettingsError([(fault, _explain(error))]) from error
     if not isinstance(driver, ChatDriver):
-        raise _not_a_driver(config.BACKEND)
+        raise _not_a_driver(setting, config.BACKEND)
     return driver
 
 
@@ -43,7 +44,7 @@ def _explain(error: Exception) -> str:
     return f"{str(error).rstrip('.')}."
 
 
-def _not_a_driver(path: str) -> conf.SettingsError:
-    fault = f"{_SETTING}['BACKEND'] names {path!r}, which is not a driver."
+def _not_a_driver(setting: str, path: str) -> conf.SettingsError:
+    fault = f"{setting}['BACKEND'] names {path!r}, which is not a driver."
     hint = "A driver has the methods send(messages, tools) and native_mime_types()."
     return conf.SettingsError([(fault, hint)])

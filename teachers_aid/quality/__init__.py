@@ -2,8 +2,9 @@
 
 from teachers_aid.quality.duplicates import QuestionIndex
 from teachers_aid.quality.finding import Finding
+from teachers_aid.quality.language import check_language
 from teachers_aid.quality.ordering import order_options
-from teachers_aid.quality.questions import check_question
+from teachers_aid.quality.questions import check_explanation, check_question
 from teachers_aid.quality.quotes import QuoteIndex, Support
 from teachers_aid.quality.rewrite import check_rewrite
 from teachers_aid.quality.search import PassageIndex
@@ -15,6 +16,8 @@ __all__ = [
     "QuestionIndex",
     "QuoteIndex",
     "Support",
+    "check_explanation",
+    "check_language",
     "check_question",
     "check_rewrite",
     "find_quote",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from teachers_aid.conf import QuestionType
 from teachers_aid.quality.finding import Finding
-from teachers_aid.quality.options import is_catch_all, truth_of
+from teachers_aid.quality.options import is_catch_all, position_named_in, truth_of
 from teachers_aid.quality.wording import gives_away, has_blank, negation_in, source_mention_in
 from teachers_aid.text.languages import FUNCTION_WORDS
 from teachers_aid.text.numbers import comparable_values
@@ -21,6 +21,13 @@ _ABOUT_WRITING = re.compile(
 )
 _SYMBOL = re.compile(r"[^\W\d_]{1,2}|(?=.*[a-z][A-Z])[A-Za-z]{3,4}")
 _OPTION_LABEL = re.compile(r"\(?([a-j])[.):] \S")
+_BARE_LABEL = re.compile(r"(?:option |answer |choice )?\(?([a-f])[.)]?")
+# Subjects that letters do name.
+_LETTERED = re.compile(
+    r"\b(?:letter|vitamin|class|grade|type|group|categor|zone|note|key|drive|language|band|level"
+    r"|rating|hepatitis|block|wing|gate|form|part|annex|appendix|symbol|variable|point|label|size)"
+    r"|(?<!\w)\(?b[.):]"
+)
 _COUNT_RULES: dict[QuestionType, str] = {
     "multiple_choice": "needs one correct answer and at least one wrong answer",
     "multiple_select": "needs at least two options",
@@ -46,7 +53,20 @@ def check_question(
     if type in ("multiple_choice", "multiple_select"):
         findings += _option_flaws(keys, wrong)
         findings += _order_flaws(keys, wrong, options)
+        findings += _label_flaws(prompt, keys, wrong)
     return findings + list(_stem_flaws(prompt, keys, wrong, type))
+
+
+def check_explanation(explanation: str, prompt: str, options: Sequence[str]) -> list[Finding]:
+    """For a question whose options the app puts in order."""
+    named = position_named_in(explanation)
+    if not named or fold(named) in fold(" ".join([prompt, *options])):
+        return []
+    message = (
+        f'The explanation says "{named}", but the options are shuffled and have no letters. '
+        "Name the answer by its words."
+    )
+    return [Finding("names_a_position", message)]
 
 
 def _infer_type(keys: list[str], wrong: list[str]) -> QuestionType:
@@ -84,15 +104,22 @@ def _missing_parts(
 
 def _duplicates(prompt: str, keys: list[str], wrong: list[str]) -> Iterator[Finding]:
     identity = tidy if _ABOUT_WRITING.search(fold(prompt)) else _meaning
-    first_seen: dict[str, int] = {}
+    first_seen: dict[object, int] = {}
     for position, text in enumerate(keys + wrong):
-        first = first_seen.setdefault(identity(text), position)
+        first = first_seen.setdefault((identity(text), _layout(text)), position)
         if first != position:
             both = first < len(keys) <= position
             fault = "is both a correct and a wrong answer" if both else "is given twice"
             message = f"{excerpt(text)} {fault}. Make every option different."
             yield Finding("duplicate_options", message, True)
             return
+
+
+def _layout(option: str) -> tuple[int, ...]:
+    """How far each line is indented, where any is: in code that changes the meaning."""
+    lines = [line.expandtabs(4) for line in option.strip().splitlines() if line.strip()]
+    indents = tuple(len(line) - len(line.lstrip()) for line in lines)
+    return indents if any(indents) else ()
 
 
 def _meaning(option: str) -> str:
@@ -142,11 +169,27 @@ def _order_flaws(
     if values and values not in (sorted(values), sorted(values, reverse=True)):
         message = "The numbers are out of order. List them from smallest to largest."
         yield Finding("unsorted_numbers", message)
-    labels = [_OPTION_LABEL.match(fold(text)) for text in keys + wrong]
-    letters = "".join(sorted(label[1] for label in labels if label))
-    if options is None and len(letters) == len(labels) > 2 and "abcdefghij".startswith(letters):
+    labels = [_OPTION_LABEL.match(fold(text)) for text in options or keys + wrong]
+    letters = "".join(label[1] for label in labels if label)
+    is_series = len(letters) == len(labels) > 2 and _is_series(letters)
+    if is_series and (options is None or letters != "".join(sorted(letters))):
         message = "The options start with their own letters, which shuffling mixes up. Remove them."
         yield Finding("lettered_options", message)
+
+
+def _is_series(letters: str) -> bool:
+    return "abcdefghij".startswith("".join(sorted(letters)))
+
+
+def _label_flaws(prompt: str, keys: list[str], wrong: list[str]) -> Iterator[Finding]:
+    labels = [_BARE_LABEL.fullmatch(fold(text)) for text in keys + wrong]
+    if not (keys and wrong and all(labels[: len(keys)])) or _LETTERED.search(fold(prompt)):
+        return
+    letters = "".join(label[1] for label in labels if label)
+    only_labels = len(letters) == len(labels) and _is_series(letters)
+    if only_labels or all(len(text) > 3 for text in wrong):
+        message = f"The answer {excerpt(keys[0])} is only a letter. Write out every answer."
+        yield Finding("label_for_answer", message)
 
 
 def _stem_flaws(

@@ -1,13 +1,11 @@
-"""Whether a rewritten lesson kept the facts of its source, and added none."""
+"""The addresses and figures of a rewritten lesson that its source has nowhere."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from teachers_aid.quality.finding import Finding
-from teachers_aid.quality.rules import statements, unmatched_rules
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.numbers import DURATION, NUMBER, OUTLINE, in_digits, length_of, value_of
 from teachers_aid.text.sentences import LIST_LABEL
@@ -25,61 +23,31 @@ _HEADING_OR_STEP = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})+ (?=(?-i:[A-Z]))",
     re.IGNORECASE,
 )
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS.split())
-_DAY = r"([0-3]?\d)(?:st|nd|rd|th)?"
-_DATE = re.compile(rf"\b(?:{_DAY} (?:of )?({_MONTH})|({_MONTH})\.? {_DAY})\b")
-_CLOCK = re.compile(r"\b([012]?\d)(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|:([0-5]\d)\b)")
-_WEEKDAY = re.compile(r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b")
-_NUMBER = re.compile(rf"{OUTLINE}|(?P<sign>(?<![^ (])-)?(?P<value>{NUMBER})(?P<percent> ?%)?")
-# Words that count nothing ("no one"), or only count the items of a list ("three steps").
-_INCIDENTAL = re.compile(
-    r"\bone\b(?![ -](?:hundred|thousand|million|billion|per ?cent))"
-    r"|\b(?:two|three|four|five|six|seven) (?:\w+ )?(?:steps|things|points|ways|rules|parts)\b"
-)
+_CLOCK = re.compile(r"\b([012]?\d)(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|[:h]([0-5]\d)\b)")
+_NUMBER = re.compile(rf"{OUTLINE}|(?P<value>{NUMBER})")
+_COUNTS = re.compile(r"[2-9] (?:\w+ )?(?:steps|things|points|ways|rules|parts)\b")
+_OTHER_MARKS = str.maketrans(",.", ".,")
 _MAX_LISTED = 5
 
 
-@dataclass(frozen=True)
-class _Facts:
-    """Each kind maps a fact, in one spelling, to the way the text has it."""
-
-    address: dict[str, str]
-    deadline: dict[str, str]
-    number: dict[str, str]
-    incidental: set[str]
-
-
 def check_rewrite(source: str, rewritten: str) -> list[Finding]:
-    """The numbers, deadlines, addresses and rules that only one of the two texts has."""
-    old_blocks, new_blocks = _blocks(source), _blocks(rewritten)
-    old, new = _facts(source, old_blocks), _facts(rewritten, new_blocks)
-    old_statements, new_statements = statements(old_blocks), statements(new_blocks)
-    lost = _only_in(old, new) | {"rule": list(unmatched_rules(old_statements, new_statements))}
-    added = _only_in(new, old) | {"rule": list(unmatched_rules(new_statements, old_statements))}
-    return list(_findings(lost, added))
-
-
-def _only_in(these: _Facts, those: _Facts) -> dict[str, list[str]]:
-    def missing(mine: dict[str, str], theirs: dict[str, str]) -> list[str]:
-        return [shown for fact, shown in mine.items() if fact not in theirs]
-
-    return {
-        "number": missing(these.number, those.number | dict.fromkeys(those.incidental, "")),
-        "deadline": missing(these.deadline, those.deadline),
-        "address": missing(these.address, those.address),
+    """Words cannot tell whether a rule was kept. That is for the second reading."""
+    old, new = fold(plain(_BLOCK_TAG.sub(" | ", source))), fold(" | ".join(_blocks(rewritten)))
+    known = dict(_addresses(source, old))
+    added = {
+        "number": list(dict.fromkeys(_new_figures(_without_addresses(new), in_digits(old)))),
+        "address": [
+            shown for key, shown in dict(_addresses(rewritten, new)).items() if key not in known
+        ],
     }
-
-
-def _findings(lost: dict[str, list[str]], added: dict[str, list[str]]) -> Iterator[Finding]:
-    for kind in lost:
-        if lost[kind]:
-            weakens = " or weakens" if kind == "rule" else ""
-            message = f"The lesson leaves out{weakens} the source's {_listed(kind, lost[kind])}."
-            yield Finding(f"lost_{kind}", f"{message} Keep what the source says.")
-        if added[kind]:
-            message = f"The lesson adds the {_listed(kind, added[kind])}, which the source lacks."
-            yield Finding(f"added_{kind}", f"{message} Say only what the source says.")
+    return [
+        Finding(
+            f"added_{kind}",
+            f"The lesson has the {_listed(kind, facts)}, which the source has nowhere.",
+        )
+        for kind, facts in added.items()
+        if facts
+    ]
 
 
 def _listed(kind: str, facts: Sequence[str]) -> str:
@@ -105,19 +73,14 @@ def _blocks(markdown: str) -> list[str]:
     return [text for block in blocks if (text := " ".join(block).strip())]
 
 
-def _facts(markdown: str, blocks: list[str]) -> _Facts:
-    text = fold(" | ".join(blocks))
-    addresses = dict(_addresses(re.sub(r"\\(?=\W|_)", "", markdown).replace("&amp;", "&"), text))
+def _without_addresses(text: str) -> str:
     for address in (_URL, _EMAIL, _PHONE):
         text = address.sub(" ", text)
-    deadlines = dict(_deadlines(in_digits(text)))
-    every_number = _numbers(text)
-    stated = _numbers(_INCIDENTAL.sub(" ", text))
-    numbers = {fact: shown for fact, shown in stated.items() if fact in every_number}
-    return _Facts(addresses, deadlines, numbers, set(every_number))
+    return text
 
 
 def _addresses(markdown: str, text: str) -> Iterator[tuple[str, str]]:
+    markdown = re.sub(r"\\(?=\W|_)", "", markdown).replace("&amp;", "&")
     for match in _URL.finditer(markdown):
         url = match[0].rstrip(".,;:!?*_)")
         host, _, path = re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", url).partition("/")
@@ -129,26 +92,28 @@ def _addresses(markdown: str, text: str) -> Iterator[tuple[str, str]]:
         yield re.sub(r"\D", "", phone)[-9:], phone
 
 
-def _deadlines(text: str) -> Iterator[tuple[str, str]]:
-    for match in DURATION.finditer(text):
-        yield length_of(match), match[0].replace(")", "")
-    for match in _DATE.finditer(text):
-        yield f"{int(match[1] or match[4])} {(match[2] or match[3])[:3]}", match[0]
-    for match in _CLOCK.finditer(text):
-        hour = int(match[1]) % 12 + 12 * (match[3] == "p") if match[3] else int(match[1])
-        yield f"{hour}:{match[2] or match[4] or '00'}", match[0]
-    for weekday in _WEEKDAY.findall(text):
-        yield weekday, weekday.title()
+def _new_figures(text: str, source: str) -> Iterator[str]:
+    """Those in digits. The same time of day, or length of time, in other units is not new."""
+    lengths = set(map(length_of, DURATION.finditer(source)))
+    times = set(map(_time_of, _CLOCK.finditer(source)))
+    text = DURATION.sub(lambda found: " " if length_of(found) in lengths else found[0], text)
+    text = _CLOCK.sub(lambda found: " " if _time_of(found) in times else found[0], text)
+    known = {value for found in _NUMBER.finditer(source) for value in _values(found)}
+    known |= {str(int(digits)) for digits in re.findall(r"\d{1,30}", source)}
+    for found in _NUMBER.finditer(text):
+        counts = _COUNTS.match(text, found.start())
+        scaled = _NUMBER.match(in_digits(text[found.start() : found.end() + 9])) or found
+        if not counts and known.isdisjoint((*_values(found), *_values(scaled))):
+            yield found[0]
 
 
-def _numbers(text: str) -> dict[str, str]:
-    text = in_digits(text)
-    for deadline in (DURATION, _DATE, _CLOCK):
-        text = deadline.sub(" ", text)
-    return {_spelling(match): match[0] for match in _NUMBER.finditer(text)}
+def _time_of(clock: re.Match[str]) -> tuple[int, int]:
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    return hour, int(clock[2] or clock[4] or 0)
 
 
-def _spelling(number: re.Match[str]) -> str:
+def _values(number: re.Match[str]) -> set[str]:
+    """A translation writes 1,500 as 1.500."""
     if not number["value"]:
-        return number[0]
-    return f"{number['sign'] or ''}{value_of(number['value'])}{'%' if number['percent'] else ''}"
+        return {number[0]}
+    return {str(value_of(text)) for text in (number[0], number[0].translate(_OTHER_MARKS))}

@@ -51,7 +51,7 @@ def check_host(scope: Scope, other_scope: Scope | None) -> None:
 
 def _try_a_course(scope: Scope) -> None:
     file = Attachment.from_bytes(_SAMPLE.encode(), "trial.md")
-    aid = TeachersAid(scope, ScriptedDriver(_ask_once))
+    aid = TeachersAid(scope, ScriptedDriver(_ask_once, reads=False))
     result = aid.draft([file], lessons="verbatim", questions=1, workers=1)
     made = {operation.entity for operation in result.plan.operations}
     missing = ({"lesson", "question"} & get_catalog().entities.keys()) - made

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from teachers_aid.chat import ChatResponse, Message, ToolCall, ToolDefinition
+from teachers_aid.chat.tasks import ReadLesson, ReadQuestions
 from teachers_aid.errors import DriverError
 
 Responder = Callable[[Sequence[Message], Sequence[ToolDefinition]], ChatResponse]
@@ -36,12 +37,19 @@ class Sent:
 class ScriptedDriver:
     """Gives each step of a script in turn, or lets one function answer every call.
 
-    A step is a response, an exception to raise, or a function of (messages, tools).
+    A step is a response, an exception to raise, or a function of (messages, tools). A script
+    is asked for second readings only with `reads=True`, and a function unless `reads=False`.
     """
 
     def __init__(
-        self, script: Iterable[Step] | Responder = (), native_mime_types: Sequence[str] = ()
+        self,
+        script: Iterable[Step] | Responder = (),
+        native_mime_types: Sequence[str] = (),
+        *,
+        reads: bool | None = None,
     ) -> None:
+        reads = callable(script) if reads is None else reads
+        self.declines = () if reads else (ReadLesson, ReadQuestions)
         self._steps = itertools.repeat(script) if callable(script) else iter(list(script))
         self._native_mime_types = tuple(native_mime_types)
         self._ids = itertools.count(1)

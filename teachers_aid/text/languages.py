@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import snowballstemmer  # type: ignore[import-untyped]
@@ -46,6 +46,11 @@ def likeliest_language(words: Iterable[str]) -> str:
     """The language to stem these words in, and whatever is compared with them."""
     counts = Counter(word for word in words if word in FUNCTION_WORDS)
     return max(_BY_LANGUAGE, key=lambda name: sum(counts[word] for word in _BY_LANGUAGE[name]))
+
+
+def function_share(words: Sequence[str], language: str) -> float:
+    """How many of the words are function words of the language. In its prose, about two in five."""
+    return sum(word in _BY_LANGUAGE[language] for word in words) / max(len(words), 1)
 
 
 @lru_cache(maxsize=50_000)

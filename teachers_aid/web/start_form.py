@@ -51,7 +51,7 @@ OFFERS: dict[str, Offer] = {
     Kind.DRAFT: Offer(
         gettext_lazy("Draft a new %(course)s"),
         gettext_lazy("From handbooks, slides or notes"),
-        ("brief",),
+        ("brief", "check"),
     ),
     Kind.IMPORT: Offer(
         gettext_lazy("Import your %(question)s sheet"),
@@ -63,7 +63,7 @@ OFFERS: dict[str, Offer] = {
     Kind.REVISE: Offer(
         gettext_lazy("Update an existing %(course)s"),
         gettext_lazy("From a new version of its file"),
-        ("course", "replaces"),
+        ("course", "replaces", "check"),
         files=range(1, 2),
         needs_source=True,
     ),
@@ -125,6 +125,15 @@ class ChoicesForm(forms.Form):
     questions = forms.IntegerField(
         label=gettext_lazy("Questions"), required=False, min_value=0, max_value=20
     )
+    check = forms.NullBooleanField(
+        label=gettext_lazy("Second reading"),
+        widget=forms.Select(
+            choices=[
+                (True, gettext_lazy("Read each item again against the source")),
+                (False, gettext_lazy("None: cheaper, and nothing is checked")),
+            ]
+        ),
+    )
 
     def chosen(self) -> dict[str, Any]:
         given = {name: self.cleaned_data.get(name) for name in ChoicesForm.base_fields}
@@ -185,7 +194,8 @@ class StartForm(MessageForm, ChoicesForm):
         """For the run."""
         data = self.cleaned_data
         names = {"course", "test", "replaces"}.intersection(OFFERS[data["kind"]].fields)
-        return {name: data[name] for name in names if data[name] != ""} | self.chosen()
+        given = {name: data[name] for name in names if data[name] != ""}
+        return {"check": True} | given | self.chosen()
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -49,9 +49,9 @@ def handbook(write):
 
 @pytest.fixture
 def model(configure):
-    def model(script):
+    def model(script, reads=False):
         backend = "teachers_aid.testing.ScriptedDriver"
-        configure(DRIVER={"BACKEND": backend, "OPTIONS": {"script": script}})
+        configure(DRIVER={"BACKEND": backend, "OPTIONS": {"script": script, "reads": reads}})
 
     return model
 

@@ -51,7 +51,7 @@ def codes(operation):
 
 
 def draft(scope, script, file=None, **options):
-    driver = ScriptedDriver(script)
+    driver = ScriptedDriver(script, reads=False)
     return TeachersAid(scope, driver).draft([file or markdown()], **options), driver
 
 
@@ -121,13 +121,13 @@ def test_a_question_with_no_place_in_the_source_is_marked(scope):
     assert (question.citations, codes(question)) == ([], ["uncited"])
 
 
-def test_a_rewrite_that_changes_a_deadline_is_flagged(scope):
+def test_a_rewrite_that_changes_a_figure_is_flagged(scope):
     def careless(messages, tools):
-        return call("propose_lesson", body=section_text(messages).replace("2 hours", "2 days"))
+        return call("propose_lesson", body=section_text(messages).replace("2 hours", "3 hours"))
 
     result, _ = draft(scope, careless, ONE_SECTION, questions=0)
 
-    assert "lost_deadline" in codes(made(result, "lesson")[0])
+    assert "added_number" in codes(made(result, "lesson")[0])
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ def test_a_job_can_be_advanced_one_call_at_a_time_by_new_objects(scope):
     def one_call(messages, tools):
         return calls(ChatResponse(tool_calls=diligent(messages, tools).tool_calls[-1:]))
 
-    driver, rounds = ScriptedDriver(one_call), 0
+    driver, rounds = ScriptedDriver(one_call, reads=False), 0
     aid = TeachersAid(scope, driver)
     while not (job := aid.plan_draft([markdown()], lessons="verbatim", name="run")).finished:
         job.advance(seconds=0)

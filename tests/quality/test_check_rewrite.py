@@ -27,19 +27,12 @@ def codes(source, rewritten):
         ("Write to first\\_aid@x.example.", "Write to [us](mailto:First_Aid@x.example)."),
         ("Call (202) 555-0147.", "Call 202-555-0147."),
         ("<p>Bring 3 pens.</p>", '<ol start="4"><li>Bring three pens.</li></ol>'),
-        ("Staff shall wear a badge.", "You must wear your badge."),
-        ("Staff must wear a badge.", "Staff are required to wear a badge."),
-        ("Spills must be reported within 2 hours.", "Report spills within two hours."),
-        ("Report spills to the porter.", "You must report spills to the porter."),
-        (
-            "It is critical to notify the desk within 1 hour.",
-            "You must tell the desk all you know in one hour.",
-        ),
-        ("You must not share passwords.", "Never share your password."),
-        ("Staff must lock doors and shut windows.", "Staff must:\n\n- lock doors\n- shut windows"),
-        ("Staff must:\n\n- lock doors\n- shut windows", "Lock the doors and shut the windows."),
-        ("Guests must use the lift.", "Guests must not use anything other than the lift."),
-        ("Guests must sign the book.", "Guests have to sign the book, so we can find them."),
+        ("Away for three or more consecutive days.", "Away for 3 or more days in a row."),
+        ("It costs 1,500.50 and weighs 2.5 kg.", "Cuesta 1.500,50 y pesa 2,5 kg."),
+        ("We have 2,000,000 users.", "We have 2 million users."),
+        ("Mix, then bake.", "There are 2 easy steps."),
+        ("| Fridge | 5°C |", "Keep the fridge at 5 degrees."),
+        ("Staff shall bring 3 pens.", "Pens are welcome."),
     ],
 )
 def test_other_wording_numbering_and_markup_are_no_change(source, rewritten):
@@ -49,33 +42,19 @@ def test_other_wording_numbering_and_markup_are_no_change(source, rewritten):
 @pytest.mark.parametrize(
     ("source", "rewritten", "expected"),
     [
-        ("Bring 3 pens.", "Bring pens.", ["lost_number"]),
-        ("Bring pens.", "Bring four pens.", ["added_number"]),
-        ("Add 1.5 cups.", "Add 15 cups.", ["lost_number", "added_number"]),
-        ("Store at -18 °C.", "Store at 18 °C.", ["lost_number", "added_number"]),
-        ("Reply in 2 hours.", "Reply in 2 days.", ["lost_deadline", "added_deadline"]),
-        ("Reply in 3 working days.", "Reply in 3 days.", ["lost_deadline", "added_deadline"]),
-        ("Apply by Friday.", "Apply soon.", ["lost_deadline"]),
-        ("Apply by 3 March.", "Apply by 3 May.", ["lost_deadline", "added_deadline"]),
-        ("See [this](https://x.example/a).", "See this.", ["lost_address"]),
-        ("Write to a@x.example.", "Write to b@x.example.", ["lost_address", "added_address"]),
+        ("Bring pens.", "Bring 4 pens.", ["added_number"]),
+        ("Add 1.5 cups.", "Add 15 cups.", ["added_number"]),
+        ("Reply in 2 hours.", "Reply in 3 hours.", ["added_number"]),
+        ("Write to a@x.example.", "Write to b@x.example.", ["added_address"]),
         ("Call us.", "Call +44 20 7946 0018.", ["added_address"]),
-        ("Staff must wear a badge. Tea is free.", "Tea is free.", ["lost_rule"]),
-        ("Staff must wear a badge.", "Staff should wear a badge.", ["lost_rule"]),
-        ("Staff shall meet the requirements.", "Staff may meet the requirements.", ["lost_rule"]),
-        ("Staff must wear a badge.", "Staff do not have to wear a badge.", ["lost_rule"]),
-        ("Staff should wear a badge.", "Staff must wear a badge.", ["added_rule"]),
-        ("Staff must not run.", "Staff must run.", ["lost_rule", "added_rule"]),
-        ("Staff must wear a badge. Staff must lock up.", "Staff must wear badges.", ["lost_rule"]),
-        ("Gäste müssen sich anmelden.", "Gäste können sich anmelden.", ["lost_rule"]),
     ],
 )
-def test_a_lost_or_added_fact_is_flagged(source, rewritten, expected):
+def test_a_figure_or_an_address_that_the_source_has_nowhere_is_flagged(source, rewritten, expected):
     assert codes(source, rewritten) == expected
 
 
 def test_the_message_names_the_facts_and_stays_short():
-    (finding,) = check_rewrite("Rooms: " + ", ".join(map(str, range(11, 41))), "Rooms.")
+    (finding,) = check_rewrite("Rooms.", "Rooms: " + ", ".join(map(str, range(11, 41))))
 
     assert '"11", "12", "13", "14", "15" and 25 more' in finding.message
     assert not finding.broken

@@ -13,6 +13,8 @@ class Model:
 
     respond = staticmethod(diligent)
     requests = []
+    # Whether it is also asked for second readings.
+    reads = False
 
 
 def driver():
@@ -20,7 +22,7 @@ def driver():
         Model.requests.append(list(messages))
         return Model.respond(messages, tools)
 
-    return ScriptedDriver(respond)
+    return ScriptedDriver(respond, reads=Model.reads)
 
 
 def script(*steps):

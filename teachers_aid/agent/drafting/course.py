@@ -113,6 +113,7 @@ class CourseWriter:
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
             operation.reason = outcome.lesson_reason
+            operation.second_reading = outcome.lesson_reading
             self.rows.pop(f"{lesson.key}:owed", None)
         elif outcome and self.choices.lessons == "rewritten":
             operation.flags.append(_NOT_REWRITTEN)
@@ -161,7 +162,8 @@ class CourseWriter:
         self, id: Any, lesson: OutlineLesson, question: Question, written: WrittenQuestion
     ) -> None:
         assert self.quiz
-        self.asked.add(question.prompt, question.correct)
+        if not written.second_reading.objects:
+            self.asked.add(question.prompt, question.correct)
         cited = written.citations[0] if written.citations else None
         self.questions.append(
             TrackedQuestion(
@@ -255,4 +257,5 @@ class CourseWriter:
 def annotate_question(lead: ChangeOperation, written: WrittenQuestion) -> None:
     lead.flags += written.flags
     lead.reason = written.reason
+    lead.second_reading = written.second_reading
     cite(lead, written.citations)

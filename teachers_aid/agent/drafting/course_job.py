@@ -3,22 +3,40 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from teachers_aid.agent.coverage import Coverage, LessonFate
 from teachers_aid.agent.drafting.course import COURSE, CourseWriter
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask
+from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import Job
+from teachers_aid.agent.jobs.work import Part
 from teachers_aid.agent.result import Result
+from teachers_aid.agent.second_reading.account import account_of
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, SourceRecord
 
 
-class CourseJob(Job):
+class CourseJob(Job[Result]):
     outline: Outline
     choices: Choices
+    tasks: Sequence[SectionTask]
+
+    @property
+    def identity(self) -> object:
+        return [task.fingerprint for task in self.tasks]
+
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+        yield {task.key: partial(write_section, task) for task in self.tasks}
+
+    @property
+    def outcomes(self) -> Mapping[str, SectionOutcome]:
+        """By the key of their task, and with their verdicts."""
+        return self.runner.results
 
     def task_for(self, course: CourseWriter, lesson: OutlineLesson, questions: int) -> SectionTask:
         return SectionTask(
@@ -52,7 +70,8 @@ class CourseJob(Job):
     ) -> None:
         for written in self.outcomes.get(lesson.key, SectionOutcome()).questions:
             try:
-                fate.questions += course.add_question(lesson, written) is not None
+                added = course.add_question(lesson, written)
+                fate.questions += added is not None and not written.second_reading.objects
             except Refusal as refusal:
                 fate.failure = fate.failure or f"A question was refused: {refusal}"
 
@@ -77,6 +96,7 @@ class CourseJob(Job):
         notices = [
             *([self.stopped] if self.stopped else []),
             *(f"{_some(names)} failed. {reason}" for reason, names in failures.items()),
+            *account_of(plan),
             *(notice for document in self.outline.documents for notice in document.notices),
             *notices,
         ]

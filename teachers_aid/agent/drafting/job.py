@@ -14,12 +14,13 @@ from teachers_aid.agent.drafting.material import Choices, Material
 from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
 from teachers_aid.agent.jobs.job import JobContext
 from teachers_aid.agent.result import Result
+from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.catalog import read_only
 from teachers_aid.course import Lesson, QuestionLayout
 from teachers_aid.course.importing import Importer
 from teachers_aid.errors import Incomplete, PlanError, Refusal
-from teachers_aid.outline import Outline
-from teachers_aid.plan import TrackedRow
+from teachers_aid.outline import Outline, OutlineLesson
+from teachers_aid.plan import ChangePlan, TrackedRow
 from teachers_aid.reading.questions import QuestionSheet
 
 
@@ -46,12 +47,42 @@ class DraftJob(CourseJob):
             fates = self._write(course)
             imported = [self._import(course, sheet) for sheet in self._sheets]
         plan = course.builder.plan
+        leave_out_objected(plan, self.catalog)
         plan.summary = self.outline.title
         plan.source = self.record(course, uuid.uuid4().hex, 1) if self.outline.documents else None
         coverage = Coverage.of(self.outline, fates)
         coverage.sections.extend(imported)
         reply = f"Drafted “{self.outline.title}”: {_counts(course)}. Coverage: {coverage}."
+        missing = [key for key, fate in fates.items() if fate.failure or self._is_unfinished(key)]
+        if missing and not self._has_written(fates, imported):
+            failure = fates[missing[0]].failure
+            cause = self.stopped or (failure and f"Every section failed. {failure}")
+            error = f"Nothing was written, so nothing is proposed. {cause}".strip()
+            return Result(error, ChangePlan(), usage=self.usage, coverage=coverage, error=error)
+        if missing:
+            share = f"{len(fates) - len(missing)} of {len(fates)} sections written"
+            plan.summary, reply = (
+                f"Incomplete ({share}): {plan.summary}",
+                f"Incomplete: {share}. {reply}",
+            )
         return self.conclude(plan, reply, coverage, self._limits(course))
+
+    def _is_unfinished(self, key: str) -> bool:
+        return key in self.outcomes and not self.outcomes[key].finished
+
+    def _has_written(self, fates: dict[str, LessonFate], imported: list[SectionCoverage]) -> bool:
+        """Whether there is anything of what was asked for: from the model, if it had work."""
+        if self.tasks and not any(o.lesson or o.questions for o in self.outcomes.values()):
+            return False
+        return any(f.key or f.questions for f in fates.values()) or any(
+            s.questions for s in imported
+        )
+
+    def _is_unwritten(self, lesson: OutlineLesson) -> bool:
+        outcome = self.outcomes.get(lesson.key)
+        if outcome is None or outcome.finished or outcome.lesson or outcome.questions:
+            return False
+        return self.choices.lessons == "rewritten"
 
     def _start(self) -> CourseWriter:
         course = CourseWriter(self.context.new_builder(), self.outline, self.choices)
@@ -87,7 +118,8 @@ class DraftJob(CourseJob):
         fates: dict[str, LessonFate] = {}
         for module in self.outline.modules:
             try:
-                course.add_module(module)
+                if self._sheets or not all(map(self._is_unwritten, module.lessons)):
+                    course.add_module(module)
             except Refusal as refusal:
                 failure = f"Its module was refused: {refusal}"
                 fates |= {lesson.key: LessonFate(failure=failure) for lesson in module.lessons}
@@ -118,7 +150,7 @@ class DraftJob(CourseJob):
         report = importer.report
         course.builder.plan.needs_action += report.problems
         reason = str(report) if report.problems else ""
-        status: Any = "failed" if report.problems else "used"
+        status: Any = "failed" if report.problems and not report.added else "used"
         return SectionCoverage(
             sheet.name, sheet.name, "", size, status, [], [], report.added, reason
         )

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from teachers_aid.agent.drafting.section import (
     SectionOutcome,
     SectionTask,
-    SectionWriter,
     WrittenQuestion,
 )
-from teachers_aid.agent.turn import send
-from teachers_aid.catalog import get_catalog
+from teachers_aid.agent.drafting.stages import spelled_out, write_section
+from teachers_aid.agent.jobs.runner import Models, run_now
 from teachers_aid.chat import ChatDriver
-from teachers_aid.course import Lesson, Question
+from teachers_aid.course import Question
 from teachers_aid.errors import DriverError
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
@@ -28,26 +28,28 @@ class Origin:
     text: str = ""
     passages: Sequence[tuple[str, Passage]] = field(default=(), repr=False)
     brief: str = ""
+    # Whether a lesson should teach all of it.
+    whole: bool = True
 
 
 class Rewriter:
-    """Raises DriverError where the model gives nothing that can be used."""
+    """What it gives has had its second reading.
+
+    Raises DriverError where the model gives nothing that can be used.
+    """
 
     def __init__(self, driver: ChatDriver, scope: Scope, origin: Origin, note: str) -> None:
-        self._driver = driver
+        self._models = Models.around(lambda: driver)
         self._scope = scope
         self._origin = origin
         self._note = note
 
-    def lesson(self, title: str, body: str) -> Lesson:
-        lesson = self._write(title, body, lesson=True).lesson
-        assert lesson is not None
-        return lesson
+    def lesson(self, title: str, body: str) -> SectionOutcome:
+        """With its `lesson`, `lesson_flags` and `lesson_reading`."""
+        return self._write(title, body, lesson=True)
 
     def question(self, question: Question) -> WrittenQuestion:
-        answers = (f"{'Right' if right else 'Wrong'}: {text}" for text, right in question.options)
-        earlier = "\n".join([question.prompt, *answers, question.explanation]).strip()
-        return self._write("Source", earlier, questions=1).questions[0]
+        return self._write("Source", spelled_out(question), questions=1).questions[0]
 
     def _write(self, title: str, earlier: str, **wanted: Any) -> SectionOutcome:
         origin = self._origin
@@ -59,12 +61,12 @@ class Rewriter:
             brief=origin.brief,
             note=self._note,
             earlier=earlier,
+            whole=origin.whole,
             **wanted,
         )
-        writer = SectionWriter(task, get_catalog(), self._scope, SectionOutcome())
-        while not writer.turn.finished:
-            writer.turn.receive(send(self._driver, writer.turn.request()))
-        outcome = writer.settle()
-        if outcome.failure:
-            raise DriverError(outcome.failure)
+        outcome: SectionOutcome = run_now(self._scope, self._models, partial(write_section, task))[
+            0
+        ]
+        if outcome.failure or not (outcome.lesson or outcome.questions):
+            raise DriverError(outcome.failure or "The model could not write another version.")
         return outcome

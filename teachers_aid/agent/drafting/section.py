@@ -2,57 +2,35 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 
+from teachers_aid.agent.jobs.estimate import CHARS_PER_TOKEN
+from teachers_aid.agent.jobs.work import Outcome, Reply, Work, fingerprint_of
 from teachers_aid.agent.prompts import section_prompt
-from teachers_aid.agent.turn import Turn
-from teachers_aid.catalog import Entity, EntityCatalog
-from teachers_aid.chat import Message, Usage
+from teachers_aid.agent.second_reading import UNCHECKED
+from teachers_aid.agent.turn import Request, Turn
+from teachers_aid.catalog import Entity, get_catalog
+from teachers_aid.chat import Message
 from teachers_aid.chat.framing import untrusted
+from teachers_aid.chat.tasks import Answer, Mend, WriteSection, Written
 from teachers_aid.conf import get_config
 from teachers_aid.course import Lesson, LessonLayout, QuestionLayout
 from teachers_aid.course.question import Question, as_flags
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import Citation, Flag
-from teachers_aid.quality import QuestionIndex, check_rewrite
+from teachers_aid.plan import Citation, Flag, SecondReading
+from teachers_aid.quality import QuestionIndex, check_language, check_rewrite
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Tool, schema
 from teachers_aid.tools.citing import Sources
 
-
-@dataclass(frozen=True)
-class SectionTask:
-    key: str
-    title: str
-    text: str
-    passages: Sequence[tuple[str, Passage]] = field(repr=False)
-    lesson: bool = False
-    questions: int = 0
-    brief: str = ""
-    # What a reviewer wants done differently, and the version that they saw.
-    note: str = ""
-    earlier: str = ""
-
-    @property
-    def fingerprint(self) -> str:
-        asked = (
-            self.key,
-            self.title,
-            self.text,
-            self.lesson,
-            self.questions,
-            self.brief,
-            self.note,
-        )
-        sources = sorted({name for name, _ in self.passages})
-        return hashlib.sha256(ascii((asked, sources)).encode()).hexdigest()
+_TOKENS_PER_QUESTION = 150
 
 
 class WrittenQuestion(BaseModel):
@@ -62,94 +40,196 @@ class WrittenQuestion(BaseModel):
     reason: str = ""
     # The step in which the model was asked to rewrite it, until it has had its chance.
     rewrite_asked: int | None = None
+    second_reading: SecondReading = Field(default=UNCHECKED, exclude=True)
 
 
-class SectionOutcome(BaseModel):
-    """What the model has given for a section so far."""
+class SectionOutcome(Outcome):
+    """What the model has given for a section so far. The later stages add the readings."""
 
     lesson: Lesson | None = None
     lesson_reason: str = ""
     lesson_flags: list[Flag] = []
+    lesson_reading: SecondReading = Field(default=UNCHECKED, exclude=True)
     questions: list[WrittenQuestion] = []
-    usage: Usage = Usage()
-    finished: bool = False
-    failure: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_first_format(cls, data: Any) -> Any:
+        """That had a lesson by the host's columns, and flags from word rules that are gone."""
+        if "ended" in data or not isinstance(data.get("lesson"), dict):
+            return data
+        layout = LessonLayout.of(get_catalog())
+        return data | {
+            "lesson": layout and layout.from_arguments(data["lesson"]),
+            "lesson_flags": [],
+        }
+
+
+@dataclass(frozen=True)
+class SectionTask(Work[SectionOutcome]):
+    key: str
+    title: str
+    text: str
+    # Empty where the text is no source, but only the item that is to be rewritten.
+    passages: Sequence[tuple[str, Passage]] = field(repr=False)
+    lesson: bool = False
+    questions: int = 0
+    brief: str = ""
+    # The version to replace, with what a reviewer wants, or what a second reading objects to.
+    note: str = ""
+    earlier: str = ""
+    objection: str = ""
+    # Prompts that the course has already.
+    asked: tuple[str, ...] = ()
+    # Whether the lesson should teach all of the text.
+    whole: bool = True
+
+    outcome_type = SectionOutcome
+
+    @property
+    def kind(self) -> type[WriteSection]:
+        return Mend if self.objection else WriteSection
+
+    @cached_property
+    def fingerprint(self) -> str:
+        first = self.key, self.title, self.text, self.lesson, self.questions, self.brief, self.note
+        # Only where they are set, so that the work of a paused run is still found.
+        later = filter(None, (self.earlier, self.objection, self.asked))
+        return fingerprint_of(((*first, *later), sorted({name for name, _ in self.passages})))
+
+    @property
+    def reply_tokens(self) -> int:
+        lesson = len(self.text) // CHARS_PER_TOKEN if self.lesson else 0
+        return lesson + self.questions * _TOKENS_PER_QUESTION
+
+    @property
+    def source(self) -> str:
+        """What a second reading gets."""
+        return f"# {self.title}\n\n{self.text}" if self.passages else ""
+
+    @property
+    def wishes(self) -> str:
+        """All that people have asked for, which may include another language."""
+        return f"{self.brief}\n{self.note}".strip()
+
+    def begin(self, scope: Scope, outcome: SectionOutcome) -> SectionWriter:
+        return SectionWriter(self, scope, outcome)
 
 
 class SectionWriter:
     """Its tools fill the outcome. The app adds that to the plan later, in the document's order."""
 
-    def __init__(
-        self, task: SectionTask, catalog: EntityCatalog, scope: Scope, outcome: SectionOutcome
-    ) -> None:
-        self.task = task
+    def __init__(self, section: SectionTask, scope: Scope, outcome: SectionOutcome) -> None:
+        self.section = section
         self.outcome = outcome
         self._scope = scope
-        self._lessons = LessonLayout.of(catalog)
-        self._questions = QuestionLayout.of(catalog)
-        self._earlier_usage = outcome.usage
+        self._lessons = LessonLayout.of(get_catalog())
+        self._questions = QuestionLayout.of(get_catalog())
         # A model that makes one call in each step needs two for an item that it must rewrite.
-        allowed = max(get_config().MAX_STEPS, 2 * (task.lesson + task.questions))
+        allowed = max(get_config().MAX_STEPS, 2 * (section.lesson + section.questions))
         steps = max(allowed - outcome.usage.calls, 1)
-        self.turn = Turn(self._opening(), self._tools(), steps, is_complete=self._is_complete)
+        self._offered = self._tools()
+        tools = list(self._offered.values())
+        self.turn = Turn(self._opening(), tools, steps, is_complete=self._is_complete)
 
-    def settle(self) -> SectionOutcome:
-        """Bring the outcome up to date with the turn, finished or not."""
+    @property
+    def task(self) -> WriteSection:
+        section, written = self.section, self.outcome.questions
+        return section.kind(
+            section.title,
+            section.text,
+            self._wants_lesson(),
+            section.questions - len(written),
+            tuple(self._questions.question.question_types) if self._questions else (),
+            (*section.asked, *(each.question.prompt for each in written)),
+            section.brief,
+            section.earlier,
+            section.objection or section.note,
+        )
+
+    def request(self) -> Request:
+        return self.turn.request()
+
+    def receive(self, reply: Reply) -> None:
         outcome, turn = self.outcome, self.turn
-        outcome.usage = self._earlier_usage + turn.usage
+        if isinstance(reply, Answer):
+            self._take_answer(reply)
+            return
+        turn.receive(reply)
         outcome.finished = turn.finished
         if turn.finished and (missing := self._missing()):
             cause = turn.trouble or f"The model ended without writing {missing}."
             refusal = f"Refused: {turn.refusal.message}" if turn.refusal else ""
             outcome.failure = storable(cause if turn.error else f"{cause} {refusal}".strip())
-        return outcome
+
+    def _take_answer(self, answer: Answer) -> None:
+        """It passes the same checks as tool calls, and a question that fails them is let go."""
+        written = answer if isinstance(answer, Written) else Written()
+        if self._lessons and "lesson" in self._offered:
+            self._offered["lesson"].call({self._lessons.content.roles["body"]: written.lesson})
+        for each in written.questions if "question" in self._offered else ():
+            texts = {"prompt": each.prompt, "quote": each.quote, "explanation": each.explanation}
+            answers = {"correct_answers": list(each.correct), "wrong_answers": list(each.wrong)}
+            self._offered["question"].call({**texts, **answers})
+        self.outcome.finished = True
+        if self._wants_lesson():
+            self.outcome.failure = "The model ended without writing the lesson."
 
     def _missing(self) -> str:
         """Fewer questions than asked for is a model's fair answer to a thin section."""
-        if self.task.lesson and self.outcome.lesson is None:
+        if self._wants_lesson():
             return "the lesson"
-        needed = self.task.questions if self.turn.error else min(self.task.questions, 1)
+        needed = self.section.questions if self.turn.error else min(self.section.questions, 1)
         return "its questions" if len(self.outcome.questions) < needed else ""
 
     def _opening(self) -> list[Message]:
-        task, outcome = self.task, self.outcome
-        source = task.passages[0][0] if task.passages else "the file"
+        section, task = self.section, self.task
+        source = section.passages[0][0] if section.passages else "the file"
         parts = [untrusted(f"# {task.title}\n\n{task.text}", source)]
         wanted = []
-        if self._wants_lesson():
+        if task.lesson:
             wanted.append("Rewrite this section as one clear lesson, without its title.")
-        if count := task.questions - len(outcome.questions):
+        if count := task.questions:
             wanted.append(f"Write {count} question{'s' * (count != 1)} about it.")
-        if written := "\n".join(each.question.prompt for each in outcome.questions):
-            parts.append(f"These are already asked:\n{untrusted(written, 'earlier questions')}")
+        if count and (asked := "\n".join(task.asked)):
+            parts.append(f"These are already asked:\n{untrusted(asked, 'earlier questions')}")
         if task.earlier:
             parts.append(f"This is the version to replace:\n{untrusted(task.earlier, 'the plan')}")
-        if task.note:
-            wanted.append(f"The reviewer asks: {task.note}")
+        if section.objection:
+            parts.append(f"A second reader objects:\n{untrusted(section.objection, 'the reader')}")
+            wanted.append("Put that right by the section, and change as little else as you can.")
+        if section.note:
+            wanted.append(f"The reviewer asks: {section.note}")
         if task.brief:
             wanted.append(f"The teacher's brief: {task.brief}")
         return [Message.system(section_prompt()), Message.user("\n\n".join([*parts, *wanted]))]
 
-    def _tools(self) -> list[Tool]:
-        tools = []
+    def _tools(self) -> dict[str, Tool]:
+        tools = {}
         if self._lessons and self._wants_lesson():
             content = self._lessons.content
             fixed = {*content.links, *content.slugs, content.roles.get("order")}
             fields = {k: v for k, v in schema.fields(content).items() if k not in fixed}
             named = self._lessons.place if content.name != "lesson" else content
-            tools.append(self._tool(named, fields, [content.roles["body"]], self._take_lesson))
-        if self._questions and self.task.questions:
+            tools["lesson"] = self._tool(named, fields, [content.roles["body"]], self._take_lesson)
+        if self._questions and self.section.questions:
             fields = schema.question_arguments(list(self._questions.question.question_types))
             required = ["prompt", "correct_answers"]
-            tools.append(
-                self._tool(self._questions.question, fields, required, self._take_question)
+            tools["question"] = self._tool(
+                self._questions.question,
+                fields,
+                required,
+                self._take_question,
+                self._questions.advice,
             )
         return tools
 
-    def _tool(self, entity: Entity, fields: Any, required: list[str], handler: Any) -> Tool:
+    def _tool(
+        self, entity: Entity, fields: Any, required: list[str], handler: Any, advice: str = ""
+    ) -> Tool:
         return Tool(
             schema.tool_name(entity),
-            f"Propose a {entity.word} for this section.",
+            f"Propose a {entity.word} for this section. {advice}".strip(),
             schema.arguments(schema.NOTES | fields, required),
             handler,
             self._scope,
@@ -157,12 +237,12 @@ class SectionWriter:
         )
 
     def _wants_lesson(self) -> bool:
-        return self.task.lesson and self.outcome.lesson is None
+        return self.section.lesson and self.outcome.lesson is None
 
     def _is_complete(self) -> bool:
         questions, step = self.outcome.questions, self.turn.usage.calls
         awaited = any(each.rewrite_asked == step for each in questions)
-        return not (self._wants_lesson() or awaited or len(questions) < self.task.questions)
+        return not (self._wants_lesson() or awaited or len(questions) < self.section.questions)
 
     def _take_lesson(self, arguments: dict[str, Any]) -> Recorded:
         assert self._lessons
@@ -172,7 +252,11 @@ class SectionWriter:
                 return Recorded(repeat=True)
             raise Refusal("this section already has its lesson.")
         self.outcome.lesson = lesson
-        self.outcome.lesson_flags = as_flags(check_rewrite(self.task.text, lesson.body))
+        source = f"{self.section.title}\n\n{self.section.text}"
+        findings = check_rewrite(f"{source}\n\n{self.section.wishes}", lesson.body)
+        if not self.section.wishes:
+            findings += check_language("lesson", lesson.body, source)
+        self.outcome.lesson_flags = as_flags(findings)
         self.outcome.lesson_reason = storable(str(arguments.get("reason", "")))
         return Recorded()
 
@@ -180,7 +264,7 @@ class SectionWriter:
         assert self._questions
         types = list(self._questions.question.question_types)
         question = Question.from_arguments(arguments, types).ordered(0)
-        flags = question.require_whole()
+        flags = question.require_whole() + self._language_flags(question)
         self._questions.require_storable(question)
         written, step = self.outcome.questions, self.turn.usage.calls
         old = self._rewritten_by(question, step)
@@ -190,10 +274,10 @@ class SectionWriter:
                 others.add(each.question.prompt, each.question.correct)
         if others.duplicate_of(question.prompt, question.correct):
             raise Refusal("that is already asked. Ask about another fact.")
-        if old is None and len(written) >= self.task.questions:
-            raise Refusal(f"this section already has its {self.task.questions} questions.")
+        if old is None and len(written) >= self.section.questions:
+            raise Refusal(f"this section already has its {self.section.questions} questions.")
         hint = str(arguments.get("quote", ""))
-        citations = Sources(self.task.passages).for_question(
+        citations = Sources(self.section.passages).for_question(
             question.prompt, question.correct, hint
         )
         reason = storable(str(arguments.get("reason", "")))
@@ -206,6 +290,14 @@ class SectionWriter:
             new.rewrite_asked = step
             return Recorded(f"it is flawed. {flaws} Call again, once, with it rewritten.")
         return Recorded()
+
+    def _language_flags(self, question: Question) -> list[Flag]:
+        """The second reading sees no explanation, so words must tell."""
+        source, asked = self.section.text, " ".join([question.prompt, *dict(question.options)])
+        findings = [] if self.section.wishes else check_language("question", asked, source)
+        return as_flags(
+            findings or check_language("explanation", question.explanation, source, asked)
+        )
 
     def _rewritten_by(self, question: Question, step: int) -> WrittenQuestion | None:
         """The flawed question of the step before that this one takes the place of."""

@@ -3,44 +3,78 @@
 from __future__ import annotations
 
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from teachers_aid.agent.drafting.section import SectionWriter
-from teachers_aid.agent.turn import Request, send
-from teachers_aid.chat import ChatDriver, ChatResponse
+from teachers_aid.agent.jobs.estimate import tokens_in
+from teachers_aid.agent.jobs.work import Reply, Work, Worker
+from teachers_aid.agent.turn import Request, guarded, send
+from teachers_aid.chat import ChatDriver
+from teachers_aid.chat.tasks import Answer, Task, TaskDriver
 from teachers_aid.errors import DriverError
 
 
+@dataclass
+class Call:
+    work: Work[Any]
+    worker: Worker
+    driver: ChatDriver
+
+    @cached_property
+    def request(self) -> Request:
+        return self.worker.request()
+
+    @cached_property
+    def tokens(self) -> int:
+        """About how many go and come back."""
+        return tokens_in(self.request) + self.work.reply_tokens
+
+
 class Calls:
-    def __init__(self, driver: ChatDriver, workers: int) -> None:
-        self._driver = driver
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
         self._pool = ThreadPoolExecutor(workers, "teachers-aid") if workers > 1 else None
-        self._running: dict[Future[ChatResponse | DriverError], SectionWriter] = {}
+        self._running: dict[Future[Reply], Call] = {}
         self.made = 0
 
     def __len__(self) -> int:
         return len(self._running)
 
     @property
-    def writers(self) -> list[SectionWriter]:
-        return list(self._running.values())
+    def tokens(self) -> int:
+        return sum(call.tokens for call in self._running.values())
 
-    def start(self, writer: SectionWriter) -> None:
-        self._running[self._submit(writer.turn.request())] = writer
+    def has_room(self, driver: ChatDriver, limit: int) -> bool:
+        own = sum(call.driver is driver for call in self._running.values())
+        return own < limit and len(self) < self._workers
 
-    def next_reply(self) -> tuple[SectionWriter, ChatResponse | DriverError]:
-        future = next(iter(wait(self._running, return_when=FIRST_COMPLETED).done))
+    def start(self, call: Call) -> None:
+        arguments = call.driver, call.worker.task, call.request
+        if self._pool:
+            future = self._pool.submit(_ask, *arguments)
+        else:
+            future = Future()
+            future.set_result(_ask(*arguments))
+        self._running[future] = call
+
+    def next_reply(self) -> tuple[Call, Reply]:
+        done = wait(self._running, return_when=FIRST_COMPLETED).done
+        future = next(future for future in self._running if future in done)
         self.made += 1
         return self._running.pop(future), future.result()
 
-    def drain(self) -> list[tuple[SectionWriter, ChatResponse | DriverError]]:
+    def drain(self) -> list[tuple[Call, Reply]]:
         if self._pool:
             self._pool.shutdown()
         done = self._running.items()
-        return [(writer, future.result()) for future, writer in done if not future.exception()]
+        return [(call, future.result()) for future, call in done if not future.exception()]
 
-    def _submit(self, request: Request) -> Future[ChatResponse | DriverError]:
-        if self._pool:
-            return self._pool.submit(send, self._driver, request)
-        future: Future[ChatResponse | DriverError] = Future()
-        future.set_result(send(self._driver, request))
-        return future
+
+def _ask(driver: ChatDriver, task: Task, request: Request) -> Reply:
+    answer = guarded(lambda: driver.perform(task)) if isinstance(driver, TaskDriver) else None
+    if answer is None:
+        return send(driver, request)
+    if not isinstance(answer, Answer | DriverError):
+        return DriverError(f"The driver gave a {type(answer).__name__}, not an Answer.")
+    return answer

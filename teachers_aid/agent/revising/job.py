@@ -14,6 +14,7 @@ from teachers_aid.agent.jobs.job import JobContext
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.lessons import LessonReviser
 from teachers_aid.agent.revising.questions import QuestionReviser
+from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.agent.stored_source import source_to_replace
 from teachers_aid.catalog import read_only
 from teachers_aid.outline import Outline, compare
@@ -46,11 +47,13 @@ class ReviseJob(CourseJob):
                 self.write_questions(course, lesson, fates.setdefault(lesson.key, LessonFate()))
             lessons.remove()
         plan = course.builder.plan
+        leave_out_objected(plan, self.catalog)
         plan.summary = f"Revise “{self.outline.title}” from {self.revision.source}"
         plan.source = self.record(course, self._record.series, self._record.version + 1)
         if self.stopped:
             # Half a revision would be recorded as the whole, and the rest never proposed.
             plan.operations.clear()
+            plan.left_out.clear()
             plan.needs_action.clear()
         return self.conclude(
             plan, self._reply(bool(plan.operations)), Coverage.of(self.outline, fates), []

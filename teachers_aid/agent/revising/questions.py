@@ -68,7 +68,8 @@ class QuestionReviser:
     def write(self, outcomes: Mapping[str, SectionOutcome]) -> None:
         for key, outdated in self._outdated.items():
             outcome = outcomes.get(f"{key}:questions")
-            fresh = list(outcome.questions) if outcome else []
+            written = outcome.questions if outcome else []
+            fresh = [each for each in written if not each.second_reading.objects]
             for tracked, stored in outdated:
                 try:
                     if fresh:
@@ -77,7 +78,7 @@ class QuestionReviser:
                     elif outcome is None:
                         self._remove(tracked, stored)
                     else:
-                        raise Refusal(outcome.failure or "The model wrote no replacement.")
+                        raise Refusal(outcome.failure or "The model wrote no sound replacement.")
                 except Refusal as refusal:
                     # Still tracked, so that the next revision tries again.
                     self._course.questions.append(tracked)

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from teachers_aid.agent import TeachersAid
+from teachers_aid.agent import Job, TeachersAid
 from teachers_aid.agent.drafting.course_job import CourseJob
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, Message, Usage
@@ -33,12 +33,14 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument("--questions", type=int, default=2, metavar="N", help="for each lesson (2)")
     parser.add_argument("--max-questions", type=int, metavar="N", help="for the whole course")
     parser.add_argument("--into", metavar="ID", help="add to this course")
+    _add_check_option(parser)
     _add_job_options(parser)
 
     parser = add("revise", revise)
     parser.add_argument("path", metavar="FILE")
     parser.add_argument("--course", required=True, metavar="ID")
     parser.add_argument("--replaces", metavar="NAME", help="the source, where it has several")
+    _add_check_option(parser)
     _add_job_options(parser)
 
     parser = add("ask", ask)
@@ -48,6 +50,10 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser = add("import-questions", import_questions)
     parser.add_argument("path", metavar="FILE")
     parser.add_argument("--test", required=True, metavar="ID")
+
+
+def _add_check_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-check", action="store_true", help="skip the second reading")
 
 
 def _add_job_options(parser: ArgumentParser) -> None:
@@ -68,6 +74,7 @@ def draft(call: Invocation) -> None:
         options.questions,
         max_questions=options.max_questions,
         into=options.into,
+        check=not options.no_check,
         token_budget=options.budget,
     )
     (_estimate if options.estimate else _run)(call, job)
@@ -77,7 +84,11 @@ def revise(call: Invocation) -> None:
     """Propose what a new version of a course's source changes."""
     options = call.options
     job = TeachersAid(call.author).plan_revision(
-        options.path, options.course, options.replaces, token_budget=options.budget
+        options.path,
+        options.course,
+        options.replaces,
+        check=not options.no_check,
+        token_budget=options.budget,
     )
     (_estimate if options.estimate else _run)(call, job)
 
@@ -108,21 +119,13 @@ def _estimate(call: Invocation, job: CourseJob) -> None:
     call.answer(lambda: {"outline": outline.to_dict(), **asdict(estimate)}, lines)
 
 
-def _run(call: Invocation, job: CourseJob) -> None:
-    job.restart()
-    with call.progress(len(job.tasks)) as report:
-        job.advance(call.options.workers, on_progress=report)
-    done = sum(outcome.finished and not outcome.failure for outcome in job.outcomes.values())
-    if job.stopped and not done:
-        raise CommandError(job.stopped)
-    result = job.result()
-    proposal = _store(call, result)
-    # Only now: until the proposal is stored, these results are all there is to show for the cost.
-    if job.is_whole:
-        job.forget()
-    elif not done:
-        result.error = f"Every section failed. {next(iter(job.outcomes.values())).failure}"
-    _report(call, result, proposal)
+def _run(call: Invocation, job: Job[Any]) -> None:
+    stored: list[Proposal | None] = []
+    with call.progress(job.progress.total) as report:
+        result = job.run(
+            call.options.workers, report, store=lambda made: stored.append(_store(call, made))
+        )
+    _report(call, result, stored[0])
 
 
 def _store(call: Invocation, result: Result) -> Proposal | None:

@@ -119,7 +119,8 @@ class ItemEditor:
         entity, values = self.catalog.get(self.lead.entity), values_after(self.lead)
         body = entity.roles["body"]
         new = rewriter.lesson(entity.label(values), str(values.get(body) or ""))
-        return Edit({body: entity.from_markdown(body, new.body)}, replaces=replaces)
+        assert new.lesson
+        return Edit({body: entity.from_markdown(body, new.lesson.body)}, replaces=replaces)
 
     def _set_values(self, item: list[ChangeOperation], given: Mapping[str, Any]) -> None:
         lead, entity = item[0], self.catalog.get(self.lead.entity)

@@ -23,7 +23,9 @@ class DraftWork(JobWork):
 
     def job(self) -> DraftJob:
         chosen = {name: self.run.options[name] for name in _CHOICES if name in self.run.options}
-        return self.aid.plan_draft(self.files, self.run.brief, name=self.job_name, **chosen)
+        return self.aid.plan_draft(
+            self.files, self.run.brief, check=self.check, name=self.job_name, **chosen
+        )
 
     @cached_property
     def material(self) -> Material:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from typing import Any
 
 from django.utils.translation import ngettext
 
@@ -16,12 +17,17 @@ class JobWork(Work):
     is_planned_first = True
 
     @abstractmethod
-    def job(self) -> Job:
+    def job(self) -> Job[Any]:
         """Calls no model. Give it `job_name`, so that it finds its finished sections again."""
 
     @property
     def job_name(self) -> str:
         return f"run {self.run.pk}"
+
+    @property
+    def check(self) -> bool:
+        """A run from before there was a second reading was not estimated with one."""
+        return bool(self.run.options.get("check", False))
 
     def advance(self, lease: Lease, seconds: float) -> None:
         job, options = self.job(), self.run.options
@@ -32,12 +38,16 @@ class JobWork(Work):
             _write_sections(job, lease, seconds)
             if not job.finished:
                 return
+            lease.note(options=options | {"all_tried": not job.stopped})
             _require_all_written(job)
-        self.propose(lease, job.result())
+        result = job.result()
+        if result.error and not result.has_proposals:
+            raise TeachersAidError(result.error)
+        self.propose(lease, result)
         job.forget()
 
 
-def _write_sections(job: Job, lease: Lease, seconds: float) -> None:
+def _write_sections(job: Job[Any], lease: Lease, seconds: float) -> None:
     before = job.progress.done
 
     def report(progress: Progress) -> None:
@@ -48,12 +58,11 @@ def _write_sections(job: Job, lease: Lease, seconds: float) -> None:
     lease.note(attempts=0)
 
 
-def _require_all_written(job: Job) -> None:
+def _require_all_written(job: Job[Any]) -> None:
     """The teacher chooses between another try and a review of what there is."""
-    failures = [outcome.failure for outcome in job.outcomes.values() if outcome.failure]
     if job.stopped:
         raise TeachersAidError(job.stopped)
-    if failures:
+    if failures := job.failures:
         message = ngettext(
             "%(count)d section could not be written. %(cause)s",
             "%(count)d sections could not be written. %(cause)s",

@@ -28,9 +28,11 @@ class RevisionWork(JobWork):
 
     def job(self) -> ReviseJob:
         course, replaces = self.run.options["course"], self.run.options.get("replaces")
-        return self.aid.plan_revision(self.files[0], course, replaces, name=self.job_name)
+        return self.aid.plan_revision(
+            self.files[0], course, replaces, check=self.check, name=self.job_name
+        )
 
     @classmethod
     def can_be_taken_as_it_is(cls, run: Run) -> bool:
         # Half a revision would be recorded as the whole, and the rest never proposed.
-        return 0 < run.done == run.total
+        return run.done > 0 and (run.done == run.total or run.options.get("all_tried", False))

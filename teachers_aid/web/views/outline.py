@@ -135,7 +135,8 @@ def _draft(
     page = outline_rows.page_of(outline, asked.get("page"), form.at if form else asked.get("at"))
     rows = outline_rows.Rows(outline, form)
     refused = {name: form.data.get(name) for name in form.errors} if form else {}
-    chosen = Choices().model_dump() | run.options | {"brief": run.brief} | refused
+    chosen = Choices().model_dump() | run.options | {"brief": run.brief, "check": work.check}
+    chosen |= refused
     return {
         "title": outline.title,
         "course": rows.course(),

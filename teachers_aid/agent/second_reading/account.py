@@ -1,0 +1,58 @@
+"""What the verdicts mean for a plan, and what the teacher is told of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from teachers_aid.agent.second_reading.reader import UNCHECKED
+from teachers_aid.catalog import EntityCatalog
+from teachers_aid.plan import ChangeOperation, ChangePlan, SecondReading
+
+_WORDS = {
+    "agreed": "agreed",
+    "disputed": "disputed",
+    "not_in_source": "not in the source",
+    "unchecked": "unchecked",
+}
+
+
+def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog) -> None:
+    """Each question that the reading objects to, and a new test that would be empty without."""
+    keys = {op.key for op in plan.operations if op.entity == "question" and _objects(op)}
+    if not keys:
+        return
+    needs: dict[bool, set[str]] = {True: set(), False: set()}
+    tests = {op.key: op.ref for op in plan.operations if op.entity == "test" and op.ref}
+    for operation in plan.operations:
+        if (item := operation.part_of or operation.key) not in tests:
+            needs[item in keys].update(catalog.references(operation))
+    emptied = needs[True] - needs[False]
+    plan.leave_out(keys | {key for key, ref in tests.items() if ref in emptied})
+
+
+def counted(readings: Iterable[SecondReading]) -> str:
+    counts = Counter[str](reading.verdict for reading in readings)
+    return ", ".join(f"{counts[each]} {word}" for each, word in _WORDS.items() if counts[each])
+
+
+def account_of(plan: ChangePlan) -> list[str]:
+    """Nothing, where no second reading was tried."""
+    readings = [op.second_reading for op in plan.with_left_out() if op.second_reading]
+    if all(reading == UNCHECKED for reading in readings):
+        return []
+    sentences = [f"Second reading: {counted(readings)}."]
+    if left := sum(_objects(item.operations[0]) for item in plan.left_out):
+        which = "1 question is" if left == 1 else f"{left} questions are"
+        sentences.append(f"{which} left out, and can be kept in review.")
+    return [" ".join(sentences + commonest_cause(readings))]
+
+
+def commonest_cause(readings: Iterable[SecondReading]) -> list[str]:
+    """Of those that are unchecked."""
+    causes = Counter(each.reason for each in readings if each.verdict == "unchecked")
+    return [f"Unchecked: {cause}" for cause, _ in causes.most_common(1)]
+
+
+def _objects(operation: ChangeOperation) -> bool:
+    return bool(operation.second_reading and operation.second_reading.objects)

@@ -1,0 +1,219 @@
+"""A question is answered from the source without its key, and code compares the two."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+from typing import Any
+
+from pydantic import BaseModel
+
+from teachers_aid.agent.jobs.work import Outcome, Stages, fingerprint_of
+from teachers_aid.agent.prompts import UNTRUSTED
+from teachers_aid.agent.second_reading.reader import (
+    Judgement,
+    Reading,
+    Wording,
+    entries,
+    not_read,
+    said,
+)
+from teachers_aid.agent.turn import Request
+from teachers_aid.chat import Message, ToolDefinition
+from teachers_aid.chat.framing import untrusted
+from teachers_aid.chat.tasks import (
+    Answer,
+    BlindQuestion,
+    QuestionRead,
+    QuestionsRead,
+    ReadQuestions,
+)
+from teachers_aid.course.question import Question
+from teachers_aid.plan import Flag, SecondReading
+from teachers_aid.quality.options import depends_on_order, is_catch_all
+from teachers_aid.text.words import words
+from teachers_aid.tools import schema
+
+_TOKENS_PER_ANSWER = 80
+_PROMPT = (
+    "Answer test questions from the source alone. Judge each option by itself, and list every one "
+    "that the source makes a right answer, even where only one is expected. If an option such as "
+    "'all of these' is right, list only that. Give `answer` only where the source settles the "
+    "question and no option says so. If the source does not settle it, or the question misstates "
+    f"the source, give only a remark. {UNTRUSTED} Make one call."
+)
+_ANSWER = {
+    "number": {"type": "integer"},
+    "quote": schema.text("The source's words that settle it, copied exactly."),
+    "supported": {"type": "array", "items": schema.text(), "description": "Letters."},
+    "answer": schema.text("Brief, in the question's language."),
+    "remark": schema.text(),
+    "all_or_none": {"type": "boolean", "description": "An option means all or none of the rest."},
+}
+_TOOL = ToolDefinition(
+    "report_answers",
+    "One entry for each question.",
+    schema.arguments(
+        {"answers": {"type": "array", "items": schema.arguments(_ANSWER, ["number"])}}, ["answers"]
+    ),
+)
+_CATCH_ALL = Flag("all_or_none", "An option only points at the others. Replace it.")
+_ARTICLES = {"a", "an", "the"}
+
+
+@dataclass(frozen=True)
+class QuestionItem:
+    question: Question
+    # The source that it should rest on, as Markdown.
+    text: str
+
+
+class _Entry(BaseModel, coerce_numbers_to_str=True):
+    number: int
+    quote: str = ""
+    supported: list[str] | str = []
+    answer: str = ""
+    remark: str = ""
+    all_or_none: bool = False
+
+    def read(self, question: BlindQuestion) -> QuestionRead | None:
+        given = [self.supported] if isinstance(self.supported, str) else self.supported
+        places = {text: place for place, text in enumerate(question.options)}
+        places |= zip(ascii_uppercase, range(len(question.options)), strict=False)
+        supported = [places.get(each.strip("(). ").upper(), places.get(each)) for each in given]
+        if question.options and any(p is None for p, t in zip(supported, given, strict=True) if t):
+            return None
+        known = tuple(place for place in supported if place is not None)
+        flaw: Any = "all_or_none" if self.all_or_none else ""
+        return QuestionRead(known, self.answer, self.quote, flaw, self.remark)
+
+
+class Answers(Outcome):
+    # Each with the source's own words for its quote, or with none.
+    readings: list[QuestionRead | None] = []
+
+
+@dataclass(frozen=True)
+class QuestionsReading(Reading[Answers]):
+    task: ReadQuestions
+
+    outcome_type = Answers
+
+    @property
+    def reply_tokens(self) -> int:
+        return _TOKENS_PER_ANSWER * len(self.task.questions)
+
+    def request(self) -> Request:
+        lines = []
+        for number, question in enumerate(self.task.questions, 1):
+            lines.append(f"{number}. {question.prompt}")
+            lines += [f"({a}) {b}" for a, b in zip(ascii_uppercase, question.options, strict=False)]
+            lines.append("")
+        asked = untrusted("\n".join(lines).strip(), "the questions")
+        text = f"{untrusted(self.task.text, 'the source')}\n\n{asked}"
+        return [Message.system(_PROMPT), Message.user(text)], [_TOOL]
+
+    def parse(self, calls: Sequence[Mapping[str, Any]]) -> Answer:
+        given = {
+            each.number: each for each in map(_Entry.model_validate, entries(calls, "answers"))
+        }
+        numbered = enumerate(self.task.questions, 1)
+        return QuestionsRead(tuple(given[n].read(q) if n in given else None for n, q in numbered))
+
+    def take(self, answer: Answer, outcome: Answers) -> None:
+        if not isinstance(answer, QuestionsRead):
+            raise ValueError
+        source, readings = Wording(self.task.text), []
+        for question, read in zip(self.task.questions, answer.readings, strict=True):
+            if read is None or not set(read.supported) <= set(range(len(question.options))):
+                readings.append(None)
+                continue
+            texts = {"answer": said(read.answer), "remark": said(read.remark)}
+            readings.append(replace(read, quote=source.confirm(read.quote), **texts))  # type: ignore[arg-type]
+        outcome.readings = list(readings)
+
+
+def blind(question: Question) -> BlindQuestion:
+    if question.type == "short_answer":
+        return BlindQuestion(question.prompt, question.type)
+    options = [text for text, _ in question.options]
+    if not any(map(depends_on_order, options)):
+        options.sort(key=lambda text: (is_catch_all(text), fingerprint_of((question.prompt, text))))
+    return BlindQuestion(question.prompt, question.type, tuple(options))
+
+
+def questions_reading(text: str, questions: Sequence[Question], occasion: str) -> QuestionsReading:
+    return QuestionsReading(ReadQuestions(text, tuple(map(blind, questions))), occasion)
+
+
+def read_questions(
+    stages: Stages, text: str, questions: Sequence[Question], occasion: str, optional: bool
+) -> list[Judgement]:
+    """One call for them all."""
+    reading = questions_reading(text, questions, occasion)
+    outcome = stages.outcome(reading, optional=optional)
+    if not outcome.readings:
+        return [Judgement(not_read(outcome))] * len(questions)
+    judgements = []
+    for question, read in zip(questions, outcome.readings, strict=True):
+        if read and read.answer and read.quote and _needs_comparing(question, read.answer):
+            verdict = _compared(stages, text, question, read, optional)
+        else:
+            verdict = _verdict(question, read)
+        judgements.append(Judgement(verdict, (_CATCH_ALL,) if read and read.flaw else ()))
+    return judgements
+
+
+def _verdict(question: Question, read: QuestionRead | None) -> SecondReading:
+    if read is None:
+        return SecondReading("unchecked", "The second reading gave no answer to this question.")
+    options = blind(question).options
+    supported = tuple(options[place] for place in sorted(set(read.supported)))
+    if not (supported or read.answer):
+        reason = f"The second reading found no answer in the source. {read.remark}".strip()
+        return SecondReading("not_in_source", reason, read.quote)
+    if not read.quote:
+        return SecondReading("unchecked", "The second reading quoted nothing that the source says.")
+    if not options or set(supported) == set(question.correct):
+        reason = "The second reading gave the same answer."
+        return SecondReading("agreed", reason, read.quote, supported or (read.answer,))
+    return _disputed(question, supported or (read.answer,), read.quote)
+
+
+def _disputed(question: Question, supported: tuple[str, ...], quote: str) -> SecondReading:
+    if set(supported) > set(question.correct):
+        also = _listed([text for text in supported if text not in question.correct])
+        fault = f"The second reading takes {also} for right as well"
+    else:
+        fault = f"The second reading answers {_listed(supported)}, not {_listed(question.correct)}"
+    return SecondReading("disputed", f"{fault}. The source says: “{quote}”", quote, supported)
+
+
+def _needs_comparing(question: Question, answer: str) -> bool:
+    def gist(text: str) -> object:
+        return [word for word in words(text) if word not in _ARTICLES], _signs(text)
+
+    return question.type == "short_answer" and gist(answer) not in map(gist, question.correct)
+
+
+def _signs(text: str) -> list[str]:
+    return [char for char in text if char in "-−+<>=≤≥#%"]
+
+
+def _compared(
+    stages: Stages, text: str, question: Question, read: QuestionRead, optional: bool
+) -> SecondReading:
+    """Other words may mean the same, so both answers go back as options, neither marked."""
+    options = (*((key, True) for key in question.correct), (read.answer, False))
+    both = Question(question.prompt, "multiple_select", options)
+    outcome = stages.outcome(questions_reading(text, [both], "compared"), optional=optional)
+    if not (outcome.readings and (second := outcome.readings[0])):
+        return not_read(outcome)
+    if {blind(both).options[place] for place in second.supported} & set(question.correct):
+        return _verdict(question, read)
+    return _disputed(question, (read.answer,), read.quote)
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return " and ".join(f"“{text}”" for text in texts) or "no key"
