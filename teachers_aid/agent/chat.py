@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from teachers_aid.agent.history import recent_turns
 from teachers_aid.agent.prompts import plan_so_far, system_prompt
@@ -12,8 +11,7 @@ from teachers_aid.agent.turn import Turn, send
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.conf import get_config
-from teachers_aid.errors import TeachersAidError
-from teachers_aid.reading import AttachmentPipeline
+from teachers_aid.errors import RequestRejected, TeachersAidError
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.validation import PlanBuilder
 
@@ -30,32 +28,10 @@ class Chat:
         messages: Sequence[Message],
         adapt_tools: AdaptTools = list,
     ) -> None:
-        config = get_config()
         self._driver = driver
-        self._desk = Desk(builder)
-        pipeline = AttachmentPipeline(driver.native_mime_types())
-        turns, forgotten = recent_turns(messages, pipeline, config.HISTORY_MAX_CHARS)
-        if not turns:
-            raise TeachersAidError("There is no message from the user to respond to.")
-        current, so_far = turns[-1], turns[-1].messages[1:]
-        current.messages = current.messages[:1]
-        self._history = [message for turn in turns for message in turn.messages]
-        opening = [message for turn in turns for message in turn.for_model(self._desk)]
-        self._desk.notices += [notice for file, _ in current.files for notice in file.notices]
-        prompt = system_prompt(builder.catalog, builder.scope)
-        if forgotten:
-            prompt += f"\n\n[TRUNCATED: {forgotten} earlier turns are not shown.]"
-            self._desk.notices.append(
-                "The conversation is long, so its oldest turns were left out."
-            )
-        if builder.plan.operations and (forgotten or len(turns) == 1) and not so_far:
-            planned = untrusted(plan_so_far(builder.plan), "the plan")
-            content = f"{opening[-1].content}\n\nThe plan already has:\n{planned}"
-            opening[-1] = replace(opening[-1], content=content)
-        tools = adapt_tools(tools_for(self._desk))
-        self._turn = Turn(
-            [Message.system(prompt), *opening], tools, config.MAX_STEPS, so_far=so_far
-        )
+        self._builder = builder
+        self._adapt_tools = adapt_tools
+        self._open(messages)
 
     @property
     def finished(self) -> bool:
@@ -63,7 +39,10 @@ class Chat:
 
     def step(self) -> None:
         """Make one model call, and run the tools that it asks for."""
-        self._turn.receive(send(self._driver, self._turn.request()))
+        response = send(self._driver, self._turn.request())
+        while isinstance(response, RequestRejected) and self._lighten(response):
+            response = send(self._driver, self._turn.request())
+        self._turn.receive(response)
 
     def result(self) -> Result:
         turn, plan = self._turn, self._desk.builder.plan
@@ -71,8 +50,51 @@ class Chat:
         return Result(
             summary=turn.reply if turn.error is None else "",
             plan=plan,
-            history=[*self._history, *turn.messages],
+            history=self._history(),
             usage=turn.usage,
             notices=[*([turn.trouble + kept] if turn.trouble else []), *self._desk.notices],
             error=turn.trouble,
         )
+
+    def _history(self) -> list[Message]:
+        return [*(each for turn in self._turns for each in turn.messages), *self._turn.messages]
+
+    def _open(self, messages: Sequence[Message], forgotten: int = 0) -> None:
+        config, builder = get_config(), self._builder
+        turns, cut = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
+        if not turns:
+            raise TeachersAidError("There is no message from the user to respond to.")
+        self._turns, self._desk = turns, Desk(builder)
+        current = turns[-1]
+        so_far, current.replies = current.replies, []
+        self._desk.notices += [notice for file in current.files for notice in file.shown.notices]
+        prompt = system_prompt(builder.catalog, builder.scope)
+        self._forgotten = forgotten + cut
+        if self._forgotten:
+            prompt += f"\n\n[TRUNCATED: {self._forgotten} earlier turns are not shown.]"
+            self._desk.notices.append(
+                "The conversation is long, so its oldest turns were left out."
+            )
+        unseen = self._forgotten or (len(turns) == 1 and not so_far)
+        if builder.plan.operations and unseen and not any(turn.has("told") for turn in turns):
+            planned = untrusted(plan_so_far(builder.plan), "the plan")
+            current.add("told", f"The plan already has:\n{planned}")
+        opening = [Message.system(prompt)]
+        for turn in turns:
+            opening += [turn.for_model(self._desk), *turn.replies]
+        tools = self._adapt_tools(tools_for(self._desk))
+        self._turn = Turn(opening, tools, config.MAX_STEPS, so_far=so_far)
+
+    def _lighten(self, rejection: RequestRejected) -> bool:
+        """Limits differ and change, and one that we did not know must not end the conversation."""
+        if any(file.shown.native for turn in self._turns for file in turn.files):
+            self._turns[-1].add("as_text")
+        elif rejection.too_long and len(self._turns) > 1:
+            self._turns[-1].add("starts_here")
+        else:
+            return False
+        usage, notices = self._turn.usage, self._desk.notices
+        self._open(self._history(), self._forgotten)
+        self._turn.usage = usage
+        self._desk.notices += notices
+        return True

@@ -15,6 +15,9 @@ from teachers_aid.tools.tool import unknown_tool
 
 logger = logging.getLogger("teachers_aid")
 
+# In one reply.
+MAX_CALLS = 1_000
+
 Request = tuple[list[Message], list[ToolDefinition]]
 
 
@@ -84,7 +87,7 @@ class Turn:
             self._stop("The model repeated its last calls, so it was stopped.")
         else:
             self._run(response)
-            if self._is_complete():
+            if self.finished or self._is_complete():
                 self.finished = True
             elif len(replies) + 1 >= self._max_steps:
                 self._stop(f"The model used all its {self._max_steps} steps before it finished.")
@@ -99,12 +102,18 @@ class Turn:
             self.finished = True
 
     def _run(self, response: ChatResponse) -> None:
-        self.messages.append(Message.assistant(self.reply, response.tool_calls, response.state))
-        for call in response.tool_calls:
+        calls, excess = response.tool_calls[:MAX_CALLS], len(response.tool_calls) - MAX_CALLS
+        self.messages.append(Message.assistant(self.reply, calls, response.state))
+        for call in calls:
             result = self._answer(call)
             if isinstance(result, Refused):
                 self.refusal = result
             self.messages.append(Message.tool(call.id, str(result)))
+        if excess > 0:
+            self._stop(
+                f"The model made more than {MAX_CALLS:,} calls in one reply, so it was stopped. "
+                f"The last {excess:,} were not run."
+            )
 
     def _answer(self, call: ToolCall) -> ToolResult:
         if call.error:

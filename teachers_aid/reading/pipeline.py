@@ -57,11 +57,17 @@ class AttachmentPipeline:
         document = extractor.extract(file) if extractor else isolated(extraction.extract, file)
         return _checked(document, file)
 
+    def as_native(self, file: File) -> Attachment | None:
+        """The file under its true type, if that is one of the native ones."""
+        file, accepted = admit(file), self.native_mime_types
+        if accepted and file.data and (kind := isolated(extraction.native_type, file, accepted)):
+            return Attachment(file.name, file.data, kind)
+        return None
+
     def prepare(self, file: File, *, notes: bool = False) -> PreparedAttachment:
         file = admit(file)
-        accepted = self.native_mime_types
-        if accepted and (mime_type := isolated(extraction.native_type, file, accepted)):
-            return PreparedAttachment(file.name, Attachment(file.name, file.data, mime_type))
+        if native := self.as_native(file):
+            return PreparedAttachment(file.name, native)
         document = self.read(file)
         document = document if notes else document.without_speaker_notes()
         limit = upload_limits().MAX_TEXT_CHARS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,9 +21,16 @@ from teachers_aid.tools import schema
 from teachers_aid.tools.asking import question_tool
 from teachers_aid.tools.citing import cite
 from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.filler import is_filled, without_filler
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
+
+_ONLY = {
+    "type": "array",
+    "items": schema.text(),
+    "description": "If attributes holds fields that you do not mean to set: those that you do.",
+}
 
 
 def proposing_tools(desk: Desk) -> list[Tool]:
@@ -43,6 +50,10 @@ class _Proposer:
         self._builder = desk.builder
         self._catalog = desk.builder.catalog
         self._lessons = LessonLayout.of(self._catalog)
+        self._entities = [entity for entity in self._catalog if not entity.config.shared]
+        self._relations = [each for e in self._entities for each in e.relations.values()]
+        self._any_fields = schema.any_fields(self._entities)
+        self._link_fields = schema.any_fields(relation.through for relation in self._relations)
 
     def named_tool(self, entity: Entity) -> Tool:
         properties: dict[str, schema.Schema] = {}
@@ -70,16 +81,15 @@ class _Proposer:
         return replace(tool, ignored=frozenset(entity.draft))
 
     def generic_tools(self) -> list[Tool]:
-        entities = [entity for entity in self._catalog if not entity.config.shared]
-        relations = [relation for entity in entities for relation in entity.relations.values()]
+        entities, relations = self._entities, self._relations
         entity = {"entity": schema.text(choices=[entity.name for entity in entities])}
         row = entity | {"id": schema.row_id("row")}
-        values = {"attributes": schema.any_fields(entities)}
+        values = {"attributes": self._any_fields, "only": _ONLY}
         link = row | {
             "relation": schema.text(choices=dict.fromkeys(relation.name for relation in relations)),
             "target": schema.row_id("other row"),
         }
-        link_values = {"attributes": schema.any_fields(relation.through for relation in relations)}
+        link_values = {"attributes": self._link_fields}
         tools: tuple[tuple[str, str, Any, Any, Any], ...] = (
             ("create", "Propose a new row of any entity.", entity, values, self._create),
             ("update", "Propose new values for some fields of a row.", row, values, self._update),
@@ -119,13 +129,17 @@ class _Proposer:
     def _create(self, call: Call) -> Recorded:
         entity = self._catalog.get(call.arguments["entity"])
         ref = call.ref or self._builder.new_ref(entity)
-        return self._add(call, [ChangeOperation.create(entity.name, _values(entity, call), ref)])
+        values = _values(entity, call, self._any_fields, entity.required)
+        return self._add(call, [ChangeOperation.create(entity.name, values, ref)])
 
     def _update(self, call: Call) -> Recorded:
         entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]
-        values = _values(entity, call)
+        values = _values(entity, call, self._any_fields)
         if not values:
-            raise Refusal(f"attributes needs new values for some of: {', '.join(entity.fields)}.")
+            raise Refusal(
+                f"attributes needs new values for some of: {', '.join(entity.fields)}. To make a "
+                "field empty, 0 or false, also name it in `only`."
+            )
         if creator := self._creator(entity, id):
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):
@@ -143,7 +157,8 @@ class _Proposer:
     def _attach(self, call: Call) -> Recorded:
         entity = self._catalog.get(call.arguments["entity"])
         id, relation, target = (call.arguments[name] for name in ("id", "relation", "target"))
-        values = _values(entity, call)
+        link = entity.relations.get(str(relation))
+        values = _values(link.through if link else entity, call, self._link_fields)
         return self._add(
             call, [ChangeOperation.attach(entity.name, id, str(relation), target, values)]
         )
@@ -183,10 +198,23 @@ class _Proposer:
         self._builder.replace(lead, *item)
 
 
-def _values(entity: Entity, call: Call) -> dict[str, Any]:
+def _values(
+    entity: Entity, call: Call, offered: schema.Schema, needed: Collection[str] = ()
+) -> dict[str, Any]:
+    """The schema offers the fields of every entity, so filler here is mostly of other ones."""
     values = _from_json(call.arguments.get("attributes", {}))
     if not isinstance(values, dict):
         raise Refusal("attributes must be an object, of fields and their values.")
+    own, properties = schema.fields(entity), offered["properties"]
+    only = call.arguments.get("only", [])
+    if not isinstance(only, list) or not all(name in values for name in map(str, only)):
+        raise Refusal("`only` must be a list of names that are in attributes.")
+    if only:
+        return _decoded(entity, {name: values[name] for name in map(str, only)})
+    foreign = {name: values[name] for name in properties if name in values and name not in own}
+    if foreign and (is_filled(values, properties) or not any(foreign.values())):
+        values = {name: value for name, value in values.items() if name not in foreign}
+        values = without_filler(values, properties, needed, filled=True)
     return _decoded(entity, values)
 
 

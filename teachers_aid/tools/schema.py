@@ -48,6 +48,7 @@ def row_id(word: str) -> Schema:
     return text(f"The {word}'s id, or $ and the ref of one that you proposed, such as $c1.")
 
 
+MAX_REASON_CHARS = 1_000
 # What every proposing tool takes beside its own arguments.
 NOTES = {
     "ref": text("A short name for this item, such as c1. Later calls refer to it as $c1."),

@@ -13,7 +13,10 @@ from teachers_aid.chat import ToolDefinition
 from teachers_aid.conf import suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.scope import Scope
+from teachers_aid.tools.filler import is_filled, without_filler
+from teachers_aid.tools.latex import with_backslashes
 from teachers_aid.tools.results import Refused, ToolResult
+from teachers_aid.tools.schema import MAX_REASON_CHARS, NOTES
 from teachers_aid.validation.values import MAX_NESTING
 
 
@@ -69,8 +72,12 @@ class Tool:
             spelling = name if name in known else f"{name}_id"
             if spelling not in known or (spelling != name and spelling in arguments):
                 faults.append(f"{self.name} has no argument {name!r}. {suggest(str(name), known)}")
-            elif value is not None:
-                accepted[spelling] = value
+            elif known[spelling] == NOTES["reason"] and len(str(value)) > MAX_REASON_CHARS:
+                faults.append(f"{name} is over the limit of {MAX_REASON_CHARS:,} characters.")
+            else:
+                accepted[spelling] = with_backslashes(value)
+        filled = is_filled(accepted, known)
+        accepted = without_filler(accepted, known, self.parameters["required"], filled)
         if missing := [name for name in self.parameters["required"] if name not in accepted]:
             faults.append(f"{self.name} needs {', '.join(missing)}.")
         if faults:

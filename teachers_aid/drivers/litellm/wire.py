@@ -145,7 +145,10 @@ def _mark_for_caching(messages: list[Json]) -> None:
     if any(message["role"] == "assistant" for message in messages):
         marked.append(messages[-1])
     for message in marked:
-        if content := message["content"]:
+        if message["role"] == "tool":
+            # Its content must have the same shape in the next call, where it has no mark.
+            message["cache_control"] = {"type": "ephemeral"}
+        elif content := message["content"]:
             parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
             message["content"] = [*parts[:-1], parts[-1] | {"cache_control": {"type": "ephemeral"}}]
 

@@ -62,9 +62,10 @@ class Page:
     overlay: Overlay
 
 
-def check_opens(file: Attachment) -> None:
-    with _opened(file):
-        pass
+def check_opens(file: Attachment) -> int:
+    """Gives the number of its pages."""
+    with _opened(file) as document:
+        return len(document)
 
 
 def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
