@@ -4,6 +4,7 @@ from teachers_aid.models.applied import AppliedPlan, CourseSource, Mutex, Stored
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.models.drafting import SectionResult
 from teachers_aid.models.proposal import Proposal, ProposalEvent, ProposalSource, ProposedOperation
+from teachers_aid.models.rate import RateLimit
 from teachers_aid.models.workspace import Conversation, Run, Upload
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "ProposalEvent",
     "ProposalSource",
     "ProposedOperation",
+    "RateLimit",
     "Run",
     "SectionResult",
     "StoredCitation",

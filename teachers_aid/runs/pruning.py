@@ -11,22 +11,34 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from teachers_aid.errors import TeachersAidError
-from teachers_aid.models import SectionResult
+from teachers_aid.models import CourseSource, Proposal, ProposalSource, SectionResult
 from teachers_aid.models.workspace import Conversation, Run, Upload
+from teachers_aid.runs import unused_sources
+from teachers_aid.runs.kinds import KINDS, JobWork
 
-_KINDS = {"uploads": Upload, "conversations": Conversation, "runs": Run, "sections": SectionResult}
+_KINDS = {
+    "uploads": Upload,
+    "conversations": Conversation,
+    "runs": Run,
+    "sections": SectionResult,
+    "course_sources": CourseSource,
+    "proposal_sources": ProposalSource,
+}
 
 
 def prune(days: int) -> dict[str, int]:
-    """Delete what has lain untouched for so long, and count it. Every proposal stays."""
+    """Delete what has lain untouched for so long, and the sources of deleted courses.
+
+    Every proposal stays. It gives the count of each kind.
+    """
     if not 0 <= days <= 36_500:
         raise TeachersAidError("The number of days must be from 0 to 36500.")
     now = timezone.now()
     cutoff = now - timedelta(days=days)
     in_use = Run.objects.filter(updated_at__gte=cutoff) | Run.objects.filter(lease_until__gt=now)
-    recent_authors = in_use.filter(kind__in=[Run.Kind.DRAFT, Run.Kind.REVISE]).exclude(
-        status=Run.Status.DONE
-    )
+    jobs = [kind for kind, work in KINDS.items() if issubclass(work, JobWork)]
+    recent_authors = in_use.filter(kind__in=jobs).exclude(status=Run.Status.DONE)
+    rejected = Proposal.objects.filter(status=Proposal.Status.REJECTED)
     old: list[QuerySet[Any]] = [
         Conversation.objects.exclude(runs__in=in_use),
         Run.objects.filter(conversation=None).exclude(pk__in=in_use.values("pk")),
@@ -34,7 +46,14 @@ def prune(days: int) -> dict[str, int]:
         SectionResult.objects.filter(created_at__lt=cutoff).exclude(
             author_key__in=recent_authors.values("author_key")
         ),
+        ProposalSource.objects.filter(proposal__in=rejected.exclude(events__at__gte=cutoff)),
     ]
+    for source in unused_sources.of_deleted_courses(cutoff):
+        # The proposal that brought it has a copy.
+        plan = {"plan_id": source.applied.plan_id, "tenant_key": source.applied.tenant_key}
+        applied = Proposal.objects.filter(**plan, applied_at__isnull=False)
+        old.append(ProposalSource.objects.filter(proposal__in=applied))
+        old.append(CourseSource.objects.filter(pk=source.pk))
     deleted: Counter[str] = Counter()
     with transaction.atomic(using=Run.objects.db):
         for rows in old:

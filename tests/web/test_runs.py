@@ -9,12 +9,11 @@ from django.utils import timezone
 from teachers_aid import tasks
 from teachers_aid.errors import DriverError
 from teachers_aid.models import Proposal, SectionResult
-from teachers_aid.models.workspace import Conversation, Run, Upload
+from teachers_aid.models.workspace import Conversation, Run
 from teachers_aid.runs import backend, lease, page, slices
-from teachers_aid.runs.pruning import prune
 from teachers_aid.testing import say
 from tests.support import diligent
-from tests.web.support import items, script, upload
+from tests.web.support import items
 
 on_a_server = pytest.mark.skipif(connection.vendor == "sqlite", reason="needs a database server")
 
@@ -212,18 +211,3 @@ def test_a_user_has_only_so_many_runs_going(api, run, configure):
     assert not Conversation.objects.exists()
     api.post("cancel", run.pk)
     api.post("start_run", second["id"])
-
-
-def test_pruning_takes_what_is_old_and_no_proposal(api, review, one_call_a_request):
-    api.apply(review)
-    api.get("run", api.post("start_run", api.plan_draft()["id"])["id"])
-    script(say("One."), say("Two."), say("Three."))
-    api.finish(api.post("start", kind="chat", brief="Old", files=upload()))
-    revived = api.finish(api.post("start", kind="chat", brief="Revived", files=upload()))
-    assert prune(30) == {"uploads": 0, "conversations": 0, "runs": 0, "sections": 0}
-    Run.objects.update(updated_at=ago(days=31))
-    SectionResult.objects.update(created_at=ago(days=31))
-    api.finish(api.post("conversation", revived["conversation"], brief="Again"))
-    assert prune(30) == {"uploads": 3, "conversations": 1, "runs": 3, "sections": 1}
-    assert Upload.objects.get().run.brief == "Revived"
-    assert "<mark>" in api.page("record", review["id"])

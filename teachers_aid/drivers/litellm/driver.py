@@ -44,7 +44,7 @@ class LiteLLMDriver:
         self.max_workers = max_workers
         self._max_retries = max_retries
         self._native_mime_types = native_mime_types
-        self._throttle = Throttle(requests_per_minute)
+        self._throttle = Throttle(requests_per_minute, f"{model} {api_base or ''}")
         self._params = {
             "api_base": api_base or None,
             "api_key": api_key or None,

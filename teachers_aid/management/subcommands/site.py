@@ -47,11 +47,12 @@ def mcp(call: Invocation) -> None:
 
 
 def prune(call: Invocation) -> None:
-    """Delete old conversations, uploads and runs, for every user and tenant."""
+    """Delete old conversations, uploads and runs, and the sources of deleted courses."""
     if call.options.user is not None or call.options.tenant is not None:
         raise CommandError("prune works on the whole site, so it takes no --user or --tenant.")
 
     from teachers_aid.runs.pruning import prune as delete_older_than
 
     counts = delete_older_than(call.options.days)
-    call.answer(lambda: counts, [f"Deleted {kind}: {count}" for kind, count in counts.items()])
+    lines = [f"Deleted {kind.replace('_', ' ')}: {count}" for kind, count in counts.items()]
+    call.answer(lambda: counts, lines)
