@@ -79,8 +79,8 @@ class TeachersAid:
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)
 
-    def outline(self, files: Iterable[File | Document]) -> Outline:
-        return Material.read(files).outline()
+    def outline(self, files: Iterable[File | Document], *, notes: bool = False) -> Outline:
+        return Material.read(files, notes).outline()
 
     def draft(
         self,
@@ -108,6 +108,7 @@ class TeachersAid:
         outline: Outline | Mapping[str, Any] | None = None,
         into: Any = None,
         values: Mapping[str, Mapping[str, Any]] | None = None,
+        notes: bool = False,
         check: bool = True,
         token_budget: int | None = None,
         name: str = "",
@@ -117,10 +118,11 @@ class TeachersAid:
             brief=brief,
             lessons=lessons,
             questions=questions,
+            notes=notes,
             max_questions=max_questions,
             values=values or {},
         )
-        material = Material.read(files)
+        material = Material.read(files, choices.notes)
         stated = outline.to_dict() if isinstance(outline, Outline) else outline
         # Read back against these files, which refuses an outline that was made from others.
         chosen = Outline.from_dict(stated, material.documents) if stated else material.outline()

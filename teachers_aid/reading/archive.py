@@ -68,6 +68,11 @@ class Archive:
     def read(self, path: str) -> bytes:
         return b"".join(self._chunks(self._parts[part_key(path)]))
 
+    def checksum(self, path: str) -> tuple[int, int]:
+        """Equal for parts that are copies of each other."""
+        part = self._parts[part_key(path)]
+        return part.CRC, part.file_size
+
     def contents(self, *endings: str) -> Iterator[tuple[str, bytes]]:
         for part in self._zip.infolist():
             if part.filename.endswith(endings):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import Literal
 
@@ -17,9 +16,9 @@ from teachers_aid.reading.document import (
     Picture,
     Section,
 )
-
-# Old versions of Office describe a picture by its path on the author's computer.
-_FOLDERS = re.compile(r"^(?:[A-Za-z]:|\\)\\.*\\")
+from teachers_aid.reading.pictures.descriptions import real_description
+from teachers_aid.reading.pictures.placing import STAND_IN, Found, Placer, stand_in
+from teachers_aid.reading.pictures.source import PictureSource
 
 
 class DocumentBuilder:
@@ -32,6 +31,8 @@ class DocumentBuilder:
         # Given to each passage that is added while it is set.
         self.mark: PassageMark = ""
         self._pictures: list[Picture] = []
+        self._found: list[Found] = []
+        self._last_page = 0
         self._sections: list[Section] = []
         self._open = Section("", 0, self.location)
         self._passages: list[Passage] = []
@@ -42,6 +43,7 @@ class DocumentBuilder:
         self, *, page: int | None = None, slide: int | None = None, sheet: str | None = None
     ) -> None:
         self.location = Location(self.location.headings, page, slide, sheet)
+        self._last_page = max(self._last_page, page or slide or 0)
 
     def heading(self, text: str, level: int) -> None:
         self._spend(text)
@@ -59,20 +61,38 @@ class DocumentBuilder:
             self._passages.append(Passage(markdown, here, kind, self.mark))
 
     def picture(self, description: str) -> str:
-        """Note a picture, and return the placeholder that stands for it in the text."""
-        description = _FOLDERS.sub("", " ".join(description.split()))
+        """Note a picture that has no pixels, and return the placeholder for it, as plain text."""
+        description = real_description(description)
         self._pictures.append(Picture(description, self.location))
         return f"[Picture: {description}]" if description else "[Picture]"
 
+    def place(self, description: str, source: PictureSource | None = None) -> str:
+        """Note a picture, and return what stands for it in the text until build()."""
+        self._found.append(Found(description, source or PictureSource(), self.location))
+        return stand_in(len(self._found) - 1)
+
+    def caption(self, text: str) -> None:
+        """The passage that comes next is a caption. It is a picture's if it follows one."""
+        last = self._passages[-1] if self._passages else None
+        if last and last.kind == "picture":
+            for index in map(int, STAND_IN.findall(last.text)):
+                for found in self._found[index : index + 1]:
+                    found.source.caption = text
+
     def build(self) -> Document:
         self._close_section()
+        if self._found:
+            placer = Placer(self._found, self._last_page)
+            sections = map(placer.section, self._sections)
+            self._sections = [each for each in sections if each.heading or each.passages]
+            self._pictures += placer.pictures
         return Document(
             name=self.name,
             sections=tuple(self._sections),
             kind=self.kind,
             title=self.title,
             pictures=tuple(self._pictures),
-            notices=tuple(self.notices),
+            notices=tuple(dict.fromkeys(self.notices)),
         )
 
     def _spend(self, text: str) -> None:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from base64 import b64decode, b64encode
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from teachers_aid.text.escaping import escape
+
 MAX_CHARACTERS = 20_000_000
+# How a passage shows a picture that has an image.
+PICTURE_LINK = re.compile(r"!\[(?P<description>[^\[\]]*)\]\(picture:(?P<key>[0-9a-f]{32})\)")
+_BRACKET = re.compile(r"\\?([\[\]])")
 
 # "margin" is a page header or footer; "note" is a footnote, an endnote or a speaker's note.
 PassageKind = Literal[
@@ -95,11 +102,40 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
+class Image:
+    """Pixels that are fit to publish: PNG or JPEG, cropped, bounded and without metadata."""
+
+    # The start of the SHA-256 of `data`.
+    key: str
+    mime_type: str
+    width: int
+    height: int
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Picture:
-    """A picture that the text has only a placeholder for."""
+    """A picture in its place. Without an `image`, the text has a placeholder for it."""
 
     description: str
     location: Location
+    # It also stands in the text, beside the picture.
+    caption: str = ""
+    image: Image | None = None
+    # Why there is no image.
+    reason: str = ""
+
+    @property
+    def markdown(self) -> str:
+        """As it stands in its passage."""
+        words = escape(self.description).replace("|", "\\|")
+        if self.image:
+            return f"![{_BRACKET.sub(_as_round, words)}](picture:{self.image.key})"
+        return f"[Picture: {words}]" if words else "[Picture]"
+
+
+def _as_round(bracket: re.Match[str]) -> str:
+    return "(" if bracket[1] == "[" else ")"
 
 
 @dataclass(frozen=True)
@@ -124,6 +160,26 @@ class Document:
     def passages(self) -> Iterator[Passage]:
         for section in self.sections:
             yield from section.passages
+
+    @cached_property
+    def images(self) -> dict[str, Image]:
+        """By key."""
+        return {each.image.key: each.image for each in self.pictures if each.image}
+
+    def without_images(self, reason: str = "") -> Document:
+        """With a placeholder for every picture."""
+        if not self.images:
+            return self
+
+        def placeholder(link: re.Match[str]) -> str:
+            return f"[Picture: {link['description']}]" if link["description"] else "[Picture]"
+
+        def bare(passage: Passage) -> Passage:
+            return replace(passage, text=PICTURE_LINK.sub(placeholder, passage.text))
+
+        sections = (replace(s, passages=tuple(map(bare, s.passages))) for s in self.sections)
+        pictures = (replace(p, image=None, reason=p.reason or reason) for p in self.pictures)
+        return replace(self, sections=tuple(sections), pictures=tuple(pictures))
 
     def without_speaker_notes(self, keep: Container[str] = ()) -> Document:
         """They are for the presenter, and may give answers away. `keep` holds those that stay."""
@@ -151,7 +207,11 @@ class Document:
             "sections": [_section_dict(section) for section in self.sections],
             "kind": self.kind,
             "title": self.title,
-            "pictures": [asdict(picture) for picture in self.pictures],
+            "pictures": [_picture_dict(picture) for picture in self.pictures],
+            "images": [
+                asdict(image) | {"data": b64encode(image.data).decode()}
+                for image in self.images.values()
+            ],
             "notices": list(self.notices),
             "notes_left_out": self.notes_left_out,
             "file_digest": self.file_digest,
@@ -159,14 +219,16 @@ class Document:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Document:
+        images = {
+            item["key"]: Image(**item | {"data": b64decode(item["data"])})
+            for item in data.get("images", ())
+        }
         return cls(
             name=data["name"],
             sections=tuple(_section(item) for item in data["sections"]),
             kind=data["kind"],
             title=data["title"],
-            pictures=tuple(
-                Picture(item["description"], _location(item)) for item in data["pictures"]
-            ),
+            pictures=tuple(_picture(item, images) for item in data["pictures"]),
             notices=tuple(data["notices"]),
             notes_left_out=data.get("notes_left_out", 0),
             file_digest=data.get("file_digest", ""),
@@ -189,6 +251,21 @@ def _section_dict(section: Section) -> dict[str, Any]:
             for each in section.passages
         ],
     }
+
+
+def _picture_dict(picture: Picture) -> dict[str, Any]:
+    return {
+        "description": picture.description,
+        "location": _location_dict(picture.location),
+        "caption": picture.caption,
+        "image": picture.image.key if picture.image else "",
+        "reason": picture.reason,
+    }
+
+
+def _picture(data: Mapping[str, Any], images: Mapping[str, Image]) -> Picture:
+    caption, image, reason = (data.get(name, "") for name in ("caption", "image", "reason"))
+    return Picture(data["description"], _location(data), caption, images.get(image), reason)
 
 
 def _location(holder: Mapping[str, Any]) -> Location:

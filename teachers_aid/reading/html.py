@@ -9,24 +9,23 @@ from textwrap import indent
 from lxml import etree
 
 from teachers_aid.chat import Attachment
-from teachers_aid.reading import markup, refusals
+from teachers_aid.reading import refusals, visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document, PassageKind
 from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text
 from teachers_aid.reading.html_table import rows_and_strays, table_rows
+from teachers_aid.reading.html_unseen import remove_unseen
+from teachers_aid.reading.pictures.placing import STAND_IN
 from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 from teachers_aid.storable import storable
+from teachers_aid.text import escaping
+from teachers_aid.text.maths import inert
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-NOT_CONTENT = (
-    *("head", "title", "script", "style", "template", "noscript", "nav", "button", "select"),
-    *("iframe", "object", "svg", "canvas", "audio", "video", "dialog", "rp", "annotation"),
-)
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.I)
 _FOOTNOTE = re.compile(r"\\?\[\^[^\]\s]+\]:")
-_ONLY_PICTURES = re.compile(r"(?:\[Picture(?:: [^\]]*)?\]\s*)+")
+_ONLY_PICTURES = re.compile(rf"(?:{STAND_IN.pattern}\s*)+")
 
 
 def read_html(file: Attachment) -> Document:
@@ -40,7 +39,9 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
     # The parser would drop what follows these tags, which a browser shows.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", storable(source))
     # Old pages leave this tag open in paragraph after paragraph, and it says nothing.
-    source = re.sub(r"(?i)<font\b(?![^<>]*(?:style|hidden))[^<>]*>", "", source)
+    source = re.sub(
+        r"(?i)<font\b(?![^<>]*(?:style|hidden|color=.?(?:#?f|white)))[^<>]*>", "", source
+    )
     root = etree.fromstring(source.encode() or b" ", parser)
     for fault in parser.error_log:
         if "Excessive depth" in fault.message:
@@ -50,16 +51,9 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
     if root is None:
         return
     builder.title = builder.title or " ".join((root.findtext("head/title") or "").split())
-    _remove_unseen(root)
+    if remove_unseen(root):
+        builder.notices.append(visibility.NOTICE)
     _Walker(builder).walk(root)
-
-
-def _remove_unseen(root: Element) -> None:
-    for element in select(root, "//*[@hidden or @style or @role]"):
-        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
-        if hidden or element.get("role") == "navigation":
-            element.tag = "template"
-    etree.strip_elements(root, *NOT_CONTENT, with_tail=False)
 
 
 class _Walker:
@@ -121,7 +115,7 @@ class _Walker:
 
     def _paragraph(self, run: list[Span]) -> None:
         for spans in _paragraphs(run):
-            text = LINE_BREAK.join(map(markup.guard_start, markdown_lines(spans)))
+            text = LINE_BREAK.join(map(escaping.guard_start, markdown_lines(spans)))
             self._add(text, _kind_of(text) if self.kind == "paragraph" else self.kind)
 
     def _add(self, text: str, kind: PassageKind) -> None:
@@ -153,7 +147,7 @@ class _Walker:
             self._paragraph(self.inline.text(child.tail))
 
     def _item(self, element: Element, label: str) -> None:
-        self._nested(element, markup.list_marker(label), " " * _marker_width(label), "list_item")
+        self._nested(element, escaping.list_marker(label), " " * _marker_width(label), "list_item")
 
     def _nested(self, element: Element, first: str, rest: str, kind: PassageKind) -> None:
         prefix, opening, outer_kind = self.prefix, self.opening, self.kind
@@ -171,7 +165,9 @@ class _Walker:
         code = all_text(element).strip("\n")
         classes = " ".join(part.get("class", "") for part in element.iter("code"))
         language = re.search(r"language-([\w+#-]+)", classes)
-        if code.strip():
+        if "data-maths" in element.attrib:
+            self._add(inert(code), "paragraph")
+        elif code.strip():
             self._add(fenced(code, language[1] if language else ""), "code")
 
     def _table(self, table: Element) -> None:
@@ -184,9 +180,9 @@ class _Walker:
             self._block(stray)
         grid = table_rows(rows, self.inline)
         for cells in grid[:1]:
-            self._add(markup.table_header(cells, max(map(len, grid))), "table_header")
+            self._add(escaping.table_header(cells, max(map(len, grid))), "table_header")
         for cells in grid[1:]:
-            self._add(markup.table_row(cells), "table_row")
+            self._add(escaping.table_row(cells), "table_row")
 
 
 def _paragraphs(run: list[Span]) -> Iterator[list[Span]]:
@@ -208,4 +204,4 @@ def _kind_of(paragraph: str) -> PassageKind:
 
 
 def _marker_width(label: str) -> int:
-    return markup.list_marker(label).index(" ") + 1
+    return escaping.list_marker(label).index(" ") + 1

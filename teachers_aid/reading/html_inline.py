@@ -5,12 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.elements import Element, all_text
+from teachers_aid.reading.html_picture import picture_source
+from teachers_aid.reading.html_table import rows_and_strays
 from teachers_aid.reading.numerals import BY_SAMPLE, numeral
-from teachers_aid.reading.spans import BOLD, CODE, ITALIC, LOWERED, RAISED, STRUCK, UNDERLINED, Span
+from teachers_aid.reading.spans import (
+    BOLD,
+    CODE,
+    ITALIC,
+    LOWERED,
+    MARKUP,
+    MATHS,
+    RAISED,
+    STRUCK,
+    UNDERLINED,
+    Span,
+    markdown_lines,
+)
+from teachers_aid.text import escaping
 
 BLOCKS = frozenset(
     {
@@ -62,19 +76,27 @@ class Inline:
             return [Span("\n")]
         if tag == "img":
             description = element.get("alt") or element.get("title") or ""
-            return [Span(self.builder.picture(description), 0, look.link)]
+            return [Span(self.builder.place(description, picture_source(element)), 0, look.link)]
         if tag == "input" and element.get("type") in ("checkbox", "radio"):
             return [Span("☒ " if "checked" in element.attrib else "☐ ")]
         if tag == "math" and (formula := element.get("alttext")):
-            return self.text(f"${formula}$")
+            return self.text(f"${formula}$", look._replace(format=MATHS))
+        if "data-maths" in element.attrib:
+            return self.text(all_text(element), look._replace(format=look.format | MATHS))
+        if tag == "table":
+            return [Span("\n"), Span(self._inner_table(element), MARKUP), Span("\n")]
         address = element.get("href", "").strip() if tag == "a" else ""
-        link = address if address and markup.is_safe_address(address) else look.link
+        link = address if address and escaping.is_safe_address(address) else look.link
         spans = self.content(element, Span("", look.format | _FORMATS.get(tag, 0), link))
-        if tag in ("td", "th"):  # Of a table inside a cell.
-            return [*_trimmed(spans), Span("" if element.getnext() is None else "; ")]
         if around := _AROUND.get(tag):
             return [look._replace(text=around[0]), *spans, look._replace(text=around[1])]
         return spans
+
+    def _inner_table(self, table: Element) -> str:
+        rows, strays = rows_and_strays(table)
+        above = [line for stray in strays for line in markdown_lines(self.element(stray))]
+        cells = [["<br>".join(markdown_lines(self.content(cell))) for cell in row] for row in rows]
+        return "<br>".join([*above, escaping.inner_table(cells)])
 
 
 def _trimmed(spans: list[Span]) -> list[Span]:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from teachers_aid.reading import markup, refusals
+from typing import TYPE_CHECKING
+
+from teachers_aid.reading import refusals
 from teachers_aid.reading.elements import Element
-from teachers_aid.reading.html_inline import Inline
 from teachers_aid.reading.spans import markdown_lines
+from teachers_aid.text import escaping
+
+if TYPE_CHECKING:
+    from teachers_aid.reading.html_inline import Inline
 
 _MAX_SPANNED = 2_000_000
 
@@ -45,7 +50,7 @@ def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
         for cell in row:
             while column in cells:
                 column += 1
-            text = markup.cell("\n".join(markdown_lines(inline.content(cell))))
+            text = escaping.cell("\n".join(markdown_lines(inline.content(cell))))
             last_row = number + _span(cell, "rowspan") - 1
             for offset in range(_span(cell, "colspan")):
                 cells[column + offset] = "" if offset else text

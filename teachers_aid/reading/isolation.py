@@ -44,8 +44,9 @@ _CLOCK_FACTOR = 4 if hasattr(signal, "setitimer") else 1
 _TIMED_OUT = (1, -getattr(signal, "SIGPROF", -1))
 
 _idle: list[_Child] = []
-# Set in a child only: the limits of the job in hand.
+# Set in a child only: the limits of the job in hand, and the CPU time at its start.
 _limits: _Limits | None = None
+_started = 0.0
 
 
 class _Limits(NamedTuple):
@@ -80,6 +81,11 @@ def check_pace(name: str, share_done: float, seconds_used: float) -> None:
     limit = _limits.seconds if _limits else None
     if limit and seconds_used > limit / 20 and seconds_used > 1.5 * limit * share_done:
         raise refusals.too_slow(name, limit)
+
+
+def is_short_of_time() -> bool:
+    limit = _limits.seconds if _limits else None
+    return bool(limit and time.process_time() - _started > 0.7 * limit)
 
 
 def restart_timers() -> None:
@@ -194,6 +200,8 @@ def _answer(
 
 def _set_timers(seconds: float | None) -> None:
     """Both end the process without Python's help, so a native loop cannot hold them off."""
+    global _started
+    _started = time.process_time()
     faulthandler.cancel_dump_traceback_later()
     if seconds:
         faulthandler.dump_traceback_later(seconds * _CLOCK_FACTOR, exit=True)

@@ -17,10 +17,15 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document
-from teachers_aid.reading.html import NOT_CONTENT, add_html
+from teachers_aid.reading.html import add_html
+from teachers_aid.reading.html_unseen import NOT_CONTENT
 from teachers_aid.storable import storable
+from teachers_aid.text.maths import keep_maths
 
 _MAX_NESTING = 60
+_MAX_PIXEL_TEXT = 200 * 2**20
+_PIXELS = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
+_SET_ASIDE = re.compile(r"(?<=;base64,)SetAside([0-9]{1,9})=")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
 # A file may also just start with a rule.
 _SETTING = re.compile(r"[\w-]+ *[:=]")
@@ -50,7 +55,15 @@ def _is_front_matter(text: str) -> bool:
 
 def _to_html(name: str, text: str) -> str:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
-    parser.enable(["table", "strikethrough"])
+    parser.enable(["table", "strikethrough"]).use(keep_maths)
+    parser.add_render_rule("math_inline", _maths)
+    parser.add_render_rule("math_block", _maths)
+    # Our HTML reader judges addresses. This one would leave an SVG's source in the text.
+    is_allowed = parser.validateLink
+    parser.validateLink = lambda url: url.startswith("data:image/") or is_allowed(url)  # type: ignore[method-assign]
+    # The parser would walk a picture's megabytes one character at a time.
+    pixels: list[str] = []
+    text = _PIXELS.sub(lambda found: _set_aside(found[0], pixels), text)
     parser.block.ruler.at(
         "html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]}
     )
@@ -63,7 +76,28 @@ def _to_html(name: str, text: str) -> str:
     # The parser drops what lies deeper, without a word.
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise refusals.too_deep(name)
-    return str(parser.renderer.render(tokens, parser.options, env))
+    html = parser.renderer.render(tokens, parser.options, env)
+    # A picture that is defined once and shown many times must not multiply the text.
+    if (
+        sum(len(_taken_back(found, pixels)) for found in _SET_ASIDE.finditer(html))
+        > _MAX_PIXEL_TEXT
+    ):
+        raise refusals.too_large(name, f"{_MAX_PIXEL_TEXT // 2**20} MB")
+    return _SET_ASIDE.sub(lambda found: _taken_back(found, pixels), html)
+
+
+def _set_aside(text: str, pixels: list[str]) -> str:
+    pixels.append(text)
+    return f"SetAside{len(pixels) - 1}="
+
+
+def _taken_back(found: re.Match[str], pixels: list[str]) -> str:
+    return pixels[int(found[1])] if int(found[1]) < len(pixels) else found[0]
+
+
+def _maths(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    tag = "pre" if tokens[index].block else "span"
+    return f"<{tag} data-maths>{escape(tokens[index].content)}</{tag}>"
 
 
 def _html_block(state: StateBlock, line: int, last_line: int, silent: bool) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from teachers_aid.chat import Attachment
-from teachers_aid.reading import markup, typed
+from teachers_aid.reading import typed
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document
 from teachers_aid.storable import storable
+from teachers_aid.text import escaping
 
 _RULE = re.compile(r"([=\-~_*#])\1{2,}")
 _MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
@@ -111,10 +112,10 @@ def _is_table(lines: list[str]) -> bool:
 
 
 def _add_table(builder: DocumentBuilder, lines: list[str]) -> None:
-    header, *rows = (markup.cells(line.split("\t")) for line in lines)
-    builder.add(markup.table_header(header, len(header)), "table_header")
+    header, *rows = (escaping.cells(line.split("\t")) for line in lines)
+    builder.add(escaping.table_header(header, len(header)), "table_header")
     for cells in rows:
-        builder.add(markup.table_row(cells), "table_row")
+        builder.add(escaping.table_row(cells), "table_row")
 
 
 def _add_lines(builder: DocumentBuilder, lines: list[str], nesting: typed.ListNesting) -> None:
@@ -123,7 +124,7 @@ def _add_lines(builder: DocumentBuilder, lines: list[str], nesting: typed.ListNe
             builder.add(nesting.markdown(item, indent), "list_item")
         else:
             nesting.close()
-            builder.add(markup.paragraph(text))
+            builder.add(escaping.paragraph(text))
 
 
 def _unwrapped(lines: list[str]) -> Iterator[tuple[int, str]]:

@@ -9,13 +9,17 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from teachers_aid.reading import markup
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.text import escaping
+from teachers_aid.text.maths import inert
 
 # The bits of Span.format. They are plain integers because enum.Flag is slow on this path.
 BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, LOWERED, CODE, PICTURE, NOTE_MARK = (
     1 << bit for bit in range(9)
 )
+# Text that is not escaped: a formula in LaTeX, and Markdown of our own making.
+MATHS, MARKUP = 1 << 9, 1 << 10
 LINE_BREAK = "  \n"
 
 
@@ -25,6 +29,7 @@ class Span(NamedTuple):
     text: str
     format: int = 0
     link: str = ""
+    source: PictureSource | None = None
 
 
 # From the outside in: the bit, its Markdown delimiter if it has one, and its HTML tag.
@@ -81,7 +86,7 @@ def drop_start(spans: Iterable[Span], length: int) -> list[Span]:
 def markdown_lines(spans: Sequence[Span]) -> list[str]:
     """The lines of a paragraph as inline Markdown."""
     if len(spans) == 1 and not (spans[0].format or spans[0].link or "\n" in spans[0].text):
-        text = _single_spaced(markup.escape(spans[0].text.strip()))
+        text = _single_spaced(escaping.escape(spans[0].text.strip()))
         return [text] if text else []
     lines: list[list[Span]] = [[]]
     for span in spans:
@@ -96,7 +101,7 @@ def markdown_lines(spans: Sequence[Span]) -> list[str]:
 
 def link_line(words: str, address: str) -> str:
     """A link on a line of its own. Empty for an address that no browser should follow."""
-    if not markup.is_safe_address(address):
+    if not escaping.is_safe_address(address):
         return ""
     return _line([Span(" ".join(words.split()) or address, link=address)])
 
@@ -173,10 +178,12 @@ def _can_delimit(left: str, words: str, right: str, nested: bool) -> bool:
 
 def _unmarked(spans: list[Span], in_link: bool) -> str:
     pieces = []
-    for is_code, group in groupby(spans, key=lambda span: span.format & CODE):
+    for kind, group in groupby(spans, key=lambda span: span.format & (CODE | MATHS | MARKUP)):
         text = "".join([span.text for span in group])
-        if not is_code:
+        if not kind:
             pieces.append(_escape(text, in_link))
+        elif kind != CODE:
+            pieces.append(text if kind == MARKUP else inert(text))
         elif in_link and "]:" in text:
             pieces.append(f"<code>{_escape(text, in_link)}</code>")
         else:
@@ -201,7 +208,7 @@ def _longest_backtick_run(text: str) -> int:
 
 
 def _escape(text: str, in_link: bool) -> str:
-    text = markup.escape(text)
+    text = escaping.escape(text)
     if in_link and _BRACKET.search(_BRACKET_PAIR.sub("", text)):
         text = _BRACKET.sub(r"\\\g<0>", text)
     # At the start of a line, "[words]: " would look like the definition of a link.

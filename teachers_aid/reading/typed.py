@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from teachers_aid.reading import markup
+from teachers_aid.text import escaping
 
 # Symbol fonts put their bullets in the private-use area.
 _ITEM = re.compile(
@@ -75,7 +75,7 @@ class ListNesting:
             indent <= self._levels[-1][0] + self._tolerance or len(self._levels) > 8
         ):
             self._levels.pop()
-        marker = markup.list_marker(item.label)
+        marker = escaping.list_marker(item.label)
         space = " " * sum(width for _, width in self._levels)
         self._levels.append((indent, marker.index(" ") + 1))
-        return space + marker + markup.paragraph(item.text)
+        return space + marker + escaping.paragraph(item.text)

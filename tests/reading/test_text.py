@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml.html import fromstring
 from markdown_it import MarkdownIt
 
-from teachers_aid.reading import markup
+from teachers_aid.text import escaping
 from tests.reading.samples import outline, read, texts
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -194,8 +194,8 @@ def test_an_accent_far_into_a_file_is_read_right():
 @given(AWKWARD)
 def test_any_text_renders_as_itself_in_a_paragraph_and_in_a_cell(text):
     shown = " ".join(text.split())
-    paragraph = fromstring(f"<div>{RENDERER.render(markup.paragraph(text))}</div>")
-    table = fromstring(RENDERER.render(markup.table_header(markup.cells([text, "end"]), 2)))
+    paragraph = fromstring(f"<div>{RENDERER.render(escaping.paragraph(text))}</div>")
+    table = fromstring(RENDERER.render(escaping.table_header(escaping.cells([text, "end"]), 2)))
 
     assert paragraph.text_content().strip() == shown
     assert {element.tag for element in paragraph.iter()} <= {"div", "p"}
@@ -205,4 +205,4 @@ def test_any_text_renders_as_itself_in_a_paragraph_and_in_a_cell(text):
 def test_a_picture_described_by_its_path_does_not_give_away_the_folders():
     page = r'<img alt="C:\Users\ada\Private\kiln.png">'
 
-    assert read("a.html", page).text == "[Picture: kiln.png]"
+    assert read("a.html", page).text == "[Picture]"

@@ -231,7 +231,10 @@ def test_merged_cells_appear_once_and_keep_the_columns_in_line():
 
 def test_a_nested_table_stays_inside_its_cell():
     body = table(row("outer", cell(table(row("a", "b"), row("c", "d")))))
-    assert "<th>a | b<br>c | d</th>" in render(word(body).text)
+    assert (
+        "<th><table><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></table></th>"
+        in render(word(body).text)
+    )
 
 
 def test_a_table_of_one_cell_is_only_a_frame():

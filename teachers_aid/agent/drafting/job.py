@@ -155,8 +155,18 @@ class DraftJob(CourseJob):
             sheet.name, sheet.name, "", size, status, [], [], report.added, reason
         )
 
+    @property
+    def notes_left_out(self) -> int:
+        """How many slides have speaker notes that the draft does not use."""
+        return sum(document.notes_left_out for document in self.outline.documents)
+
     def _limits(self, course: CourseWriter) -> list[str]:
         limits = []
+        if self.notes_left_out:
+            limits.append(
+                "To teach from the speaker notes too, draft again and include them: on the "
+                "outline page, with --notes or with notes=True."
+            )
         if self.choices.questions and course.quiz is None:
             limits.append(f"No questions were drafted. {QuestionLayout.obstacle(self.catalog)}")
         if course.lessons is None and course.root.name != "test":

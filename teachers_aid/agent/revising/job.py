@@ -27,15 +27,19 @@ class ReviseJob(CourseJob):
         self, context: JobContext, file: File | Document, course: Any, replaces: str | None
     ) -> None:
         super().__init__(context)
-        new = AttachmentPipeline().read(file)
+        new = AttachmentPipeline().read(file).without_images()
         with self.scope.tenant_context(), read_only(self.catalog.database):
             scoped = context.new_builder().scoped
             self._record, name = source_to_replace(scoped, course, new.name, replaces)
             documents = [Document.from_dict(document) for document in self._record.documents]
             self._old = Outline.from_dict(self._record.outline, documents)
+            self.choices = Choices.model_validate(self._record.choices)
+            if not self.choices.notes:
+                # A course from before that choice keeps the notes that it was made from.
+                used = {passage.text for document in documents for passage in document.passages()}
+                new = new.without_speaker_notes(keep=used)
             self.revision = compare(self._old, new, name)
             self.outline = self.revision.outline
-            self.choices = Choices.model_validate(self._record.choices)
             self.tasks = self._tasks(*self._start())
 
     def result(self) -> Result:

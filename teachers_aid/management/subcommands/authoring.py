@@ -11,6 +11,7 @@ from django.core.management.base import CommandError
 
 from teachers_aid.agent import Job, TeachersAid
 from teachers_aid.agent.drafting.course_job import CourseJob
+from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, Message, Usage
 from teachers_aid.management.invocation import AddSubcommand, Invocation
@@ -32,6 +33,7 @@ def add_subcommands(add: AddSubcommand) -> None:
     )
     parser.add_argument("--questions", type=int, default=2, metavar="N", help="for each lesson (2)")
     parser.add_argument("--max-questions", type=int, metavar="N", help="for the whole course")
+    parser.add_argument("--notes", action="store_true", help="teach from speaker notes too")
     parser.add_argument("--into", metavar="ID", help="add to this course")
     _add_check_option(parser)
     _add_job_options(parser)
@@ -74,6 +76,7 @@ def draft(call: Invocation) -> None:
         options.questions,
         max_questions=options.max_questions,
         into=options.into,
+        notes=options.notes,
         check=not options.no_check,
         token_budget=options.budget,
     )
@@ -115,8 +118,13 @@ def _estimate(call: Invocation, job: CourseJob) -> None:
     for module in outline.modules:
         lines.append(f"  {one_line(module.title)}")
         lines += [f"    {one_line(lesson.title)}" for lesson in module.lessons]
-    lines += ["", str(estimate), "Nothing was spent or stored."]
-    call.answer(lambda: {"outline": outline.to_dict(), **asdict(estimate)}, lines)
+    notices = [notice for document in outline.documents for notice in document.notices]
+    if isinstance(job, DraftJob) and job.notes_left_out:
+        notices.append("Add --notes to teach from the speaker notes too.")
+    lines += ["", *map(one_line, notices), str(estimate), "Nothing was spent or stored."]
+    call.answer(
+        lambda: {"outline": outline.to_dict(), "notices": notices, **asdict(estimate)}, lines
+    )
 
 
 def _run(call: Invocation, job: Job[Any]) -> None:

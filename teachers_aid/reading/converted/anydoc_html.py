@@ -81,7 +81,7 @@ class _Writer:
         if block.kind == "code_block":
             return f"<pre>{escape(block.text or '')}</pre>"
         if block.kind == "math":
-            return f"<p>${escape(block.text or '')}$</p>"
+            return f"<p><span data-maths>${escape(block.text or '')}$</span></p>"
         tag = f"h{block.level}" if block.kind == "heading" else "p"
         return f"<{tag}>{self._runs(block.content)}</{tag}>"
 
@@ -119,7 +119,7 @@ class _Writer:
             case "checkbox":
                 return "☒ " if run.checked else "☐ "
             case "math":
-                return f"${html}$"
+                return f"<span data-maths>${html}$</span>"
         for style, tag in _STYLES.items():
             if getattr(run.style, style, False):
                 html = f"<{tag}>{html}</{tag}>"

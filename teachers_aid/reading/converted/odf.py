@@ -12,7 +12,6 @@ from zipfile import ZipFile
 from lxml import etree
 
 from teachers_aid.chat import Attachment
-from teachers_aid.reading import markup
 from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
@@ -29,6 +28,7 @@ from teachers_aid.reading.opendocument import (
     rise,
     style_properties,
 )
+from teachers_aid.text import escaping
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
@@ -46,7 +46,7 @@ def read_odt(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
     add_html(builder, convert(file.name, package.cleaned(), "odt"))
     for text in package.margins():
-        builder.add(markup.paragraph(text), "margin")
+        builder.add(escaping.paragraph(text), "margin")
     return builder.build()
 
 

@@ -25,7 +25,7 @@ class Paragraph:
     label: str = ""
     # An item is nested under the last one with a smaller depth.
     depth: tuple[int, ...] = ()
-    role: str = ""  # "title", "code" or "quote"
+    role: str = ""  # "title", "code", "caption" or "quote"
     size: int = 0
 
     def is_code(self) -> bool:

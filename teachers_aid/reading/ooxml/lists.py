@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from teachers_aid.reading import markup
 from teachers_aid.reading.ooxml.blocks import BULLET, Paragraph
 from teachers_aid.reading.spans import LINE_BREAK
+from teachers_aid.text import escaping
 
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.)])")
 _MAX_DEPTH = 9
@@ -35,7 +35,7 @@ class ListWriter:
             previous = self._open.pop().marker
         marker = self._marker(item.label, previous)
         if marker == BULLET != item.label:
-            lines = [markup.guard_start(f"{markup.escape(item.label)} {lines[0]}"), *lines[1:]]
+            lines = [escaping.guard_start(f"{escaping.escape(item.label)} {lines[0]}"), *lines[1:]]
         indent = self._open[-1].column if self._open else 0
         column = indent + len(marker) + 1
         self._open.append(_Item(item.depth, column, marker))

@@ -116,12 +116,15 @@ class Part:
         part = self.first(kind)
         return part.root if part else None
 
+    def related(self, identifier: str | None) -> Part | None:
+        return self._part(self._links.get(identifier or ""))
+
     def content(self, identifier: str | None) -> Part | None:
         """A part whose content stands here, or None if it has been given out before.
 
         So no file can multiply its size by naming one part many times.
         """
-        part = self._part(self._links.get(identifier or ""))
+        part = self.related(identifier)
         if part is None:
             self.package.notice("Some content is missing from the file, or is kept in another.")
         return part if part and self.package.first_visit(part.name) else None

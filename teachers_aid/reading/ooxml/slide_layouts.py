@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from teachers_aid.reading.elements import Element
+from teachers_aid.reading.ooxml.colours import Palette
 from teachers_aid.reading.ooxml.names import A, P, integer
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.slide_order import Box
@@ -16,6 +18,8 @@ _ON_MASTER = {"ctrTitle": "title", **{kind: kind for kind in ("title", "dt", "ft
 class Inherited(NamedTuple):
     box: Box | None = None
     list_styles: tuple[Element, ...] = ()
+    # The placeholders of the layout and the master.
+    shapes: tuple[Element, ...] = ()
 
 
 def placeholder(shape: Element) -> Element | None:
@@ -34,7 +38,9 @@ class Template:
     """A layout or a master."""
 
     def __init__(self, part: Part | None, master: Template | None) -> None:
-        self._master = master
+        self._part, self._master = part, master
+        # Its own XML, then its master's.
+        self.roots: list[Element] = ([part.root] if part else []) + (master.roots if master else [])
         self._by_index: dict[str, Element] = {}
         self._by_kind: dict[str, Element] = {}
         self._body_style = part.root.findall(f"{P}txStyles/{P}bodyStyle") if part else []
@@ -42,6 +48,10 @@ class Template:
             if (holder := placeholder(shape)) is not None:
                 self._by_index.setdefault(holder.get("idx", "0"), shape)
                 self._by_kind.setdefault(holder.get("type", "body"), shape)
+
+    @cached_property
+    def palette(self) -> Palette:
+        return self._master.palette if self._master else Palette(self._part)
 
     def inherited(self, holder: Element) -> Inherited:
         kind = holder.get("type", "body")
@@ -55,7 +65,11 @@ class Template:
         if shape is None:
             return further
         list_styles = shape.findall(f"{P}txBody/{A}lstStyle")
-        return Inherited(own_box(shape) or further.box, (*list_styles, *further.list_styles))
+        return Inherited(
+            own_box(shape) or further.box,
+            (*list_styles, *further.list_styles),
+            (shape, *further.shapes),
+        )
 
 
 class Templates:

@@ -10,6 +10,7 @@ from teachers_aid.reading.ooxml.names import A, P, is_true
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.slide_layouts import Inherited, Template, own_box, placeholder
 from teachers_aid.reading.ooxml.slide_order import Box, Shape, reading_order
+from teachers_aid.reading.ooxml.slide_surface import Surface
 from teachers_aid.reading.spans import PICTURE, Span, is_blank, plain_text
 
 _SHAPES = (P + "sp", P + "pic", P + "graphicFrame", P + "grpSp", P + "cxnSp")
@@ -20,7 +21,8 @@ _MAX_TITLE_LENGTH = 100
 
 
 class Slide:
-    def __init__(self, part: Part, layout: Template) -> None:
+    def __init__(self, part: Part, layout: Template, size: tuple[int, int] | None) -> None:
+        self._surface = Surface(part, layout, size)
         self._part = part
         self._layout = layout
         self.title: list[Span] = []
@@ -42,13 +44,14 @@ class Slide:
                 continue
             holder = placeholder(element)
             inherited = Inherited() if holder is None else self._layout.inherited(holder)
+            box = own_box(element) or inherited.box
+            if element.tag != P + "grpSp" and self._surface.remove_unseen_text(element, box):
+                continue
             blocks = self._content(element, properties, inherited)
             if _is_empty(blocks) or self._set_aside(holder, blocks):
                 continue
             # A shape with no position stays beside the one drawn before it.
-            box = (
-                own_box(element) or inherited.box or (shapes[-1].box if shapes else Box(0, 0, 0, 0))
-            )
+            box = box or (shapes[-1].box if shapes else Box(0, 0, 0, 0))
             shapes.append(Shape(box, blocks))
         return [block for shape in reading_order(shapes) for block in shape.blocks]
 
@@ -73,7 +76,8 @@ class Slide:
             elif item.tag == P + "oleObj":
                 self._part.package.notice(OBJECT_NOTICE)
         if _is_empty(blocks) and _shows_a_picture(shape):
-            return [Paragraph([Span(drawing_text.description(properties), PICTURE, link)])]
+            description = drawing_text.description(properties)
+            return [Paragraph([Span(description, PICTURE, link, self._surface.picture(shape))])]
         return blocks
 
     def _set_aside(self, holder: Element | None, blocks: list[Block]) -> bool:

@@ -10,7 +10,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.ooxml.blocks import Note, Paragraph
-from teachers_aid.reading.ooxml.names import P, R, is_true
+from teachers_aid.reading.ooxml.names import P, R, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.ooxml.slide_layouts import Templates
 from teachers_aid.reading.ooxml.slide_shapes import Slide, speaker_notes
@@ -26,8 +26,11 @@ def read_slides(file: Attachment) -> Document:
     has_title = False
     with refusals.explaining(file.name):
         package = Package(file)
-        for number, part in _shown_slides(package):
-            slide = Slide(part, templates.layout_of(part))
+        deck = package.main_part(P + "presentation", "a PowerPoint presentation")
+        width, height = (integer(attribute(deck.root, P + "sldSz", side)) for side in ("cx", "cy"))
+        size = (width, height) if min(width, height) > 0 else None
+        for number, part in _shown_slides(deck):
+            slide = Slide(part, templates.layout_of(part), size)
             title = plain_text(slide.title)
             has_title |= bool(title)
             if slide.is_title_slide and builder.location.slide is None:
@@ -45,9 +48,8 @@ def read_slides(file: Attachment) -> Document:
     return document if has_title or any(document.passages()) else replace(document, sections=())
 
 
-def _shown_slides(package: Package) -> Iterator[tuple[int, Part]]:
-    deck = package.main_part(P + "presentation", "a PowerPoint presentation")
-    hidden = []
+def _shown_slides(deck: Part) -> Iterator[tuple[int, Part]]:
+    package, hidden = deck.package, []
     for number, entry in enumerate(deck.root.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
         if part := deck.content(entry.get(R + "id")):
             if is_true(part.root.get("show", "1")):

@@ -8,9 +8,17 @@ from teachers_aid.reading.elements import Element, local_name
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, text_block
 from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
-from teachers_aid.reading.ooxml.names import PIC, WP, A, V, is_true
+from teachers_aid.reading.ooxml.names import PIC, WP, A, V, attribute, is_true
 from teachers_aid.reading.ooxml.package import Part
+from teachers_aid.reading.ooxml.pictures import (
+    drawn_picture,
+    is_marked_decorative,
+    old_picture,
+    size_of,
+)
 from teachers_aid.reading.spans import PICTURE, Span
+
+_MOST_OF_A_PAGE = 0.7 * 595 * 842  # In square points.
 
 
 class Drawing:
@@ -30,9 +38,17 @@ class Drawing:
         description, link = drawing_text.description(frame), drawing_text.link(frame, part)
         if len(self.pictures) == 1:
             only = self.pictures[0]
-            self.pictures = [Span(description or only.text, PICTURE, link or only.link)]
+            self.pictures = [only._replace(text=description or only.text, link=link or only.link)]
         elif description and not self.blocks:
             self.pictures.insert(0, Span(description, PICTURE, link))
+        size = size_of(element.find(f"*/{WP}extent"))
+        is_behind = is_true(attribute(element, WP + "anchor", "behindDoc"))
+        is_background = is_behind and size is not None and size[0] * size[1] > _MOST_OF_A_PAGE
+        is_in_group = element.find(f".//{A}chExt") is not None
+        for source in (span.source for span in self.pictures if span.source):
+            source.is_decoration |= is_background or is_marked_decorative(frame)
+            # In a group, a picture's own size is on the group's scale.
+            source.size = None if is_in_group else size or source.size
 
     def _walk(self, parent: Element) -> None:
         for child in parent:
@@ -42,9 +58,11 @@ class Drawing:
                 self.blocks += read_graphic(child, self._part)
             elif child.tag in (PIC + "pic", A + "pic"):
                 description = drawing_text.description(child.find("*/{*}cNvPr"))
-                self.pictures.append(Span(description, PICTURE))
+                source = drawn_picture(child, self._part)
+                self.pictures.append(Span(description, PICTURE, source=source))
             elif child.tag == V + "imagedata":
-                self.pictures.append(Span(parent.get("alt", ""), PICTURE))
+                source = old_picture(child, parent, self._part)
+                self.pictures.append(Span(parent.get("alt", ""), PICTURE, source=source))
             elif child.tag == V + "textpath" and (words := child.get("string")):
                 self.blocks.append(text_block(words))
             elif local_name(child) in ("OLEObject", "objectEmbed"):

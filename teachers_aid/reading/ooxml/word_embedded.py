@@ -27,7 +27,7 @@ def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -
         inner.archive.check_parts()
         return read_body(inner.main_part(W + "document", "a Word document"))
     try:
-        return _blocks(extract(_as_file(posixpath.basename(part.name), data)))
+        return _blocks(extract(_as_file(posixpath.basename(part.name), data)).without_images())
     except ReadError as error:
         outer.notice(f"An embedded document was left out: {error}")
         return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from teachers_aid.reading.elements import Element
@@ -18,10 +19,18 @@ _ROLES = {
     "title": re.compile(r"title"),
     "quote": re.compile(r"(intense |block ?)?quot(e|ations?)|block text"),
     "code": re.compile(r"(source|html)? ?code ?(block|char)?|verbatim char|.*preformatted.*"),
+    "caption": re.compile(r"(image |figure )?caption"),
     "contents": re.compile(r"(toc|contents) ?\d|table of figures"),
     "": re.compile(r"subtitle"),
 }
 _MAX_CHAIN = 50
+_SHADE = f"{W}pPr/{W}shd"
+_HIGHLIGHTS = {"none": "", "white": "FFFFFF", "black": "000000", "yellow": "FFFF00"}
+_WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
+_OUTLINES = frozenset(
+    [W + name for name in ("outline", "shadow", "emboss", "imprint")]
+    + [_WORD_2010 + name for name in ("textOutline", "shadow", "glow", "textFill")]
+)
 
 
 class RunFormat(NamedTuple):
@@ -29,11 +38,16 @@ class RunFormat(NamedTuple):
     hidden: bool = False
     font: str = ""
     size: int = 20
+    # Colours, as hexadecimal. "?" is one that is not known.
+    ink: str = ""
+    shade: str = ""
+    highlight: str = ""
+    has_outline: bool = False
 
     def changed_by(self, properties: Element | None) -> RunFormat:
         if properties is None:
             return self
-        look, hidden, font, size = self
+        look, hidden, font, size, ink, shade, highlight, has_outline = self
         for child in properties:
             tag = child.tag
             if bit := _SWITCHES.get(tag):
@@ -49,7 +63,22 @@ class RunFormat(NamedTuple):
                 look = look & ~UNDERLINED | UNDERLINED * (child.get(VAL, "none") != "none")
             elif tag == W + "vanish":
                 hidden = is_on(child)
-        return RunFormat(look, hidden, font, size)
+            elif tag == W + "color":
+                ink = child.get(VAL, "").replace("auto", "")
+            elif tag == W + "shd":
+                shade = shade_of(child)
+            elif tag == W + "highlight":
+                highlight = _HIGHLIGHTS.get(child.get(VAL, ""), "?")
+            elif tag in _OUTLINES:
+                has_outline |= child.find("{*}noFill") is None and child.get(VAL) != "0"
+        return RunFormat(look, hidden, font, size, ink, shade, highlight, has_outline)
+
+
+def shade_of(shading: Element | None) -> str:
+    if shading is None or shading.get(VAL) == "nil":
+        return ""
+    is_pattern = shading.get(VAL, "clear") != "clear"
+    return "?" if is_pattern else shading.get(W + "fill", "").replace("auto", "")
 
 
 class ParagraphFormat(NamedTuple):
@@ -98,6 +127,8 @@ class Styles:
         self.default = next(defaults, "")
         base = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
         self._base = RunFormat().changed_by(base)
+        # Asked for each paragraph with coloured text.
+        self.shade, self.shades_cells = cache(self._shade), cache(self._shades_cells)
         self._paragraphs: dict[str, ParagraphFormat] = {}
         self._runs: dict[tuple[str, str], RunFormat] = {}
 
@@ -124,6 +155,16 @@ class Styles:
                     found = found._replace(format=found.format | CODE)
             self._runs[key] = found
         return self._runs[key].changed_by(properties)
+
+    def _shade(self, style: str) -> str:
+        """Behind the paragraphs in a style."""
+        found = (each for _, e in self._chain(style) if e is not None for each in e.findall(_SHADE))
+        return shade_of([None, *found][-1])
+
+    def _shades_cells(self, style: str) -> bool:
+        """Whether a table's style colours any of its cells."""
+        chain = (element for _, element in self._chain(style) if element is not None)
+        return any(shade_of(each) for element in chain for each in element.iter(W + "shd"))
 
     def lineage(self, style: str) -> list[str]:
         """A style and those that it is based on, the nearest first."""

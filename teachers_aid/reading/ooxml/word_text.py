@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from teachers_aid.reading import visibility
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml import fonts
 from teachers_aid.reading.ooxml.blocks import Block, Note, Paragraph, Table
@@ -13,6 +14,7 @@ from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.word_drawings import Drawing
 from teachers_aid.reading.ooxml.word_embedded import read_embedded
 from teachers_aid.reading.ooxml.word_fields import Fields, link_address
+from teachers_aid.reading.ooxml.word_ground import Ground
 from teachers_aid.reading.ooxml.word_notes import Notes
 from teachers_aid.reading.ooxml.word_numbering import Numbering
 from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
@@ -42,6 +44,7 @@ class WordFile:
 
     def __init__(self, document: Part) -> None:
         self.styles = Styles(document.first_root("styles"))
+        self.ground = Ground(document, self.styles)
         self.numbering = Numbering(document.first_root("numbering"), self.styles)
         self.notes = {
             W + "footnoteReference": Notes(document, "footnote", "decimal"),
@@ -156,10 +159,18 @@ class _Flow:
             elif look.hidden:
                 if tag == _T and (child.text or "").strip():
                     self._part.package.notice("Hidden text was left out.")
+            elif tag == _T and self._is_unseen(child, look):
+                self._part.package.notice(visibility.NOTICE)
+                self._add(" ", look, link)
             elif tag == _T:
                 self._add(fonts.as_shown(child.text or "", look.font), look, link)
             else:
                 self._special(child, look, link)
+
+    def _is_unseen(self, text: Element, look: RunFormat) -> bool:
+        if not (look.ink or look.highlight or look.size < 8) or not (text.text or "").strip():
+            return False
+        return self._file.ground.hides(look, next(text.iterancestors(_P)), self._style)
 
     def _add(self, text: str, look: RunFormat, link: str = "") -> None:
         if self._fields.in_instruction:

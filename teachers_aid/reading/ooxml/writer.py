@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Location, Passage, PassageKind, join_passages
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.lists import ListWriter
+from teachers_aid.reading.pictures.placing import STAND_IN
 from teachers_aid.reading.spans import (
     LINE_BREAK,
     PICTURE,
@@ -20,6 +20,7 @@ from teachers_aid.reading.spans import (
     plain_text,
     raw_text,
 )
+from teachers_aid.text import escaping
 
 # Short rows are filled out only so far, or one very wide row would multiply a table's size.
 _MAX_PADDED_WIDTH = 64
@@ -40,10 +41,11 @@ class Writer:
 
     def write_margin(self, blocks: Iterable[Block]) -> None:
         """Write each line of a header or footer once, and no bare page number."""
-        for line in self._flat_lines(blocks, " "):
+        for line in self._flat_lines(blocks, in_cell=False):
+            line = " ".join(STAND_IN.sub("", line).split())  # A picture here is a logo.
             if line not in self._margins and any(map(str.isalpha, line)):
                 self._margins.add(line)
-                self._builder.add(markup.guard_start(line), "margin")
+                self._builder.add(escaping.guard_start(line), "margin")
 
     def _write_notes(self) -> None:
         while self._notes:
@@ -54,7 +56,7 @@ class Writer:
     def _write_note(self, note: Note) -> None:
         passages = [Passage(text, Location(), kind) for text, kind in self._passages(note.blocks)]
         if passages:
-            label = markup.escape(note.label)
+            label = escaping.escape(note.label)
             gap = " " if passages[0].kind in ("paragraph", "picture") else "\n\n"
             self._builder.add((label + gap + join_passages(passages)).lstrip(), "note")
 
@@ -109,10 +111,12 @@ class Writer:
                 yield self._paragraph(Paragraph(spans), ListWriter())
 
     def _paragraph(self, paragraph: Paragraph, items: ListWriter) -> Written:
-        lines = [markup.guard_start(line) for line in self._lines(paragraph.spans)]
+        lines = [escaping.guard_start(line) for line in self._lines(paragraph.spans)]
         if paragraph.label:
             return items.add(paragraph, lines), "list_item"
         items.close()
+        if paragraph.role == "caption":
+            self._builder.caption(plain_text(paragraph.spans))
         if paragraph.role == "quote":
             lines = [f"> {line}" for line in lines]
         has_words = raw_text(paragraph.spans).strip()
@@ -122,7 +126,7 @@ class Writer:
     def _lines(self, spans: list[Span]) -> list[str]:
         return markdown_lines(
             [
-                Span(f" {self._builder.picture(span.text)} ", 0, span.link)
+                Span(f" {self._builder.place(span.text, span.source)} ", 0, span.link)
                 if span.format & PICTURE
                 else span
                 for span in spans
@@ -135,23 +139,24 @@ class Writer:
         for index, cells in enumerate(rows):
             if index:
                 padding = [""] * (min(width, _MAX_PADDED_WIDTH) - len(cells))
-                yield markup.table_row(cells + padding), "table_row"
+                yield escaping.table_row(cells + padding), "table_row"
             else:
-                yield markup.table_header(cells, width), "table_header"
+                yield escaping.table_header(cells, width), "table_header"
 
     def _cell(self, blocks: list[Block]) -> str:
-        return "<br>".join(self._flat_lines(blocks, " | ")).replace("|", "\\|")
+        return "<br>".join(self._flat_lines(blocks, in_cell=True)).replace("|", "\\|")
 
-    def _flat_lines(self, blocks: Iterable[Block], between_cells: str) -> Iterator[str]:
+    def _flat_lines(self, blocks: Iterable[Block], in_cell: bool) -> Iterator[str]:
         """Blocks as lines of inline Markdown, for places that can hold nothing else."""
         for block in blocks:
             if isinstance(block, Paragraph):
                 label = [Span(f"{block.label} ")] if block.label else []
                 yield from [] if is_blank(block.spans) else self._lines(label + block.spans)
             elif isinstance(block, Table):
-                for row in block.rows:
-                    cells = [" ".join(self._flat_lines(cell, between_cells)) for cell in row]
-                    yield from [between_cells.join(cells).strip()] if any(cells) else []
+                gap = "<br>" if in_cell else " "
+                rows = [[gap.join(self._flat_lines(c, in_cell)) for c in row] for row in block.rows]
+                lines = [escaping.inner_table(rows)] if in_cell else map(" ".join, rows)
+                yield from filter(None, map(str.strip, lines))
             elif isinstance(block, Note):
                 self._notes.append(block)
             else:

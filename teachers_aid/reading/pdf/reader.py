@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
-from teachers_aid.reading import markup, typed
+from teachers_aid.reading import typed
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.pdf import headings
@@ -20,6 +20,7 @@ from teachers_aid.reading.pdf.margins import in_margin, take_margins
 from teachers_aid.reading.pdf.pages import Figure, Page, read_pages
 from teachers_aid.reading.spans import link_line
 from teachers_aid.reading.wording import ranges
+from teachers_aid.text import escaping
 
 _BREAK_IN_WORD = re.compile(f"[{HYPHEN}\x02]")
 _REST_OF_SENTENCE = re.compile(r".{1,400}?[.!?][”\")]?(?: (?![a-z])|$)")
@@ -53,7 +54,7 @@ def read_pdf(file: Attachment) -> Document:
     _Writer(builder).write(pages, blocks)
     for number, text in margins:
         builder.move_to(page=number)
-        builder.add(markup.paragraph(text), "margin")
+        builder.add(escaping.paragraph(text), "margin")
     return builder.build()
 
 
@@ -115,13 +116,13 @@ class _Writer:
 
     def _figure(self, figure: Figure) -> None:
         self.columns = 0
-        self.builder.add(markup.picture(self.builder, figure.description), "picture")
+        self.builder.add(self.builder.place(figure.description), "picture")
 
     def _block(self, block: Block) -> None:
         text, first = block.text.replace(HYPHEN, "-"), block.lines[0]
         item = typed.list_item(text)
         if block.is_row:
-            self._row(markup.cells([cell.replace(HYPHEN, "-") for cell in first.cells]))
+            self._row(escaping.cells([cell.replace(HYPHEN, "-") for cell in first.cells]))
             return
         self.columns = 0
         if item and not block.level:
@@ -131,14 +132,14 @@ class _Writer:
         if block.level:
             self.builder.heading(" ".join(text.split()), block.level)
         else:
-            self.builder.add(markup.paragraph(text))
+            self.builder.add(escaping.paragraph(text))
 
     def _row(self, cells: list[str]) -> None:
         if len(cells) == self.columns:
-            self.builder.add(markup.table_row(cells), "table_row")
+            self.builder.add(escaping.table_row(cells), "table_row")
         else:
             self.columns = len(cells)
-            self.builder.add(markup.table_header(cells, self.columns), "table_header")
+            self.builder.add(escaping.table_header(cells, self.columns), "table_header")
 
 
 def _is_content(figure: Figure, page: Page, uses: Counter[Box]) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from teachers_aid.chat import Attachment
-from teachers_aid.reading import markup
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.grids import read_workbook
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 from teachers_aid.reading.spans import link_line
+from teachers_aid.text import escaping
 
 
 def read_sheets(file: Attachment) -> Document:
@@ -33,7 +33,7 @@ def _add_sheet(builder: DocumentBuilder, grid: Grid) -> None:
         builder.heading(grid.name, 1)
     start = next((i for i, row in enumerate(grid.rows) if len(_filled(row)) > 1), len(grid.rows))
     for row in grid.rows[:start]:  # A title or instructions above the header.
-        builder.add(markup.paragraph(_filled(row)[0]), row=row.number)
+        builder.add(escaping.paragraph(_filled(row)[0]), row=row.number)
     _add_table(builder, grid.rows[start:])
     for row in grid.rows if grid.links else ():
         for column, text in enumerate(row.cells):
@@ -41,9 +41,9 @@ def _add_sheet(builder: DocumentBuilder, grid: Grid) -> None:
             if text.strip() and address.removeprefix("mailto:").rstrip("/") not in text:
                 builder.add(link_line(text, address), "note", row.number)
     for text in grid.text_boxes:
-        builder.add(markup.paragraph(text))
+        builder.add(escaping.paragraph(text))
     for description in grid.pictures:
-        builder.add(markup.picture(builder, description), "picture")
+        builder.add(builder.place(description), "picture")
 
 
 def _filled(row: Row) -> list[str]:
@@ -57,8 +57,8 @@ def _add_table(builder: DocumentBuilder, rows: list[Row]) -> None:
         cells = row.cells
         if unused:
             cells = [cell for column, cell in enumerate(cells) if column not in unused]
-        cells = markup.cells(cells)
+        cells = escaping.cells(cells)
         if row is rows[0]:
-            builder.add(markup.table_header(cells, len(used)), "table_header", row.number)
+            builder.add(escaping.table_header(cells, len(used)), "table_header", row.number)
         else:
-            builder.add(markup.table_row(cells), "table_row", row.number)
+            builder.add(escaping.table_row(cells), "table_row", row.number)

@@ -12,12 +12,12 @@ from teachers_aid.outline import Outline
 from teachers_aid.runs.kinds.job import JobWork
 
 # The options that are plan_draft()'s. One that a run does not hold has its default.
-_CHOICES = ("outline", "lessons", "questions")
+_CHOICES = ("outline", "lessons", "questions", "notes")
 
 
 class DraftWork(JobWork):
     def prepare(self) -> dict[str, Any]:
-        outline = self.aid.outline(self.files)
+        outline = self.material.outline()
         self.run.title = outline.title[:255]
         return {"outline": outline.to_dict()}
 
@@ -29,7 +29,7 @@ class DraftWork(JobWork):
 
     @cached_property
     def material(self) -> Material:
-        return Material.read(self.files)
+        return Material.read(self.files, self.run.options.get("notes", False))
 
     def outline(self) -> Outline:
         return Outline.from_dict(self.run.options["outline"], self.material.documents)

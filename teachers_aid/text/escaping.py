@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from teachers_aid.reading.builder import DocumentBuilder
-
 # Only what a renderer would act on: a model and a reviewer read this text too.
 _ACTIVE = re.compile(
     r"[`*]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)"
@@ -54,10 +52,6 @@ def list_marker(label: str) -> str:
     return f"{label} " if _PLAIN_LABEL.fullmatch(label) else f"- {escape(label)} "
 
 
-def picture(builder: DocumentBuilder, description: str) -> str:
-    return escape(builder.picture(description))
-
-
 def cells(texts: list[str]) -> list[str]:
     """Plain text, fit for the cells of a table."""
     row = "".join(texts)
@@ -69,6 +63,14 @@ def cells(texts: list[str]) -> list[str]:
 def cell(markdown: str) -> str:
     lines = (" ".join(line.split()) for line in markdown.splitlines())
     return "<br>".join(filter(None, lines)).replace("|", "\\|")
+
+
+def inner_table(rows: list[list[str]]) -> str:
+    """A table for the cell of another. Markdown has no such thing, but lets HTML through."""
+    width = max(map(len, rows), default=0)
+    padded = ([*row, *[""] * (min(width, 64) - len(row))] for row in rows if any(row))
+    html = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in padded)
+    return f"<table>{html}</table>" if html else ""
 
 
 def table_row(cells: list[str]) -> str:

@@ -1,0 +1,109 @@
+"""A picture's pixels, framed as its file shows them and written afresh as PNG or JPEG.
+
+Only pixels cross over, so no metadata, no cropped part and nothing that could run does.
+"""
+
+from __future__ import annotations
+
+from hashlib import sha256
+from io import BytesIO
+
+from PIL import Image as Pillow
+from PIL import ImageChops, ImageDraw, ImageOps
+from PIL.Image import Image as Bitmap
+
+from teachers_aid.reading.document import Image
+from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
+
+MAX_SIDE = 1600
+MAX_SOURCE_PIXELS = 50_000_000
+# Pillow can open more, some of them by running another program.
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
+# A diagram or a screenshot has fewer, and stays sharp as PNG.
+_COLOURS_OF_A_PHOTO = 8192
+
+
+class Unconvertible(Exception):
+    """Its message tells the teacher why."""
+
+
+def convert(pixels: bytes | Bitmap, framing: Framing) -> Image | None:
+    """None for a picture that shows nothing."""
+    try:
+        bitmap = _open(pixels, framing) if isinstance(pixels, bytes) else pixels
+        is_photo = bitmap.format in ("JPEG", "MPO")
+        if framing.obeys_camera:
+            ImageOps.exif_transpose(bitmap, in_place=True)
+        bitmap = _framed(bitmap, framing)
+    except Pillow.UnidentifiedImageError:
+        raise Unconvertible("It is a drawing or a format that cannot be converted.") from None
+    except (Pillow.DecompressionBombError, MemoryError):
+        raise Unconvertible("It has too many pixels.") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise Unconvertible("It is damaged.") from None
+    return _written(bitmap, is_photo) if min(bitmap.size) else None
+
+
+def _open(data: bytes, framing: Framing) -> Bitmap:
+    bitmap = Pillow.open(BytesIO(data), formats=_FORMATS)
+    # A JPEG can be unpacked at a fraction of its size, in a fraction of the time.
+    crop = framing.crop
+    shown = max(bitmap.width * (crop.right - crop.left), bitmap.height * (crop.bottom - crop.top))
+    if shown > MAX_SIDE:
+        scale = MAX_SIDE / shown
+        bitmap.draft(None, (int(bitmap.width * scale) + 1, int(bitmap.height * scale) + 1))
+    if bitmap.width * bitmap.height > MAX_SOURCE_PIXELS:
+        raise MemoryError
+    return bitmap
+
+
+def _framed(bitmap: Bitmap, framing: Framing) -> Bitmap:
+    bitmap = _cut(bitmap, framing.crop)
+    if not min(bitmap.size):
+        return bitmap
+    if bitmap.mode.startswith("I"):  # 16 bits of grey, which convert() would clip to white.
+        bitmap = bitmap.point(lambda value: value / 256)
+    mode = "RGBA" if bitmap.has_transparency_data or framing.is_oval else "RGB"
+    bitmap = bitmap if bitmap.mode == mode else bitmap.convert(mode)
+    bitmap.thumbnail((MAX_SIDE, MAX_SIDE))
+    if framing.is_oval:
+        mask = Pillow.new("L", bitmap.size)
+        ImageDraw.Draw(mask).ellipse((0, 0, *bitmap.size), 255)
+        bitmap.putalpha(ImageChops.multiply(bitmap.getchannel("A"), mask))
+    bitmap = ImageOps.mirror(bitmap) if framing.mirrored else bitmap
+    bitmap = ImageOps.flip(bitmap) if framing.upside_down else bitmap
+    if framing.degrees % 360:
+        bitmap = bitmap.convert("RGBA").rotate(-framing.degrees, Pillow.Resampling.BICUBIC, True)
+        bitmap.thumbnail((MAX_SIDE, MAX_SIDE))
+    for area, colour in framing.covers:
+        ImageDraw.Draw(bitmap).rectangle(_pixels(bitmap, area), colour)
+    return _cut(bitmap, framing.on_page)
+
+
+def _cut(bitmap: Bitmap, area: Area) -> Bitmap:
+    return bitmap if area == WHOLE else bitmap.crop(_pixels(bitmap, area))
+
+
+def _pixels(bitmap: Bitmap, area: Area) -> tuple[int, int, int, int]:
+    left, top, right, bottom = area & WHOLE
+    x, y = round(min(left, 1) * bitmap.width), round(min(top, 1) * bitmap.height)
+    return x, y, max(round(right * bitmap.width), x), max(round(bottom * bitmap.height), y)
+
+
+def _written(bitmap: Bitmap, is_photo: bool) -> Image | None:
+    if bitmap.mode == "RGBA":
+        alpha = bitmap.getchannel("A")
+        if alpha.getextrema()[0] == 255:
+            bitmap = bitmap.convert("RGB")
+        else:  # A fully transparent pixel still has a colour, and could show what was erased.
+            bitmap.paste((0, 0, 0, 0), mask=alpha.point(lambda value: 255 * (value == 0)))
+    bitmap.info = {}
+    stream = BytesIO()
+    if bitmap.mode == "RGB" and (is_photo or bitmap.getcolors(_COLOURS_OF_A_PHOTO) is None):
+        bitmap.save(stream, "JPEG", quality=85)
+        mime_type = "image/jpeg"
+    else:
+        bitmap.save(stream, "PNG", compress_level=3)
+        mime_type = "image/png"
+    data = stream.getvalue()
+    return Image(sha256(data).hexdigest()[:32], mime_type, *bitmap.size, data)

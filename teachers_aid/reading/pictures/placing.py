@@ -1,0 +1,124 @@
+"""Puts pictures into a document's text, once the whole file has shown which of them are logos."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from teachers_aid.reading import isolation
+from teachers_aid.reading.document import Image, Location, Passage, Picture, Section
+from teachers_aid.reading.pictures.decoration import Decoration
+from teachers_aid.reading.pictures.descriptions import is_caption, real_description
+from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.storable import storable
+from teachers_aid.text.markdown import plain
+
+MAX_TOTAL_BYTES = 40 * 2**20
+# Noncharacters, which Unicode keeps for a program's own use, stand in until the end.
+_OPEN, _CLOSE = "\ufdda", "\ufddb"
+STAND_IN = re.compile(f"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
+_GONE = "\ufddc"
+_GAP = re.compile(rf"\[{_GONE}\]\([^()]*\) ?|{_GONE} ?")
+_WORD = re.compile(r"[^\W\d_]")
+
+
+class Found(NamedTuple):
+    description: str
+    source: PictureSource
+    location: Location
+
+
+def stand_in(index: int) -> str:
+    return f"{_OPEN}{index}{_CLOSE}"
+
+
+class Placer:
+    def __init__(self, found: Sequence[Found], page_count: int) -> None:
+        self.pictures: list[Picture] = []
+        self._found = found
+        self._decoration = Decoration(((each.source, each.location) for each in found), page_count)
+        self._converted: dict[Hashable, Image | str | None] = {}
+        self._room = MAX_TOTAL_BYTES
+
+    def section(self, section: Section) -> Section:
+        if not any(_OPEN in passage.text for passage in section.passages):
+            return section
+        return replace(section, passages=tuple(self._passages(section.passages)))
+
+    def _passages(self, passages: Sequence[Passage]) -> Iterator[Passage]:
+        for index, passage in enumerate(passages):
+            if _OPEN not in passage.text:
+                yield passage
+                continue
+            text = self._text(passage, _caption(passages, index))
+            if passage.kind == "table_header" or text.strip("-|> \n"):
+                yield replace(passage, text=text)
+
+    def _text(self, passage: Passage, caption: str) -> str:
+        first_word = _WORD.search(passage.text)
+        in_table = passage.kind in ("table_header", "table_row")
+
+        def markdown(match: re.Match[str]) -> str:
+            if int(match[1]) >= len(self._found) or passage.kind == "margin":
+                return _GONE
+            found = self._found[int(match[1])]
+            found.source.caption = found.source.caption or caption
+            among_words = in_table or bool(first_word and first_word.start() < match.start())
+            picture = self._picture(found, among_words, is_private=passage.mark == "speaker")
+            if picture is None:
+                return _GONE
+            self.pictures.append(picture)
+            return picture.markdown
+
+        text = STAND_IN.sub(markdown, passage.text)
+        return _GAP.sub("", text).rstrip() if _GONE in text else text
+
+    def _picture(self, found: Found, among_words: bool, is_private: bool) -> Picture | None:
+        stated, source, location = found
+        if self._decoration.includes(source, stated, among_words):
+            return None
+        caption = storable(source.caption)
+        description = real_description(storable(stated))
+        key = source.identity, source.framing
+        if is_private:
+            return Picture(description, location, caption, reason="It is in the speaker's notes.")
+        if key not in self._converted or source.identity is None:
+            self._converted[key] = self._convert(source)
+        image = self._converted[key]
+        if isinstance(image, str):
+            return Picture(description, location, caption, reason=image)
+        # To a screen reader, no description means that there is nothing to see.
+        heading = "".join(location.headings[-1:]).removeprefix(f"Slide {location.slide}")
+        description = description or caption or real_description(heading)
+        return image and Picture(description, location, caption, image)
+
+    def _convert(self, source: PictureSource) -> Image | str | None:
+        """The image, or why there is none."""
+        from teachers_aid.reading.pictures.conversion import Unconvertible, convert
+
+        if source.load is None:
+            return "Its pixels are not in the file, or cannot be cut as the file cuts them."
+        # The text is worth more than the remaining pictures.
+        if self._room <= 0 or isolation.is_short_of_time():
+            return "The file has more pictures than can be carried; split it into smaller files."
+        try:
+            image = convert(source.load(), source.framing)
+        except Unconvertible as cause:
+            return str(cause)
+        self._room -= len(image.data) if image else 0
+        return image
+
+
+def _caption(passages: Sequence[Passage], index: int) -> str:
+    """In the picture's own paragraph, under it, or over it where no other picture claims that."""
+    places = [index, index + 1]
+    if index and not (index > 1 and _OPEN in passages[index - 2].text):
+        places.append(index - 1)
+    for at in places:
+        if at < len(passages) and passages[at].kind == "paragraph":
+            own = at == index or _OPEN not in passages[at].text
+            if own and is_caption(text := plain(STAND_IN.sub("", passages[at].text))):
+                return text
+    return ""
