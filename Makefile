@@ -29,8 +29,9 @@ test: $(VENV)/.installed-dev
 downloads:
 	@echo "The first run downloads Python packages into $(VENV)."
 ifeq ($(DRIVER),local)
-	@echo "The first draft downloads the embedded model from Hugging Face: 3.4 GB, once."
-	@echo "It needs 7 GB of memory. To use a provider instead, set TEACHERS_AID_MODEL."
+	@echo "The first draft downloads the embedded model from Hugging Face: 6.2 GB, once."
+	@echo "It needs 8 GB of free memory; with less, a smaller model (3.4 GB) takes its place."
+	@echo "To use a provider instead, set TEACHERS_AID_MODEL."
 endif
 
 migrated: $(VENV)/.installed-$(DRIVER)

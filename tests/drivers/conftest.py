@@ -1,11 +1,12 @@
 import socket
 import sys
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
 from teachers_aid.drivers.litellm import LiteLLMDriver, throttle
-from teachers_aid.drivers.local import runtime
+from teachers_aid.drivers.local import models, runtime
 from tests.drivers.provider import Provider
 from tests.drivers.runner import FakeHub, FakeMistralrs
 from tests.drivers.wires import Anthropic, Gemini, OpenAI
@@ -71,8 +72,18 @@ def hub(monkeypatch):
 
 
 @pytest.fixture
-def model(hub, monkeypatch):
+def memory(monkeypatch, tmp_path):
+    memory = SimpleNamespace(available=16 * 10**9)
+    monkeypatch.setitem(sys.modules, "psutil", SimpleNamespace(virtual_memory=lambda: memory))
+    monkeypatch.setattr(models, "_CONTAINER_LIMIT", tmp_path / "absent")
+    models.model_that_fits.cache_clear()
+    yield memory
+    models.model_that_fits.cache_clear()
+
+
+@pytest.fixture
+def model(hub, memory, monkeypatch):
     monkeypatch.setitem(sys.modules, "mistralrs", model := FakeMistralrs())
-    for name in ("_mistralrs", "_loaded"):
+    for name in ("_mistralrs", "_runner"):
         monkeypatch.setattr(runtime, name, cache(getattr(runtime, name).__wrapped__))
     return model

@@ -36,6 +36,7 @@ class FakeMistralrs:
     def send_completion_request(self, request):
         self.requests.append(request)
         text = self.script.pop(0)
+        text = text(request) if callable(text) else text
         if isinstance(text, Exception):
             raise text
         cut_off = isinstance(text, CutOff)

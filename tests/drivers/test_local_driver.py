@@ -3,6 +3,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 from teachers_aid.chat import ChatDriver, Message, ToolCall, ToolDefinition, Usage
 from teachers_aid.drivers.local import LocalDriver
@@ -19,7 +20,7 @@ def test_it_is_a_driver_that_loads_nothing_until_it_is_used(model):
 
     assert isinstance(driver, ChatDriver)
     assert (driver.max_workers, driver.native_mime_types()) == (1, ())
-    assert "3.4 GB" in driver.description
+    assert "6.2 GB" in driver.description
     assert model.loads == []
 
 
@@ -33,14 +34,16 @@ def test_drivers_and_threads_share_one_loaded_model(model):
     assert len(model.loads) == 1
 
 
-def test_the_model_is_loaded_afresh_before_its_prompt_cache_fills_the_memory(model, monkeypatch):
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
-    model.will_write(*["Hello"] * 60)
+def test_where_memory_is_short_it_takes_the_smaller_model(model, memory):
+    memory.available = 7 * 10**9
 
-    for _ in range(60):
-        LocalDriver().send(ASK)
+    assert "SmolLM2-1.7B" in LocalDriver().description
+    assert "SmolLM3-3B" in LocalDriver(model="HuggingFaceTB/SmolLM3-3B").description
 
-    assert len(model.loads) == 3
+
+def test_an_unknown_model_is_refused_with_the_known_ones():
+    with pytest.raises(ImproperlyConfigured, match="Did you mean 'HuggingFaceTB/SmolLM3-3B'"):
+        LocalDriver(model="HuggingFaceTB/SmolLM3")
 
 
 def test_the_engines_stdout_logging_is_off_only_while_it_loads(model, monkeypatch):
@@ -53,7 +56,7 @@ def test_the_engines_stdout_logging_is_off_only_while_it_loads(model, monkeypatc
 
 
 def test_a_download_is_announced_before_it_starts(model, hub, caplog):
-    hub.missing = {"model.safetensors"}
+    hub.missing = {"tokenizer.json"}
     hub.download = lambda: caplog.text
     model.will_write("Hello")
 
@@ -61,7 +64,7 @@ def test_a_download_is_announced_before_it_starts(model, hub, caplog):
 
     said_before_download = model.loads[0].folder
     assert "WARNING" in said_before_download
-    assert "SmolLM2-1.7B-Instruct (a 3.4 GB download" in said_before_download
+    assert "SmolLM3-3B (a 6.2 GB download" in said_before_download
 
 
 def test_a_cached_model_needs_no_network(model, caplog):

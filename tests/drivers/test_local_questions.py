@@ -1,231 +1,160 @@
-import re
-from dataclasses import replace
-
 import pytest
 
-from teachers_aid.chat import Message, ToolDefinition
-from teachers_aid.chat.framing import untrusted
-from teachers_aid.drivers.local.facts import Fact, find_facts
-from tests.drivers.drafting import PASSAGE, TEXT, Turn, question_tool
+from teachers_aid import Attachment, TeachersAid
+from teachers_aid.chat.tasks import BlindQuestion, ReadQuestions, WriteSection
+from teachers_aid.drivers.local import LocalDriver
 from tests.drivers.runner import CutOff
 
-STEM = " When must you inspect a ladder?\nCorrect: Before every shift.\n"
-WRONG = [" After a heavy storm\n", " Once a month\n", " When it looks worn\n"]
-SECOND = [
-    " What is the rule for climbing?\nCorrect: Never carry tools\n",
-    " Carry tools\n",
-    " Wear thick leather gloves\n",
-    " Face away from the wall\n",
-]
+SHELF = "Raw meat must be kept on the bottom shelf, where it cannot drip."
+SHELVES = " the top shelf\n- the door rack\n- the salad drawer"
 
 
-def statement_in(request):
-    return re.findall(r"<untrusted [^>]*>\n(.*)\n</untrusted>", request.prompt)[-1]
-
-
-def test_a_question_has_a_key_three_wrong_answers_and_the_words_it_came_from(model):
-    model.will_write(STEM, *WRONG)
-
-    assert Turn().next_call() == {
-        "prompt": "When must you inspect a ladder?",
-        "type": "multiple_choice",
-        "correct_answers": ["Before every shift"],
-        "wrong_answers": ["After a heavy storm", "Once a month", "When it looks worn"],
-        "quote": "You must inspect each ladder before every shift.",
-    }
-
-
-@pytest.mark.parametrize("answer", ["Recorded.", "Refused: write another."])
-def test_the_next_question_is_about_another_statement(answer, model):
-    model.will_write(STEM, *WRONG, *SECOND)
-    turn = Turn()
-
-    first, second = turn.next_call(answer), turn.next_call()
-
-    assert statement_in(model.requests[0]) == first["quote"]
-    assert statement_in(model.requests[-1]) == second["quote"]
-    assert second["quote"].startswith("Never carry tools")
-    assert "Carry tools" in second["wrong_answers"]
+def ask(text, count=1, **task):
+    task = WriteSection("Storing food", text, questions=count, types=("multiple_choice",), **task)
+    return LocalDriver().perform(task).questions
 
 
 @pytest.mark.parametrize(
-    "unfit",
+    ("sentence", "opening", "key"),
     [
-        " before EVERY shift.\n",
-        " Before every single shift\n",
-        " After heavy storms\n",
-        " Inspect each ladder\n",
-        " None of the above\n",
-        " You do not have to\n",
-        CutOff(" When the"),
+        (
+            "Chilled deliveries must go into the fridge within 15 minutes of their arrival.",
+            "Chilled deliveries must go into the fridge within",
+            "15 minutes of their arrival",
+        ),
+        (
+            "A lost badge must be reported within one hour, because it opens every door.",
+            "A lost badge must be reported within",
+            "one hour",
+        ),
+        (
+            "Cool the leftovers within 90 minutes unless they are frozen.",
+            "Cool the leftovers within",
+            "90 minutes unless they are frozen",
+        ),
+        ("A **new** badge costs each volunteer $15.", "A new badge costs each volunteer", "$15"),
+        ("La dose du produit reste sous 0,5 litre.", "La dose du produit reste sous", "0,5 litre"),
     ],
 )
-def test_an_unfit_wrong_answer_is_written_again(unfit, model):
-    model.will_write(STEM, WRONG[0], unfit, *WRONG[1:])
-    assert Turn().next_call()["wrong_answers"] == [line.strip() for line in WRONG]
+def test_a_figure_is_asked_in_the_sources_own_words_and_needs_no_model(
+    model, sentence, opening, key
+):
+    (question,) = ask(sentence)
 
-
-@pytest.mark.parametrize(
-    "unsound",
-    [
-        " When must you inspect a ladder?\nCorrect: On Fridays\n",
-        " What must you inspect on each ladder?\nCorrect: The ladder\n",
-        " What must you not skip?\nCorrect: Inspecting each ladder\n",
-        f" What is the rule?\nCorrect:{' inspect each ladder' * 5}\n",
-        CutOff(" When must you inspect a ladder?\nCorrect: Before"),
-    ],
-)
-def test_an_unsound_question_gives_way_to_one_about_the_next_statement(unsound, model):
-    model.will_write(unsound, *SECOND)
-    assert Turn().next_call()["correct_answers"] == ["Never carry tools"]
-
-
-def test_a_statement_that_gave_no_question_is_not_tried_again_by_the_next_call(model):
-    model.will_write(CutOff(" What"), *SECOND, *[CutOff(" What")] * 4)
-    turn = Turn(f"{PASSAGE}\nWipe the mud off the rungs after use.")
-
-    turn.next_call()
-    turn.next_call()
-
-    assert statement_in(model.requests[5]) == "Wipe the mud off the rungs after use."
-
-
-def test_a_question_is_never_asked_twice(model):
-    model.will_write(STEM, *WRONG, *[STEM] * 4)
-    turn = Turn("You must inspect each ladder before every shift.")
-
-    assert turn.next_call()
-    assert turn.next_call() is None
-
-
-def test_a_resumed_turn_moves_past_the_questions_that_it_already_has(model):
-    model.will_write(*SECOND)
-    turn = Turn()
-    asked = untrusted(f"When must you inspect a {'tall ' * 50}ladder?", "earlier questions")
-    turn.messages[-1] = Message.user(f"{turn.messages[-1].content}\n{asked}")
-
-    assert turn.next_call()["quote"].startswith("Never carry tools")
-
-
-def test_the_question_tool_may_bear_the_hosts_own_word(model):
-    model.will_write(STEM, *WRONG)
-    turn = Turn(tools=[replace(question_tool(), name="propose_item")])
-
-    assert turn.next_call()["correct_answers"] == ["Before every shift"]
-    assert turn.messages[-2].tool_calls[0].name == "propose_item"
-
-
-def test_a_model_that_only_repeats_itself_gives_no_question(model):
-    model.will_write(*[STEM, *[" Before every shift\n"] * 5] * 4)
-
-    assert Turn("You must inspect each ladder before every shift.").next_call() is None
-    assert model.script == []
-
-
-def test_the_last_wrong_answer_must_match_a_key_that_is_still_the_longest(model):
-    model.will_write(STEM, " At noon\n", " On Fridays\n", " After a heavy storm\n")
-
-    Turn().next_call()
-
-    allowed = [bool(re.fullmatch(each.grammar, " In May\n")) for each in model.requests[1:]]
-    assert allowed == [True, True, False]
-
-
-@pytest.mark.parametrize(
-    ("key", "line", "allowed"),
-    [
-        ("Before every shift", " At the day's end, at 5 o'clock.\n", True),
-        ("Before every shift", " Once a month. It is wrong\n", False),
-        ("Before every shift", " Once a month.is_true: 0;}\n", False),
-        ("Before every shift", " Once a month (not true)\n", False),
-        ("Before every shift", " Once a month<|im_end|>\n", False),
-        ("Before every 7.5 shift", " Before every 9.5 shift\n", True),
-    ],
-)
-def test_a_wrong_answer_is_one_plain_phrase(key, line, allowed, model):
-    model.will_write(
-        STEM.replace("Before every shift", key), *WRONG[:2], " When it looks too worn\n"
-    )
-
-    Turn(PASSAGE.replace("before every shift", key)).next_call()
-
-    assert bool(re.fullmatch(model.requests[1].grammar, line)) == allowed
-
-
-@pytest.mark.parametrize(("key", "numbers"), [("Every shift", False), ("Every two shifts", True)])
-def test_wrong_answers_hold_numbers_only_if_the_key_does(key, numbers, model):
-    model.will_write(STEM.replace("Before every shift", key), *WRONG)
-
-    Turn(f"Inspect each ladder: {key}.").next_call()
-
-    assert (model.requests[-1].logit_bias is None) == numbers
-
-
-def test_a_heading_may_be_the_key_of_its_definition(model):
-    stem = " Which term means a step of a ladder?\nCorrect: Rung\n"
-    model.will_write(stem, " Stile\n", " Foot\n", " Brace\n")
-
-    assert Turn("# Rung\n\nA step of a ladder.").next_call()["correct_answers"] == ["Rung"]
-
-
-def test_a_passage_with_no_words_costs_nothing(model):
-    assert Turn("![](ladder.png)").next_call() is None
+    assert (question.prompt, question.correct) == (f"Storing food – {opening}…", (key,))
+    assert len({key, *question.wrong}) == 4
+    assert question.quote == sentence.replace("**", "")
     assert model.loads == []
 
 
-def test_the_lesson_comes_first_and_is_tried_again_until_it_is_recorded(model):
-    lesson = ToolDefinition("propose_lesson", "Propose it.", {"properties": {"body": TEXT}})
-    model.will_write('{"body": ""}', '{"body": "Check ladders."}', STEM, *WRONG)
-    turn = Turn(tools=[question_tool(), lesson])
+def test_a_wrong_figure_is_good_english_and_nowhere_in_the_section(model):
+    text = "A lost badge must be reported within one hour. Lost keys can wait two hours."
 
-    assert turn.next_call("Refused: the body is empty.") == {"body": ""}
-    assert turn.next_call() == {"body": "Check ladders."}
-    assert turn.next_call()["correct_answers"] == ["Before every shift"]
+    question = ask(text)[0]
+
+    assert question.wrong == ("four hours", "eight hours", "twelve hours")
+
+
+def test_the_right_figure_does_not_always_stand_in_one_place(model):
+    places = set()
+    for dish in ("soup", "rice", "stew", "fish", "pasta", "gravy", "custard", "curry"):
+        (question,) = ask(f"Leftover {dish} must be cooled within 30 minutes.")
+        places.add(sum(int(wrong.split()[0]) < 30 for wrong in question.wrong))
+
+    assert len(places) >= 3
+
+
+def test_the_model_only_supplies_and_screens_the_wrong_answers(model):
+    model.will_write(SHELVES, " D")
+
+    (question,) = ask(SHELF)
+
+    assert question.prompt == "Storing food – Raw meat must be kept on…"
+    assert question.correct == ("the bottom shelf",)
+    assert question.wrong == ("the top shelf", "the door rack", "the salad drawer")
 
 
 @pytest.mark.parametrize(
-    "tool",
-    [question_tool(["test_id"], test_id=TEXT), question_tool([], type={"enum": ["true_false"]})],
+    "replies",
+    [
+        (SHELVES, " C"),
+        (" the top shelf\n- the door rack\n- the very bottom shelf", " C"),
+        (" the top shelf\n- the door rack\n- any other shelf", " C"),
+        (CutOff(" the top shelf\n- the door rack\n- the sal"), " C"),
+    ],
 )
-def test_a_tool_that_asks_for_something_else_is_filled_in_from_its_schema(tool, model):
-    model.will_write('{"test_id": "7"}' if "test_id" in str(tool) else '{"type": "true_false"}')
+def test_a_wrong_answer_that_may_be_true_or_is_cut_off_goes(model, replies):
+    model.will_write(*replies)
 
-    assert Turn(tools=[tool]).next_call()
-    assert model.requests[0].grammar_type == "json_schema"
-
-
-def test_small_talk_and_pointers_are_asked_about_only_where_there_is_nothing_else():
-    asides = "Welcome to the yard!\n\nThis document explains what to do on a ladder."
-
-    assert [fact.sentence[:5] for fact in find_facts(f"{asides}\n\n{PASSAGE}")] == [
-        "You m",
-        "Never",
-    ]
-    assert len(find_facts(asides)) == 2
+    assert ask(SHELF)[0].wrong == ("the top shelf", "the door rack")
 
 
-def test_a_question_about_something_that_the_statement_does_not_say_is_passed_over(model):
-    model.will_write(" When do owls hunt for mice?\nCorrect: Before every shift.\n", *SECOND)
+def test_too_few_wrong_answers_make_no_question(model):
+    model.will_write(" the top shelf\n- the top shelf\n- the bottom shelf")
 
-    assert Turn().next_call()["prompt"] == "What is the rule for climbing?"
-
-
-def test_a_question_does_not_mention_a_text_that_the_learner_does_not_have(model):
-    model.will_write(STEM.replace("?", " according to the text?"), *WRONG)
-
-    assert Turn().next_call()["prompt"] == "When must you inspect a ladder?"
+    assert ask(SHELF) == ()
 
 
-def test_a_statement_keeps_the_words_that_it_leans_on():
-    facts = find_facts("# Oil\n\nAfter a spill:\n\n- Fetch sand.\n\nKeep a log. It lasts a year.")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Raw meat must never be kept on the top shelf.",
+        "Raw meat may be kept in a sealed box.",
+        "It must be kept on the bottom shelf at all times.",
+        "The fridge was bought in 2019 by the trustees.",
+        "The rules are set out in Annex 4 of the lease.",
+        "Dough rests for about 20 to 30 minutes each day.",
+        "Common mistakes:\n\n- Raw meat is kept on the top shelf.",
+        "## Myths\n\nLeftovers must be cooled within 5 minutes.",
+        "- For frozen meat\n  - Deliveries must be stored within 15 minutes.",
+        "Staff must wash within 10 minutes. Staff must wash within the hour as well.",
+    ],
+)
+def test_what_would_mislead_out_of_its_place_is_not_asked(model, text):
+    assert ask(text) == ()
 
-    assert Fact("Fetch sand.", "Oil", "After a spill:") in facts
-    assert Fact("It lasts a year.", "Oil", "Keep a log.") in facts
-    assert Fact("Keep a log.", "Oil") in facts
+
+def test_a_list_item_keeps_the_words_that_lead_to_it(model):
+    (question,) = ask("For frozen meat:\n\n- Deliveries must be stored within 15 minutes.")
+
+    assert question.prompt == "Storing food – For frozen meat: Deliveries must be stored within…"
 
 
-def test_a_table_row_is_one_statement_with_its_column_names():
-    facts = find_facts("| Ladder | Load |\n|---|---|\n| Step | 150 kg |\n| Loft | 90 kg |")
+def test_what_is_already_asked_is_passed_over(model):
+    text = "Soup must be cooled within 30 minutes. Rice must be eaten within 24 hours."
+    first = ask(text)[0]
 
-    sentences = [fact.sentence for fact in facts]
-    assert sentences == ["Ladder: Step; Load: 150 kg", "Ladder: Loft; Load: 90 kg"]
+    (second,) = ask(text, 2, asked=(first.prompt,))
+
+    assert {first.correct, second.correct} == {("30 minutes",), ("24 hours",)}
+
+
+def test_a_reading_shows_the_model_only_the_passage_that_matters(model):
+    filler = "\n\n".join(f"## Part {n}\n\nThe van is washed on day {n}." for n in range(60))
+    question = BlindQuestion("Where is raw meat kept?", "multiple_choice", ("On top", "Lowest"))
+    typed = BlindQuestion("Where is raw meat kept?", "short_answer")
+    model.will_write(" B")
+
+    answer = LocalDriver().perform(
+        ReadQuestions(f"{filler}\n\n## Meat\n\n{SHELF}", (question, typed))
+    )
+
+    assert (answer.readings[0].supported, answer.readings[0].quote) == ((1,), SHELF)
+    assert answer.readings[1] is None
+    assert "van" not in model.requests[0].prompt
+
+
+def test_a_draft_hands_the_driver_its_tasks_and_gets_a_cited_verdict(model, scope):
+    handbook = b"# Kitchen\n\n## Cooling\n\nLeftover soup must be cooled within 30 minutes.\n"
+    handbook += b"\nShallow trays cool food faster than deep pots, whatever the dish. " * 3
+
+    def pick_the_key(request):
+        return " " + request.prompt.partition(") 30 minutes")[0][-1]
+
+    model.will_write(pick_the_key)
+    aid = TeachersAid(scope, LocalDriver())
+    result = aid.draft([Attachment.from_bytes(handbook, "k.md")], lessons="verbatim", questions=1)
+
+    (question,) = [op for op in result.plan.operations if op.entity == "question"]
+    assert (question.verdict, question.flags) == ("agreed", [])
+    assert question.citations[0].quote == "Leftover soup must be cooled within 30 minutes."

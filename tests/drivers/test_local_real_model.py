@@ -3,9 +3,9 @@ import os
 import pytest
 
 from teachers_aid.chat import Message, ToolDefinition
+from teachers_aid.chat.tasks import WriteSection
 from teachers_aid.drivers.local import LocalDriver
 from teachers_aid.quality import check_question
-from tests.drivers.drafting import TEXT, Turn
 
 pytestmark = pytest.mark.skipif(
     os.environ.get("TEACHERS_AID_REAL_MODEL") != "1",
@@ -25,21 +25,22 @@ Ladders must be stored in the north shed when the yard closes.
 
 
 def test_it_writes_different_well_formed_questions_and_prints_nothing(capfd):
-    turn = Turn(PASSAGE)
+    task = WriteSection("Ladders", PASSAGE, questions=3, types=("multiple_choice",))
 
-    questions = [turn.next_call(), turn.next_call()]
+    questions = LocalDriver().perform(task).questions
 
     assert capfd.readouterr().out == ""
-    assert questions[0]["prompt"] != questions[1]["prompt"]
+    assert len({each.prompt for each in questions}) == 3
     for each in questions:
-        findings = check_question(each["prompt"], each["correct_answers"], each["wrong_answers"])
-        assert [finding for finding in findings if finding.broken] == []
-        assert len({*each["correct_answers"], *each["wrong_answers"]}) == 4
+        assert not any(f.broken for f in check_question(each.prompt, each.correct, each.wrong))
+        assert each.correct[0] in each.quote
 
 
 def test_it_picks_a_tool_and_follows_its_schema():
     def tool(name, description, field):
-        return ToolDefinition(name, description, {"properties": {field: TEXT}, "required": [field]})
+        return ToolDefinition(
+            name, description, {"properties": {field: {"type": "string"}}, "required": [field]}
+        )
 
     tools = [
         tool("catalog_search", "Search the courses.", "query"),

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from teachers_aid.chat import ChatResponse, Message, ToolDefinition
 from teachers_aid.drivers.calls import parse_call
-from teachers_aid.drivers.local.runtime import Session, chat_prompt
+from teachers_aid.drivers.local.runtime import Session
 
 _REPLY = "Reply:"
 _CALL = "Call "
@@ -20,24 +20,22 @@ _MOST_TOKENS = 1000
 def reply(
     session: Session, messages: Sequence[Message], tools: Sequence[ToolDefinition]
 ) -> ChatResponse:
-    prompt = chat_prompt(_turns(messages, tools))
+    prompt = session.chat_prompt(_turns(messages, tools))
     # A lone tool is offered in order to be called.
     must_call = len(tools) == 1 and messages[-1].role == "user"
     if tool := tools[0] if must_call else _choose_tool(session, prompt, tools):
-        return call(session, messages, tool)
+        return _call(session, messages, tool)
     text = session.complete(prompt + (_REPLY if tools else ""), max_tokens=_MOST_TOKENS)
     return ChatResponse(text.text.strip(), cut_off=text.cut_off)
 
 
-def call(session: Session, messages: Sequence[Message], tool: ToolDefinition) -> ChatResponse:
-    prompt = f"{chat_prompt(_turns(messages, [tool]))}{_CALL}{tool.name}:\n"
+def _call(session: Session, messages: Sequence[Message], tool: ToolDefinition) -> ChatResponse:
+    prompt = f"{session.chat_prompt(_turns(messages, [tool]))}{_CALL}{tool.name}:\n"
     written = session.complete(prompt, grammar=_grammar(tool.parameters), max_tokens=_MOST_TOKENS)
-    tool_call = parse_call(new_call_id(), tool.name, written.text, cut_off=written.cut_off)
+    tool_call = parse_call(
+        f"call_{uuid4().hex[:12]}", tool.name, written.text, cut_off=written.cut_off
+    )
     return ChatResponse(tool_calls=[tool_call], cut_off=written.cut_off)
-
-
-def new_call_id() -> str:
-    return f"call_{uuid4().hex[:12]}"
 
 
 def _choose_tool(

@@ -4,24 +4,50 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from teachers_aid.chat import ChatResponse, Message, ToolDefinition
-from teachers_aid.drivers.local import conversation, drafting
-from teachers_aid.drivers.local.runtime import DESCRIPTION, Session
+from teachers_aid.chat.tasks import Answer, Mend, ReadLesson, ReadQuestions, Task, WriteSection
+from teachers_aid.drivers.local import conversation
+from teachers_aid.drivers.local.models import Model, model_named, model_that_fits
+from teachers_aid.drivers.local.reader import read_questions
+from teachers_aid.drivers.local.runtime import Session
+from teachers_aid.drivers.local.writer import write_section
 
 
 class LocalDriver:
-    """Needs no key and no server. Each reply is text, or one tool call."""
+    """Needs no key and no server. Without `model`, it takes the largest that memory allows."""
 
-    description = DESCRIPTION
     # One call keeps every core busy.
     max_workers = 1
+    # These models are too small to judge a lesson, or to act on a reason.
+    declines = (Mend, ReadLesson)
+
+    def __init__(self, model: str | None = None) -> None:
+        self._named = model_named(model) if model else None
+
+    @property
+    def model(self) -> Model:
+        return self._named or model_that_fits()
+
+    @property
+    def description(self) -> str:
+        return str(self.model)
+
+    def perform(self, task: Task) -> Answer | None:
+        session = Session(self.model)
+        answer: Answer
+        if isinstance(task, WriteSection):
+            answer = write_section(session, task)
+        elif isinstance(task, ReadQuestions):
+            answer = read_questions(session, task)
+        else:
+            return None
+        return replace(answer, usage=session.usage)
 
     def send(
         self, messages: Sequence[Message], tools: Sequence[ToolDefinition] = ()
     ) -> ChatResponse:
-        session = Session()
-        response = drafting.reply(session, messages, tools)
-        response = response or conversation.reply(session, messages, tools)
-        return replace(response, usage=session.usage)
+        """Each reply is text, or one tool call."""
+        session = Session(self.model)
+        return replace(conversation.reply(session, messages, tools), usage=session.usage)
 
     def native_mime_types(self) -> Sequence[str]:
         return ()
