@@ -84,6 +84,13 @@ class OptionsConfig(_Settings):
     feedback: str | None = None
 
 
+class CodecConfig(_Settings):
+    """The hooks between text and the way in which a field keeps it."""
+
+    encode: str
+    decode: str
+
+
 class EntityConfig(_Settings):
     model: str
     fields: list[str] | None = None
@@ -96,6 +103,9 @@ class EntityConfig(_Settings):
     options: OptionsConfig | None = None
     several_keys: bool = False
     right_score: PositiveInt = 1
+    create: str | None = None
+    update: str | None = None
+    codecs: dict[str, CodecConfig] = {}
     markup: dict[str, Markup] = {}
     defaults: dict[str, Any] = {}
     shared: bool = False
@@ -117,6 +127,8 @@ class Config(_Settings):
     TENANT_CONTEXT: str | None = None
     PLAN_VALIDATOR: str | None = None
     PROMPT_FACTS: str | None = None
+    CONTENT_LANGUAGE: str | None = None
+    BOOKKEEPING: list[str] = []
     VOCABULARY: dict[str, str] = {}
     RUN_DATA: str | None = None
     DANGEROUSLY_DISABLE_APPROVALS: list[Approval] = []

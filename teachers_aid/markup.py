@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from teachers_aid.text.maths import keep_maths
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
     from markdown_it.tree import SyntaxTreeNode
     from nh3 import Cleaner
 
@@ -40,6 +43,13 @@ _MARKS = re.compile(
 )
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _ESCAPES = re.compile(r"\\([!-/:-@\[-`{-~])|&lt;|&amp;")
+# Nothing in such a sample can start or end a tag, an attribute or a link.
+_SEALED = re.compile(r"""<code>[^<>"'`=\[\]]*</code>""")
+_UNSEALED = re.compile(r"[`=\[\]*_\\~|$]")
+_LINK = re.compile(
+    r"""!?\[([^\[\]\n]*)\]\(<?((?:https?://|mailto:|www\.)(?:[^\s()<>]|\([^\s()]*\))+)>?"""
+    r"""(?: +"[^"\n]*")?\)"""
+)
 _HTML_START = re.compile(
     r"\s*<(?:p|h[1-6]|ul|ol|dl|div|pre|table|blockquote|hr|figure|section|article)[\s/>]"
 )
@@ -53,7 +63,7 @@ def could_run(text: str) -> bool:
             return True
     if ":" not in text and "&" not in text:
         return False
-    decoded = html.unescape(_LONG_NUMBER.sub(r"\1", text))
+    decoded = html.unescape(_LONG_NUMBER.sub(r"\1", _SEALED.sub("<code>", text)))
     *before, rest = _SCHEME.split(_IGNORED_IN_LINKS.sub("", decoded).lower())
     if before and not before[0].strip() and re.match(r"\S|.*\w\(", rest):
         return True
@@ -91,6 +101,21 @@ def safe_markdown(text: str) -> str:
     spared = _in_prose(text, lambda prose: _defuse(prose) if could_run(prose) else prose)
     # What looks like code may not be: inside a tag, say. The parser has the last word.
     return _defuse(text) if _runs_when_rendered(spared) else spared
+
+
+def seal_samples(text: str) -> str:
+    """Markdown whose code samples show, and do not run, even on a page that takes it for HTML."""
+    if not could_run(text):
+        return text
+    pieces = _CODE.split(text)
+    pieces[::2] = (re.sub(r"(?<!\\)\\<", "&lt;", prose) for prose in pieces[::2])
+    pieces[1::2] = map(_sealed, pieces[1::2])
+    return "".join(pieces)
+
+
+def links_to_plain(text: str) -> str:
+    """Only the links, since in text that is not Markdown a star is a star."""
+    return _in_prose(text, lambda prose: _LINK.sub(lambda m: _linked(m[1], m[2]), prose))
 
 
 def plain_to_html(text: str) -> str:
@@ -134,8 +159,7 @@ def _plain(node: SyntaxTreeNode) -> str:
         return "" if node.is_root or node.is_nested else node.content.rstrip("\n")
     parts = [_plain(child) for child in node.children]
     if node.type == "link":
-        words, address = "".join(parts), str(node.attrs["href"])
-        return words if address.removeprefix("mailto:") == words else f"{words} ({address})"
+        return _linked("".join(parts), str(node.attrs["href"]))
     if node.type == "list_item":
         return f"{node.info}{node.markup} " + "\n".join(parts).replace("\n", "\n  ")
     return _SEPARATORS.get(node.type, "").join(parts)
@@ -146,6 +170,31 @@ _SEPARATORS = {
     **dict.fromkeys(("bullet_list", "ordered_list", "table", "thead", "tbody"), "\n"),
     "tr": " | ",
 }
+
+
+def _linked(words: str, address: str) -> str:
+    if words in ("", address.removeprefix("mailto:")):
+        return words or address
+    return f"{words} ({address})"
+
+
+def _sealed(code: str) -> str:
+    """As HTML, which Markdown lets through: inside a fence, an entity would show as typed."""
+
+    def escape(sample: str) -> str:
+        return _UNSEALED.sub(lambda mark: f"&#{ord(mark[0])};", html.escape(sample))
+
+    # Every sample with a tag, as one may end what another starts.
+    if not (could_run(code) or "<" in code):
+        return code
+    opening, newline, rest = code.partition("\n")
+    if not newline:
+        return f"<code>{escape(code.strip('`'))}</code>"
+    indent = opening[: len(opening) - len(opening.lstrip())]
+    lines = re.sub(r"(?m)^ *(?:```|~~~)\Z", "", rest).removesuffix("\n").split("\n")
+    # On one line, so that it stays inside a list item without gaining its indent.
+    sample = "&#10;".join(escape(line.removeprefix(indent)) for line in lines)
+    return f"{indent}<pre><code>{sample}</code></pre>"
 
 
 def _in_prose(text: str, change: Callable[[str], str]) -> str:
@@ -165,7 +214,7 @@ def _defuse(text: str) -> str:
 
 def _runs_when_rendered(text: str) -> bool:
     # Not every renderer honours a backslash before "<".
-    for token in _markdown(any_link=True).parse(text.replace("\\<", "<")):
+    for token in _markdown(careless=True).parse(text.replace("\\<", "<")):
         for part in token.children or [token]:
             address = part.attrs.get("href") or part.attrs.get("src") or ""
             raw = part.content if part.type.startswith("html_") else f'="{address}'
@@ -175,13 +224,23 @@ def _runs_when_rendered(text: str) -> bool:
 
 
 @cache
-def _markdown(any_link: bool = False) -> MarkdownIt:
+def _markdown(careless: bool = False) -> MarkdownIt:
+    """A careless renderer takes any link, and reads tags and links inside a formula too."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    if any_link:
+    if careless:
         parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    return parser
+        return parser
+    parser.add_render_rule("math_inline", _formula)
+    parser.add_render_rule("math_block", _formula)
+    return parser.use(keep_maths)
+
+
+def _formula(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    """As typed, for the site's own maths renderer."""
+    formula = html.escape(tokens[index].content, quote=False)
+    return f"<p>{formula}</p>\n" if tokens[index].block else formula
 
 
 @cache

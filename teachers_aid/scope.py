@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from django.apps import apps
 from django.conf import settings
 from django.db.models import Model
+from django.utils import translation
 
 from teachers_aid import conf
 from teachers_aid.errors import ScopeError
@@ -65,10 +66,16 @@ class Scope:
     def has_perm(self, permission: str) -> bool:
         return self.user is None or bool(self.user.has_perm(permission))
 
-    def tenant_context(self) -> AbstractContextManager[Any]:
-        """Enter the host's own idea of the current tenant, where it has one."""
+    @contextmanager
+    def tenant_context(self) -> Iterator[None]:
+        """For reading or writing the host's rows: its current tenant, and its content's language.
+
+        A translated field follows the active language, which in a request is the browser's.
+        """
         enter = conf.hook("TENANT_CONTEXT")
-        return enter(self) if enter else nullcontext()
+        language = conf.get_config().CONTENT_LANGUAGE or settings.LANGUAGE_CODE
+        with enter(self) if enter else nullcontext(), translation.override(language):
+            yield
 
     def to_dict(self) -> dict[str, Any]:
         tenant = self.tenant

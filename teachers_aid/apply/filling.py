@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -45,11 +45,11 @@ class Filler:
         self._positions: Positions | None = None
         if order := entity.roles.get("order"):
             positions = kept.setdefault(entity.columns[order], Positions(entity, database))
-            positions.reserve(step.proposed[order] for step in steps if order in step.proposed)
+            positions.reserve(step.row for step in steps if order in step.proposed)
             self._positions = positions
         self._late = {c for c in (*entity.slugs, order) if c and self._is_left_to_host(c)}
         self._empty_parents = {p for p in entity.links.values() if not runs_host_code(p.model)}
-        self._saving: tuple[models.Model, Mapping[str, Any], dict[str, str]] | None = None
+        self._saving: tuple[models.Model, Step, dict[str, str]] | None = None
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -61,9 +61,8 @@ class Filler:
         finally:
             pre_save.disconnect(self._fill_what_is_left, sender=self._entity.model)
 
-    def fill(
-        self, row: models.Model, values: Mapping[str, Any], validate: Callable[[], None]
-    ) -> None:
+    def fill(self, row: models.Model, step: Step, validate: Callable[[], None]) -> None:
+        values = step.values
         settled, provisional = {}, {}
         for column, slugs in self._slugs.items():
             wish = slugs.wish(self._entity, values)
@@ -75,12 +74,12 @@ class Filler:
                 settled[column] = slugs.claim(row, wish)
             setattr(row, column, provisional.get(column) or settled[column])
         if self._positions:
-            self._start_position(self._positions, row, values)
+            self._start_position(self._positions, row, step)
         validate()
         for column, slug in provisional.items():
             if getattr(row, column) == slug:
                 setattr(row, column, self._entity.columns[column].get_default())
-        self._saving = row, values, settled
+        self._saving = row, step, settled
         if not self._hosted:
             self._require_free_key(row)
 
@@ -89,16 +88,14 @@ class Filler:
         if (positions := self._positions) and positions.column in step.proposed:
             positions.note(row)
         elif positions and positions.column in step.values:
-            setattr(row, positions.column, self._next(positions, row, step.values))
+            setattr(row, positions.column, self._next(positions, row, step))
 
-    def _start_position(
-        self, positions: Positions, row: models.Model, values: Mapping[str, Any]
-    ) -> None:
+    def _start_position(self, positions: Positions, row: models.Model, step: Step) -> None:
         column = positions.column
-        if column in values:
+        if column in step.values:
             positions.note(row)
         elif column not in self._late:
-            setattr(row, column, self._next(positions, row, values))
+            setattr(row, column, self._next(positions, row, step))
         elif not fills_itself(self._entity.columns[column]):
             default = getattr(row, column)
             setattr(row, column, _Default(default) if isinstance(default, int) else None)
@@ -106,7 +103,7 @@ class Filler:
     def _fill_what_is_left(self, instance: models.Model, **kwargs: Any) -> None:
         if self._saving is None or self._saving[0] is not instance:
             return
-        (_, values, settled), self._saving = self._saving, None
+        (_, step, settled), self._saving = self._saving, None
         for column, slugs in self._slugs.items():
             slug = getattr(instance, column)
             if slug == settled.get(column, False) or fills_itself(self._entity.columns[column]):
@@ -115,12 +112,12 @@ class Filler:
                 setattr(
                     instance,
                     column,
-                    slugs.claim(instance, slug or slugs.wish(self._entity, values)),
+                    slugs.claim(instance, slug or slugs.wish(self._entity, step.values)),
                 )
         positions = self._positions
         if positions and not fills_itself(self._entity.columns[positions.column]):
             if isinstance(getattr(instance, positions.column), _Default | None):
-                setattr(instance, positions.column, self._next(positions, instance, values))
+                setattr(instance, positions.column, self._next(positions, instance, step))
             positions.note(instance)
         self._require_free_key(instance)
 
@@ -131,14 +128,14 @@ class Filler:
             if all_rows(key.model, self._database).filter(pk=getattr(row, key.attname)).exists():
                 raise ValidationError(f"another {self._entity.word} has the same {key.name}.")
 
-    def _next(self, positions: Positions, row: models.Model, values: Mapping[str, Any]) -> int:
+    def _next(self, positions: Positions, row: models.Model, step: Step) -> int:
         # A container that this plan made is empty, unless the host's own code filled it.
-        parents = (values.get(column) for column in positions.shared)
+        parents = (step.values.get(column) for column in positions.shared)
         empty = any(
             isinstance(parent, Row) and parent.pk is None and parent.entity in self._empty_parents
             for parent in parents
         )
-        return positions.next(row, stored_siblings=not empty)
+        return positions.next(row, step.row, stored_siblings=not empty)
 
     def _is_left_to_host(self, column: str) -> bool:
         field = self._entity.columns[column]

@@ -65,7 +65,7 @@ class Writer:
         instance = entity.model()
         instance._state.db = self._database
         self._assign(entity, instance, step.values)
-        self._fillers[entity].fill(instance, step.values, lambda: self._validate(instance, step))
+        self._fillers[entity].fill(instance, step, lambda: self._validate(instance, step))
         instance.save(using=self._database)
         if step.row in self._named_later:
             # Keeping every instance of a large plan would cost memory, and the collector's time.

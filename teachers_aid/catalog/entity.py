@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import Any, TypeAlias, cast
 
 from django.core.exceptions import ValidationError
-from django.db import models, router
+from django.db import models
 from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
+from teachers_aid.catalog.content_types import content_type_id
 from teachers_aid.catalog.options import OptionFields
 from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
 from teachers_aid.errors import Refusal
@@ -228,15 +229,7 @@ class Entity:
         return None
 
     def content_type_id(self) -> int:
-        """0 while the model has none: get_for_model() would write one, during a proposal."""
-        from django.contrib.contenttypes.models import ContentType
-
-        types = ContentType.objects.db_manager(router.db_for_write(self.model))
-        table: Any = self.model._meta.concrete_model
-        try:
-            return types.get_by_natural_key(table._meta.app_label, table._meta.model_name).pk
-        except ContentType.DoesNotExist:
-            return 0
+        return content_type_id(self.model._meta.concrete_model)
 
     @cached_property
     def label_column(self) -> str | None:
@@ -260,6 +253,10 @@ class Entity:
         """The value that shows exactly this text in the column."""
         if self.markup.get(column) == "html":
             return markup.plain_to_html(text)
+        is_heading = column in (self.roles.get("title"), self.roles.get("summary"))
+        if is_heading and column not in self.markup and markup.could_run(text):
+            # "The ‹script› tag" reads well and does nothing, whether or not a page escapes it.
+            return text.replace("<", "‹").replace(">", "›")
         return markup.plain_to_markdown(text) if self.markup.get(column) == "markdown" else text
 
     def from_markdown(self, column: str, text: str) -> str:

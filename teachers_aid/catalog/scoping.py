@@ -8,14 +8,15 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import connections, models
 from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Cast, Replace
+from django.db.models.functions import Cast, Collate, Replace
 
 from teachers_aid import conf
 from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog
 from teachers_aid.catalog.managers import filters_rows, managed_rows, with_drafts
 from teachers_aid.errors import Refusal, ScopeError
+from teachers_aid.models.fields import exact_collation
 from teachers_aid.scope import Scope
 
 
@@ -105,6 +106,10 @@ class ScopedRows:
 
     def in_scope(self, entity: Entity) -> QuerySet[Any]:
         rows = self._table(entity)
+        if connections[self.catalog.database].vendor == "mysql":
+            # It cannot sort rows that have a large JSON value, so those are fetched when read.
+            fields = entity.model._meta.concrete_fields
+            rows = rows.defer(*(f.name for f in fields if f.get_internal_type() == "JSONField"))
         # As a subquery, the host's joins, annotations and deferred fields stay out of our way.
         return rows.filter(pk__in=self._ids(entity)) if is_limited(entity) else rows
 
@@ -154,7 +159,7 @@ class ScopedRows:
             if entity.owner and self.scope.user is not None and not entity.config.shared:
                 rows = rows.filter(**{f"{owner_lookup(entity.owner)}__pk": self.scope.user.pk})
         if entity.tenant:
-            own = Q(**{entity.tenant.attname: self._tenant_value(entity.tenant)})
+            own = self._is_tenants(entity.tenant)
             # In a lookup table, a row of no tenant is everyone's.
             common = entity.config.shared and entity.tenant.null
             rows = rows.filter(own | Q(**{entity.tenant.attname: None}) if common else own)
@@ -180,15 +185,7 @@ class ScopedRows:
     def _managed(self, entity: Entity) -> QuerySet[Any]:
         if conf.get_config().TENANT_CONTEXT:
             return entity.model._default_manager.all()
-        if (rows := managed_rows(entity)) is not None:
-            return rows
-        if reaches(entity, "tenant"):
-            # The manager has no current tenant, but the scope has, and that is filtered on.
-            return self._table(entity)
-        raise ScopeError(
-            f"The default manager of {entity.model._meta.label} needs a current tenant. Set "
-            "TEACHERS_AID['TENANT_CONTEXT'], or give the entity a 'tenant' or a 'queryset'."
-        )
+        return managed_rows(entity)
 
     def _inside_scope(self, entity: Entity) -> Q:
         """No parent is out of scope, and an inherited limit comes from somewhere."""
@@ -225,6 +222,15 @@ class ScopedRows:
 
     def _table(self, entity: Entity) -> QuerySet[Any]:
         return all_rows(entity.model, self.catalog.database)
+
+    def _is_tenants(self, field: AnyField) -> Q:
+        value = self._tenant_value(field)
+        own = Q(**{field.attname: value})
+        collation = exact_collation(connections[self.catalog.database])
+        if collation and isinstance(field, models.CharField | models.TextField):
+            # The first comparison can use the column's index, and this one tells acme from Acme.
+            own &= Q(**{field.attname: Collate(Value(value), collation)})
+        return own
 
     def _tenant_value(self, field: Any) -> Any:
         tenant = self.scope.tenant

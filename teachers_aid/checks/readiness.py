@@ -9,14 +9,14 @@ from teachers_aid.catalog.conventions import left_to_fill
 from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.managers import managed_rows
-from teachers_aid.catalog.scoping import reaches
 from teachers_aid.checks.finding import SettingsFinding
 from teachers_aid.conf import Config
 from teachers_aid.course import LessonLayout, QuestionLayout
+from teachers_aid.errors import ScopeError
 
 _CONTEXT = (
     "Set TEACHERS_AID['TENANT_CONTEXT'] to a function that takes the scope and returns a context "
-    "manager which makes its tenant the current one."
+    "manager which makes its tenant the current one. Or give the entity a 'queryset'."
 )
 
 
@@ -73,14 +73,13 @@ def _lessons(catalog: EntityCatalog) -> Iterator[SettingsFinding]:
 
 
 def _tenant_managers(catalog: EntityCatalog) -> Iterator[SettingsFinding]:
-    waiting = [entity for entity in catalog if managed_rows(entity) is None]
-    unreadable = [entity for entity in waiting if not reaches(entity, "tenant")]
-    if entities := unreadable or waiting:
-        labels = ", ".join(entity.model._meta.label for entity in entities)
-        cause = f"The default manager of {labels} needs a current tenant"
-        if unreadable:
-            fix = f"{_CONTEXT} Or give the entity a 'tenant' or a 'queryset'."
-            yield SettingsFinding("E005", f"{cause}, and a command or a job has none.", fix)
-        else:
-            effect = "Outside a request it is bypassed, and your own code that uses it may fail."
-            yield SettingsFinding("W005", f"{cause}. {effect}", _CONTEXT)
+    for entity in (entity for entity in catalog if not entity.config.queryset):
+        try:
+            managed_rows(entity)
+        except ScopeError:
+            yield SettingsFinding(
+                "E005",
+                f"The default manager of {entity.model._meta.label} needs a current tenant, and a "
+                "command or a job has none. Going past it would lose its other filters.",
+                _CONTEXT,
+            )

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import islice
 
+from teachers_aid import markup
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.conf import get_config
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.validation.checker import PlanChecker, Problem, Restoration, host_objections
+from teachers_aid.validation.room import room_for
 
 
 class PlanBuilder:
@@ -52,10 +56,15 @@ class PlanBuilder:
             if ref not in self.checker.projection.refs:
                 return ref
 
-    def add(self, *item: ChangeOperation) -> list[ChangeOperation]:
-        """Add one item: an operation, and those after it that are part of it."""
+    def add(self, *item: ChangeOperation, make_room: bool = False) -> list[ChangeOperation]:
+        """Add one item: an operation, and those after it that are part of it.
+
+        With `make_room`, the siblings in the way of a stated position move first, each as an item.
+        """
+        moves = room_for(self.checker.projection, item) if make_room else []
+        room = [operation for move in moves for operation in move]
         checker, self._checker = self.checker, None
-        assessment = checker.check(item, new=True)
+        assessment = checker.check([*room, *map(self._in_sites_form, item)], new=True)
         if not assessment.left_a_trace:
             # A new one would have to check the whole plan again.
             self._checker = checker
@@ -63,12 +72,14 @@ class PlanBuilder:
         checked = assessment.operations
         if self._asks_host:
             self._ask_host([*self.plan.operations, *checked])
-        lead = self.plan.add(checked[0])
-        for part in checked[1:]:
-            part.part_of = lead.part_of or lead.key
-            self.plan.add(part)
+        waiting = iter(checked)
+        for each in (*moves, item):
+            lead = self.plan.add(next(waiting))
+            for part in islice(waiting, len(each) - 1):
+                part.part_of = lead.part_of or lead.key
+                self.plan.add(part)
         self._checker, self._checked = checker, len(self.plan.operations)
-        return checked
+        return checked[len(room) :]
 
     def replace(self, key: str, *item: ChangeOperation) -> list[ChangeOperation]:
         """Put a new item in the place of the one that has this key."""
@@ -79,7 +90,7 @@ class PlanBuilder:
         known = {p.operation.key for p in self._fresh_checker().check(operations).problems}
         checker = self._fresh_checker()
         checker.check(operations[:start])
-        assessment = checker.check(item, new=True)
+        assessment = checker.check([*map(self._in_sites_form, item)], new=True)
         _refuse_any(assessment.problems)
         checked = assessment.operations
         rest = checker.check(later)
@@ -110,6 +121,16 @@ class PlanBuilder:
 
     def item(self, key: str) -> list[ChangeOperation]:
         return [op for op in self.plan.operations if key in (op.key, op.part_of)]
+
+    def _in_sites_form(self, operation: ChangeOperation) -> ChangeOperation:
+        """A model that is asked for plain text still copies the links of its Markdown source."""
+        entity = self.catalog.entities.get(operation.entity)
+        column = entity.roles.get("body", "") if entity else ""
+        body = operation.attributes.get(column)
+        if not (entity and entity.markup.get(column) == "text" and isinstance(body, str)):
+            return operation
+        plain = {column: markup.links_to_plain(body)}
+        return replace(operation, attributes=operation.attributes | plain)
 
     def _fresh_checker(self) -> PlanChecker:
         checks = self.scoped.check_permissions

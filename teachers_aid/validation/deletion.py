@@ -6,7 +6,8 @@ from typing import Any
 
 from teachers_aid import conf
 from teachers_aid.errors import Refusal
-from teachers_aid.validation.dependants import Dependants, Pointer
+from teachers_aid.validation.dependants import Dependants
+from teachers_aid.validation.pointers import Pointer
 from teachers_aid.validation.projection import Projection, Row
 from teachers_aid.validation.step import Casualties
 
@@ -72,6 +73,11 @@ class Deletions:
             raise Refusal(
                 f"deleting this {root.entity.word} would take or break records that are not "
                 f"ours to change ({kinds}). Leave it, or update it in place."
+            )
+        if sittings := self._dependants.sittings(row):
+            raise Refusal(
+                f"learners have {sittings} records of a test with this {row.entity.word}, and "
+                "those may hold its id. Leave it, or update it in place."
             )
         for other in self._projection.pointed_at.get(row, ()):
             if not other.deleted and any(value is row for value in other.changes.values()):

@@ -4,36 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from django.apps import apps
-from django.contrib.auth import get_user_model
 from django.db import router
-from django.db.models import CharField, Count, IntegerField, ManyToOneRel, QuerySet, TextField
+from django.db.models import Count, QuerySet
 
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.catalog.build import generic_link
-from teachers_aid.catalog.conventions import on_delete
+from teachers_aid.validation.pointers import Pointer, pointers_to
 from teachers_aid.validation.projection import Projection, Row, in_batches
-
-
-@dataclass(frozen=True, eq=False)
-class Pointer:
-    """A column, in any installed model, that holds the key of an entity's rows."""
-
-    model: Any
-    column: str
-    rule: str = "CASCADE"
-    # The column of the entity that it holds.
-    key: str = "pk"
-    # For a generic key: the content type.
-    only: dict[str, Any] = field(default_factory=dict)
-    # The site's own structure, such as a multi-table child, and so no record of a learner's.
-    structural: bool = False
-    # A generic key that no delete follows: such records are counted, and stand in nobody's way.
-    loose: bool = False
 
 
 class Dependants:
@@ -44,7 +23,9 @@ class Dependants:
         self._catalog = projection.scoped.catalog
         self._inside: dict[Row, list[tuple[Pointer, Row]]] = {}
         self._outside: dict[Row, Counter[Pointer]] = {}
-        self._pointers = cache(self._find_pointers)
+        self._held: set[Row] = set()
+        self._tracks_answers = cache(self._find_tracked_answers)
+        self._pointers = cache(partial(pointers_to, catalog=self._catalog))
 
     def inside(self, row: Row) -> list[tuple[Pointer, Row]]:
         """The rows of entities, and of their configured links, that point at this one."""
@@ -54,19 +35,33 @@ class Dependants:
     def outside(self, row: Row) -> Counter[Pointer]:
         """How many rows of other models a delete of this one would take or break."""
         self.load_outside([row])
-        return Counter({p: count for p, count in self._outside[row].items() if not p.loose})
+        return self._outside[row]
+
+    def sittings(self, row: Row) -> int:
+        """For a question or an option: its tests' records that may name it in a way we cannot see.
+
+        One site keeps the ids of a sitting's questions in a string, and its answers in another.
+        """
+        is_link = row.entity.model in self._catalog.link_tables
+        question = None if is_link else self._question_of(row)
+        if question is None or self._tracks_answers(question.entity):
+            return 0
+        tests = self._outer(question, "test")
+        self._hold([test for test in tests if test not in self._held])
+        self.load_outside(tests)
+        return self._records(tests)
 
     def load_inside(self, rows: Iterable[Row]) -> None:
         for entity, new in _unknown_by_entity(rows, self._inside).items():
             self._inside.update({row: [] for row in new})
-            self._hold(entity, new)
+            self._hold(new)
             self.load_outside(new)
             for pointer in self._pointers(entity):
                 targets = _by_key(pointer, new)
                 for holder in self._entities_of(pointer.model):
-                    table = self._projection.table(holder.model).filter(**pointer.only)
-                    instances = in_batches(table.order_by("pk"), pointer.column, targets)
-                    found = self._projection.adopt(holder, instances)
+                    table = self._projection.table(holder).filter(**pointer.only)
+                    instances = in_batches(table, pointer.column, targets)
+                    found = self._projection.adopt(holder, sorted(instances, key=lambda i: i.pk))
                     for row in found:
                         target = targets[str(getattr(row.instance, pointer.column))]
                         self._inside[target].append((pointer, row))
@@ -127,15 +122,25 @@ class Dependants:
             found = (v if isinstance(v, Row) else self._projection.stored(e, v) for e, v in ends)
         return [each for each in found if each and each.instance and each.entity.name == name]
 
-    def _tracks_answers(self, question: Entity) -> bool:
-        option = self._catalog.entities.get("question_option", question)
-        pointers = (*self._pointers(question), *self._pointers(option))
-        return any(not (p.structural or p.loose or self._entities_of(p.model)) for p in pointers)
+    def _find_tracked_answers(self, question: Entity) -> bool:
+        """Whether the records of a test lead, by foreign keys, to its questions or options."""
+        entities = self._catalog.entities
+        attempts = self._record_models(entities["test"]) if "test" in entities else set()
+        answers = self._record_models(question, entities.get("question_option", question))
+        keys = (field for model in answers for field in model._meta.concrete_fields)
+        return bool(attempts & {*answers, *(key.related_model for key in keys)})
 
-    def _hold(self, entity: Entity, rows: list[Row]) -> None:
-        """At apply, keep a learner from adding a record to a row that is about to go."""
-        if self._projection.lock:
-            table = all_rows(entity.model, self._catalog.database).select_for_update()
+    def _record_models(self, *entities: Entity) -> set[Any]:
+        pointers = (pointer for entity in entities for pointer in self._pointers(entity))
+        return {
+            p.model for p in pointers if not (p.structural or p.only or self._entities_of(p.model))
+        }
+
+    def _hold(self, rows: list[Row]) -> None:
+        """At apply, keep a learner from adding a record to these rows, of one entity."""
+        self._held.update(rows)
+        if self._projection.lock and rows:
+            table = all_rows(rows[0].entity.model, self._catalog.database).select_for_update()
             list(in_batches(table.order_by().values_list("pk"), "pk", [row.pk for row in rows]))
 
     def _load_visibility(self, entity: Entity, rows: list[Row]) -> None:
@@ -144,41 +149,6 @@ class Dependants:
             return
         for column, target in entity.links.items():
             self._projection.load_visible(target, [row.value(column) for row in rows])
-
-    def _find_pointers(self, entity: Entity) -> list[Pointer]:
-        options: Any = entity.model._meta
-        links = (group for other in self._catalog for group in other.groups)
-        link_models = {group.through.model for group in links}
-        link_models |= {link.remote_field.through for link in options.many_to_many}
-        pointers = []
-        for side in options.get_fields(include_hidden=True):
-            if isinstance(side, ManyToOneRel):
-                key: Any = side.field
-                model = side.related_model
-                # A history table keeps an id on purpose, and loses nothing when the row goes.
-                if key.db_constraint or on_delete(key) != "DO_NOTHING":
-                    structural = side.parent_link or (
-                        model in link_models and not _links_to_people(model)
-                    )
-                    held = key.target_field.attname
-                    pointers.append(
-                        Pointer(model, key.attname, on_delete(key), held, {}, structural)
-                    )
-        generic = {
-            (side.related_model, f"{side.content_type_field_name}_id", side.object_id_field_name)
-            for side in options.private_fields
-            if hasattr(side, "bulk_related_objects")
-        }
-        generic |= {
-            (other.model, other.generic.type_column, other.generic.id_column)
-            for other in self._catalog
-            if other.generic and entity in other.generic.targets
-        }
-        loose = {key for key in _generic_records(entity) if not self._entities_of(key[0])} - generic
-        return pointers + [
-            Pointer(key[0], key[2], only={key[1]: entity.content_type_id()}, loose=key in loose)
-            for key in sorted(generic | loose, key=str)
-        ]
 
     def _entities_of(self, model: Any) -> list[Entity]:
         if model in self._catalog.link_tables:
@@ -196,20 +166,6 @@ class Dependants:
             # A multi-table parent: only its rows of other kinds are foreign.
             rows = rows.exclude(pk__in=all_rows(entity.model, self._catalog.database).values("pk"))
         return rows
-
-
-def _links_to_people(through: Any) -> bool:
-    return any(field.related_model is get_user_model() for field in through._meta.concrete_fields)
-
-
-def _generic_records(entity: Entity) -> Iterator[tuple[Any, str, str]]:
-    """The generic keys of people's records, such as progress, that can hold the entity's key."""
-    key: Any = entity.key_field
-    for model in () if entity.model._meta.auto_created else apps.get_models():
-        if (link := generic_link(model)) and not model._meta.proxy and _links_to_people(model):
-            fitting = IntegerField if isinstance(key, IntegerField) else type(key)
-            if isinstance(model._meta.get_field(link.id_column), (CharField, TextField, fitting)):
-                yield model, link.type_column, link.id_column
 
 
 def _unknown_by_entity(rows: Iterable[Row], known: dict[Row, Any]) -> dict[Entity, list[Row]]:

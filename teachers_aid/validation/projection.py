@@ -95,14 +95,16 @@ class Projection:
         self._links: dict[Any, Row | None] = {}
         self._serves_others: dict[Row, bool] = {}
 
-    def table(self, model: Any) -> QuerySet[Any]:
+    def table(self, entity: Entity) -> QuerySet[Any]:
         """Locked at apply, so that nobody edits or publishes between our check and our write."""
-        rows = all_rows(model, self.database)
-        if not self.lock:
+        # Unsorted, as MySQL cannot sort rows that have a large JSON value.
+        rows = all_rows(entity.model, self.database).order_by()
+        # No plan changes a shared list, and a lock on it would make tenants wait for each other.
+        if not self.lock or entity.config.shared:
             return rows
         # Without the key lock, learners can go on adding rows that refer to these.
         no_key = connections[self.database].features.has_select_for_no_key_update
-        return rows.order_by("pk").select_for_update(no_key=no_key)
+        return rows.select_for_update(no_key=no_key)
 
     def find(self, entity: Entity, id: Any) -> Row:
         """The row that an id or a "$ref" names, if the scope may see it."""
@@ -222,7 +224,7 @@ class Projection:
                 self._links[key] = None
                 if row.instance is not None and target.instance is not None:
                     wanted[row.pk, target.pk] = key
-        table = self.table(relation.through.model)
+        table = self.table(relation.through)
         found = in_batches(table, relation.near, {near for near, _ in wanted})
         for link in self.adopt(relation.through, found):
             if key := wanted.get((link.value(relation.near), link.value(relation.far))):
@@ -261,7 +263,7 @@ class Projection:
         wanted = {pk for pk in pks if pk is not None and (entity.model, pk) not in self._stored}
         if wanted:
             self._stored.update(dict.fromkeys((entity.model, pk) for pk in wanted))
-            self.adopt(entity, in_batches(self.table(entity.model), "pk", wanted))
+            self.adopt(entity, in_batches(self.table(entity), "pk", wanted))
 
     def _load_containers(self, entity: Entity, rows: list[Row]) -> None:
         for column, parent in entity.parents.items():
@@ -277,7 +279,7 @@ class Projection:
         for holder in entity.holders:
             assert holder.generic
             column = holder.generic.id_column
-            table = self.table(holder.model)
+            table = self.table(holder)
             table = table.filter(**{holder.generic.type_column: entity.content_type_id()})
             links = self.adopt(holder, in_batches(table, column, by_pk))
             self.load_visible(holder, [link.pk for link in links])

@@ -58,6 +58,14 @@ def position_rule(entity: Entity) -> UniqueRule | None:
     return next((rule for rule in unique_rules(entity) if order in rule.columns), None)
 
 
+def sibling_columns(entity: Entity) -> list[str]:
+    """The columns in which the rows that share a run of positions agree."""
+    rule = position_rule(entity)
+    tenant = [entity.tenant.attname] if entity.tenant else []
+    columns = rule.columns if rule else list(entity.parents) or tenant
+    return [column for column in columns if column != entity.roles["order"]]
+
+
 class Uniqueness:
     def __init__(self, database: str) -> None:
         self._database = database

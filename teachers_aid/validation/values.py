@@ -91,6 +91,8 @@ def _safe_text(entity: Entity, column: str, text: str) -> str:
         case "markdown":
             return markup.safe_markdown(text)
         case None:
+            if column == entity.roles.get("body"):
+                text = markup.seal_samples(text)
             _require_inert(entity, column, text)
     return text
 

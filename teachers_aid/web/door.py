@@ -18,6 +18,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import translation
 from django.utils.cache import patch_vary_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -117,7 +118,9 @@ def door(*permissions: str, methods: str = "GET") -> Callable[[View], View]:
                 return _refuse(request, ScopeError(_("You do not have the permission for this.")))
             try:
                 scope = Scope.from_request(request)
-                with scope.tenant_context():
+                # The page speaks the visitor's language, whatever the content's is.
+                language = translation.get_language()
+                with scope.tenant_context(), translation.override(language):
                     return view(Visit(request, scope), **arguments)
             except FAILURES as error:
                 return _refuse(request, error)

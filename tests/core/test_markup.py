@@ -1,3 +1,4 @@
+import textwrap
 from html.parser import HTMLParser
 
 import pytest
@@ -159,6 +160,7 @@ PIECES = [
     '"',
 ]
 PIECES += ["*a*", "\\", "&lt;", "<!--", "-->", "<a ", "[", "](", ")", "text", "<div>", "<b>"]
+PIECES += ["$", "$$\n", "<code>", "</code>"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -168,6 +170,9 @@ def test_cleaning_is_safe_and_cleaning_again_changes_nothing(text):
 
     assert runnable_parts(html) == runnable_parts(rendered_carelessly(cleaned)) == []
     assert markup.to_html(html) == html
+    if not markup.could_run(sealed := markup.seal_samples(text)):
+        assert runnable_parts(sealed) == runnable_parts(rendered_carelessly(sealed)) == []
+        assert markup.seal_samples(sealed) == sealed
     assert markup.safe_markdown(cleaned) == cleaned
 
 
@@ -199,3 +204,71 @@ def test_plain_text_shows_as_typed_in_a_markdown_field(typed):
 )
 def test_ordinary_text_needs_no_escape_in_a_markdown_field(typed):
     assert markup.plain_to_markdown(typed) == typed
+
+
+SAMPLES = [
+    "<script>\n\n  go(a[0] * b * c, `x`, 1 < 2)\n</script>",
+    '<form onsubmit="go()">\n  <a href="javascript:go()">[a](javascript:b)</a>\n</form>',
+]
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("indent", ["", "   "])
+def test_without_a_stated_markup_a_code_sample_is_kept_and_inert(store, sample, indent):
+    fenced = textwrap.indent(f"```html\n{sample}\n```", indent)
+
+    stored = store(f"1. Use `<script>` or \\<form>:\n\n{fenced}\n\nDone.")
+
+    for page in (stored, rendered_carelessly(stored)):
+        assert runnable_parts(page) == []
+        for shown in (sample, "Use <script> or <form>:", "Done."):
+            assert shown in markup.html_to_plain(page)
+
+
+def test_without_a_stated_markup_a_handbook_on_html_keeps_its_lessons(scope):
+    file = markdown(f"# The `<script>` tag\n\nLoad it last, as the page needs it.\n\n{SAMPLE}")
+
+    result = TeachersAid(scope).draft([file], "", "verbatim", 0)
+
+    assert not result.coverage.failed
+    assert "go(1 < 2)" in markup.html_to_plain(result.plan.operations[-1].attributes["body"])
+
+
+def test_a_models_links_are_spelt_out_on_a_plain_text_site(scope, site, configure):
+    configure(lesson={"markup": {"body": "text"}})
+    plan = plan_of()
+    [tool] = [each for each in TeachersAid(scope).tools(plan) if each.name == "propose_lesson"]
+    body = 'See [the map](https://example.org/a_(b) "Map"). 2*3*4 is rows[0](x).'
+
+    tool.run({"module_id": site.module.pk, "title": "Maps", "body": body})
+
+    stored = plan.operations[0].attributes["body"]
+    assert stored == "See the map (https://example.org/a_(b)). 2*3*4 is rows[0](x)."
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\(a_1 * b_1 * c\)",
+        r"$\{1, 2\}$",
+        "$a<b$",
+        "$x*y*z$",
+        "$$\na = b\n- c\n$$",
+        "\\[\na \\\\[2pt]\n+ b\n\\]",
+        r"\[ x_1 * y_1 * z \]",
+        "\\begin{align*}\na &= b \\\\\n- c &= d\n\\end{align*}",
+    ],
+)
+@pytest.mark.parametrize("before", ["", "So\n", "- So\n\n"])
+def test_latex_survives_every_conversion(formula, before):
+    text = before + formula
+
+    assert formula in markup.html_to_plain(markup.to_html(text))
+    assert formula in markup.markdown_to_plain(text)
+    assert markup.safe_markdown(text) == text
+
+
+def test_money_and_escaped_brackets_are_no_formulas():
+    text = r"From $5 to **more** than $10 \[sic\]."
+
+    assert markup.markdown_to_plain(text) == "From $5 to more than $10 [sic]."

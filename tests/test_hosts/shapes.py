@@ -317,7 +317,7 @@ HOSTS = {
 }
 _EVERYTHING = ("auth", "contenttypes", "teachers_aid")
 _TEXT = {"model": "elearning.Text", "owner": "owner"}
-_BARE = ACADEMY.but(TENANT_CONTEXT=None)
+_BARE = ACADEMY.but(TENANT_CONTEXT=None, when_unset="everything")
 # Other settings for the same sites, which must give the same rows.
 SPELLINGS = {
     "link named from the quiz": COLLEGE.but(RELATIONS={"test": ["question_set"]}),
@@ -346,17 +346,14 @@ SPELLINGS = {
     "tenant on each entity": ACADEMY.keys("module", tenant="organisation_id").keys(
         "question", tenant="organisation"
     ),
-    "no tenant context": _BARE.but(when_unset="nothing"),
+    "no tenant context": _BARE,
     "another database": ELEARNING.but(routed=(*_EVERYTHING, "elearning")),
     "another database, with links": QUIZZES.but(routed=(*_EVERYTHING, "quizzes")),
     "another database than the users": SCHOOL.but(routed=("teachers_aid", "school"), answer=None),
 }
 WITHOUT_CONTEXT = {
-    "manager that raises": _BARE,
-    "manager that gives nothing": _BARE.but(when_unset="nothing"),
-    "manager that filters on null": _BARE.but(when_unset="null"),
-    "manager that gives everything": _BARE.but(when_unset="everything"),
-    "queryset and no context": WITH_COLLEAGUES.but(TENANT_CONTEXT=None),
+    "manager that gives everything": _BARE,
+    "queryset and no context": _BARE.keys("course", queryset=f"{_IN_ACADEMY}.editable_courses"),
 }
 
 

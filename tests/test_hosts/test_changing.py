@@ -15,6 +15,7 @@ from tests.test_hosts.shapes import (
     HOSTS,
     PRIMER,
     QUIZZES,
+    SCHOOL,
     SPELLINGS,
     STUDIO,
 )
@@ -223,11 +224,59 @@ def test_protect_and_restrict_are_heard_when_a_delete_is_proposed(site, made):
 
 
 @only(ELEARNING)
-def test_records_behind_a_generic_key_are_counted(site, made):
+def test_records_behind_a_generic_key_are_counted_and_never_orphaned(site, made):
     text = elearning.Text.objects.get()
     elearning.Progress.objects.create(student=site.scope.user, item=text)
 
-    assert "1 learner records" in site.run("propose_delete", entity="text", id=text.pk)
+    update = site.run("propose_update", entity="text", id=text.pk, attributes={"title": "New"})
+
+    assert "1 learner records" in update
+    assert "(1 progresss)" in site.run("propose_delete", entity="text", id=text.pk)
+
+
+@only(ELEARNING)
+def test_a_record_behind_a_generic_key_stops_the_delete_of_a_container(site, made):
+    site.record("propose_delete", entity="course", id=site.root.pk)
+    elearning.Progress.objects.create(student=site.scope.user, item=elearning.Module.objects.get())
+
+    with pytest.raises(PlanError, match="records that are not ours"):
+        apply(site)
+
+
+@only(COLLEGE)
+def test_a_generic_key_may_name_a_question_by_its_parent_table(site, made):
+    question = college.Question.objects.first()
+    elearning.Progress.objects.create(student=site.scope.user, item=question)
+
+    assert "not ours" in site.run("propose_delete", entity="question", id=question.pk)
+
+
+@only(ELEARNING.but(BOOKKEEPING=["elearning.Progress"]))
+def test_the_sites_bookkeeping_stops_no_delete(site, made):
+    elearning.Progress.objects.create(student=site.scope.user, item=site.root)
+
+    site.record("propose_delete", entity="course", id=site.root.pk)
+
+
+@on({"college": COLLEGE, "quizzes": QUIZZES})
+@pytest.mark.parametrize("entity", ["question", "question_option"])
+def test_where_records_name_only_the_test_its_questions_stay(site, made, entity):
+    first, last = site.rows(entity).first(), site.rows(entity).last()
+    site.record("propose_delete", entity=entity, id=first.pk)
+    site.host.answer(site.scope.user)
+
+    with pytest.raises(PlanError, match="may hold its id"):
+        apply(site)
+    site.plan = ChangePlan()
+    assert "may hold its id" in site.run("propose_delete", entity=entity, id=last.pk)
+
+
+@only(SCHOOL)
+def test_where_answers_name_their_question_an_unanswered_one_may_go(site, made):
+    question = site.rows("question").first()
+    question.test.attempts.create(learner=site.scope.user)
+
+    site.record("propose_delete", entity="question", id=question.pk)
 
 
 @only(STUDIO)

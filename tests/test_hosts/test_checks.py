@@ -3,14 +3,13 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from teachers_aid import Scope, TeachersAid
+from teachers_aid import TeachersAid
 from teachers_aid.catalog import get_catalog
 from teachers_aid.checks import check_settings
 from teachers_aid.errors import ScopeError
 from tests.hosts.primer import models as primer
 from tests.test_hosts.shapes import ACADEMY, COLLEGE, ELEARNING, HOSTS, PRIMER, QUIZZES, SCHOOL
 
-_NO_TENANT = ACADEMY.keys("course", tenant=..., defaults={"organisation": None})
 ERRORS = {
     "unknown key": (SCHOOL.keys("course", onwer="x"), "E001", "Did you mean 'owner'"),
     "unknown model": (SCHOOL.but(course="school.Coarse"), "E002", "'school.Course'"),
@@ -27,15 +26,7 @@ ERRORS = {
     "owner is no user": (ELEARNING.keys("course", owner="subject"), "E005", "auth.User"),
     "unowned lookup": (ELEARNING.but(subject="elearning.Subject"), "E005", "'shared': True"),
     "users as an entity": (SCHOOL.but(person="auth.User"), "E005", "Take it out"),
-    "tenant manager alone": (
-        _NO_TENANT.but(
-            TENANT_CONTEXT=None,
-            RELATIONS={},
-            without=["module", "lesson", "test", "question", "question_option"],
-        ),
-        "E005",
-        "TENANT_CONTEXT",
-    ),
+    "tenant manager": (ACADEMY.but(TENANT_CONTEXT=None), "E005", "TENANT_CONTEXT"),
     "inverted flag unstated": (QUIZZES.keys("test", draft=...), "E006", "{'draft': <the hidden"),
     "visibility unstated": (ACADEMY.keys("test", draft=...), "E006", "visibility"),
     "date unstated": (PRIMER.keys("course", draft=...), "E006", "published_at"),
@@ -71,7 +62,6 @@ WARNINGS = {
     "no relation": (QUIZZES.but(RELATIONS={}), "W003", "RELATIONS"),
     "no options": (QUIZZES.but(without=["question_option"]), "W003", "question_option"),
     "no defaults": (COLLEGE.keys("course", defaults=...), "W004", "code, level"),
-    "no context": (ACADEMY.but(TENANT_CONTEXT=None), "W005", "TENANT_CONTEXT"),
 }
 
 
@@ -112,9 +102,10 @@ def test_a_required_key_that_no_form_shows_must_be_filled_too(use, monkeypatch):
 
 
 @pytest.mark.parametrize("when_unset", ["raise", "nothing", "null"])
-def test_a_tenant_manager_that_nothing_stands_in_for_is_never_bypassed(db, use, when_unset):
-    use(ERRORS["tenant manager alone"][0].but(when_unset=when_unset))
-    overview = TeachersAid(Scope.system()).tools(None)[0]
+def test_a_tenant_manager_is_never_bypassed(db, use, when_unset):
+    host = use(ERRORS["tenant manager"][0].but(when_unset=when_unset))
+    overview = TeachersAid(host.scope("ada")).tools(None)[0]
 
+    assert {code for code, _ in messages()} == {"E005"}
     with pytest.raises(ScopeError, match="needs a current tenant"):
         overview.run({})

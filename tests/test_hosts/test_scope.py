@@ -5,7 +5,7 @@ import uuid
 import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
-from django.db.models import Manager, Q, QuerySet
+from django.db.models import F, Manager, Q, QuerySet
 
 from teachers_aid import ChangeOperation, PlanApplier, Scope, TeachersAid
 from teachers_aid.catalog import get_catalog
@@ -295,7 +295,7 @@ def test_a_default_manager_may_hide_drafts_by_a_flag(site, monkeypatch, shown):
     assert site.read("catalog_overview")["question"]["count"] == 1
 
 
-@only(ACADEMY.but(TENANT_CONTEXT=None))
+@only(ACADEMY.but(TENANT_CONTEXT=None, when_unset="everything"))
 def test_a_tenant_may_be_given_as_its_key(site):
     by_key, wrong = (
         Site(site.host, Scope.person(site.scope.user, key))
@@ -307,3 +307,24 @@ def test_a_tenant_may_be_given_as_its_key(site):
     assert site.read("catalog_overview")["lesson"]["count"] == 1
     with pytest.raises(ScopeError, match="not a valid key"):
         wrong.run("catalog_overview")
+
+
+@only(QUIZZES)
+@pytest.mark.parametrize(
+    "shown",
+    [
+        Q(draft=False) | Q(title="Other"),
+        ~Q(draft=True, pass_mark=0),
+        Q(draft=~F("draft")),
+        Q(pk__in=quizzes.Quiz.objects.filter(draft=False)),
+    ],
+)
+def test_a_managers_condition_that_is_not_plainly_about_drafts_holds(site, monkeypatch, shown):
+    class Published(Manager):
+        def get_queryset(self):
+            return QuerySet(quizzes.Quiz).filter(shown)
+
+    site.drafted(SHORT, questions=1)
+    monkeypatch.setattr(quizzes.Quiz._meta, "default_manager", Published())
+
+    assert site.read("catalog_overview")["test"]["count"] == 0
