@@ -100,6 +100,16 @@ READ = {
         Mlima mrefu zaidi?|Elgon|Kenya|Longonot|Kenya""",
         ["*Nairobi/Kisumu/Nakuru", "Elgon/*Kenya/Longonot"],
     ),
+    "Nigeria: the teacher and the class above the header": (
+        """Name:|Mrs Okafor|Class:|7B
+        Ibeere|Aṣayan 1|Aṣayan 2|Aṣayan 3|Idahun
+        Olu ilu?|Eko|Abuja|Kano|Abuja""",
+        ["Eko/*Abuja/Kano"],
+    ),
+    "France: every claim is true": (
+        "Affirmation|Vrai ou faux\nLa glace est froide.|V\nLe feu est chaud.|V",
+        ["*True/False", "*True/False"],
+    ),
     "no header": (
         """Which is red?|Venus|Mars|Earth|Mars
         Which has rings?|Saturn|Mars|Io|Saturn""",
@@ -222,6 +232,22 @@ ASKED = {
         "Tatu",
         ["*Mars/Io/None", "Moon/*Sun/None"],
     ),
+    "a heading that is partly known": (
+        "Вопрос|Вариант 1|Вариант 2|Номер правильного ответа\nСтолица?|Тверь|Москва|2",
+        "Вариант 1",
+        ["Тверь/*Москва"],
+    ),
+    "a heading that is known as something else": (
+        "Question|Eka 1|Eka 2|Mark\nRed?|Io|Mars|B",
+        "Eka 1",
+        ["Io/*Mars"],
+    ),
+    "sums": ("Lasku|A|B|C|Oikea\n2+2|1|2|4|C\n3*3|9|6|12|A", "Oikea", ["1/2/*4", "*9/6/12"]),
+    "a mark beside each option": (
+        "Kysymys|Vastaus 1|Oikein|Vastaus 2|Oikein\nPunainen?|Io|0|Mars|1\nKuu?|Io|1|Mars|0",
+        "Oikein",
+        ["Io/*Mars", "*Io/Mars"],
+    ),
     "short answers": ("Kysymys|Vastaus\nPääkaupunki?|Helsinki", "Vastaus", ["*Helsinki"]),
     "claims": (
         "Väite|Totuus\nJää on kylmää.|TRUE\nTuli on kylmää.|FALSE",
@@ -287,6 +313,8 @@ ORDINARY = {
     "checklist": "Task|Done\nLock the door|TRUE\nSet the alarm|FALSE",
     "risks": "Hazard|Control|Owner|Rating\nWet floor in the hall|Put up a sign|Ada|2\n"
     "Loose cable in the lab|Tape it down|Bo|1",
+    "form": "Field|Value\nName:|Ada\nRoom:|12",
+    "inspection": "Check|How often\nExits clear?|Daily\nAlarm on?|Daily\nSigns lit?|Daily",
     "survey": "Kysymys|Valinta 1|Valinta 2\nLounas?|Keitto|Salaatti",
     "timetable": "Time|Room A|Room B|Room C\n9:00|Maths|Art|Music\n10:00|Art|Maths|Art",
 }

@@ -451,6 +451,7 @@ def test_the_exports_of_quiz_products_are_read(header, answers):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
+        (["Question|Answer", "Red?|B", "Hot?|A"], "but no options"),
         (["Question|Answer", "Red? a) Venus b) Mars|b"], "inside the question"),
         (["Question|Answer|Grade", "Red?|Venus|0%", "|Mars|100%"], "rows below"),
     ],
@@ -460,6 +461,11 @@ def test_a_choice_whose_options_are_not_found_is_never_a_short_answer(lines, cau
 
     assert list(sheet) == []
     assert cause in sheet.problems[0]
+
+
+def test_a_line_break_in_one_option_does_not_part_a_list_of_semicolons():
+    rows = ["Question|Options|Answer", "Red?|Io; Mars\n(the planet)|B", "Hot?|Io; Sun|B"]
+    assert read_cleanly(*rows)[0][2:] == (["Mars\n(the planet)"], ["Io"])
 
 
 def test_short_answers_beside_other_columns_are_read():

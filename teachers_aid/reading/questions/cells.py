@@ -11,6 +11,7 @@ from teachers_aid.reading.questions.vocabulary import TICKS
 from teachers_aid.storable import storable
 
 INLINE_LABEL = re.compile(r"(?<=\s)(?=\(?[B-Jb-j][.)]\s)")
+_SEPARATORS = "\n|;；؛"
 _MAX_LIST_CHARS = 5_000
 _WORD = r"[(\[](?:\*|correct(?: answer)?|right|key)[)\]]"
 # Before an option √ is a root, and f(x) is a function.
@@ -38,11 +39,11 @@ def marked_side(questions: Sequence[Sequence[str]]) -> re.Pattern[str] | None:
     return None if only_stars and marked < sum(map(bool, questions)) / 2 else side
 
 
-def split_options(text: str) -> list[str]:
+def split_options(text: str, usual: str = "\n") -> list[str]:
     """The options that share one cell. A comma is too common in an answer to split on."""
     if listed := _as_list(text):
         return listed
-    for separator in ("\n", "|", ";", "；", "؛"):
+    for separator in (usual, *_SEPARATORS):
         if separator in text:
             return [part.strip() for part in text.split(separator) if part.strip()]
     parts = INLINE_LABEL.split(text) if re.match(r"\(?[Aa][.)]\s", text) else [text]
@@ -53,7 +54,8 @@ def split_column(texts: Sequence[str]) -> list[list[str]]:
     """Each cell's options. Commas part them only where every cell has nothing else to do it,
     and then only in cells that they part into as many options as most others.
     """
-    lists = [split_options(text) for text in texts]
+    separator = max(_SEPARATORS, key=lambda each: sum(each in text for text in texts))
+    lists = [split_options(text, separator) for text in texts]
     if any(len(parts) > 1 for parts in lists):
         return lists
     by_comma = [_split_at_commas(text) for text in texts]

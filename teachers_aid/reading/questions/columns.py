@@ -9,7 +9,13 @@ from itertools import takewhile
 from typing import Literal
 
 from teachers_aid.reading.questions.labels import LETTERS
-from teachers_aid.reading.questions.vocabulary import HEADER_WORDS, UNSPACED, meaning_of, simplify
+from teachers_aid.reading.questions.vocabulary import (
+    HEADER_WORDS,
+    TRUTHS,
+    UNSPACED,
+    meaning_of,
+    simplify,
+)
 
 Role = Literal[
     "prompt",
@@ -58,6 +64,9 @@ def _read_words(index: int, heading: str, text: str) -> Column:
     words = [_ORDINALS.get(part, part) for word in found for part in _parts(word)]
     if words == ["question", "title"]:  # The prompt in Google Forms, and elsewhere only a name.
         return Column(index, heading, "prompt", exact=False)
+    ends = [TRUTHS.get(word) for word in (*words[:1], *words[-1:])]
+    if words == ["t", "f"] or (len(words) < 4 and ends == [True, False]):
+        return Column(index, heading, "answer")
     labels = [label for word in words if (label := _label(word)) is not None]
     meanings = [meaning_of(word) for word in words if _label(word) is None]
     # A heading is known by its start: "Answer 1 max 75 characters", not "Who gave the answer".
@@ -67,8 +76,6 @@ def _read_words(index: int, heading: str, text: str) -> Column:
         return Column(index, heading)
     label = labels[0] if labels else None
     role = _role({meaning for meaning in meanings if meaning}, label) if meanings else "option"
-    if words in (["true", "false"], ["true", "or", "false"], ["t", "f"]):
-        role, label = "answer", None
     return Column(index, heading, role, label, exact=None not in meanings, bare=not meanings)
 
 
@@ -166,7 +173,8 @@ class Header:
 
     def is_free(self, index: int) -> bool:
         """Whether the column has no use so far, nor a heading that rules one out."""
-        is_open = self.column(index).role in (None, "item", "option", "answer")
+        role, exact = self.column(index).role, self.column(index).exact
+        is_open = role in (None, "item", "option", "answer") or not (exact or role == "unrelated")
         used = (*self.prompts, *self.answers, *self.types, *self.explanations)
         used += tuple(self.feedback.values())
         return is_open and all(column.index != index for column in used)

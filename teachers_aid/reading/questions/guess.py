@@ -12,6 +12,7 @@ from teachers_aid.reading.questions.tables import Table
 _SENTENCE_WORDS = 3
 # In so many rows, every option is the key at some time.
 _MANY_ROWS = 20
+_MAX_OPTION_SETS = 5
 
 
 class Looks(IntEnum):
@@ -72,7 +73,7 @@ class _Guesser:
         self._named = [column.index for column in self._header.options]
         lists = [[column] for column in self._free if sample.is_lists(column)]
         series = [columns for columns in sample.series if prompt not in columns]
-        self._option_sets = [self._named] if self._named else [*series, *lists]
+        self._option_sets = [self._named] if self._named else [*series, *lists][:_MAX_OPTION_SETS]
 
     def guess(self) -> Guess | None:
         if self._keys and (self._named or self._wrong):
@@ -84,6 +85,7 @@ class _Guesser:
                 or self._by_repeated_columns()
                 or self._by_flags()
                 or self._by_labels()
+                or self._by_other_headings()
                 or self._by_place()
             )
         if guess is None:
@@ -115,7 +117,7 @@ class _Guesser:
             return None
         key, options = found[0]
         # Small numbers repeat an option by chance, and may be a score.
-        is_plain = bool(self._keys) or sample.points(key, options) < 1
+        is_plain = bool(self._keys) or sample.points(key, options) < MOST
         return Guess(options, self._keys or [key], sure=is_plain and len(found) == 1)
 
     def _by_marks(self) -> Guess | None:
@@ -131,7 +133,7 @@ class _Guesser:
             if hits := sample.repeated_by(key, others):
                 options, sure = self._options_around(hits, key, others)
                 sure &= len(hits) > 1 or sample.asks(self._prompt)
-                sure &= bool(self._keys) or sample.points(key, options) < 1
+                sure &= bool(self._keys) or sample.points(key, options) < MOST
                 if len(options) > 1:
                     return Guess(options, self._keys or [key], sure=sure)
         return None
@@ -192,6 +194,17 @@ class _Guesser:
     def _promise(self, key: int) -> tuple[bool, int]:
         return not self._sample.is_numeric(key), len(set(self._sample.filled(key)))
 
+    def _by_other_headings(self) -> Guess | None:
+        """A word such as "mark" or "number" may head the key, in another language or in ours."""
+        sample = self._sample
+        for options in () if self._keys else self._option_sets:
+            for key in sample.cells:
+                if key > options[-1] and not sample.is_numeric(key):
+                    fit = max(sample.spells(key, options), sample.points(key, options))
+                    if fit >= MOST:
+                        return Guess(options, [key])
+        return None
+
     def _by_place(self) -> Guess | None:
         """The answer follows the question, and whatever is like it is a wrong answer."""
         sample = self._sample
@@ -209,8 +222,12 @@ class _Guesser:
         alike = [column for column in alike if sample.is_varied(column)]
         if grouped and not sample.resembles(grouped[0], keys[0]):
             grouped = self._wrong
-        wrong = grouped or (alike if len(alike) > 1 else [])
+        is_chance = self._keys and len(sample.filled(keys[0])) < 3
+        wrong = grouped or (alike if len(alike) > 1 and not is_chance else [])
         if is_long and not wrong:  # An FAQ.
+            return None
+        is_signs = sample.is_truths(keys[0]) or sample.share(keys[0], lambda t: len(t) < 3) >= MOST
+        if not (self._keys or wrong or is_signs or sample.is_varied(keys[0])):  # A checklist.
             return None
         if self._keys and not wrong:
             return None if self._header.prompts else Guess(key=keys, sure=sample.asks(self._prompt))
@@ -221,10 +238,16 @@ class _Guesser:
         if self._header.prompts or sample.asks(self._prompt):
             return Looks.QUESTIONS
         is_sentences = sample.words(self._prompt) >= _SENTENCE_WORDS
+        if guess.options or guess.wrong:
+            is_sentences |= sample.share(self._prompt, lambda text: text[-1] in ":：") >= 0.3
         if not guess.options:
             has_stops = sample.share(self._prompt, lambda text: text[-1] in ".。") >= MOST
             is_claims = has_stops and sample.is_truths(guess.key[0])
-            return Looks.DOUBTFUL if is_claims or self._wrong else Looks.ORDINARY
+            return (
+                Looks.DOUBTFUL
+                if is_claims or self._wrong or (is_sentences and guess.wrong in sample.series)
+                else Looks.ORDINARY
+            )
         if self._keys and self._named:
             return Looks.QUESTIONS
         if self._is_figures(guess.options):  # A budget, or a class's marks.
@@ -232,7 +255,10 @@ class _Guesser:
             return Looks.DOUBTFUL if is_sentences and is_lettered else Looks.ORDINARY
         most_options = max(map(len, sample.options(guess.options)))
         if guess.sure and most_options > 2:
-            return Looks.QUESTIONS if is_sentences else Looks.DOUBTFUL
+            # A rota has the same shape, but the same few names in every row.
+            texts = [text for row in sample.options(guess.options) for text in row.values()]
+            is_fresh = len(set(texts)) > len(texts) * MOST
+            return Looks.QUESTIONS if is_sentences and is_fresh else Looks.DOUBTFUL
         is_grouped = len(guess.options) > 1 and guess.options in self._option_sets
         is_telling = any(not sample.is_numeric(key) for key in guess.key)
         if most_options > 2 and is_grouped + is_telling + is_sentences > 1:

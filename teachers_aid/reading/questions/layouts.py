@@ -19,7 +19,7 @@ from teachers_aid.reading.questions.columns import Column, Header
 from teachers_aid.reading.questions.entry import Entry
 from teachers_aid.reading.questions.keys import could_name_an_option
 from teachers_aid.reading.questions.tables import Table, cell
-from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, simplify
+from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, declared_type, simplify
 
 
 def read_entries(table: Table) -> list[Entry]:
@@ -42,10 +42,13 @@ def read_entries(table: Table) -> list[Entry]:
 
 def _doubt_short_answers(entries: list[Entry]) -> None:
     """A key that points to options which were not found is no answer to type."""
-    for entry in (entry for entry in entries if entry.keys):
-        is_letter = re.fullmatch(r"\(?[A-Ja-j][.)]?", next(iter(entry.keys.values())))
-        if is_letter and INLINE_LABEL.search(entry.prompt):
+    keys = [(entry, next(iter(entry.keys.values()))) for entry in entries if entry.keys]
+    are_letters = len(keys) > 1 and all(re.fullmatch("[A-Ea-e]", key) for _, key in keys)
+    for entry, key in keys:
+        if re.fullmatch(r"\(?[A-Ja-j][.)]?", key) and INLINE_LABEL.search(entry.prompt):
             entry.fault = "has its options inside the question; give each option a column"
+        elif are_letters and declared_type(entry.type) not in ("short_answer", "true_false"):
+            entry.fault = f'has the key "{key}" but no options'
     for entry, following in pairwise(entries):
         if entry.prompt and following.keys and not following.prompt:
             entry.fault = 'has more answers in the rows below; mark the keys in a "Correct" column'

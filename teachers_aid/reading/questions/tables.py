@@ -11,10 +11,13 @@ from statistics import median
 
 from teachers_aid.reading.grids import Row
 from teachers_aid.reading.questions.columns import Column, Header, read_heading
+from teachers_aid.reading.questions.labels import find_series
 from teachers_aid.reading.questions.vocabulary import ASKS, simplify
 
 _MAX_ROWS_ABOVE_HEADER = 50
 _ROWS_JUDGED = 200
+_MAX_LINES_ABOVE = 5
+_MAX_COLUMNS = 40
 _NUMBERING = re.compile(r"(?:\w{0,10}[ #-]{0,2}\d{1,5}[.)]?)?")
 _INSTRUCTION = re.compile(
     r"\b(?:required|optional|mandatory|max(?:imum)?|characters|default|leave (?:it )?blank|e\.g"
@@ -49,12 +52,12 @@ class Table:
         if self.header.column(prompt).role == "prompt" and self.header.column(prompt).exact:
             return False
         text = cell(top, prompt)
-        if ASKS.search(text.rstrip(":：")) or (text.endswith((".", "。")) and len(text) > 10):
+        if ASKS.search(text) or (text.endswith((".", "。")) and len(text) > 10):
             return True
         below = {cell(row, key) for row in self.rows[:_ROWS_JUDGED] for key in keys}
         return any(
             text in below or top.cells.count(text) > 1 or re.fullmatch("[A-Fa-f1-6]", text)
-            for key in keys
+            for key in (keys if len(keys) == 1 else ())
             if (text := cell(top, key))
         )
 
@@ -99,8 +102,14 @@ def table_by_shape(rows: Sequence[Row]) -> Table:
         return table_at(rows, known.row, known.header)
     widths = [len(set(map(str.strip, row.cells)) - {""}) for row in top]
     least = max(2, 0.7 * median(widths))
-    first = next((row for row, width in zip(top, widths, strict=True) if width >= least), top[0])
-    return table_at(rows, first.number)
+    first = next((place for place, width in enumerate(widths) if width >= least), 0)
+    # A line such as "Name, Ada, Class, 7B" may stand over a wider header.
+    for place in range(first, min(first + _MAX_LINES_ABOVE, len(top))):
+        is_wider = place == first or widths[place] > widths[first]
+        headings = {i: text for i, text in enumerate(top[place].cells[:_MAX_COLUMNS]) if text}
+        if is_wider and not any(map(ASKS.search, headings.values())) and any(find_series(headings)):
+            return table_at(rows, top[place].number)
+    return table_at(rows, top[first].number)
 
 
 def table_at(rows: Sequence[Row], number: int, header: Header | None = None) -> Table:

@@ -9,6 +9,7 @@ from teachers_aid.reading.questions.vocabulary import FLAGS, TRUTHS, simplify
 
 # True, then false. One of these alone is only a letter.
 _SIGNS = ("tf", "vf", "wf", "rf", "pf", "dy", "đs", "○×", "〇×", "ox", "√×", "✓✗", "对错", "對錯")
+_INITIALS = {"t": True, "v": True, "w": True, "f": False}
 _TYPED = FLAGS | {true: True for true, _ in _SIGNS} | {false: False for _, false in _SIGNS}
 _TYPED |= {"a": True, "b": False, "x": True, "y": True}
 _ASKS_FOR_A_WORD = re.compile(r"""[?？]|__|…|[:=]$|(?<!\w)['"‘“„«‚]\w+['"’”“»‘](?!\w)""")
@@ -26,6 +27,7 @@ class Truths:
                 sum(word in (true, false) for word in words) > sum(len(w) == 1 for w in words) * 0.8
             ):
                 self._signs = {true: True, false: False}
+        self._are_initials = set(words) <= _INITIALS.keys()
         self._are_usual = sum(word in TRUTHS for word in words) > len(words) / 2
 
     def read(self, prompt: str, answer: str, *, declared: bool) -> bool | None:
@@ -34,6 +36,8 @@ class Truths:
             return self._signs[word]
         if declared:
             return _TYPED.get(word)
+        if self._are_initials and word in _INITIALS and prompt.endswith("."):
+            return _INITIALS[word]
         if word in TRUTHS and (self._are_usual or answer.isupper() or _is_a_claim(prompt)):
             return TRUTHS[word]
         return None

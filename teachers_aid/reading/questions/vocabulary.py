@@ -57,11 +57,15 @@ HEADER_WORDS = _table(
 # Scripts that put no space between words.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-# A question, a gap to fill or a sentence to finish.
-ASKS = re.compile(r"[?？؟¿](?!\w+=)|__|…|\.\.\.|[(（]\s*[)）]|[:：=;\u037e]$|か。$")
+# A question, a gap to fill or a sum to do. Greek asks with a semicolon.
+ASKS = re.compile(
+    r"[?？؟¿](?!\w+=)|__|…|\.\.\.|[(（]\s*[)）]|=$|[ά-ώ][;\u037e]$|か。$|^\d+ ?[+*×÷] ?\d+$"
+)
 
-_TRUE = "true wahr richtig vrai verdadero cierto vero verdadeiro waar prawda верно правда 正确"
-_FALSE = "false falsch faux falso onwaar fałsz неверно ложь 错误"
+_TRUE = (
+    "true wahr richtig vrai verdadero cierto vero verdadeiro waar juist prawda верно правда 正确"
+)
+_FALSE = "false falsch faux falso onwaar onjuist fałsz неверно ложь 错误"
 TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 TICKS = "✓✔☑✅√"
