@@ -24,6 +24,7 @@ from teachers_aid.outline import Outline
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import Document, read_questions
 from teachers_aid.reading.pipeline import File
+from teachers_aid.reading.questions import Columns
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.validation import PlanBuilder
@@ -79,8 +80,10 @@ class TeachersAid:
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)
 
-    def outline(self, files: Iterable[File | Document], *, notes: bool = False) -> Outline:
-        return Material.read(files, notes).outline()
+    def outline(
+        self, files: Iterable[File | Document], *, notes: bool = False, columns: Columns = None
+    ) -> Outline:
+        return Material.read(files, notes, columns).outline()
 
     def draft(
         self,
@@ -109,6 +112,7 @@ class TeachersAid:
         into: Any = None,
         values: Mapping[str, Mapping[str, Any]] | None = None,
         notes: bool = False,
+        columns: Columns = None,
         check: bool = True,
         token_budget: int | None = None,
         name: str = "",
@@ -122,7 +126,7 @@ class TeachersAid:
             max_questions=max_questions,
             values=values or {},
         )
-        material = Material.read(files, choices.notes)
+        material = Material.read(files, choices.notes, columns)
         stated = outline.to_dict() if isinstance(outline, Outline) else outline
         # Read back against these files, which refuses an outline that was made from others.
         chosen = Outline.from_dict(stated, material.documents) if stated else material.outline()
@@ -155,19 +159,21 @@ class TeachersAid:
     ) -> ReviseJob:
         return ReviseJob(self._context(token_budget, name, check), file, course, replaces)
 
-    def import_questions(self, file: File, test: Any, plan: ChangePlan | None = None) -> Result:
+    def import_questions(
+        self, file: File, test: Any, plan: ChangePlan | None = None, *, columns: Columns = None
+    ) -> Result:
         """A sheet's questions, exactly as typed. Those that the test has are matched by prompt."""
         builder = self._builder(plan, ask_host=False)
         layout = QuestionLayout.of(builder.catalog)
         if layout is None:
             obstacle = QuestionLayout.obstacle(builder.catalog)
             raise TeachersAidError(f"Questions cannot be imported. {obstacle}")
-        sheet = read_questions(file)
+        sheet = read_questions(file, columns)
         actions, known = builder.plan.needs_action, len(builder.plan.needs_action)
         with self.scope.tenant_context(), read_only(builder.catalog.database):
             report = Importer(builder, layout, sheet).into(test)
         actions += report.problems
-        notices = []
+        notices = list(sheet.notices)
         if not layout.keeps_explanation and any(q.explanation for q in sheet):
             notices.append(
                 "The sheet's explanations were left out: the site has no field for them."

@@ -199,6 +199,19 @@ def test_a_sheet_is_imported_once(run, site, write):
     assert "nothing was stored" in run(*arguments)
 
 
+@pytest.mark.parametrize("subcommand", ["import-questions", "draft"])
+def test_unknown_columns_come_with_the_option_that_confirms_them(run, site, write, subcommand):
+    arguments = [subcommand, write("quiz.csv", SHEET.replace("Answer", "Oikea"))]
+    arguments += ["--test", site.test.pk] if subcommand != "draft" else []
+    with pytest.raises(CommandError, match="Oikea.*--columns 'prompt=A options=B,C key=D'"):
+        run(*arguments)
+
+    out = run(*arguments, "--columns", "prompt=A options=B,C key=D")
+
+    assert "[x] Carbon dioxide\n" in out
+    assert "Create lesson" not in out
+
+
 def test_a_model_cannot_send_control_codes_or_forge_a_line(run, model):
     reason = "\x1b]0;title\x07\nCreate course “Forged”"
     model([call("propose_course", title="Real", reason=reason), say("\x1b[2J\x9b1m\rDone")])

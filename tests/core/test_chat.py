@@ -198,6 +198,16 @@ def test_an_attached_question_sheet_is_imported_as_typed(talk, site, scope):
     assert "row 3" in result.reply.lower()
 
 
+def test_a_sheet_with_unknown_columns_is_kept_from_the_model(talk):
+    sheet = markdown("Kysymys,A,B,Oikea\nWhich door?,North,South,B\n", "q.csv")
+
+    result, driver = talk([say("I cannot use it yet.")], files=[sheet])
+
+    assert "WITHHELD" in str(driver.requests)
+    assert "Which door" not in str(driver.requests)
+    assert '"Oikea"' in result.notices[0]
+
+
 def test_a_turn_can_be_taken_one_call_at_a_time(scope):
     aid = TeachersAid(scope, ScriptedDriver([COURSE, say("Done.")]))
     chat = aid.chat([Message.user("Help me.")])

@@ -161,7 +161,7 @@ class DraftJob(CourseJob):
         return sum(document.notes_left_out for document in self.outline.documents)
 
     def _limits(self, course: CourseWriter) -> list[str]:
-        limits = []
+        limits = [notice for sheet in self._sheets for notice in sheet.notices]
         if self.notes_left_out:
             limits.append(
                 "To teach from the speaker notes too, draft again and include them: on the "

@@ -19,6 +19,7 @@ from teachers_aid.management.plan_text import one_line
 from teachers_aid.management.subcommands.reviewing import new_proposal_lines, proposal_json
 from teachers_aid.models import Proposal
 from teachers_aid.proposals import Proposals
+from teachers_aid.reading.questions.mapping import Columns, parse_columns
 
 
 def add_subcommands(add: AddSubcommand) -> None:
@@ -35,6 +36,7 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument("--max-questions", type=int, metavar="N", help="for the whole course")
     parser.add_argument("--notes", action="store_true", help="teach from speaker notes too")
     parser.add_argument("--into", metavar="ID", help="add to this course")
+    _add_columns_option(parser)
     _add_check_option(parser)
     _add_job_options(parser)
 
@@ -52,6 +54,21 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser = add("import-questions", import_questions)
     parser.add_argument("path", metavar="FILE")
     parser.add_argument("--test", required=True, metavar="ID")
+    _add_columns_option(parser)
+
+
+def _add_columns_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        action="append",
+        default=[],
+        metavar="MAP",
+        help='what the columns of a question sheet hold, as "prompt=A options=B,C key=D"',
+    )
+
+
+def _columns(call: Invocation) -> Columns:
+    return [parse_columns(text) for text in call.options.columns]
 
 
 def _add_check_option(parser: ArgumentParser) -> None:
@@ -77,6 +94,7 @@ def draft(call: Invocation) -> None:
         max_questions=options.max_questions,
         into=options.into,
         notes=options.notes,
+        columns=_columns(call),
         check=not options.no_check,
         token_budget=options.budget,
     )
@@ -107,7 +125,8 @@ def ask(call: Invocation) -> None:
 
 def import_questions(call: Invocation) -> None:
     """Propose a sheet's questions, exactly as typed. Needs no model."""
-    result = TeachersAid(call.author).import_questions(call.options.path, call.options.test)
+    aid, options = TeachersAid(call.author), call.options
+    result = aid.import_questions(options.path, options.test, columns=_columns(call))
     _report(call, result, _store(call, result))
 
 

@@ -89,11 +89,11 @@ def for_file(name: str, columns: Columns) -> Columns:
     return [each.model_dump(exclude_unset=True) | {"file": each.file or name} for each in maps]
 
 
-def parse_columns(text: str) -> Columns:
+def parse_columns(text: str) -> dict[str, Any]:
     """Columns as typed on a command line: `prompt=A options=B,C key=D`, `text`, or JSON."""
-    if text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith("{"):
         try:
-            return json.loads(text)  # type: ignore[no-any-return]
+            return dict(json.loads(text))
         except ValueError as error:
             raise ReadError(f"The columns are not valid JSON: {error}.") from None
     columns: dict[str, Any] = {}

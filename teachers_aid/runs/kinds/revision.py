@@ -16,7 +16,8 @@ from teachers_aid.runs.kinds.job import JobWork
 
 class RevisionWork(JobWork):
     def read(self, file: Attachment, columns: Any) -> Attachment:
-        read = read_file(file, columns)
+        # A revision has no columns to ask about: it compares texts.
+        read = read_file(file, {"text": True})
         if read.sheet is not None and not read.sheet.other_sheets:
             message = _("%s is a sheet of questions. Import it, or give the text’s new version.")
             raise ReadError(message % file.name)
