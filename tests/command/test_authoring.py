@@ -203,7 +203,7 @@ def test_a_sheet_is_imported_once(run, site, write):
 def test_unknown_columns_come_with_the_option_that_confirms_them(run, site, write, subcommand):
     arguments = [subcommand, write("quiz.csv", SHEET.replace("Answer", "Oikea"))]
     arguments += ["--test", site.test.pk] if subcommand != "draft" else []
-    with pytest.raises(CommandError, match="Oikea.*--columns 'prompt=A options=B,C key=D'"):
+    with pytest.raises(CommandError, match=r"Oikea.*--columns 'prompt=A options=B,C key=D'"):
         run(*arguments)
 
     out = run(*arguments, "--columns", "prompt=A options=B,C key=D")

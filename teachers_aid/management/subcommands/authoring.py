@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
@@ -19,7 +21,12 @@ from teachers_aid.management.plan_text import one_line
 from teachers_aid.management.subcommands.reviewing import new_proposal_lines, proposal_json
 from teachers_aid.models import Proposal
 from teachers_aid.proposals import Proposals
-from teachers_aid.reading.questions.mapping import Columns, parse_columns
+from teachers_aid.reading.questions.mapping import (
+    Columns,
+    UnknownColumns,
+    format_columns,
+    parse_columns,
+)
 
 
 def add_subcommands(add: AddSubcommand) -> None:
@@ -67,8 +74,15 @@ def _add_columns_option(parser: ArgumentParser) -> None:
     )
 
 
-def _columns(call: Invocation) -> Columns:
-    return [parse_columns(text) for text in call.options.columns]
+@contextmanager
+def _columns(call: Invocation) -> Iterator[Columns]:
+    """Those given. Where some are missing, the error ends with the option to give."""
+    try:
+        yield [parse_columns(text) for text in call.options.columns]
+    except UnknownColumns as error:
+        suggested = format_columns(error.suggested) or "prompt=A options=B,C key=D"
+        hint = f"To name its columns, check and add: --columns {shlex.quote(suggested)}"
+        raise CommandError(f"{error} {hint}") from error
 
 
 def _add_check_option(parser: ArgumentParser) -> None:
@@ -86,18 +100,19 @@ def _add_job_options(parser: ArgumentParser) -> None:
 def draft(call: Invocation) -> None:
     """Propose a course from handbooks, slides and question sheets."""
     options = call.options
-    job = TeachersAid(call.author).plan_draft(
-        options.files,
-        options.brief,
-        options.lessons,
-        options.questions,
-        max_questions=options.max_questions,
-        into=options.into,
-        notes=options.notes,
-        columns=_columns(call),
-        check=not options.no_check,
-        token_budget=options.budget,
-    )
+    with _columns(call) as columns:
+        job = TeachersAid(call.author).plan_draft(
+            options.files,
+            options.brief,
+            options.lessons,
+            options.questions,
+            max_questions=options.max_questions,
+            into=options.into,
+            notes=options.notes,
+            columns=columns,
+            check=not options.no_check,
+            token_budget=options.budget,
+        )
     (_estimate if options.estimate else _run)(call, job)
 
 
@@ -126,7 +141,8 @@ def ask(call: Invocation) -> None:
 def import_questions(call: Invocation) -> None:
     """Propose a sheet's questions, exactly as typed. Needs no model."""
     aid, options = TeachersAid(call.author), call.options
-    result = aid.import_questions(options.path, options.test, columns=_columns(call))
+    with _columns(call) as columns:
+        result = aid.import_questions(options.path, options.test, columns=columns)
     _report(call, result, _store(call, result))
 
 
