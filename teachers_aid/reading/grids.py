@@ -12,7 +12,7 @@ from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 
-__all__ = ["Grid", "Row", "is_sheet", "read_grids", "read_workbook"]
+__all__ = ["Grid", "Row", "Workbook", "is_sheet", "read_grids", "read_workbook"]
 
 _READERS = {
     "xlsx": "xlsx.read_xlsx",

@@ -201,10 +201,10 @@ def test_an_attached_question_sheet_is_imported_as_typed(talk, site, scope):
 def test_a_sheet_with_unknown_columns_is_kept_from_the_model(talk):
     sheet = markdown("Kysymys,A,B,Oikea\nWhich door?,North,South,B\n", "q.csv")
 
-    result, driver = talk([say("I cannot use it yet.")], files=[sheet])
+    result, requests = talk([say("I cannot use it yet.")], files=[sheet])
 
-    assert "WITHHELD" in str(driver.requests)
-    assert "Which door" not in str(driver.requests)
+    assert "WITHHELD" in str(requests)
+    assert "Which door" not in str(requests)
     assert '"Oikea"' in result.notices[0]
 
 

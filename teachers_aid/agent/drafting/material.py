@@ -91,7 +91,7 @@ class Material:
         return outline
 
 
-def _with_columns(files: list[File | Document], columns: Columns) -> list[File | Document]:
+def _with_columns(files: Sequence[File | Document], columns: Columns) -> list[File | Document]:
     """Among several spreadsheets, columns that name no file are for those that need them."""
     sheets = {
         place: admit(file)

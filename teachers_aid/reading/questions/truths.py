@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from teachers_aid.reading.questions.vocabulary import FLAGS, TRUTHS, simplify
 
 # True, then false. One of these alone is only a letter.
-_SIGNS = ("tf", "vf", "wf", "rf", "pf", "dy", "đs", "○×", "〇×", "ox", "√×", "✓✗", "对错", "對錯")
+_PAIRS = "tf vf wf rf pf dy đs ○× 〇× ox √× ✓✗ 对错 對錯"
+_SIGNS = [(pair[0], pair[1]) for pair in _PAIRS.split()]
 _INITIALS = {"t": True, "v": True, "w": True, "f": False}
 _TYPED = FLAGS | {true: True for true, _ in _SIGNS} | {false: False for _, false in _SIGNS}
 _TYPED |= {"a": True, "b": False, "x": True, "y": True}
