@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import logging
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from django.apps import AppConfig
@@ -28,6 +30,7 @@ class TeachersAidConfig(AppConfig):
         checks.register(_check_delegation, "teachers_aid")
         checks.register(check_queue, "teachers_aid")
         _refuse_unsafe_settings()
+        _warn_of_disabled_approvals()
 
     def faults_of(self, catalog: EntityCatalog) -> list[tuple[str, str]]:
         """The catalog asks this before its first use, as the checks are a layer above it."""
@@ -41,6 +44,17 @@ def _check_delegation(**kwargs: Any) -> list[checks.CheckMessage]:
     from teachers_aid.checks.delegation import delegation_messages
 
     return list(delegation_messages())
+
+
+def _warn_of_disabled_approvals() -> None:
+    """The system checks warn too, but a production server runs none."""
+    with suppress(conf.SettingsError):
+        if disabled := conf.get_config().DANGEROUSLY_DISABLE_APPROVALS:
+            logging.getLogger("teachers_aid").warning(
+                "DANGEROUSLY_DISABLE_APPROVALS turns off %s: a subagent's changes can be applied "
+                "with no review.",
+                ", ".join(disabled),
+            )
 
 
 def _refuse_unsafe_settings() -> None:

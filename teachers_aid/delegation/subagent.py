@@ -17,6 +17,7 @@ from django.db.models import Model
 from teachers_aid.agent import TeachersAid
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, ChatDriver, Message, Usage
+from teachers_aid.delegation.access import require_author, with_own_user
 from teachers_aid.delegation.parent import (
     DELEGATE,
     answer_for,
@@ -61,7 +62,7 @@ class Turn:
         if not isinstance(scope, Scope):
             raise ScopeError("A turn needs a Scope, such as Scope.acting_for(request.user).")
         self._session = _session_key(parent_session)
-        self._aid = TeachersAid(scope, driver, check_permissions=True)
+        self._aid = TeachersAid(with_own_user(scope), driver, check_permissions=True)
         self._tools: dict[str, Tool] = {}
         self._started: Record | None = None
         self._is_open = False
@@ -207,6 +208,7 @@ class Turn:
 
     def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> ToolResult:
         with self._inside():
+            require_author(self._aid.scope)
             result = tool.call(arguments)
             self._record.note_call(tool.name, result)
             # The write guard is off again here, and the caller has not seen the answer yet.
@@ -222,6 +224,7 @@ class Turn:
 
     def _delegate(self, task: str, attachments: Sequence[Attachment]) -> str:
         with self._inside():
+            require_author(self._aid.scope)
             require_task(task)
             with self._unfinished_on_error():
                 if attachments:
@@ -238,6 +241,7 @@ class Turn:
         history = self.result.history if self.result else []
         chat = self._aid.chat([*history, message], self.plan, self._for_our_loop)
         while self._is_open and not chat.finished:
+            require_author(self._aid.scope)
             chat.step()
             self._record.save()
         result = chat.result()

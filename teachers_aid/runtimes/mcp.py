@@ -66,7 +66,6 @@ class _Session:
     def call(self, name: str, arguments: Mapping[str, Any]) -> tuple[str, bool]:
         """The answer, and whether it is a refusal."""
         try:
-            self._reload_user()
             news = self._begin_again() if self.turn.is_with_reviewer() else ""
             result = self._run(name, arguments)
             if isinstance(result, Recorded) and self.turn.proposal:
@@ -83,8 +82,6 @@ class _Session:
         self.turn.__exit__(None)
 
     def _run(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
-        if not getattr(self._scope.user, "is_active", True):
-            return Refused("this user's account is no longer active.")
         if name not in self.tools:
             return unknown_tool(name, self.tools)
         return self.tools[name].call(arguments)
@@ -102,13 +99,6 @@ class _Session:
             f"\nA person has taken up what you proposed earlier. {state}. Its $refs are no "
             "longer valid, and what you propose from here on is a new proposal."
         )
-
-    def _reload_user(self) -> None:
-        """So that taking a permission away, or deactivating the user, works at once."""
-        if (user := self._scope.user) is not None:
-            user.refresh_from_db()
-            for cache in ("_perm_cache", "_user_perm_cache", "_group_perm_cache"):
-                vars(user).pop(cache, None)
 
 
 def _server(session: _Session) -> Server[Any]:

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from teachers_aid import Scope
+from teachers_aid.models.base import AUTHOR
 from tests.hosts.branches.models import Branch, Response, Workshop
 from tests.hosts.school.models import Answer, Attempt
 
@@ -33,7 +34,7 @@ def branches(configure, make_user):
         RELATIONS={},
         RUN_DATA="tests.delegation.support.branch_store",
     )
-    user = make_user("roamer", "branches.*", "teachers_aid.view_delegation", is_staff=True)
+    user = make_user("roamer", "branches.*", "teachers_aid.view_delegation", AUTHOR, is_staff=True)
 
     def make(name):
         branch = Branch.objects.create(name=name)

@@ -46,7 +46,7 @@ def test_not_even_a_superuser_can_add_change_or_delete_one(admin_client, acting)
 def test_a_person_sees_only_their_own_in_their_tenant(client, branches, configure, make_user):
     north, south = branches
     configure(TENANT_FROM_REQUEST=f"{__name__}.north_branch")
-    colleague = Scope.acting_for(make_user("ada"), north.scope.tenant)
+    colleague = Scope.acting_for(make_user("ada", "teachers_aid.add_proposal"), north.scope.tenant)
     own, *others = (take_turn(scope).delegation for scope in (north.scope, south.scope, colleague))
     client.force_login(north.scope.user)
 

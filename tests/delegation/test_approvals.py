@@ -121,7 +121,8 @@ def test_a_course_that_goes_live_during_the_turn_counts_as_live(acting, site, di
 def test_a_user_without_the_models_permission_only_proposes(make_user, disable):
     disable(*APPROVALS)
 
-    turn = take_turn(Scope.acting_for(make_user("ada", "school.view_course")), NEW_COURSE)
+    ada = make_user("ada", "school.view_course", "teachers_aid.add_proposal")
+    turn = take_turn(Scope.acting_for(ada), NEW_COURSE)
 
     assert turn.proposal.status == "pending"
     assert "school.add_course" in turn.delegation.outcome

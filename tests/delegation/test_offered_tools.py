@@ -97,7 +97,7 @@ def test_no_tool_writes_a_host_row_even_with_every_approval_off(acting, good_cal
 
 def test_a_learners_assistant_cannot_read_an_answer_key(site, answer, make_user):
     views = (f"school.view_{name}" for name in ("course", "module", "lesson", "test", "option"))
-    learner = Scope.acting_for(make_user("learner", *views))
+    learner = Scope.acting_for(make_user("learner", "teachers_aid.add_proposal", *views))
     question, option = site.question.pk, site.right.pk
     tries = calls(
         call("catalog_overview"),

@@ -53,7 +53,9 @@ def test_a_list_has_only_the_named_fields_of_the_scopes_own_rows(branches):
 
 def test_missing_and_forbidden_are_the_same_answer(branches, make_user):
     north, south = branches
-    unpermitted = Scope.acting_for(make_user("ada", "branches.view_workshop"), north.scope.tenant)
+    unpermitted = Scope.acting_for(
+        make_user("ada", "teachers_aid.add_proposal", "branches.view_workshop"), north.scope.tenant
+    )
 
     with bind(north.scope) as turn:
         for id in (south.responses[0].pk, 999_999, "x", "9" * 40, "1\x00x"):

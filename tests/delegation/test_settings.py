@@ -139,3 +139,14 @@ def test_prompts_tools_and_descriptions_use_the_hosts_word(acting, configure, wo
 
     proposal = take_turn(acting, call(tool, title="Welding")).proposal
     assert proposal.summary == f"Create {word} “Welding”"
+
+
+def test_start_up_logs_a_warning_while_an_approval_is_off(disable, caplog):
+    start_up()
+    assert caplog.messages == []
+
+    disable("delete")
+    start_up()
+
+    (record,) = caplog.records
+    assert (record.levelname, "turns off delete" in record.message) == ("WARNING", True)

@@ -104,7 +104,9 @@ def test_a_turn_takes_the_taint_of_one_that_ran_beside_it(acting, answer):
 
 def test_the_taint_does_not_pass_to_another_conversation_tenant_or_user(branches, make_user):
     north, south = branches
-    colleague = Scope.acting_for(make_user("ada", "branches.*"), north.scope.tenant)
+    colleague = Scope.acting_for(
+        make_user("ada", "teachers_aid.add_proposal", "branches.*"), north.scope.tenant
+    )
     assert take_turn(north.scope, call("run_data_list", kind="response")).tainted
 
     assert not take_turn(north.scope, session="chat-2").tainted

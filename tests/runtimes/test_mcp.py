@@ -182,11 +182,21 @@ def test_losing_a_permission_or_the_account_counts_at_the_next_call(teacher, sit
     def deactivate():
         type(teacher).objects.update(is_active=False)
 
-    results = session(teacher, read, teacher.user_permissions.clear, read, deactivate, NEW_COURSE)
+    def lose_ours():
+        teacher.user_permissions.clear()
+
+    def lose_the_sites():
+        permissions = teacher.user_permissions
+        permissions.remove(*permissions.filter(content_type__app_label="school"))
+
+    steps = read, lose_the_sites, read, lose_ours, NEW_COURSE, deactivate, NEW_COURSE
+    results = session(teacher, *steps)
 
     assert "The car park" in text(results[0])
     assert "not_found" in text(results[1])
-    assert "no longer active" in text(results[2])
+    assert "add_proposal" in text(results[2])
+    assert "no longer active" in text(results[3])
+    assert not Proposal.objects.exists()
 
 
 def broken_validator(plan, scope):
