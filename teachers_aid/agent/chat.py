@@ -59,9 +59,9 @@ class Chat:
     def _history(self) -> list[Message]:
         return [*(each for turn in self._turns for each in turn.messages), *self._turn.messages]
 
-    def _open(self, messages: Sequence[Message], forgotten: int = 0) -> None:
+    def _open(self, messages: Sequence[Message]) -> None:
         config, builder = get_config(), self._builder
-        turns, cut = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
+        turns, forgotten = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
         if not turns:
             raise TeachersAidError("There is no message from the user to respond to.")
         self._turns, self._desk = turns, Desk(builder)
@@ -69,13 +69,12 @@ class Chat:
         so_far, current.replies = current.replies, []
         self._desk.notices += [notice for file in current.files for notice in file.shown.notices]
         prompt = system_prompt(builder.catalog, builder.scope)
-        self._forgotten = forgotten + cut
-        if self._forgotten:
-            prompt += f"\n\n[TRUNCATED: {self._forgotten} earlier turns are not shown.]"
+        if forgotten:
+            prompt += f"\n\n[TRUNCATED: {forgotten} earlier turns are not shown.]"
             self._desk.notices.append(
                 "The conversation is long, so its oldest turns were left out."
             )
-        unseen = self._forgotten or (len(turns) == 1 and not so_far)
+        unseen = forgotten or (len(turns) == 1 and not so_far)
         if builder.plan.operations and unseen and not any(turn.has("told") for turn in turns):
             planned = untrusted(plan_so_far(builder.plan), "the plan")
             current.add("told", f"The plan already has:\n{planned}")
@@ -94,7 +93,7 @@ class Chat:
         else:
             return False
         usage, notices = self._turn.usage, self._desk.notices
-        self._open(self._history(), self._forgotten)
+        self._open(self._history())
         self._turn.usage = usage
         self._desk.notices += notices
         return True

@@ -16,6 +16,8 @@ from teachers_aid.tools import Desk
 # "told": the note's text goes with the user's message. "as_text": the provider would not take the
 # files up to here. "starts_here": it would not take the turns before this one.
 Note = Literal["told", "as_text", "starts_here"]
+# On the first message of a history that has been cut: how many turns there were before it.
+_BEFORE = "turns_before"
 
 
 @dataclass
@@ -70,11 +72,16 @@ def recent_turns(
         ]
         if turn.files:
             turn.opening = replace(turn.opening, attachments=tuple(f.file for f in turn.files))
-        size += turn.size
+        # What the last turn has added is not counted, so that the cut stays put until it ends.
+        size += (turn if kept else PastTurn(turn.opening, files=turn.files)).size
         if kept and size > max_chars:
             break
         kept.append(turn)
-    return kept[::-1], sum(message.role == "user" for message in messages) - len(kept)
+    openings = [message for message in messages if message.role == "user"]
+    forgotten = len(openings) - len(kept) + sum(m.state.get(_BEFORE, 0) for m in openings[:1])
+    if forgotten:
+        kept[-1].opening = replace(kept[-1].opening, state={_BEFORE: forgotten})
+    return kept[::-1], forgotten
 
 
 def _from_the_last(messages: Sequence[Message]) -> Iterator[PastTurn]:

@@ -35,6 +35,11 @@ def watch_run(run_id: int, scope: dict[str, Any]) -> None:
                 advance_run.using(**backend.destination()).enqueue(run.pk, scope)
 
 
+@backend.as_task
+def do_nothing() -> None:
+    """Shows `doctor` that a worker is there."""
+
+
 def hand_to_workers(run: Run) -> None:
     if backend.has_worker():
         _queue(run)

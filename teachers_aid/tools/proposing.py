@@ -183,7 +183,7 @@ class _Proposer:
             cite(lead, sources.for_text(call.quote, *paragraphs))
         elif sources:
             lead.citations = sources.for_text(call.quote)
-        return recorded(self._builder.add(*call.label(item)), ref_of)
+        return recorded(self._builder.add(*call.label(item), make_room=True), ref_of)
 
     def _creator(self, entity: Entity, id: Any) -> ChangeOperation | None:
         if not is_reference(id):
