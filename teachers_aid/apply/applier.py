@@ -8,8 +8,9 @@ from typing import Any
 
 from django.db import DatabaseError, IntegrityError, transaction
 
+from teachers_aid.apply.deleted_rows import store_deleted
 from teachers_aid.apply.drafts import Drafts
-from teachers_aid.apply.provenance import store_citations, store_source
+from teachers_aid.apply.provenance import restore_citations, store_citations, store_source
 from teachers_aid.apply.writer import Writer
 from teachers_aid.catalog import get_catalog
 from teachers_aid.conf import get_config
@@ -62,11 +63,17 @@ class PlanApplier:
                     confirm(assessment)
                 if not allow_live:
                     _refuse_live(assessment)
+                if confirm:
+                    # Only a reviewed plan can be undone.
+                    store_deleted(entry, assessment.steps)
                 drafts = Drafts(checker.projection)
                 ids = Writer(checker.catalog).write(assessment.steps)
                 drafts.require_still_hidden(ids)
                 refs = {s.row.ref: id for s, id in ids.items() if s.row.ref and not s.ends}
-                store_citations(entry, ids)
+                if restoration:
+                    restore_citations(entry, restoration.undone, ids)
+                else:
+                    store_citations(entry, ids)
                 if plan.source:
                     store_source(entry, plan.source.resolved(refs), checker.projection.scoped)
                 return Applied(refs, ids)

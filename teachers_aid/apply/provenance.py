@@ -39,12 +39,41 @@ def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
                     source=storable(citation.source),
                     location=storable(citation.location),
                     quote=storable(citation.quote),
+                    passage=citation.passage and storable(citation.passage),
                 )
                 for citation in operation.citations
             ]
     for model, pks in outdated.items():
         StoredCitation.objects.for_rows(model, pks).update(replaced_by=entry)
     StoredCitation.objects.bulk_create(each for row in cited.values() for each in row)
+
+
+def restore_citations(entry: AppliedPlan, undone: Any, ids: Mapping[Step, Any]) -> None:
+    """The rows of an undo rest again on what they did before the plan whose ledger row this is."""
+    touched = {(table_label(step.row.entity.model), str(id)) for step, id in ids.items()}
+    gone = {
+        (table_label(row.entity.model), str(row.pk))
+        for step in ids
+        for row in (step.row, *(step.casualties or ()))
+        if row.deleted
+    }
+    citations = StoredCitation.objects.order_by("pk")
+    earlier = [c for c in citations.filter(replaced_by=undone) if (c.model, c.row_id) in touched]
+    cited = {
+        (table_label(step.row.entity.model), str(id))
+        for step, id in ids.items()
+        if step.operation.citations
+    }
+    made = citations.filter(applied=undone).values_list("model", "row_id")
+    outdated = defaultdict(list)
+    for model, id in gone | cited | (touched & set(made)):
+        outdated[model].append(id)
+    for model, pks in outdated.items():
+        citations.filter(model=model, row_id__in=pks, replaced_by=None).update(replaced_by=entry)
+    for citation in earlier:
+        # A copy, which still says with which plan the row came to rest on it.
+        citation.pk, citation.replaced_by = None, None
+    StoredCitation.objects.bulk_create(c for c in earlier if (c.model, c.row_id) not in gone)
 
 
 def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,11 +11,17 @@ from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
-from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
+from teachers_aid.course.reader import CourseReader
+from teachers_aid.course.replacing import QuestionReplacer
+from teachers_aid.course.stored_questions import StoredQuestion
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import ChangeOperation, Citation
+from teachers_aid.plan import ChangeOperation, Citation, Flag, is_reference
 from teachers_aid.reading.questions import QuestionSheet, SheetQuestion
 from teachers_aid.validation import PlanBuilder
+
+_NAMESAKE = Flag(
+    "namesake", "The test already has a question in these words, with other answers. Both stay."
+)
 
 
 @dataclass
@@ -33,6 +38,34 @@ class ImportReport:
         return f"Questions: {counts}.{failed}"
 
 
+class _Test:
+    """The questions that a test has, or that the plan gives it, and that no row has matched yet."""
+
+    def __init__(self, stored: Iterable[Question], planned: Iterable[Question]) -> None:
+        self.stored_prompts = Counter(question.prompt for question in stored)
+        self._exact: dict[Any, list[Question]] = defaultdict(list)
+        self._namesakes: dict[str, dict[Any, Question]] = defaultdict(dict)
+        for question in planned:
+            self._exact[question.prompt, frozenset(question.options)].append(question)
+            self._namesakes[_fold(question.prompt)][question.id] = question
+
+    def take_same(self, question: Question) -> Question | None:
+        """The one with this prompt, these options and this key."""
+        same = self._exact[question.prompt, frozenset(question.options)]
+        while same:
+            old = same.pop(0)
+            if self._namesakes[_fold(old.prompt)].pop(old.id, None):
+                return old
+        return None
+
+    def take_earlier(self, question: Question) -> Question | None:
+        """The one that this is a new version of."""
+        namesakes = self._namesakes[_fold(question.prompt)]
+        closest = max(namesakes.values(), key=lambda old: _likeness(old, question), default=None)
+        is_earlier = closest is not None and _likeness(closest, question) > 0.5
+        return namesakes.pop(closest.id) if closest and is_earlier else None
+
+
 class Importer:
     def __init__(
         self,
@@ -41,102 +74,114 @@ class Importer:
         sheet: QuestionSheet,
         parts: CourseBuilder | None = None,
     ) -> None:
-        self._parts = parts or CourseBuilder(builder)
         self._builder = builder
         self._layout = layout
         self._sheet = sheet
-        self._stored = StoredQuestions(builder, layout)
+        self._parts = parts or CourseBuilder(builder)
+        self._replacer = QuestionReplacer(builder, self._parts)
+        self._tests: dict[Any, _Test] = {}
         self.report = ImportReport(problems=list(sheet.problems))
 
     def into(self, holder_id: Any) -> ImportReport:
-        """Import the whole sheet. A question that the test already has is matched by its prompt."""
+        """Import the whole sheet. A question that the test already has is changed, or left."""
         holder = self._builder.checker.projection.find(self._layout.holder, holder_id)
-        waiting: dict[str, list[StoredQuestion]] = defaultdict(list)
-        for stored in self._stored.in_holder(holder.pk) if holder.instance else ():
-            waiting[_fold(stored.question.prompt)].append(stored)
+        test, items = self._test(holder.id), [(item, _as_question(item)) for item in self._sheet]
         # Exact matches go first, as two questions may share a prompt.
-        others = [item for item in self._sheet if not self._take_same(item, waiting)]
-        self.report.unchanged = len(self._sheet) - len(others)
-        for item in others:
-            namesakes = waiting[_fold(item.prompt)]
-            self.add(item, {self._layout.holder: holder.id}, namesakes.pop() if namesakes else None)
+        matches = [test.take_same(question) for _, question in items]
+        changes = []
+        for (item, question), same in zip(items, matches, strict=True):
+            old = same or test.take_earlier(question)
+            question = _keeping_notes(question, old) if old else question
+            # What the plan itself adds is not changed again.
+            if old and (is_reference(old.id) or (same and self._is_same(old, question))):
+                self.report.unchanged += 1
+            else:
+                changes.append((item, question, old and old.id))
+        stored = self._replacer.stored.by_id(id for _, _, id in changes)
+        for item, question, id in changes:
+            self._propose(item, question, {holder.entity: holder.id}, stored.get(id))
         return self.report
 
-    def add(
+    def add(self, item: SheetQuestion, containers: Containers) -> None:
+        """One row, unless its test has that very question."""
+        question = _as_question(item)
+        if self._test(containers[self._layout.holder]).take_same(question):
+            self.report.unchanged += 1
+        else:
+            self._propose(item, question, containers, None)
+
+    def _test(self, id: Any) -> _Test:
+        if id not in self._tests:
+            reader, operations = CourseReader(self._builder.scoped), self._builder.plan.operations
+            stored = () if is_reference(id) else reader.test(id).questions
+            self._tests[id] = _Test(
+                stored, reader.test(id, operations).questions if operations else stored
+            )
+        return self._tests[id]
+
+    def _propose(
         self,
         item: SheetQuestion,
+        question: Question,
         containers: Containers,
-        old: StoredQuestion | None = None,
+        old: StoredQuestion | None,
     ) -> None:
-        question = _as_question(item)
+        report, test_id = self.report, containers[self._layout.holder]
         if not item.has_order:
-            question = question.ordered(self.report.added + self.report.changed)
+            question = question.ordered(report.added + report.changed)
+            question = question.in_order_of(old.question) if old else question
+        lead: ChangeOperation | None
         try:
-            if old and not old.in_use:
-                explanation = question.explanation or old.question.explanation
-                operations = self._stored.rewrite(old, replace(question, explanation=explanation))
+            if old:
+                tests = [holder for holder in old.holders if holder.id == test_id]
+                lead = self._replacer.change(old, question, tests, beside=False)
             else:
-                operations = self._parts.question_item(question, containers)
-            lead = self._record(item, question, operations)
+                lead = self._parts.add_question(question, containers)[0]
         except Refusal as refusal:
-            self.report.problems.append(f"{self._sheet.name}, {item.location}: {refusal}")
+            report.problems.append(f"{self._sheet.name}, {item.location}: {refusal}")
             return
         if lead is None:
-            self.report.unchanged += 1
-        elif old is None:
-            self.report.added += 1
-        else:
-            self.report.changed += 1
-            if old.in_use:
-                retire(self._builder, self._stored, old, containers[self._layout.holder], lead.key)
-
-    def _record(
-        self, item: SheetQuestion, question: Question, operations: Sequence[ChangeOperation]
-    ) -> ChangeOperation | None:
-        if not operations:
-            return None
-        operations[0].flags += question.flags()
-        operations[0].citations = [Citation(self._sheet.name, str(item.location), item.prompt)]
-        return self._builder.add(*operations)[0]
-
-    def _take_same(self, item: SheetQuestion, waiting: dict[str, list[StoredQuestion]]) -> bool:
-        namesakes = waiting[_fold(item.prompt)]
-        same = next((old for old in namesakes if self._is_same(item, old.question)), None)
-        if same:
-            namesakes.remove(same)
-        return same is not None
-
-    def _is_same(self, item: SheetQuestion, old: Question) -> bool:
-        entity, new = self._layout.question, _as_question(item)
-        keeps_explanation = self._layout.keeps_explanation and bool(new.explanation)
-        return (
-            old.prompt == new.prompt
-            and sorted(old.options) == sorted(new.options)
-            and entity.question_types.get(old.type) == entity.question_types.get(new.type)
-            and (not keeps_explanation or old.explanation == new.explanation)
-        )
-
-
-def retire(
-    builder: PlanBuilder, questions: StoredQuestions, old: StoredQuestion, holder_id: Any, lead: str
-) -> None:
-    """Take a question that is in use out of its test, or else ask a person to."""
-    if unlink := questions.unlink(old, holder_id):
-        unlink.part_of = lead
-        unlink.reason = "It is out of date. It is kept, because it is in use."
-        with suppress(Refusal):
-            builder.add(unlink)
+            report.unchanged += 1
             return
-    builder.plan.needs_action.append(
-        f"The {old.row.entity.word} “{old.row.label}” (id {old.row.id}) is out of date. Learners "
-        "have answered it, so it stays as it is: take it out of use yourself."
-    )
+        namesakes = self._test(test_id).stored_prompts[question.prompt]
+        lead.flags += question.flags() + ([_NAMESAKE] if namesakes and not old else [])
+        lead.citations = [Citation(self._sheet.name, str(item.location), item.prompt)]
+        if lead.action == "create" and not is_reference(test_id):
+            lead.namesakes = namesakes
+        report.added += old is None
+        report.changed += old is not None
+
+    def _is_same(self, old: Question, new: Question) -> bool:
+        """Of two with the same prompt and options, in all that the host has a field for."""
+        layout, types = self._layout, self._layout.question.question_types
+        return (
+            types.get(old.type) == types.get(new.type)
+            and (old.explanation == new.explanation or not layout.keeps_explanation)
+            and (old.feedback == new.feedback or not layout.keeps_feedback)
+        )
 
 
 def _as_question(item: SheetQuestion) -> Question:
     options = tuple((text, text in item.correct) for text in item.options)
-    return Question(item.prompt, item.type, options, item.explanation)
+    feedback = {text: why for text, why in zip(item.options, item.feedback, strict=False) if why}
+    return Question(item.prompt, item.type, options, item.explanation, feedback)
 
 
-def _fold(prompt: str) -> str:
-    return " ".join(prompt.casefold().split())
+def _keeping_notes(new: Question, old: Question) -> Question:
+    """What a sheet leaves empty does not wipe what someone wrote on the site."""
+    kept = {text: why for text, why in old.feedback.items() if text in dict(new.options)}
+    explanation = new.explanation or old.explanation
+    return replace(new, explanation=explanation, feedback={**kept, **new.feedback})
+
+
+def _likeness(old: Question, new: Question) -> float:
+    """Above a half for two versions of one question: most options stay, or half and the key."""
+    if not (old.wrong or new.wrong):
+        # A typed answer's prompt is the whole question.
+        return 1
+    was, now = ({_fold(text) for text, _ in each.options} for each in (old, new))
+    return (len(was & now) + (set(old.correct) == set(new.correct)) / 10) / max(len(was), len(now))
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.casefold().split())

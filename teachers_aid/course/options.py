@@ -51,7 +51,7 @@ def write_fields(entity: Entity, fields: OptionFields, options: Sequence[Option]
         values[config.field] = labelled if config.labelled else items
     if isinstance(config.key, list):
         rights = [option.is_correct for option in options]
-        values |= dict(zip_longest(config.key, rights, fillvalue=False))
+        values |= dict.fromkeys(config.key, False) | dict(zip(config.key, rights, strict=False))
     elif config.key:
         names = fields.labels or texts
         keys = [name for name, option in zip(names, options, strict=False) if option.is_correct]

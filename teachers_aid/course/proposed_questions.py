@@ -106,6 +106,11 @@ def with_question(
     stored = questions.by_id([] if is_reference(lead.id) else [lead.id]).get(lead.id)
     if stored is None:
         raise Refusal(f"this {layout.question.word} is not on the site. Drop this item.")
+    if stored.answered and question.options != question_of(builder.scoped, layout, item).options:
+        raise Refusal(
+            f"learners have answered this {layout.question.word}, so other answers would change "
+            "their results. Leave its answers as they are, or add a new one."
+        )
     changes = questions.rewrite(stored, question)
     others = {column: value for column, value in lead.attributes.items() if column not in values}
     lead = replace(lead, attributes=others | (changes[0].attributes if changes else {}))
@@ -123,10 +128,11 @@ def _new_options(
     if layout.option is None:
         return []
     roles = layout.option.roles
+    fresh = (roles.get("order"), roles.get("feedback"))
     by_text = {each.attributes.get(roles["text"]): each.attributes for each in old}
     rows = []
     for values in layout.option_rows(question):
         # Further columns stay with an answer whose words are the same.
         earlier = by_text.get(values[roles["text"]], {})
-        rows.append({k: v for k, v in earlier.items() if k != roles.get("order")} | values)
+        rows.append({k: v for k, v in earlier.items() if k not in fresh} | values)
     return layout.create_options(rows, f"${lead.ref}")

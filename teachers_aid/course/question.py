@@ -43,6 +43,18 @@ class Question:
         options = order_options(self.prompt, self.correct, self.wrong, index)
         return replace(self, options=tuple(options))
 
+    def in_order_of(self, earlier: Question) -> Question:
+        """Options that the earlier version had keep their places, unless their order is natural."""
+        is_natural = len({self.ordered(index).options for index in range(4)}) == 1
+        if is_natural or len(self.options) != len(earlier.options):
+            return self
+        own, known = dict(self.options), dict(earlier.options)
+        if len(own) < len(self.options) or len(known) < len(own):
+            return self
+        new = iter([text for text in own if text not in known])
+        texts = [text if text in own else next(new) for text in known]
+        return replace(self, options=tuple((text, own[text]) for text in texts))
+
     def findings(self) -> list[Finding]:
         shown = [text for text, _ in self.options]
         return check_question(self.prompt, self.correct, self.wrong, self.type, shown)

@@ -170,7 +170,7 @@ class _Tree:
     def _load(self) -> None:
         mapping = self._mapping
         lessons, questions = mapping.lessons, mapping.questions
-        levels = [mapping.root, mapping.module, lessons and lessons.place, mapping.test]
+        levels = [mapping.root, mapping.module, lessons.place if lessons else None, mapping.test]
         entities = list(dict.fromkeys(filter(None, levels)))
         for depth, inner in enumerate(entities):
             for outer in entities[:depth]:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from teachers_aid.catalog.links import Joint, column_to
-from teachers_aid.course.columns import Values
+from teachers_aid.course.columns import Values, extras_of
 from teachers_aid.course.options import read_row
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
-from teachers_aid.plan import ChangeOperation
+from teachers_aid.plan import ChangeOperation, to_json
 from teachers_aid.validation import PlanBuilder, Row
+from teachers_aid.validation.uniqueness import position_rule
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,6 @@ class StoredQuestions:
     def __init__(self, builder: PlanBuilder, layout: QuestionLayout) -> None:
         self._builder = builder
         self._layout = layout
-
-    def in_holder(self, pk: Any) -> list[StoredQuestion]:
-        rows = self._builder.scoped.inside(self._layout.question, self._layout.holder, pk)
-        return list(self.by_id(rows.values_list("pk", flat=True)).values())
 
     def by_id(self, ids: Iterable[Any]) -> dict[Any, StoredQuestion]:
         """Those that still exist and are in scope, by the id as given."""
@@ -65,38 +61,94 @@ class StoredQuestions:
             for id, row in rows.items()
         }
 
-    def rewrite(self, stored: StoredQuestion, question: Question) -> list[ChangeOperation]:
-        """In place, changing only what differs. The question leads, even if only options do."""
-        layout = self._layout
-        lead = _changes(stored.row, layout.values(question))
-        operations = []
-        rows = layout.option_rows(question)
-        kept = list(zip(stored.options, rows, strict=False))
-        for row in stored.options[len(kept) :]:
-            operations.append(ChangeOperation.delete(row.entity.name, row.id))
-        # Keys are taken away first, for a site that allows only one at a time.
-        for row, values in sorted(kept, key=lambda p: read_row(p[0].entity, p[1]).is_correct):
-            operations += _changes(row, _keeping_score(row, values))
-        operations += layout.create_options(rows[len(kept) :], stored.row.id)
-        if operations and not lead:
-            lead = [ChangeOperation.update(layout.question.name, stored.row.id, {})]
-        return lead + operations
+    def can_rewrite(self, stored: StoredQuestion, question: Question) -> bool:
+        """Whether every answer, given or about to be, would still mean what it does."""
+        old = stored.question
+        if (old.prompt, old.options) == (question.prompt, question.options):
+            return True
+        # Where options are not rows, a learner's page names them by their places.
+        words = [[each.prompt, *dict(each.options)] for each in (old, question)]
+        return not stored.in_use and (self._layout.option is not None or words[0] == words[1])
 
-    def unlink(self, stored: StoredQuestion, holder_id: Any) -> ChangeOperation | None:
-        """Take the question out of its test and keep it, where the host allows that."""
-        layout = self._layout
-        if column := column_to(layout.question, layout.holder):
-            optional = (
-                layout.question.columns[column].null and layout.question.columns[column].blank
-            )
-            update = ChangeOperation.update(layout.question.name, stored.row.id, {column: None})
-            return update if optional else None
-        joint = Joint.between(layout.holder, layout.question)
-        return joint.operation("detach", holder_id, stored.row.id) if joint else None
+    def rewrite(self, stored: StoredQuestion, question: Question) -> list[ChangeOperation]:
+        """In place, changing only what differs. An option with other words is a new row."""
+        entity, rows = self._layout.option, self._layout.option_rows(question)
+        if entity is None:
+            return self._led(stored, question, [])
+        order = entity.roles.get("order", "")
+        positions = _positions(stored.options, order, len(rows)) if order in entity.fields else []
+        pairs = _same_options(stored, question, has_positions=bool(positions))
+        operations = [
+            ChangeOperation.delete(entity.name, row.id)
+            for row in stored.options
+            if row not in pairs.values()
+        ]
+        earlier = {read_row(entity, _values(row)).text: _values(row) for row in stored.options}
+        for place, (text, _) in enumerate(question.options):
+            if positions:
+                rows[place][order] = positions[place]
+            if place in pairs and text not in question.feedback and "feedback" in entity.roles:
+                rows[place][entity.roles["feedback"]] = ""
+            elif place not in pairs and text in earlier:
+                rows[place] = extras_of(entity, earlier[text]) | rows[place]
+        operations += _option_changes([(row, rows[place]) for place, row in pairs.items()])
+        new = [values for place, values in enumerate(rows) if place not in pairs]
+        return self._led(
+            stored, question, operations + self._layout.create_options(new, stored.row.id)
+        )
+
+    def reword(self, stored: StoredQuestion, question: Question) -> list[ChangeOperation]:
+        """The same question in other words, such as a translation: each option keeps its row."""
+        rows = self._layout.option_rows(question)
+        return self._led(stored, question, _option_changes(zip(stored.options, rows, strict=True)))
+
+    def _led(
+        self, stored: StoredQuestion, question: Question, options: list[ChangeOperation]
+    ) -> list[ChangeOperation]:
+        """The question leads its item, even if only its options change."""
+        lead = _changes(stored.row, self._layout.values(question))
+        if options and not lead:
+            lead = [ChangeOperation.update(stored.row.entity.name, stored.row.id, {})]
+        return lead + options
 
     def _holders(self, row: Row) -> list[Row]:
         containers = self._builder.checker.projection.containers(row, planned=False)
         return [held for held in containers if held and held.entity is self._layout.holder]
+
+
+def _positions(options: list[Row], column: str, count: int) -> list[Any]:
+    """Those that the options have, and more after them."""
+    positions = [option.value(column) or 0 for option in options]
+    if len(set(positions)) < len(positions):
+        positions = []
+    while len(positions) < count:
+        positions.append(positions[-1] + 1 if positions else 1)
+    return [to_json(position) for position in positions]
+
+
+def _same_options(
+    stored: StoredQuestion, question: Question, *, has_positions: bool
+) -> dict[int, Row]:
+    """By its new place, each row that has the words for it and can be shown there."""
+    places = {text: place for place, (text, _) in enumerate(stored.question.options)}
+    pairs: dict[int, Row] = {}
+    last = -1
+    for place, (text, _) in enumerate(question.options):
+        was = places.pop(text, -1)
+        if not has_positions:
+            # Shown by their ids, so no kept row can follow a new one.
+            if was <= last:
+                break
+            pairs[place], last = stored.options[was], was
+        elif was == place or (was >= 0 and not position_rule(stored.options[was].entity)):
+            pairs[place] = stored.options[was]
+    return pairs
+
+
+def _option_changes(pairs: Iterable[tuple[Row, Values]]) -> list[ChangeOperation]:
+    # Keys are taken away first, for a site that allows only one at a time.
+    ordered = sorted(pairs, key=lambda pair: read_row(pair[0].entity, pair[1]).is_correct)
+    return [each for row, values in ordered for each in _changes(row, _keeping_score(row, values))]
 
 
 def _values(row: Row) -> Values:
@@ -113,6 +165,6 @@ def _keeping_score(row: Row, values: Values) -> Values:
 
 def _changes(row: Row, values: Mapping[str, Any]) -> list[ChangeOperation]:
     empty = (None, "")
-    now = ((column, value, row.value(column)) for column, value in values.items())
+    now = ((column, value, to_json(row.value(column))) for column, value in values.items())
     changed = {c: new for c, new, old in now if new != old and not (new in empty and old in empty)}
     return [ChangeOperation.update(row.entity.name, row.id, changed)] if changed else []

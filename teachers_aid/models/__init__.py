@@ -1,6 +1,6 @@
 """Our own tables. They name users and tenants by key, so those may live in any database."""
 
-from teachers_aid.models.applied import AppliedPlan, CourseSource, Mutex, StoredCitation
+from teachers_aid.models.applied import AppliedPlan, CourseSource, DeletedRow, Mutex, StoredCitation
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.models.drafting import SectionResult
 from teachers_aid.models.proposal import Proposal, ProposalEvent, ProposalSource, ProposedOperation
@@ -12,6 +12,7 @@ __all__ = [
     "Conversation",
     "CourseSource",
     "Delegation",
+    "DeletedRow",
     "Mutex",
     "Proposal",
     "ProposalEvent",

@@ -48,6 +48,8 @@ class StoredCitation(models.Model):
     source = models.TextField()
     location = models.TextField()
     quote = models.TextField()
+    # As in plan.Citation.
+    passage = models.TextField(null=True, blank=True)  # noqa: DJ001
 
     objects = CitationQuerySet.as_manager()
 
@@ -81,6 +83,29 @@ class CourseSource(models.Model):
 
     def __str__(self) -> str:
         return f"{self.series} version {self.version}"
+
+
+class DeletedRow(models.Model):
+    """A row that a delete took, or whose link it cleared, as it was before the plan."""
+
+    applied = models.ForeignKey(AppliedPlan, models.CASCADE, related_name="deleted_rows")
+    # That of the delete.
+    key = KeyField(max_length=100)
+    entity = models.CharField(max_length=255)
+    row_id = JSONField()
+    is_unlinked = models.BooleanField(default=False)
+    # Those that a plan can name, and the others.
+    values = JSONField()
+    hidden = JSONField()
+
+    objects = PrimaryQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.entity} {self.row_id}"
 
 
 class Mutex(models.Model):

@@ -21,6 +21,13 @@ class Citation:
     source: str
     location: str
     quote: str
+    # The row's basis: the whole text there, as it read then. None where that is not known, and
+    # empty where a person has said that the row stands without it.
+    passage: str | None = field(default=None, compare=False, repr=False)
+
+    def to_dict(self) -> dict[str, str]:
+        place = {"source": self.source, "location": self.location, "quote": self.quote}
+        return place if self.passage is None else place | {"passage": self.passage}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +68,10 @@ class ChangeOperation:
     flags: list[Flag] = field(default_factory=list)
     # Of a lesson or a question that a model wrote, or that was audited.
     second_reading: SecondReading | None = None
+    # In a revision: the id of the out-of-date lesson or question that this item is about.
+    outdated: Any = None
+    # For an imported question: how many of these words its test had. With more, the plan is stale.
+    namesakes: int | None = None
     # The row's values when this was proposed. If they differ at apply, the plan is stale.
     before: dict[str, Any] | None = None
     # Every check works these out again, so nothing that JSON says in them is believed.
@@ -129,10 +140,12 @@ class ChangeOperation:
             "key": self.key,
             "part_of": self.part_of,
             "reason": self.reason,
-            "citations": [asdict(citation) for citation in self.citations],
+            "citations": [citation.to_dict() for citation in self.citations],
             "flags": [asdict(flag) for flag in self.flags],
             "verdict": self.verdict,
             "second_reading": self.second_reading and to_json(asdict(self.second_reading)),
+            "outdated": to_json(self.outdated),
+            "namesakes": self.namesakes,
             "before": self.before,
             "live": self.live,
             "cascade": [asdict(casualty) for casualty in self.cascade],

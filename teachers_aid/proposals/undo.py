@@ -2,117 +2,190 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
+from django.db.models import Max
+
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.errors import ProposalError
+from teachers_aid.errors import ProposalError, Refusal
 from teachers_aid.models import (
     AppliedPlan,
     CourseSource,
+    DeletedRow,
     Proposal,
     ProposedOperation,
     StoredCitation,
 )
 from teachers_aid.models.applied import table_label
 from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, SourceRecord, is_reference
+from teachers_aid.proposals.recreating import Recreator
 from teachers_aid.scope import Scope
 from teachers_aid.validation import PlanChecker, Restoration
 
 
 def restoration_for(proposal: Proposal) -> Restoration | None:
-    return _restoration(_applied_rows(proposal.undoes)) if proposal.undoes else None
+    if proposal.undoes is None:
+        return None
+    return _restoration(proposal.undoes, _applied_rows(proposal.undoes))
 
 
 def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
     """Raises ProposalError where people have edited the rows since, or learners used them."""
-    rows = _applied_rows(proposal)
-    plan = ChangePlan(list(_Inverter(proposal, rows).operations()), f"Undo: {proposal}")
-    plan.needs_action = [
-        f"A delete cannot be undone: {row.data['description']}."
-        for row in rows
-        if row.data["action"] == "delete"
-    ]
-    originals, kept = {row.key: row for row in rows}, {op.key for op in plan.operations}
-    for operation in plan.operations:
-        # An option is reviewed with its question, as it was the first time.
-        lead = originals[operation.key].item
-        operation.part_of = lead if lead in kept and lead != operation.key else ""
-    if not plan.operations:
-        raise ProposalError("There is nothing to undo: a delete cannot be undone.")
-    assessment = PlanChecker(scope, restoration=_restoration(rows)).check(plan.operations)
-    for problem in assessment.problems:
-        cause = problem.refusal.message.removesuffix(" Drop it, or propose it again.")
-        cause = cause.replace("was proposed", "was applied")
-        what = originals[problem.operation.key].data["description"]
-        cause = f"{cause} {problem.refusal.quoted}".strip()
-        raise ProposalError(f"This cannot be undone. {what}: {cause}")
+    source, rows = _earlier_source(proposal), _applied_rows(proposal)
+    originals, restoration = {row.key: row for row in rows}, _restoration(proposal, rows)
+    sizes = Counter(row.item for row in rows)
+    # By key, why a delete stays as it is.
+    final: dict[str, str] = {}
+    while True:
+        inverter = _Inverter(proposal, rows, final)
+        undone = {op.key: (op, originals[key]) for key, op in inverter.operations()}
+        _group(undone)
+        operations = [operation for operation, _ in undone.values()]
+        assessment = PlanChecker(scope, restoration=restoration).check(operations)
+        for problem in assessment.problems:
+            original = undone[problem.operation.key][1]
+            if original.data["action"] != "delete":
+                raise _cannot_undo(original, _cause(problem.refusal))
+            final.setdefault(original.key, _cause(problem.refusal))
+        for key, cause in final.items():
+            # Half of a question's change would leave a wrong question.
+            if sizes[originals[key].item] > 1 or not operations:
+                raise _cannot_undo(originals[key], cause)
+        if not assessment.problems:
+            break
+    if not operations:
+        raise ProposalError("There is nothing to undo.")
     for operation in assessment.operations:
-        original = originals[operation.key]
+        original = undone[operation.key][1]
         if operation.learner_records > original.data["learner_records"]:
-            what = original.data["description"]
-            raise ProposalError(f"This cannot be undone. {what}: learners have used it since.")
-    plan.operations[:] = assessment.operations
-    plan.source = _earlier_source(proposal)
+            raise _cannot_undo(original, "learners have used it since.")
+    plan = ChangePlan(assessment.operations, f"Undo: {proposal}", source=source)
+    plan.needs_action = [
+        f"A delete cannot be undone. {originals[key].data['description']}: {cause}"
+        for key, cause in final.items()
+    ]
+    plan.needs_action += _unpublished(assessment.operations, restoration)
     return plan
 
 
+def _group(undone: Mapping[str, tuple[ChangeOperation, ProposedOperation]]) -> None:
+    """An option is reviewed with its question, as it was the first time."""
+    for operation, original in undone.values():
+        lead = original.item if original.item in undone else original.key
+        operation.part_of = "" if lead == operation.key else lead
+
+
+def _cause(refusal: Refusal) -> str:
+    cause = refusal.message.removesuffix(" Drop it, or propose it again.")
+    return f"{cause.replace('was proposed', 'was applied')} {refusal.quoted}".strip()
+
+
+def _cannot_undo(original: ProposedOperation, cause: str) -> ProposalError:
+    return ProposalError(f"This cannot be undone. {original.data['description']}: {cause}")
+
+
+def _unpublished(operations: Sequence[ChangeOperation], restoration: Restoration) -> Iterator[str]:
+    for operation in (each for each in operations if each.action == "create"):
+        entity, hidden = get_catalog().get(operation.entity), restoration.hidden[operation.key]
+        was = {c: entity.columns[c].to_python(hidden.get(c, v)) for c, v in entity.hidden.items()}
+        if was != entity.hidden:
+            label = entity.label(operation.attributes)
+            yield f"The {entity.word} “{label}” comes back unpublished. Publish it again."
+
+
 class _Inverter:
-    def __init__(self, proposal: Proposal, rows: Sequence[ProposedOperation]) -> None:
+    def __init__(
+        self, proposal: Proposal, rows: Sequence[ProposedOperation], final: dict[str, str]
+    ) -> None:
+        """A delete that cannot be undone is added to `final`, and one that is there is left."""
         self._citations = defaultdict(list)
         for old in StoredCitation.objects.filter(replaced_by__in=_ledger(proposal)):
-            citation = Citation(old.source, old.location, old.quote)
+            citation = Citation(old.source, old.location, old.quote, old.passage)
             self._citations[old.model, old.row_id].append(citation)
         self._rows = rows
+        self._final = final
+        self._operations = {row.key: row.operation for row in rows}
         self._catalog = get_catalog()
+        self._recreator = _recreator(proposal)
         self._ids = {f"${row.data['ref']}": row.result_id for row in rows if row.data["ref"]}
         self._kinds = {f"${row.data['ref']}": row.data["entity"] for row in rows}
         self._replaced = self._find_replaced()
+        self._gone = self._deleted()
 
-    def operations(self) -> Iterator[ChangeOperation]:
-        deleted = self._deleted()
-        for row in reversed(self._rows):
-            operation = row.operation
-            entity = self._catalog.get(operation.entity)
-            id, target = self._resolve(operation.id), self._resolve(operation.target)
-            notes: dict[str, Any] = {"key": row.key, "learner_records": row.data["learner_records"]}
-            notes["part_of"] = operation.part_of
-            if operation.relation:
-                other = entity.relations[operation.relation].target
-                if {(entity.name, id), (other.name, target)} & deleted:
-                    continue
-            if operation.action == "attach":
-                assert operation.relation
-                notes["before"] = row.after
-                yield ChangeOperation.detach(entity.name, id, operation.relation, target, **notes)
-            elif operation.action == "detach":
-                assert operation.relation
-                relation = entity.relations[operation.relation]
-                fixed = (relation.near, relation.far, *relation.through.files)
-                values = {k: v for k, v in (operation.before or {}).items() if k not in fixed}
-                yield ChangeOperation.attach(
-                    entity.name, id, relation.name, target, values, **notes
-                )
-            elif row.after is None:
-                # The plan deleted this row, in this operation or a later one.
-                continue
-            elif operation.action == "create":
-                yield ChangeOperation.delete(entity.name, row.result_id, before=row.after, **notes)
-            else:
-                values = self._replaced[row.key]
-                notes["citations"] = self._citations.pop((table_label(entity.model), str(id)), [])
-                # Publishing since then changes nothing that an update wrote.
-                notes["before"] = {k: v for k, v in row.after.items() if k not in entity.draft}
-                if values or notes["citations"]:
-                    yield ChangeOperation.update(entity.name, id, values, **notes)
+    def operations(self) -> Iterator[tuple[str, ChangeOperation]]:
+        """Each with the key of the operation that it undoes."""
+        for row in self._in_reverse():
+            yield from ((row.key, operation) for operation in self._inverse(row))
+
+    def _in_reverse(self) -> Iterator[ProposedOperation]:
+        for _, grouped in groupby(reversed(self._rows), key=lambda row: row.item):
+            item = list(grouped)
+            if (item[-1].data["action"], item[-1].data["entity"]) == ("create", "question"):
+                placing = ("update", f"${item[-1].data['ref']}")
+                # A replacement gives up its place before its predecessor takes it again.
+                item.sort(key=lambda row: row.data["action"] not in ("create", "attach"))
+                item = [row for row in item if (row.data["action"], row.data["id"]) != placing]
+            yield from item
+
+    def _inverse(self, row: ProposedOperation) -> list[ChangeOperation]:
+        operation = self._operations[row.key]
+        entity = self._catalog.get(operation.entity)
+        notes: dict[str, Any] = {"key": row.key, "learner_records": row.data["learner_records"]}
+        if operation.relation:
+            return self._link(entity, row, notes)
+        if operation.action == "delete":
+            return self._recreate(row.key)
+        if row.after is None:
+            # The plan deleted this row later.
+            return []
+        if operation.action == "create":
+            return [ChangeOperation.delete(entity.name, row.result_id, before=row.after, **notes)]
+        id, values = self._resolve(operation.id), self._replaced[row.key]
+        notes["citations"] = self._citations.pop((table_label(entity.model), str(id)), [])
+        # Publishing since then changes nothing that an update wrote.
+        notes["before"] = {k: v for k, v in row.after.items() if k not in entity.draft}
+        values = self._recreator.renamed(entity, values)
+        is_needed = values or notes["citations"] or operation.citations
+        return [ChangeOperation.update(entity.name, id, values, **notes)] if is_needed else []
+
+    def _link(
+        self, entity: Entity, row: ProposedOperation, notes: dict[str, Any]
+    ) -> list[ChangeOperation]:
+        operation = self._operations[row.key]
+        relation = entity.relations[str(operation.relation)]
+        ends = [(entity, operation.id), (relation.target, operation.target)]
+        ends = [(each, self._recreator.name(each, self._resolve(id))) for each, id in ends]
+        id, target = (id for _, id in ends)
+        if any((each.name, id) in self._gone for each, id in ends):
+            return []
+        if operation.action == "attach":
+            if is_reference(id) or is_reference(target):
+                # The link went with that row, and is not among what comes back.
+                return []
+            notes["before"] = row.after
+            return [ChangeOperation.detach(entity.name, id, relation.name, target, **notes)]
+        fixed = (relation.near, relation.far, *relation.through.files)
+        values = {k: v for k, v in (operation.before or {}).items() if k not in fixed}
+        return [ChangeOperation.attach(entity.name, id, relation.name, target, values, **notes)]
+
+    def _recreate(self, key: str) -> list[ChangeOperation]:
+        if key in self._final:
+            return []
+        try:
+            return self._recreator.operations(key)
+        except Refusal as refusal:
+            self._final[key] = refusal.message
+            return []
 
     def _find_replaced(self) -> dict[str, dict[str, Any]]:
         """What each update replaced. Undone one by one, they pass only through valid states."""
         replaced = {}
         states: dict[tuple[str, Any], dict[str, Any]] = {}
         for row in self._rows:
-            operation = row.operation
+            operation = self._operations[row.key]
             if operation.action not in ("create", "update") or row.after is None:
                 continue
             entity = self._catalog.get(operation.entity)
@@ -142,7 +215,7 @@ class _Inverter:
         return self._ids[id] if is_reference(id) else id
 
     def _deleted(self) -> set[tuple[str, Any]]:
-        deletes = [row.operation for row in self._rows if row.data["action"] == "delete"]
+        deletes = [each for each in self._operations.values() if each.action == "delete"]
         taken = (casualty for delete in deletes for casualty in delete.cascade)
         return {(delete.entity, delete.id) for delete in deletes} | {
             (casualty.entity, casualty.id) for casualty in taken if casualty.effect == "deleted"
@@ -172,7 +245,11 @@ def _ledger(proposal: Proposal) -> Any:
     return AppliedPlan.objects.filter(plan_id=proposal.plan_id, tenant_key=proposal.tenant_key)
 
 
-def _restoration(rows: Sequence[ProposedOperation]) -> Restoration:
+def _recreator(proposal: Proposal) -> Recreator:
+    return Recreator(list(DeletedRow.objects.filter(applied__in=_ledger(proposal))))
+
+
+def _restoration(proposal: Proposal, rows: Sequence[ProposedOperation]) -> Restoration:
     entities = get_catalog().entities
     touched = set()
     for row in rows:
@@ -180,15 +257,24 @@ def _restoration(rows: Sequence[ProposedOperation]) -> Restoration:
         touched.add((data["entity"], str(data["id"] if data["relation"] else row.result_id)))
         if entity and data["relation"] in entity.relations:
             touched.add((entity.relations[data["relation"]].target.name, str(data["target"])))
-    return Restoration({row.key: row.data["before"] or {} for row in rows}, touched)
+    values, hidden = {row.key: row.data["before"] or {} for row in rows}, {}
+    recreator = _recreator(proposal)
+    touched.update(recreator.rows())
+    for key, deleted in recreator.keyed():
+        values[key], hidden[key] = deleted.values, deleted.hidden
+    return Restoration(
+        values, touched, hidden, _ledger(proposal).values_list("pk", flat=True).first()
+    )
 
 
 def _earlier_source(proposal: Proposal) -> SourceRecord | None:
     """Undoing a revision makes the version before it the current one again."""
-    current = CourseSource.objects.filter(applied__in=_ledger(proposal)).defer("record").first()
-    if current is None or current.version == 1:
+    own = CourseSource.objects.filter(applied__in=_ledger(proposal), version__gt=1).first()
+    if own is None:
         return None
-    earlier = CourseSource.objects.get(
-        course_key=current.course_key, series=current.series, version=current.version - 1
-    )
-    return SourceRecord.model_validate(earlier.record | {"version": current.version + 1})
+    versions = CourseSource.objects.filter(course_key=own.course_key, series=own.series)
+    latest = versions.get(version=versions.aggregate(last=Max("version"))["last"])
+    if latest.record["documents"] != own.record["documents"]:
+        raise ProposalError("The course has been revised again since. Undo that revision first.")
+    earlier = versions.get(version=own.version - 1)
+    return SourceRecord.model_validate(earlier.record | {"version": latest.version + 1})

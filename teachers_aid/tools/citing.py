@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from teachers_aid.plan import ChangeOperation, Citation, Flag
@@ -39,15 +41,15 @@ class Sources:
 
     def for_all(self) -> list[Citation]:
         """For a lesson made of these passages: how each of its sections, pages or slides opens."""
-        first: dict[tuple[object, ...], Passage] = {}
+        places: dict[tuple[object, ...], list[Passage]] = defaultdict(list)
         for passage in self._passages:
             here = passage.location
             place = (self._names[id(passage)], here.headings, here.page, here.slide, here.sheet)
-            first.setdefault(place, passage)
+            places[place].append(passage)
         return [
-            citation
-            for passage in first.values()
-            for citation in self._cite(Support(passage, _opening(passage.text)))
+            replace(citation, passage="\n\n".join(passage.text for passage in held))
+            for held in places.values()
+            for citation in self._cite(Support(held[0], _opening(held[0].text)))
         ]
 
     @cached_property
@@ -58,7 +60,9 @@ class Sources:
         if support is None:
             return []
         passage = support.passage
-        return [Citation(self._names[id(passage)], str(passage.location), support.quote)]
+        return [
+            Citation(self._names[id(passage)], str(passage.location), support.quote, passage.text)
+        ]
 
 
 def cite(operation: ChangeOperation, citations: Sequence[Citation]) -> None:

@@ -92,13 +92,11 @@ def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:
 
     def run(arguments: dict[str, Any]) -> ToolResult:
         sheet = desk.sheets[_pick(arguments, "sheet", len(desk.sheets), len(desk.sheets))]
-        planned = {c for operation in desk.builder.plan.operations for c in operation.citations}
-        if any((c.source, c.quote) == (sheet.name, sheet[0].prompt) for c in planned if sheet):
-            return Recorded("This sheet is in the plan.", repeat=True)
         report = Importer(desk.builder, layout, sheet).into(arguments[holder])
-        desk.notices += report.problems
-        desk.builder.plan.needs_action += report.problems
-        return Recorded(str(report))
+        for said in (desk.notices, desk.builder.plan.needs_action):
+            known = set(said)
+            said += [problem for problem in report.problems if problem not in known]
+        return Recorded(str(report), repeat=not (report.added or report.changed))
 
     properties = {
         holder: schema.row_id(layout.holder.word),

@@ -22,11 +22,16 @@ from teachers_aid.validation.constraints import Constraints
 from teachers_aid.validation.deletion import Deletions
 from teachers_aid.validation.dependants import Dependants
 from teachers_aid.validation.liveness import Liveness
+from teachers_aid.validation.namesakes import doubled
 from teachers_aid.validation.projection import Projection, Row
 from teachers_aid.validation.step import Casualties, Step
 from teachers_aid.validation.uniqueness import Uniqueness
 
 _REF = re.compile(r"[\w.:-]{1,64}")
+_DOUBLED = (
+    "a question in these words has been added to its test since this was proposed. Drop it, or "
+    "import the sheet again."
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class Restoration:
     values: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # (entity, id) of the rows that the undone plan touched.
     rows: Collection[tuple[str, str]] = ()
+    # For a row that comes back, by the same keys: the columns that no plan may name.
+    hidden: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # The id of the undone plan's ledger row.
+    undone: Any = None
 
 
 @dataclass(frozen=True)
@@ -126,6 +135,10 @@ class PlanChecker:
         for step, clash in self._uniqueness.clashes():
             problems.append(Problem(step.number, step.operation, Clash(clash)))
         problems += self._answered_since(steps)
+        problems += [
+            Problem(step.number, step.operation, Refusal(_DOUBLED))
+            for step in doubled(self.projection, steps)
+        ]
         will_be_live = Liveness(self.projection, planned=True)
         for step in steps:
             rows = _rows_that_show(step)
@@ -176,7 +189,8 @@ class PlanChecker:
             raise Refusal("a ref is a short name of letters and digits, such as 'c1'.")
         if ref in self.projection.refs:
             raise Refusal(f"an earlier operation has the ref {ref!r}. Choose another.")
-        proposed = self._attributes.for_create(entity, operation.attributes, {})
+        trusted = self._restoration.values.get(operation.key, {})
+        proposed = self._attributes.for_create(entity, operation.attributes, trusted)
         step = self._new_row(entity, operation, proposed)
         if ref is not None:
             step.row.ref = ref
@@ -185,8 +199,20 @@ class PlanChecker:
 
     def _new_row(self, entity: Entity, operation: ChangeOperation, values: dict[str, Any]) -> Step:
         step = Step(operation, Row(entity), values, self._attributes.supplied(entity, values))
+        if operation.key in self._restoration.hidden:
+            step.values |= self._hidden_values(entity, operation)
         self.projection.change(step.row, step.values)
         return step
+
+    def _hidden_values(self, entity: Entity, operation: ChangeOperation) -> dict[str, Any]:
+        """What a deleted row had, less its being published."""
+        hidden = self._restoration.hidden.get(operation.key, {})
+        fields = {c: entity.columns[c] for c in hidden if c in entity.columns.keys() - entity.draft}
+        values = {column: field.to_python(hidden[column]) for column, field in fields.items()}
+        # Given the id of a stored row, save() would write over it.
+        if self.projection.stored(entity, values.get(entity.model._meta.pk.attname)):
+            raise Refusal(f"another {entity.word} has its id by now.")
+        return values
 
     def _update(self, entity: Entity, operation: ChangeOperation) -> Step:
         row = self._changeable(entity, operation.id)

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from teachers_aid import PlanApplier, TeachersAid
-from teachers_aid.errors import TeachersAidError
+from teachers_aid import ChangePlan, Message, PlanApplier, TeachersAid
+from teachers_aid.errors import PlanError, TeachersAidError
+from teachers_aid.testing import ScriptedDriver, call, say
 from tests.support import MATERIAL, markdown, needs_material
 
 SHEET = """\
@@ -131,3 +132,62 @@ def test_real_sheets_reach_the_database_exactly(load, site, name):
         for question in site.test.questions.all()
     ]
     assert not load(folder / name).has_proposals
+
+
+def test_of_two_waiting_imports_of_one_sheet_only_one_applies(scope, site, load):
+    waiting = TeachersAid(scope).import_questions(markdown(SHEET, "quiz.csv"), site.test.pk)
+    load()
+
+    with pytest.raises(PlanError, match="has been added to its test since"):
+        PlanApplier(scope).apply(ChangePlan.from_dict(waiting.plan.to_dict()))
+    assert len(stored(site)) == 2
+
+
+def test_a_sheet_goes_into_each_test_of_a_plan_once(scope, site, load):
+    load(SHEET[: SHEET.index("Which tag")])
+    second = site.test.module.tests.create(title="Resit")
+    tests = [site.test.pk, second.pk] * 2
+    script = [*(call("propose_import", test_id=pk) for pk in tests), say("Done.")]
+    asking = Message.user("Import it.", [markdown(SHEET, "quiz.csv")])
+
+    result = TeachersAid(scope, ScriptedDriver(script)).respond_to(asking)
+    PlanApplier(scope).apply(result.plan)
+
+    assert result.error == ""
+    assert (site.test.questions.count(), second.questions.count()) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("row", "is_the_same_question"),
+    [
+        ("Which is largest?,3,9,4,8,D", True),
+        ("Which is largest?,3,19,4,8,B", True),
+        ("Which is largest?,3,9,1,2,B", True),
+        ("Which is largest?,3,4,5,6,D", False),
+        ("Which is largest?,1,9,2,7,B", False),
+        ("Which is largest?,10,20,30,40,D", False),
+    ],
+)
+def test_a_shared_stem_alone_does_not_make_one_question(load, site, row, is_the_same_question):
+    load("Question,A,B,C,D,Answer\nWhich is largest?,3,9,4,8,B\n")
+    before = stored(site)
+
+    lead = load(f"Question,A,B,C,D,Answer\n{row}\n").plan.operations[0]
+
+    assert (stored(site)[:-1] == []) == is_the_same_question
+    assert [text for text, _ in stored(site)[-1][1]] == row.split(",")[1:5]
+    if not is_the_same_question:
+        assert stored(site)[:1] == before
+        assert "namesake" in [flag.code for flag in lead.flags]
+
+
+def test_an_option_with_other_words_is_another_row(load, site):
+    load()
+    options = site.test.questions.first().options
+    before = dict(options.values_list("pk", "text"))
+
+    load(SHEET.replace("$500,$5,$50", "$5,$500,$60"))
+
+    after = dict(options.values_list("pk", "text"))
+    assert list(after.values()) == ["$5", "$500", "$60"]
+    assert [before[pk] == text for pk, text in after.items() if pk in before] == [True, True]

@@ -85,12 +85,16 @@ class Site:
         """The host's rows, less what no undo brings back: clocks, logs and the ids of links."""
         links, found = get_catalog().link_tables, {}
         for model in apps.get_app_config(self.host.app).get_models(include_auto_created=True):
-            fields = [f for f in model._meta.concrete_fields if not getattr(f, "auto_now", False)]
+            fields = [f for f in model._meta.concrete_fields if not _is_a_clock(f)]
             names = [f.attname for f in fields if not (f.primary_key and model in links)]
             table = QuerySet(model, using=router.db_for_write(model)).order_by()
             if model.__name__ != "ActivityLog":
                 found[model.__name__] = sorted(table.values_list(*names), key=str)
         return found
+
+
+def _is_a_clock(field):
+    return getattr(field, "auto_now", False) or getattr(field, "auto_now_add", False)
 
 
 @contextmanager

@@ -2,12 +2,22 @@ import pytest
 
 from teachers_aid import ChangeOperation
 from teachers_aid.errors import LiveContentError, PlanError, ProposalError
+from teachers_aid.models import StoredCitation
 from teachers_aid.proposals.undo import inverse_of
 from tests.hosts.academy import models as academy
 from tests.hosts.elearning import models as elearning
 from tests.support import markdown, plan_of
-from tests.test_hosts.shapes import ACADEMY, ELEARNING, PRIMER, QUIZZES, SCHOOL, SYLLABUS, rows
-from tests.test_hosts.site import SHORT, both_databases, only
+from tests.test_hosts.shapes import (
+    ACADEMY,
+    ELEARNING,
+    HOSTS,
+    PRIMER,
+    QUIZZES,
+    SCHOOL,
+    SYLLABUS,
+    rows,
+)
+from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
 create, update, delete = ChangeOperation.create, ChangeOperation.update, ChangeOperation.delete
@@ -167,23 +177,50 @@ def test_an_undo_passes_the_same_review_and_checks(site):
         site.proposals.apply(inverse.id, allow_live=True)
 
 
-@only(PRIMER)
-def test_a_delete_is_not_undone_and_the_rest_is(site):
+@on({"school": SCHOOL, **HOSTS})
+@pytest.mark.parametrize("entity", ["course", "module", "lesson", "test", "question"])
+def test_a_delete_is_undone_with_all_that_it_took(site, entity):
+    made = site.drafted(SHORT)
+    if f"{entity}1" not in made:
+        pytest.skip("the host has no such entity")
+
+    assert_undone(site, delete(entity, made[f"{entity}1"]))
+
+
+@only(SCHOOL)
+def test_a_course_comes_back_unpublished_and_its_lesson_with_its_citations(site):
+    site.drafted(SHORT)
+    site.host.publish()
+    cited = StoredCitation.objects.for_row(site.rows("lesson").get()).values_list("passage")
+    before = list(cited.all())
+
+    inverse = site.undo(site.review(plan_of(delete("course", site.root.pk))))
+
+    assert not site.root.is_published
+    assert list(cited.all()) == before != []
+    assert inverse.needs_action == [
+        "The course “Workshop handbook” comes back unpublished. Publish it again."
+    ]
+
+
+@only(SCHOOL)
+def test_the_part_that_cannot_be_undone_is_named_and_the_rest_is_undone(site):
     made = site.drafted(SHORT)
     alone = site.review(plan_of(delete("question", made["question1"])))
     mixed = site.review(
         plan_of(
             delete("question", made["question2"]),
-            update("course", made["course1"], {"caption": "New"}),
+            update("course", made["course1"], {"title": "New"}),
         )
     )
+    site.rows("test").delete()
 
-    with pytest.raises(ProposalError, match="a delete cannot be undone"):
+    with pytest.raises(ProposalError, match=r"cannot be undone. Delete question.*no test"):
         site.proposals.undo(alone.id)
     inverse = site.undo(mixed)
 
-    assert "A delete cannot be undone" in inverse.needs_action[0]
-    assert (site.root.caption, site.host.questions()) == ("Workshop handbook", [])
+    assert "A delete cannot be undone. Delete question" in inverse.needs_action[0]
+    assert site.root.title == "Workshop handbook"
 
 
 @only(ELEARNING)

@@ -118,7 +118,7 @@ def test_an_edit_of_a_stored_question_changes_it_in_place(api, scope, site):
     review = {"id": Proposals(scope).create(plan_of(update)).pk}
     api.decide("edit", review, "op1", answer=["The car park", "The yard", "The gym"], correct=1)
     page = api.page("review", review["id"])
-    assert "<del>canteen</del><ins>yard</ins>" in page
+    assert page.index("The canteen") < page.index("Removed") < page.index("The yard")
     assert "Was right" in page
     api.apply(review)
     assert options(site.question) == [
@@ -126,7 +126,7 @@ def test_an_edit_of_a_stored_question_changes_it_in_place(api, scope, site):
         ("The yard", True),
         ("The gym", False),
     ]
-    assert len(api.get("record", review["id"])["items"][0]["answers"]) == 3
+    assert len(api.get("record", review["id"])["items"][0]["answers"]) == 4
 
 
 @pytest.mark.parametrize(

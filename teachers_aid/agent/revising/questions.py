@@ -14,7 +14,7 @@ from teachers_aid.agent.drafting.course import (
 )
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.revising.rows import EDITED
-from teachers_aid.course.importing import retire
+from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson, Revision
@@ -144,8 +144,9 @@ class QuestionReviser:
         self._builder.add(operation)
 
     def _retire(self, stored: StoredQuestion, lead: str) -> None:
-        for holder_id in self._place(stored).values():
-            retire(self._builder, self._rows, stored, holder_id, lead)
+        tests = [holder for holder in stored.holders if holder.id in self._place(stored).values()]
+        if unlink := QuestionReplacer(self._builder, self._course.parts).remove(stored, tests):
+            unlink.part_of = lead
 
     def _place(self, stored: StoredQuestion) -> dict[Any, Any]:
         """The test that it is in, and of several, the one that belongs to this course."""
