@@ -203,7 +203,7 @@ def test_a_sheet_with_unknown_columns_is_kept_from_the_model(talk):
 
     result, requests = talk([say("I cannot use it yet.")], files=[sheet])
 
-    assert "WITHHELD" in str(requests)
+    assert "could not be shown" in str(requests)
     assert "Which door" not in str(requests)
     assert '"Oikea"' in result.notices[0]
 
