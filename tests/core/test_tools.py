@@ -169,12 +169,12 @@ def test_a_reference_to_the_wrong_kind_or_without_its_dollar_is_explained(box):
     assert "Choose another" in box.propose_course(title="B", ref="c1")
 
 
-def test_a_taken_position_is_refused_when_proposed(box, site):
-    assert "same module_id and order" in box.propose_lesson(
-        title="B", module=site.module.pk, order=1
-    )
-    assert box.propose_lesson(title="B", module=site.module.pk, order=2).startswith("Recorded")
-    assert box.propose_lesson(title="C", module=site.module.pk, order=2).startswith("Refused")
+def test_siblings_make_room_for_a_taken_position(box, site, scope):
+    box.propose_lesson(title="B", module=site.module.pk, order=1)
+    box.propose_lesson(title="C", module=site.module.pk, order=2)
+    PlanApplier(scope).apply(box.plan)
+
+    assert [lesson.title for lesson in site.module.lessons.order_by("order")] == ["B", "C", "Exits"]
 
 
 def test_a_call_repeated_exactly_adds_nothing_even_in_a_later_turn(box, scope):
