@@ -1,6 +1,7 @@
 """The assistant: the free loop, and the drafting and revising that the app leads."""
 
 from teachers_aid.agent.assistant import TeachersAid
+from teachers_aid.agent.auditing.report import AuditReport
 from teachers_aid.agent.chat import Chat
 from teachers_aid.agent.coverage import Coverage
 from teachers_aid.agent.jobs.estimate import Estimate
@@ -8,4 +9,13 @@ from teachers_aid.agent.jobs.job import Job
 from teachers_aid.agent.jobs.runner import Progress
 from teachers_aid.agent.result import Result
 
-__all__ = ["Chat", "Coverage", "Estimate", "Job", "Progress", "Result", "TeachersAid"]
+__all__ = [
+    "AuditReport",
+    "Chat",
+    "Coverage",
+    "Estimate",
+    "Job",
+    "Progress",
+    "Result",
+    "TeachersAid",
+]

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
+from teachers_aid.agent.adapting.job import AdaptJob
+from teachers_aid.agent.auditing.job import AuditJob
+from teachers_aid.agent.auditing.report import AuditReport
 from teachers_aid.agent.chat import AdaptTools, Chat
 from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.drafting.material import Choices, Material
@@ -158,6 +161,60 @@ class TeachersAid:
         name: str = "",
     ) -> ReviseJob:
         return ReviseJob(self._context(token_budget, name, check), file, course, replaces)
+
+    def audit(
+        self,
+        course: Any,
+        files: File | Iterable[File | Document] = (),
+        workers: int | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        token_budget: int | None = None,
+    ) -> AuditReport:
+        """Read each lesson and question against the files, or else the course's stored source."""
+        return self.plan_audit(course, files, token_budget=token_budget).run(workers, on_progress)
+
+    def plan_audit(
+        self,
+        course: Any,
+        files: File | Iterable[File | Document] = (),
+        *,
+        token_budget: int | None = None,
+        name: str = "",
+    ) -> AuditJob:
+        documents = Material.read(files).documents if files else []
+        if files and not documents:
+            raise TeachersAidError("A sheet of questions is no source. Give the handbook.")
+        return AuditJob(self._context(token_budget, name), course, documents)
+
+    def adapt(
+        self,
+        course: Any,
+        instruction: str,
+        copy: bool = False,
+        workers: int | None = None,
+        *,
+        check: bool = True,
+        on_progress: OnProgress | None = None,
+        token_budget: int | None = None,
+    ) -> Result:
+        """Follow one instruction over a whole course: in place, or in a new, unpublished copy."""
+        job = self.plan_adaptation(
+            course, instruction, copy, check=check, token_budget=token_budget
+        )
+        return job.run(workers, on_progress)
+
+    def plan_adaptation(
+        self,
+        course: Any,
+        instruction: str,
+        copy: bool = False,
+        *,
+        check: bool = True,
+        token_budget: int | None = None,
+        name: str = "",
+    ) -> AdaptJob:
+        return AdaptJob(self._context(token_budget, name, check), course, instruction, copy)
 
     def import_questions(
         self, file: File, test: Any, plan: ChangePlan | None = None, *, columns: Columns = None

@@ -120,6 +120,8 @@ class ReadLesson(Task):
     brief: str = ""
     # Whether the lesson is meant to teach all of the text, so that a dropped rule is a fault.
     whole: bool = True
+    # More that the lesson may draw on, and need not teach.
+    background: str = ""
 
 
 @dataclass(frozen=True)
@@ -133,3 +135,27 @@ class DifferenceRead:
 @dataclass(frozen=True)
 class LessonRead(Answer):
     differences: tuple[DifferenceRead, ...] = ()
+
+
+@dataclass(frozen=True)
+class Text:
+    # Such as "lesson title" or "wrong answer".
+    role: str
+    text: str
+
+
+@dataclass(frozen=True)
+class AdaptTexts(Task):
+    """Answered by Adapted."""
+
+    instruction: str
+    texts: tuple[Text, ...]
+    source: str = ""
+    # What a second reading holds against an earlier attempt.
+    objection: str = ""
+
+
+@dataclass(frozen=True)
+class Adapted(Answer):
+    # One for each of the task's, in order.
+    texts: tuple[str, ...]

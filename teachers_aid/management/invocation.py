@@ -19,7 +19,7 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.core.management.base import CommandError, OutputWrapper
 from tqdm import tqdm
 
-from teachers_aid.agent.jobs.job import Progress
+from teachers_aid.agent import Progress
 from teachers_aid.catalog import get_catalog
 from teachers_aid.models import Proposal
 from teachers_aid.scope import Scope
@@ -99,11 +99,11 @@ class Invocation:
         return f"manage.py teachers_aid {words} {shlex.join(given)}".rstrip()
 
     @contextmanager
-    def progress(self, total: int) -> Iterator[Callable[[Progress], None]]:
+    def progress(self, total: int, doing: str = "Writing") -> Iterator[Callable[[Progress], None]]:
         # Not self.stderr, which colours each write and ends it with a newline.
         stream = getattr(self.options, "stderr", None) or sys.stderr
         hidden = not (total and self.options.verbosity)
-        with tqdm(desc="Writing", total=total, unit="section", file=stream, disable=hidden) as bar:
+        with tqdm(desc=doing, total=total, unit="section", file=stream, disable=hidden) as bar:
 
             def report(progress: Progress) -> None:
                 bar.update(progress.done - bar.n)

@@ -38,6 +38,8 @@ class Run(ScopedModel):
         DRAFT = "draft", _("Draft")
         IMPORT = "import", _("Import")
         REVISE = "revise", _("Update")
+        AUDIT = "audit", _("Audit")
+        ADAPT = "adapt", _("Adapt")
         CHAT = "chat", _("Chat")
         REWRITE = "rewrite", _("Rewrite")
 

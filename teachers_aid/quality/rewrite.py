@@ -26,6 +26,7 @@ _HEADING_OR_STEP = re.compile(
 _CLOCK = re.compile(r"\b([012]?\d)(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|[:h]([0-5]\d)\b)")
 _NUMBER = re.compile(rf"{OUTLINE}|(?P<value>{NUMBER})")
 _COUNTS = re.compile(r"[2-9] (?:\w+ )?(?:steps|things|points|ways|rules|parts)\b")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _OTHER_MARKS = str.maketrans(",.", ".,")
 _MAX_LISTED = 5
 
@@ -100,6 +101,7 @@ def _new_figures(text: str, source: str) -> Iterator[str]:
     text = _CLOCK.sub(lambda found: " " if _time_of(found) in times else found[0], text)
     known = {value for found in _NUMBER.finditer(source) for value in _values(found)}
     known |= {str(int(digits)) for digits in re.findall(r"\d{1,30}", source)}
+    known |= {str(n) for n, word in enumerate(_ORDINALS.split(), 1) if word in source}
     for found in _NUMBER.finditer(text):
         counts = _COUNTS.match(text, found.start())
         scaled = _NUMBER.match(in_digits(text[found.start() : found.end() + 9])) or found

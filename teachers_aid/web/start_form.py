@@ -67,6 +67,18 @@ OFFERS: dict[str, Offer] = {
         files=range(1, 2),
         needs_source=True,
     ),
+    Kind.AUDIT: Offer(
+        gettext_lazy("Audit an existing %(course)s"),
+        gettext_lazy("Find what its source, or a new file, contradicts"),
+        ("course",),
+        files=range(MAX_FILES + 1),
+    ),
+    Kind.ADAPT: Offer(
+        gettext_lazy("Adapt an existing %(course)s"),
+        gettext_lazy("Translate or simplify all of it"),
+        ("course", "instruction", "copy", "check"),
+        files=range(1),
+    ),
     Kind.CHAT: Offer(
         gettext_lazy("Chat with %(assistant)s"),
         gettext_lazy("Ask for anything, with or without files"),
@@ -142,6 +154,7 @@ class ChoicesForm(forms.Form):
 
 class StartForm(MessageForm, ChoicesForm):
     course = forms.CharField(required=False)
+    copy = forms.BooleanField(required=False, initial=True)
     test = forms.CharField(required=False)
     replaces = TextField(required=False, max_length=1_000)
     # A refused run that this one takes the place of.
@@ -178,7 +191,11 @@ class StartForm(MessageForm, ChoicesForm):
                 "kind": kind,
                 "heading": OFFERS[kind].heading % words,
                 "hint": OFFERS[kind].hint,
-                "shows": " ".join(OFFERS[kind].fields + ("cost",) * KINDS[kind].is_planned_first),
+                "shows": " ".join(
+                    OFFERS[kind].fields
+                    + ("files",) * bool(OFFERS[kind].files[-1])
+                    + ("cost",) * KINDS[kind].is_planned_first
+                ),
             }
             for kind in self.kinds
         ]
@@ -193,7 +210,7 @@ class StartForm(MessageForm, ChoicesForm):
     def options(self) -> dict[str, Any]:
         """For the run."""
         data = self.cleaned_data
-        names = {"course", "test", "replaces"}.intersection(OFFERS[data["kind"]].fields)
+        names = {"course", "test", "replaces", "copy"}.intersection(OFFERS[data["kind"]].fields)
         given = {name: data[name] for name in names if data[name] != ""}
         return {"check": True} | given | self.chosen()
 
@@ -204,7 +221,10 @@ class StartForm(MessageForm, ChoicesForm):
         offer = OFFERS[data["kind"]]
         if len(data["files"]) not in offer.files:
             fault = _("For this, add only one file.") if data["files"] else _("Add a file first.")
+            fault = fault if offer.files[-1] else _("This takes no file.")
             raise forms.ValidationError({"files": fault})
+        if "instruction" in offer.fields and not data["brief"]:
+            raise forms.ValidationError({"brief": _("Say how it is to be adapted.")})
         for name in set(self.entities).intersection(offer.fields):
             data[name] = self._id_of(name)
         return super().clean() if "message" in offer.fields else data
@@ -224,5 +244,6 @@ class StartForm(MessageForm, ChoicesForm):
         try:
             return to_json(self._scoped.get(entity, self.cleaned_data[name]).pk)
         except Refusal:
-            message = _("Choose the %(word)s that this file is for.") % {"word": word(entity.name)}
-            raise forms.ValidationError(message) from None
+            for_file = _("Choose the %(word)s that this file is for.")
+            message = for_file if self.cleaned_data["files"] else _("Choose the %(word)s.")
+            raise forms.ValidationError(message % {"word": word(entity.name)}) from None

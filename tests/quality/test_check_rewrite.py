@@ -29,6 +29,7 @@ def codes(source, rewritten):
         ("<p>Bring 3 pens.</p>", '<ol start="4"><li>Bring three pens.</li></ol>'),
         ("Away for three or more consecutive days.", "Away for 3 or more days in a row."),
         ("It costs 1,500.50 and weighs 2.5 kg.", "Cuesta 1.500,50 y pesa 2,5 kg."),
+        ("From the eighth day.", "From day 8."),
         ("We have 2,000,000 users.", "We have 2 million users."),
         ("Mix, then bake.", "There are 2 easy steps."),
         ("| Fridge | 5°C |", "Keep the fridge at 5 degrees."),

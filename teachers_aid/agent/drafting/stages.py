@@ -60,18 +60,17 @@ def correct(stages: Stages, mend: SectionTask) -> SectionOutcome | None:
     return _judged(mended, judgements)
 
 
+def objection_to(reading: SecondReading) -> str:
+    """For the writer."""
+    lines = []
+    for each in reading.differences:
+        quotes = {"Source": each.source_words, "Lesson": each.lesson_words}
+        lines.append(" ".join([each.reason, *(f"{k}: “{v}”" for k, v in quotes.items() if v)]))
+    return "\n".join(lines) or reading.reason
+
+
 def mend_lesson(task: SectionTask, body: str, reading: SecondReading) -> SectionTask:
-    lines = [
-        " ".join(
-            [
-                each.reason,
-                *([f"Source: “{each.source_words}”"] if each.source_words else []),
-                *([f"Lesson: “{each.lesson_words}”"] if each.lesson_words else []),
-            ]
-        )
-        for each in reading.differences
-    ]
-    return replace(task, lesson=True, questions=0, earlier=body, objection="\n".join(lines))
+    return replace(task, lesson=True, questions=0, earlier=body, objection=objection_to(reading))
 
 
 def mend_question(task: SectionTask, question: Question, reading: SecondReading) -> SectionTask:

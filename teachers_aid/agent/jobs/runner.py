@@ -69,7 +69,10 @@ class _Walk:
         if not outcome.finished:
             (self.optional if optional else self.needed).append(work)
             self.is_retry |= outcome.retried
-        elif outcome.failure and not optional:
+        # A reading that came back in a form that cannot be used only leaves its items unchecked.
+        elif (
+            outcome.failure and not optional and (outcome.unanswered or not work.is_second_reading)
+        ):
             self.failed.append(work)
         self.has_begun |= outcome.finished
         return outcome

@@ -61,6 +61,8 @@ class LessonItem:
     brief: str = ""
     # Whether it should teach all of the text.
     whole: bool = True
+    # More that it may draw on, and need not teach.
+    background: str = ""
 
 
 class Differences(Outcome):
@@ -83,6 +85,9 @@ class LessonReading(Reading[Differences]):
         task = self.task
         prompt = _PROMPT.format(dropped="one that is dropped; " if task.whole else "")
         parts = [untrusted(task.text, "the source"), untrusted(task.lesson, "the lesson")]
+        if task.background:
+            background = untrusted(task.background, "the background")
+            parts.append(f"The lesson may also draw on this, and need not:\n{background}")
         if task.brief:
             parts.append(f"The teacher's brief to the writer: {task.brief}")
         return [Message.system(prompt), Message.user("\n\n".join(parts))], [_TOOL]
@@ -93,7 +98,10 @@ class LessonReading(Reading[Differences]):
     def take(self, answer: Answer, outcome: Differences) -> None:
         if not isinstance(answer, LessonRead):
             raise ValueError
-        source, lesson = Wording(self.task.text), Wording(self.task.lesson)
+        source, lesson = (
+            Wording(f"{self.task.text}\n{self.task.background}"),
+            Wording(self.task.lesson),
+        )
         reported = [d for d in answer.differences if self.task.whole or d.kind != "dropped"]
         found = [_confirmed(each, source, lesson) for each in reported[:_MAX_DIFFERENCES]]
         if not self.task.brief and not any(each and each.kind == "language" for each in found):
@@ -110,7 +118,9 @@ def _confirmed(read: DifferenceRead, source: Wording, lesson: Wording) -> Differ
 
 
 def lesson_reading(item: LessonItem, occasion: str) -> LessonReading:
-    return LessonReading(ReadLesson(item.text, item.body, item.brief, item.whole), occasion)
+    return LessonReading(
+        ReadLesson(item.text, item.body, item.brief, item.whole, item.background), occasion
+    )
 
 
 def read_lesson(stages: Stages, item: LessonItem, occasion: str, optional: bool) -> Judgement:

@@ -124,14 +124,15 @@ class QuestionsReading(Reading[Answers]):
     def take(self, answer: Answer, outcome: Answers) -> None:
         if not isinstance(answer, QuestionsRead):
             raise ValueError
-        source, readings = Wording(self.task.text), []
+        source = Wording(self.task.text)
+        readings: list[QuestionRead | None] = []
         for question, read in zip(self.task.questions, answer.readings, strict=True):
             if read is None or not set(read.supported) <= set(range(len(question.options))):
                 readings.append(None)
                 continue
-            texts = {"answer": said(read.answer), "remark": said(read.remark)}
-            readings.append(replace(read, quote=source.confirm(read.quote), **texts))  # type: ignore[arg-type]
-        outcome.readings = list(readings)
+            quote, own = source.confirm(read.quote), said(read.answer)
+            readings.append(replace(read, quote=quote, answer=own, remark=said(read.remark)))
+        outcome.readings = readings
 
 
 def blind(question: Question) -> BlindQuestion:

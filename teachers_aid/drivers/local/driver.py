@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from teachers_aid.chat import ChatResponse, Message, ToolDefinition
-from teachers_aid.chat.tasks import Answer, Mend, ReadLesson, ReadQuestions, Task, WriteSection
+from teachers_aid.chat.tasks import (
+    AdaptTexts,
+    Answer,
+    Mend,
+    ReadLesson,
+    ReadQuestions,
+    Task,
+    WriteSection,
+)
 from teachers_aid.drivers.local import conversation
 from teachers_aid.drivers.local.models import Model, model_named, model_that_fits
 from teachers_aid.drivers.local.reader import read_questions
@@ -17,8 +25,8 @@ class LocalDriver:
 
     # One call keeps every core busy.
     max_workers = 1
-    # These models are too small to judge a lesson, or to act on a reason.
-    declines = (Mend, ReadLesson)
+    # These models are too small to judge a lesson, to adapt one, or to act on a reason.
+    declines = (AdaptTexts, Mend, ReadLesson)
 
     def __init__(self, model: str | None = None) -> None:
         self._named = model_named(model) if model else None

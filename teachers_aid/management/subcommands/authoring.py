@@ -11,9 +11,9 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from teachers_aid.agent import Job, TeachersAid
+from teachers_aid.agent import AuditReport, Job, TeachersAid
+from teachers_aid.agent.auditing.job import AuditJob
 from teachers_aid.agent.drafting.course_job import CourseJob
-from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, Message, Usage
 from teachers_aid.management.invocation import AddSubcommand, Invocation
@@ -51,6 +51,18 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument("path", metavar="FILE")
     parser.add_argument("--course", required=True, metavar="ID")
     parser.add_argument("--replaces", metavar="NAME", help="the source, where it has several")
+    _add_check_option(parser)
+    _add_job_options(parser)
+
+    parser = add("audit", audit)
+    parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="or the stored source")
+    parser.add_argument("--course", required=True, metavar="ID")
+    _add_job_options(parser)
+
+    parser = add("adapt", adapt)
+    parser.add_argument("text", metavar="TEXT", help='such as "In plain Spanish."')
+    parser.add_argument("--course", required=True, metavar="ID")
+    parser.add_argument("--copy", action="store_true", help="make a new, unpublished course")
     _add_check_option(parser)
     _add_job_options(parser)
 
@@ -93,7 +105,7 @@ def _add_job_options(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, metavar="N", help="model calls at once")
     parser.add_argument("--budget", type=int, metavar="TOKENS", help="stop before spending more")
     parser.add_argument(
-        "--estimate", action="store_true", help="print the outline and the cost; spend nothing"
+        "--estimate", action="store_true", help="print what it would cost; spend nothing"
     )
 
 
@@ -129,6 +141,28 @@ def revise(call: Invocation) -> None:
     (_estimate if options.estimate else _run)(call, job)
 
 
+def audit(call: Invocation) -> None:
+    """Report which lessons and questions of a course its source, or a file, contradicts."""
+    options = call.options
+    job = TeachersAid(call.author).plan_audit(
+        options.course, options.files, token_budget=options.budget
+    )
+    (_estimate if options.estimate else _run)(call, job)
+
+
+def adapt(call: Invocation) -> None:
+    """Propose a whole course as one instruction would have it: translated, say, or simpler."""
+    options = call.options
+    job = TeachersAid(call.author).plan_adaptation(
+        options.course,
+        options.text,
+        options.copy,
+        check=not options.no_check,
+        token_budget=options.budget,
+    )
+    (_estimate if options.estimate else _run)(call, job)
+
+
 def ask(call: Invocation) -> None:
     """Ask the assistant in your own words, with or without files."""
     files = [Attachment.from_path(path) for path in call.options.files]
@@ -146,25 +180,25 @@ def import_questions(call: Invocation) -> None:
     _report(call, result, _store(call, result))
 
 
-def _estimate(call: Invocation, job: CourseJob) -> None:
+def _estimate(call: Invocation, job: Job[Any]) -> None:
     job.restart()
-    outline, estimate = job.outline, job.estimate()
-    lines = [one_line(outline.title)]
-    for module in outline.modules:
-        lines.append(f"  {one_line(module.title)}")
-        lines += [f"    {one_line(lesson.title)}" for lesson in module.lessons]
-    notices = [notice for document in outline.documents for notice in document.notices]
-    if isinstance(job, DraftJob) and job.notes_left_out:
-        notices.append("Add --notes to teach from the speaker notes too.")
-    lines += ["", *map(one_line, notices), str(estimate), "Nothing was spent or stored."]
-    call.answer(
-        lambda: {"outline": outline.to_dict(), "notices": notices, **asdict(estimate)}, lines
-    )
+    estimate, lines, data = job.estimate(), [], {}
+    if isinstance(job, CourseJob):
+        lines.append(one_line(job.outline.title))
+        for module in job.outline.modules:
+            lines.append(f"  {one_line(module.title)}")
+            lines += [f"    {one_line(lesson.title)}" for lesson in module.lessons]
+        lines.append("")
+        data["outline"] = job.outline.to_dict()
+    lines += [str(estimate), "Nothing was spent or stored."]
+    call.answer(lambda: data | asdict(estimate), lines)
 
 
 def _run(call: Invocation, job: Job[Any]) -> None:
     stored: list[Proposal | None] = []
-    with call.progress(job.progress.total) as report:
+    with call.progress(
+        job.progress.total, "Reading" if isinstance(job, AuditJob) else "Writing"
+    ) as report:
         result = job.run(
             call.options.workers, report, store=lambda made: stored.append(_store(call, made))
         )
@@ -191,10 +225,17 @@ def _json(result: Result, proposal: Proposal | None) -> dict[str, Any]:
         "notices": result.notices,
         "usage": asdict(result.usage),
         "error": result.error,
+        **(
+            {"items": [i.to_dict() for i in result.items]}
+            if isinstance(result, AuditReport)
+            else {}
+        ),
     }
 
 
 def _lines(call: Invocation, result: Result, proposal: Proposal | None) -> Iterator[str]:
+    if isinstance(result, AuditReport):
+        yield from _findings(result)
     # The error follows on stderr.
     reply = "" if result.reply == result.error else result.reply
     said = "\n\n".join(part for part in (reply, _spent(result.usage)) if part)
@@ -202,6 +243,18 @@ def _lines(call: Invocation, result: Result, proposal: Proposal | None) -> Itera
         yield from new_proposal_lines(call, proposal, said)
     else:
         yield f"{said}\n\nNothing was proposed, so nothing was stored.".lstrip()
+
+
+def _findings(report: AuditReport) -> Iterator[str]:
+    """The others are counted in the reply, and listed in JSON."""
+    for item in report.by_urgency():
+        if item.reading.objects:
+            yield f"{item.verdict}: {item.entity} {item.id} “{one_line(item.label)}”"
+            yield f"  {one_line(item.reason)}"
+            yield from (
+                f"  Source: {one_line(f'{c.source}, {c.location}')}" for c in item.citations[:3]
+            )
+            yield ""
 
 
 def _spent(usage: Usage) -> str:

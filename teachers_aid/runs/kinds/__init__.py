@@ -7,6 +7,8 @@ To add a kind: name it in `Run.Kind`, write its `Work` (for a job, a `JobWork`),
 from __future__ import annotations
 
 from teachers_aid.models.workspace import Run
+from teachers_aid.runs.kinds.adaptation import AdaptationWork
+from teachers_aid.runs.kinds.audit import AuditWork
 from teachers_aid.runs.kinds.chat import ChatWork
 from teachers_aid.runs.kinds.draft import DraftWork
 from teachers_aid.runs.kinds.job import JobWork
@@ -21,6 +23,8 @@ KINDS: dict[str, type[Work]] = {
     Run.Kind.DRAFT: DraftWork,
     Run.Kind.IMPORT: ImportWork,
     Run.Kind.REVISE: RevisionWork,
+    Run.Kind.AUDIT: AuditWork,
+    Run.Kind.ADAPT: AdaptationWork,
     Run.Kind.CHAT: ChatWork,
     Run.Kind.REWRITE: RewriteWork,
 }

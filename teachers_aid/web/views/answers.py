@@ -33,7 +33,7 @@ def run_url(run: Run) -> str:
         return url("home", again=run.pk)
     if run.conversation_id:
         return f"{url('conversation', run.conversation_id)}#latest"
-    if run.status == Run.Status.DONE and run.proposal_id:
+    if run.status == Run.Status.DONE and run.proposal_id and run.kind != Run.Kind.AUDIT:
         key = run.options.get("item")
         return item_url(run.proposal_id, key) if key else url("review", run.proposal_id)
     return url("outline" if run.status == Run.Status.PLANNED else "run", run.pk)

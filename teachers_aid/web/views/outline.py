@@ -11,6 +11,8 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from teachers_aid.agent.adapting.job import AdaptJob
+from teachers_aid.agent.auditing.job import AuditJob
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.revising.job import ReviseJob
 from teachers_aid.errors import Conflict, TeachersAidError, explain
@@ -120,6 +122,11 @@ def _page(
         context |= _draft(visit, work, getattr(job, "outline", None) or work.outline(), form)
     elif isinstance(job, ReviseJob):
         context["changes"] = _changes(job)
+    elif isinstance(job, AuditJob | AdaptJob):
+        context["size"] = {
+            "lessons": len(job.stored.lessons),
+            "questions": len(job.stored.questions),
+        }
     return visit.show(
         f"outline_{run.kind}.html",
         context,

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
+from django.core.paginator import Paginator
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
 
 from teachers_aid.errors import NotFound
 from teachers_aid.models.workspace import Run
@@ -11,6 +15,8 @@ from teachers_aid.runs.page import lend_a_hand
 from teachers_aid.web.door import EITHER, Visit, door, url
 from teachers_aid.web.views.answers import item_url, own, run_json, run_url
 
+_ITEMS_PER_PAGE = 100
+
 
 @door(*EITHER)
 def progress(visit: Visit, id: int) -> HttpResponse:
@@ -18,6 +24,8 @@ def progress(visit: Visit, id: int) -> HttpResponse:
     lend_a_hand(run, visit.scope)
     if not visit.wants_json and run_url(run) != url("run", id):
         return _on(visit, run)
+    if "report" in run.options:
+        return _report(visit, run)
     context = {
         "run": run,
         "can_be_taken": control.can_be_taken_as_it_is(run),
@@ -55,6 +63,24 @@ def discard(visit: Visit, id: int) -> HttpResponse:
         if visit.wants_json:
             raise
     return visit.go(url("home"), {})
+
+
+def _report(visit: Visit, run: Run) -> HttpResponse:
+    """An audit's, with what needs a person first."""
+    items = run.options["report"]
+    counts = Counter(item["verdict"] for item in items)
+    context = {
+        "run": run,
+        "page": Paginator(items, _ITEMS_PER_PAGE).get_page(visit.request.GET.get("page")),
+        "counts": counts,
+        "verdicts": {
+            "disputed": _("Disputed"),
+            "not_in_source": _("Not in the source"),
+            "unchecked": _("Unchecked"),
+            "agreed": _("Agreed"),
+        },
+    }
+    return visit.show("audit.html", context, lambda: run_json(run) | {"items": items})
 
 
 def _on(visit: Visit, run: Run) -> HttpResponse:

@@ -85,6 +85,7 @@ def _page(
     unfinished = Run.objects.filter(status=Run.Status.GOING) | alone.exclude(kind=Run.Kind.REWRITE)
     runs = unfinished.made_by(scope).order_by("-pk").defer("options", "messages")
     talks = Conversation.objects.made_by(scope).annotate(at=Max("runs__updated_at")).order_by("-at")
+    audits = Run.objects.made_by(scope).filter(kind=Run.Kind.AUDIT, status=Run.Status.DONE)
     waiting = Proposal.objects.visible_to(scope).filter(status__in=OPEN_TO_REVIEW)
     context: dict[str, Any] = {
         "form": form,
@@ -93,6 +94,7 @@ def _page(
         "found": found,
         "max_bytes": get_config().UPLOADS.MAX_BYTES,
         "runs": runs,
+        "audits": audits.order_by("-pk").defer("options", "messages")[:_RECENT],
         "conversations": talks[:_RECENT],
         "proposals": waiting.defer("coverage")[:_RECENT],
     }

@@ -1,0 +1,1 @@
+"""One instruction, such as "In plain Spanish.", over a whole course."""

@@ -1,0 +1,79 @@
+"""Carries a course's stored source over to what adapting made of it, for the next edition."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Sequence
+
+from teachers_aid.agent.adapting.proposing import Proposed
+from teachers_aid.agent.drafting.course import COURSE, FINAL, fingerprint, question_fingerprints
+from teachers_aid.catalog import Entity
+from teachers_aid.course import CourseMapping, Question
+from teachers_aid.outline import Outline
+from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, TrackedRow
+from teachers_aid.reading import Document
+
+_MAX_BRIEF_CHARS = 10_000
+
+
+def carried(
+    record: SourceRecord,
+    mapping: CourseMapping,
+    plan: ChangePlan,
+    proposed: Sequence[Proposed],
+    instruction: str,
+    *,
+    copy: bool,
+) -> SourceRecord:
+    """What a revision then writes follows the instruction too."""
+    brief = f"{record.choices.get('brief', '')}\n{instruction}".strip()[-_MAX_BRIEF_CHARS:]
+    new = record.model_copy(
+        update={
+            "series": uuid.uuid4().hex if copy else record.series,
+            "version": 1 if copy else record.version + 1,
+            "choices": record.choices | {"brief": brief, "lessons": "rewritten"},
+            "rows": {key: row.model_copy(deep=True) for key, row in record.rows.items()},
+            "questions": [question.model_copy(deep=True) for question in record.questions],
+        }
+    )
+    new.rows[COURSE].id = record.course
+    made = {(each.lead.entity, str(each.value.id)): each for each in proposed}
+    places = {op.part_of: op for op in plan.operations if _is_place(mapping, op)}
+    for key, entity in _entities(record, mapping).items():
+        if (row := new.rows.get(key)) and entity:
+            found = made.get((entity.name, str(row.id)))
+            _follow(row, entity, found and found.lead, copy)
+            if mapping.lessons and (place := new.rows.get(f"{key}:place")):
+                _follow(place, mapping.lessons.place, found and places.get(found.lead.key), copy)
+    for tracked in new.questions if mapping.questions else ():
+        assert mapping.questions
+        found = made.get((mapping.questions.question.name, str(tracked.id)))
+        _follow(tracked, mapping.questions.question, found and found.lead, copy)
+        if found and isinstance(question := found.value, Question):
+            tracked.prompt, tracked.correct = question.prompt, question.correct
+            tracked.written = question_fingerprints(mapping.questions.as_stored(question))
+    new.course = new.rows[COURSE].id
+    return new
+
+
+def _is_place(mapping: CourseMapping, operation: ChangeOperation) -> bool:
+    return bool(mapping.lessons and operation.entity == mapping.lessons.place.name)
+
+
+def _entities(record: SourceRecord, mapping: CourseMapping) -> dict[str, Entity | None]:
+    """Of the rows that a record may track, by their keys."""
+    outline = Outline.from_dict(record.outline, [Document.from_dict(d) for d in record.documents])
+    content = mapping.lessons.content if mapping.lessons else None
+    entities: dict[str, Entity | None] = {COURSE: mapping.root, FINAL: None}
+    entities |= {module.key: mapping.module for module in outline.all_modules}
+    entities |= {lesson.key: content for lesson in outline.all_lessons}
+    return entities | {f"{key}:test": mapping.test for key in entities}
+
+
+def _follow(row: TrackedRow, entity: Entity, operation: ChangeOperation | None, copy: bool) -> None:
+    if operation is None:
+        row.id = None if copy else row.id
+        return
+    row.id = f"${operation.ref}" if operation.action == "create" else row.id
+    for column in row.written.keys() & operation.attributes.keys():
+        row.written[column] = fingerprint(operation.attributes[column])

@@ -1,0 +1,76 @@
+"""An adapted item's stages: it is reworded and read, and if disputed, both once more."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from teachers_aid.agent.adapting.rewording import Rewording
+from teachers_aid.agent.adapting.texts import Value
+from teachers_aid.agent.drafting.stages import objection_to
+from teachers_aid.agent.jobs.work import Stages
+from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, read_items
+from teachers_aid.agent.second_reading.items import expect_items
+from teachers_aid.course import Lesson, Question
+from teachers_aid.plan import SecondReading
+
+_NO_BASIS = SecondReading("unchecked", "It does not rest on the stored source.")
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    old: Value
+    # The part of the source that it rests on, if it is known to, or else the likeliest.
+    source: str = ""
+    has_basis: bool = False
+    new: Value | None = None
+    # None for a title.
+    reading: SecondReading | None = None
+
+
+def adapt_items(instruction: str, group: Sequence[Adaptation], stages: Stages) -> list[Adaptation]:
+    """They have one source, and are reworded in one call."""
+    work = Rewording(instruction, tuple(each.old for each in group), _source_for(group[0]))
+    outcome = stages.outcome(work)
+    if not outcome.finished:
+        expect_items(stages, [item for a in group if (item := _item(a, a.old, instruction))])
+        return list(group)
+    reworded = [replace(a, new=new) for a, new in zip(group, work.results(outcome), strict=True)]
+    return [_mended(instruction, each, stages) for each in _read(instruction, reworded, stages, "")]
+
+
+def _source_for(adaptation: Adaptation) -> str:
+    """A lesson that is the source's own text need not be sent twice."""
+    old = adaptation.old
+    return "" if isinstance(old, Lesson) and old.body in adaptation.source else adaptation.source
+
+
+def _item(adaptation: Adaptation, new: Value | None, instruction: str) -> Item | None:
+    old = adaptation.old
+    if isinstance(new, Question):
+        return QuestionItem(new, adaptation.source)
+    if isinstance(new, Lesson) and isinstance(old, Lesson):
+        # It must keep what the lesson says now, with a person's edits, and may add from the source.
+        return LessonItem(new.body, old.body, instruction, background=_source_for(adaptation))
+    return None
+
+
+def _read(
+    instruction: str, group: Sequence[Adaptation], stages: Stages, occasion: str
+) -> list[Adaptation]:
+    items = {n: item for n, a in enumerate(group) if (item := _item(a, a.new, instruction))}
+    judgements = read_items(stages, list(items.values()), occasion=occasion)
+    read = list(group)
+    for place, judgement in zip(items, judgements, strict=True):
+        is_own = judgement.reading.verdict == "not_in_source" and not group[place].has_basis
+        read[place] = replace(group[place], reading=_NO_BASIS if is_own else judgement.reading)
+    return read
+
+
+def _mended(instruction: str, first: Adaptation, stages: Stages) -> Adaptation:
+    if not (first.reading and first.reading.objects):
+        return first
+    work = Rewording(instruction, (first.old,), _source_for(first), objection_to(first.reading))
+    [new] = work.results(stages.outcome(work, optional=True))
+    [second] = _read(instruction, [replace(first, new=new, reading=None)], stages, "mended")
+    return second if second.reading and second.reading.verdict != "unchecked" else first

@@ -1,0 +1,1 @@
+"""A second reading of a course that already exists."""

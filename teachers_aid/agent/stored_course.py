@@ -1,0 +1,60 @@
+"""A course of the host's, with what each of its lessons and questions cites."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from teachers_aid.catalog import Entity, ScopedRows
+from teachers_aid.course import Course, CourseReader, Lesson, Module, Question, Test
+from teachers_aid.course.values import Part
+from teachers_aid.models import StoredCitation
+from teachers_aid.plan import Citation
+from teachers_aid.validation import Row
+
+_IDS_PER_QUERY = 500
+
+
+class StoredCourse:
+    """Make it inside the scope's tenant_context(). Raises Refusal for a course out of scope."""
+
+    def __init__(self, scoped: ScopedRows, id: Any) -> None:
+        reader = CourseReader(scoped)
+        self.mapping = mapping = reader.mapping
+        self.course = reader.course(id)
+        self.lessons = list({lesson.id: lesson for lesson in self.course.all_lessons()}.values())
+        self.questions = list(self.course.all_questions())
+        self._cited: dict[tuple[str, str], list[Citation]] = defaultdict(list)
+        if mapping.lessons:
+            self._load(mapping.lessons.content, self.lessons)
+        if mapping.questions:
+            self._load(mapping.questions.question, self.questions)
+
+    def entity_of(self, value: Part | Question) -> Entity:
+        mapping = self.mapping
+        entities: dict[type, Entity | None] = {
+            Course: mapping.root,
+            Module: mapping.module,
+            Lesson: mapping.lessons.content if mapping.lessons else None,
+            Test: mapping.test,
+            Question: mapping.questions.question if mapping.questions else None,
+        }
+        entity = entities[type(value)]
+        assert entity
+        return entity
+
+    def citations(self, item: Lesson | Question) -> list[Citation]:
+        return list(self._cited[self.entity_of(item).name, str(item.id)])
+
+    def own_tests(self, holders: Sequence[Row]) -> list[Row]:
+        """Of a question's tests, those of this course. Another course may share the question."""
+        own = {str(test.id) for test in self.course.all_tests()}
+        return [holder for holder in holders if str(holder.id) in own] or list(holders)
+
+    def _load(self, entity: Entity, items: Sequence[Lesson | Question]) -> None:
+        for start in range(0, len(items), _IDS_PER_QUERY):
+            ids = [item.id for item in items[start : start + _IDS_PER_QUERY]]
+            for row in StoredCitation.objects.for_rows(entity.model, ids):
+                citation = Citation(row.source, row.location, row.quote, row.passage)
+                self._cited[entity.name, row.row_id].append(citation)

@@ -1,0 +1,144 @@
+import pytest
+
+from teachers_aid import PlanApplier, TeachersAid
+from teachers_aid.catalog import ScopedRows, get_catalog
+from teachers_aid.course import CourseReader, root_entity
+from teachers_aid.errors import DriverError, TeachersAidError
+from teachers_aid.testing import ScriptedDriver, call, say
+from tests.second_reader import SHOUTED, frames, in_turn, model, shout
+from tests.support import HANDBOOK, diligent, markdown
+from tests.test_hosts.option_shapes import COLUMNS, OBJECTS
+from tests.test_hosts.shapes import ELEARNING, HOSTS, SCHOOL
+from tests.test_hosts.site import SHORT, both_databases, on, only
+
+pytestmark = both_databases
+EVERY_SHAPE = HOSTS | {"columns": COLUMNS, "objects": OBJECTS}
+
+
+def read(site, id):
+    with site.scope.tenant_context():
+        return CourseReader(ScopedRows(get_catalog(), site.scope)).course(id)
+
+
+def adapt(site, id, respond=None, **options):
+    driver = ScriptedDriver(respond or model(shout))
+    return TeachersAid(site.scope, driver).adapt(id, "Louder.", **options)
+
+
+def applied(site, result):
+    refs = PlanApplier(site.scope).apply(result.plan, allow_live=True)
+    return refs.get(f"{root_entity(get_catalog()).name}1")
+
+
+def assert_shouted(old, new):
+    pairs = zip(old.all_questions(), new.all_questions(), strict=True)
+    for was, now in pairs:
+        assert now.prompt == SHOUTED + was.prompt
+        assert now.options == tuple((SHOUTED + text, key) for text, key in was.options)
+    assert [each.title for each in new.all_lessons()] == [
+        SHOUTED + each.title for each in old.all_lessons()
+    ]
+    assert all(each.body.startswith(SHOUTED) for each in new.all_lessons())
+    assert new.title == SHOUTED + old.title
+
+
+@on(EVERY_SHAPE)
+def test_a_copy_has_every_text_adapted_and_the_same_keys(site):
+    site.drafted(SHORT)
+    id = site.root.pk
+    old = read(site, id)
+
+    result = adapt(site, id, copy=True)
+
+    assert {op.verdict for op in result.plan.operations} - {None} == {"agreed"}
+    assert_shouted(old, read(site, applied(site, result)))
+    assert read(site, id) == old
+
+
+@on(EVERY_SHAPE)
+def test_in_place_the_course_itself_is_adapted(site):
+    site.drafted(SHORT)
+    old = read(site, site.root.pk)
+
+    applied(site, adapt(site, old.id))
+
+    assert_shouted(old, read(site, old.id))
+
+
+@on({"school": SCHOOL, "elearning": ELEARNING})
+@pytest.mark.parametrize("copy", [True, False])
+def test_what_was_adapted_follows_the_next_edition(site, copy):
+    id = site.drafted()["course1"]
+    id = applied(site, adapt(site, id, copy=copy)) or id
+    driver = ScriptedDriver(diligent, reads=False)
+    aid = TeachersAid(site.scope, driver)
+
+    same = aid.revise(markdown(), id)
+    changed = aid.revise(markdown(HANDBOOK.replace("20 minutes", "30 minutes")), id)
+
+    assert (same.plan.operations, same.needs_action, changed.needs_action) == ([], [], [])
+    assert all("Louder." in sent.messages[1].content for sent in driver.requests)
+    applied(site, changed)
+    course = read(site, id)
+    assert ["30 minutes" in each.body for each in course.all_lessons()] == [False] * 3 + [True]
+    assert "20 minutes" not in str([each.options for each in course.all_questions()])
+
+
+@only(SCHOOL)
+def test_a_question_whose_meaning_moved_is_left_out_after_one_more_try(site):
+    def swapping(messages, tools):
+        texts = shout(messages).tool_calls[0].arguments["texts"]
+        if "wrong answer" in frames(messages)["the course"]:
+            answers = texts[1:]
+            turned = [each["text"] for each in answers[1:] + answers[:1]]
+            texts[1:] = [each | {"text": text} for each, text in zip(answers, turned, strict=True)]
+        return call("give_texts", texts=texts)
+
+    id = site.drafted(SHORT, questions=1)["course1"]
+
+    result = adapt(site, id, model(swapping), copy=True)
+
+    assert [item.operations[0].verdict for item in result.plan.left_out] == [None, "disputed"]
+    assert list(read(site, applied(site, result)).all_questions()) == []
+
+
+@only(SCHOOL)
+def test_a_lost_link_is_asked_for_again(site):
+    def careless(messages, tools):
+        texts = shout(messages).tool_calls[0].arguments["texts"]
+        if len(messages) == 2:
+            texts = [
+                t | {"text": t["text"].replace("https://example.org/drill", "")} for t in texts
+            ]
+        return call("give_texts", texts=texts)
+
+    id = site.drafted(questions=0)["course1"]
+
+    copy = applied(site, adapt(site, id, model(careless), copy=True))
+
+    assert "https://example.org/drill" in list(read(site, copy).all_lessons())[1].body
+
+
+@only(SCHOOL)
+def test_an_incomplete_adaptation_says_so_and_only_the_rest_is_paid_for(site):
+    id = site.drafted(questions=0)["course1"]
+    job = TeachersAid(site.scope, ScriptedDriver(model(shout))).plan_adaptation(id, "Louder.", True)
+    assert job.estimate().calls == 1 + 4 + 4
+
+    first = adapt(site, id, in_turn(*[shout] * 4, DriverError("503.")), copy=True, check=False)
+    second = adapt(site, id, copy=True, check=False)
+
+    assert first.plan.summary.startswith("Incomplete (6 of 7 items adapted)")
+    assert [f.code for op in first.plan.operations for f in op.flags] == ["not_rewritten"]
+    assert (second.usage.calls, second.can_resume) == (1, False)
+
+
+@only(SCHOOL)
+def test_nothing_adapted_is_an_error_and_so_is_no_instruction(site):
+    id = site.drafted(SHORT)["course1"]
+
+    result = adapt(site, id, lambda *sent: say("No."), copy=True)
+
+    assert (result.has_proposals, result.error[:19]) == (False, "Nothing was adapted")
+    with pytest.raises(TeachersAidError, match="Say how"):
+        site.aid.adapt(id, " ")
