@@ -132,6 +132,7 @@ class Config(_Settings):
     VOCABULARY: dict[str, str] = {}
     RUN_DATA: str | None = None
     DANGEROUSLY_DISABLE_APPROVALS: list[Approval] = []
+    SECOND_APPROVER: Literal["never", "live", "always"] = "never"
     MAX_RUNS_PER_USER: PositiveInt = 3
     TASK_QUEUE: str | None = None
     NAME: str = "TAC"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 from typing import Any
 
 # What no database holds: NUL and half a surrogate pair.
@@ -31,6 +32,15 @@ def without_overrides(text: str, *, entities: bool = False) -> str:
         return text
     # Taking one out can close another up around it.
     return _OVERRIDE_ENTITY.sub("\ufffd", _OVERRIDE_ENTITY.sub("", text))
+
+
+def json_without_overrides(value: Any, *, entities: bool = False) -> Any:
+    if isinstance(value, str):
+        return without_overrides(value, entities=entities)
+    clean = partial(json_without_overrides, entities=entities)
+    if isinstance(value, dict):
+        return {clean(key): clean(item) for key, item in value.items()}
+    return list(map(clean, value)) if isinstance(value, list | tuple) else value
 
 
 def storable_json(value: Any, *, exact: bool = False) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from teachers_aid.errors import Conflict, LiveContentError
 from teachers_aid.models import Proposal
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.presenter.plan import PresentedPlan
 
 Decision = Callable[[Proposals, Proposal, QueryDict], str]
 
@@ -20,16 +21,21 @@ def approve(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
 
 
 def reject(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
-    proposals.reject(proposal.pk, form.get("reason", ""))
-    return _("Rejected proposal %(id)s.") % {"id": proposal.pk}
+    with proposals.repeatable(proposal.pk, "rejected", "withdrawn"):
+        proposals.reject(proposal.pk, form.get("reason", ""))
+    is_own = proposals.is_author(proposal)
+    message = _("Withdrew proposal %(id)s.") if is_own else _("Rejected proposal %(id)s.")
+    return message % {"id": proposal.pk}
 
 
 def apply(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
     allow_live = str(proposal.pk) in form.getlist("allow_live")
-    if allow_live and _shown_digest(proposal, form) != proposal.digest:
+    shown = _shown_digest(proposal, form)
+    if allow_live and shown not in _digests(proposals, proposal):
         raise Conflict(_("The proposal has changed since you saw it. Review it again."))
     try:
-        proposals.apply(proposal.pk, allow_live=allow_live)
+        with proposals.repeatable(proposal.pk, "applied"):
+            proposals.apply(proposal.pk, allow_live=allow_live)
     except LiveContentError as error:
         advice = _("It changes what learners can see. Tick the box that confirms this to apply it.")
         raise LiveContentError(advice) from error
@@ -37,9 +43,15 @@ def apply(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
 
 
 def undo(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
-    inverse = proposals.undo(proposal.pk)
+    inverse = proposals.undo_once(proposal.pk)
     message = _("Proposal %(new)s undoes proposal %(id)s, once it is approved and applied.")
     return message % {"new": inverse.pk, "id": proposal.pk}
+
+
+def _digests(proposals: Proposals, proposal: Proposal) -> Iterator[str]:
+    """As it is stored, then as a page shows it today."""
+    yield proposal.digest
+    yield PresentedPlan(proposals, proposal).digest
 
 
 def _shown_digest(proposal: Proposal, form: QueryDict) -> str:

@@ -15,19 +15,22 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.admin import decisions
 from teachers_aid.admin.read_only import ReadOnlyMixin
-from teachers_aid.errors import NotFound, TeachersAidError
+from teachers_aid.errors import NotFound, TeachersAidError, explain
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals import Proposals
-from teachers_aid.proposals.readable import ReadablePlan
+from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.presenter.printout import Printout
+from teachers_aid.proposals.wording import moment
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable, without_overrides
 
 Status = Proposal.Status
 
 
 @admin.register(Proposal)
 class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["id", "title", "status", "author_name", "created_at", "approved_by"]
+    list_display = ["id", "title", "standing", "author_name", "created", "approved_by"]
     list_display_links = ["id", "title"]
     list_filter = ["status"]
     search_fields = ["summary", "author_name"]
@@ -46,6 +49,14 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(description=_("summary"), ordering="summary")
     def title(self, proposal: Proposal) -> str:
         return Truncator(str(proposal)).chars(100)
+
+    @admin.display(description=_("status"), ordering="status")
+    def standing(self, proposal: Proposal) -> str:
+        return proposal.get_status_display()
+
+    @admin.display(description=_("created"), ordering="created_at")
+    def created(self, proposal: Proposal) -> str:
+        return moment(proposal.created_at)
 
     @admin.action(description=_("Approve selected proposals"), permissions=["approve"])
     def approve(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse | None:
@@ -91,7 +102,8 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
         context = {
             "title": _("Proposal %(id)s") % {"id": proposal.pk},
             "proposal": proposal,
-            "plan": ReadablePlan.of(proposal, proposals),
+            "printout": Printout(PresentedPlan(proposals, proposal)),
+            "is_author": proposals.is_author(proposal),
             "may_decide": may_decide,
         }
         return self._page(request, "detail", context | (extra_context or {}))
@@ -104,7 +116,9 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
             try:
                 message = decision(proposals, proposal, request.POST)
             except TeachersAidError as error:
-                self.message_user(request, f"#{proposal.pk}: {error}", messages.ERROR)
+                self.message_user(
+                    request, storable(f"#{proposal.pk}: {explain(error)}"), messages.ERROR
+                )
             else:
                 self.message_user(request, message, messages.SUCCESS)
 
@@ -112,14 +126,22 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
         self, request: HttpRequest, action: str, title: Any, selected: Iterable[Proposal]
     ) -> HttpResponse:
         proposals = _proposals(request)
-        plans = [ReadablePlan.of(proposal, proposals) for proposal in selected]
-        return self._page(request, "confirm", {"title": title, "action": action, "plans": plans})
+        printouts = [Printout(PresentedPlan(proposals, proposal)) for proposal in selected]
+        context = {"title": title, "action": action, "printouts": printouts}
+        return self._page(request, "confirm", context)
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
         request.current_app = self.admin_site.name
         breadcrumbs = {"opts": self.opts, "has_view_permission": True, "original": context["title"]}
         context = {**self.admin_site.each_context(request), **breadcrumbs, **context}
-        return TemplateResponse(request, f"admin/teachers_aid/proposal/{name}.html", context)
+        response = TemplateResponse(request, f"admin/teachers_aid/proposal/{name}.html", context)
+        response.add_post_render_callback(_clean)
+        return response
+
+
+def _clean(response: Any) -> None:
+    """A host's rows, and an older proposal, may hold direction overrides."""
+    response.content = without_overrides(response.text)
 
 
 def _proposals(request: HttpRequest) -> Proposals:

@@ -1,4 +1,4 @@
-"""A readable plan as lines for a terminal."""
+"""A proposal's printout as lines for a terminal."""
 
 from __future__ import annotations
 
@@ -8,31 +8,53 @@ from collections.abc import Iterable, Iterator
 from django.template.defaultfilters import pluralize
 
 from teachers_aid.agent.coverage import Coverage
-from teachers_aid.plan import ChangeOperation
-from teachers_aid.proposals.readable import Entry, ReadablePlan, Value
+from teachers_aid.proposals import history
+from teachers_aid.proposals.presenter.card import Card
+from teachers_aid.proposals.presenter.printout import Printout
+from teachers_aid.proposals.presenter.values import Shown
 
 _OPENING_CHARS = 300
 _MAX_INDENT = 8
 
 
-def plan_lines(plan: ReadablePlan, *, abridged: bool = False, said: str = "") -> Iterator[str]:
+def plan_lines(
+    printout: Printout, *, abridged: bool = False, exceptions: bool = False, said: str = ""
+) -> Iterator[str]:
     """`abridged` gives only the opening of a long new text. Nothing in `said` is repeated."""
-    proposal, count = plan.proposal, len(plan.operations)
-    yield one_line(f"Proposal {proposal.pk} ({proposal.status}): {proposal.summary}")
+    plan, proposal = printout.plan, printout.proposal
+    count = len(plan.operations)
+    yield one_line(f"Proposal {proposal.pk} ({proposal.standing}): {proposal.summary}")
     yield f"{count} operation{pluralize(count)}, by {one_line(proposal.author_name)}"
-    for entry in plan.entries:
-        indent = "  " * min(entry.depth, _MAX_INDENT)
-        yield ""
-        yield indent + _heading(entry)
-        yield from (f"{indent}    {line}" for line in _details(entry, abridged))
-    if coverage := plan.coverage:
+    for group in printout.groups:
+        if exceptions and group.is_rest:
+            continue
+        yield from ("", f"== {group.title} ({len(group.cards)}) ==") if group.title else ()
+        for card in group.cards:
+            depth = card.item.depth if group.is_rest or not group.title else 0
+            indent = "  " * min(depth, _MAX_INDENT)
+            yield from ("", indent + _heading(card))
+            yield from (f"{indent}    {line}" for line in _details(card, abridged))
+    if coverage := printout.coverage:
         title = f"Coverage: {coverage}"
         yield from listed(title, _not_used(coverage), always=title not in said)
     yield from listed("Needs your action:", (a for a in proposal.needs_action if a not in said))
-    yield from listed("This cannot be applied as it stands:", plan.problems)
-    if plan.live:
+    yield from listed("This cannot be applied as it stands:", printout.problems)
+    if live := sum(operation.live for operation in plan.operations):
         yield ""
-        yield f"{plan.live} LIVE operation{pluralize(plan.live)}: learners will see the change."
+        yield f"{live} LIVE operation{pluralize(live)}: learners will see the change."
+
+
+def signing_lines(printout: Printout) -> Iterator[str]:
+    """What the page of approval says."""
+    signing = printout.signing
+    if signing.changes:
+        yield from ("", "Changes that you have not seen:")
+    for change in signing.changes:
+        yield f"  - {one_line(history.sentence(change.event))}"
+        lines = _differing(change.difference) if change.difference else ()
+        yield from (f"    {line}" for line in lines)
+    yield from listed("Look out for:", signing.empty)
+    yield from ("", str(printout.plan.assurance))
 
 
 def listed(title: str, items: Iterable[str], *, always: bool = False) -> Iterator[str]:
@@ -46,58 +68,84 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _heading(entry: Entry) -> str:
-    live = "[LIVE] " if entry.operation.live else ""
-    new_id = "" if entry.new_id is None else f" (id {entry.new_id})"
-    return one_line(f"{live}{entry.operation.description}{new_id}")
+def _heading(card: Card) -> str:
+    item = card.item
+    tags = "[LEFT OUT] " * item.is_left_out + "[LIVE] " * ("live" in item.marks)
+    new_id = "" if card.new_id is None else f" (id {card.new_id})"
+    return one_line(f"{tags}{item.lead.description}{new_id}")
 
 
-def _details(entry: Entry, abridged: bool) -> Iterator[str]:
-    for value in entry.values:
+def _details(card: Card, abridged: bool) -> Iterator[str]:
+    for value in card.values:
         yield from _value_lines(value, abridged)
-    for option in entry.options:
-        yield f"[{'x' if option.is_key else ' '}] {one_line(option.text)}"
-    yield from map(one_line, _notes(entry.operation))
+    for answer in card.answers:
+        was = "" if answer.text.before is None else f" (before: {answer.text.before})"
+        note = f" ({answer.note.lower()})" if answer.note else ""
+        box = "[x]" if answer.is_correct else "[ ]"
+        yield f"{box} {one_line(answer.text.after + was + note)}"
+        yield from (f"    {line}" for fact in answer.facts for line in _value_lines(fact, abridged))
+    for description, facts in card.parts:
+        yield one_line(description)
+        yield from (f"    {line}" for fact in facts for line in _value_lines(fact, abridged))
+    yield from map(one_line, _notes(card))
+    yield from _reading(card)
 
 
-def _value_lines(value: Value, abridged: bool) -> Iterator[str]:
+def _value_lines(value: Shown, abridged: bool) -> Iterator[str]:
     if value.before is None:
-        text = value.after or ""
+        text = value.after
         if abridged and len(text) > _OPENING_CHARS:
             text = f"{one_line(text[:_OPENING_CHARS])}… ({len(text):,} characters in all)"
-        yield from _labelled(value.name, text)
-    elif value.after is None:
-        yield from _labelled(f"{value.name} before", value.before)
+        yield from _labelled(value.label + " (the site's default)" * value.is_default, text)
     elif "\n" in value.before and "\n" in value.after:
-        yield f"{value.name}, the lines before (-) and after (+):"
-        diff = difflib.unified_diff(value.before.splitlines(), value.after.splitlines(), n=0)
-        changes = [line for line in list(diff)[2:] if not line.startswith("@@")]
-        yield from (f"  {line[0]} {line[1:]}".rstrip() for line in changes)
+        yield f"{value.label}, the lines before (-) and after (+):"
+        yield from _differing(value)
     else:
-        yield from _labelled(f"{value.name} before", value.before)
-        yield from _labelled(f"{value.name} after", value.after)
+        yield from _labelled(f"{value.label} before", value.before)
+        yield from _labelled(f"{value.label} after", value.after)
+
+
+def _differing(value: Shown) -> Iterator[str]:
+    diff = difflib.unified_diff((value.before or "").splitlines(), value.after.splitlines(), n=0)
+    changes = [line for line in list(diff)[2:] if not line.startswith("@@")]
+    yield from (f"  {line[0]} {line[1:]}".rstrip() for line in changes)
 
 
 def _labelled(label: str, text: str) -> list[str]:
-    lines = text.splitlines()
+    lines = text.splitlines() or ["(empty)"]
     if len(lines) == 1:
         return [f"{label}: {lines[0]}"]
     return [f"{label}:", *(f"  | {line}".rstrip() for line in lines)]
 
 
-def _notes(operation: ChangeOperation) -> Iterator[str]:
-    if operation.reason:
-        yield f"The assistant's reason: {operation.reason}"
-    for citation in operation.citations:
-        yield f"Found in source ({citation.source}, {citation.location}): “{citation.quote}”"
-    for flag in operation.flags:
+def _notes(card: Card) -> Iterator[str]:
+    for reason in card.reasons:
+        yield f"The assistant's reason: {reason}"
+    for citation in card.quotes:
+        yield f"Source ({citation.source}, {citation.location}): “{citation.quote}”"
+    for flag in (flag for operation in card.item.operations for flag in operation.flags):
         yield f"! {flag.message} ({flag.code})"
-    if count := operation.learner_records:
+    if count := card.learner_records:
         yield f"! {count} learner record{pluralize(count, ' refers,s refer')} to this."
-    for casualty in operation.cascade:
+    for casualty in card.casualties:
         yield f"! Also {casualty.effect}: {casualty.label}"
-    if operation.action == "delete":
+    if card.item.lead.action == "delete":
         yield "! A delete cannot be undone."
+    if card.item.readers:
+        yield f"Read by {', '.join(card.item.readers)}."
+
+
+def _reading(card: Card) -> Iterator[str]:
+    if (reading := card.item.second_reading) is None:
+        return
+    reason = "" if reading.verdict == "agreed" else reading.reason
+    yield one_line(f"{'! ' * reading.objects}{card.verdict_label}. {reason}")
+    for point in card.comparisons:
+        yield from [f"  {one_line(f'{point.label}: {point.reason}')}"] if point.reason else ()
+        for side, words in zip(card.sides, (point.item_words, point.source_words), strict=True):
+            yield f"    {side}: {one_line('; '.join(words)) or '-'}"
+    if card.settling_words:
+        yield f"    The source says: “{one_line(card.settling_words)}”"
 
 
 def _not_used(coverage: Coverage) -> Iterator[str]:

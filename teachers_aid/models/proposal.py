@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
 from teachers_aid.models.fields import JSONField, KeyField
 from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, digest_of
+from teachers_aid.storable import storable
 
 
 class Proposal(ScopedModel):
@@ -53,14 +54,14 @@ class Proposal(ScopedModel):
         permissions = [("approve_proposal", _("Can approve and apply proposal"))]
 
     def __str__(self) -> str:
-        return self.summary or f"Proposal {self.pk}"
+        return storable(self.summary) or f"Proposal {self.pk}"
 
     @property
     def standing(self) -> str:
         """The status, or "withdrawn" or "undone" where that says more."""
         return "withdrawn" if self.is_withdrawn else "undone" if self.is_undone else self.status
 
-    def get_status_display(self) -> str:
+    def get_status_display(self) -> str:  # type: ignore[no-redef]
         further = {"withdrawn": _("Withdrawn"), "undone": _("Undone")}
         return str(further.get(self.standing) or self.Status(self.status).label)
 
@@ -71,7 +72,9 @@ class Proposal(ScopedModel):
         source = SourceRecord.model_validate(stored.record) if stored else None
         rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED, left_out=False)
         operations = [row.operation for row in rows]
-        plan = ChangePlan(operations, self.summary, self.plan_id, list(self.needs_action), source)
+        # Whoever grows the plan would otherwise hand today's summary back as its name.
+        summary = self.summary if self.is_named or self.status != self.Status.DRAFTING else ""
+        plan = ChangePlan(operations, summary, self.plan_id, list(self.needs_action), source)
         plan.leave_out({row.item for row in rows if row.left_out})
         return plan
 

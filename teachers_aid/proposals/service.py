@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from django.db import router, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
@@ -21,14 +24,21 @@ from teachers_aid.errors import (
     PlanError,
     ProposalError,
     ScopeError,
+    TeachersAidError,
 )
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE
-from teachers_aid.plan import ChangePlan, digest_of
-from teachers_aid.proposals.permissions import require_permissions
+from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
+from teachers_aid.proposals.approval import (
+    covers,
+    needs_second_approver,
+    own_work_obstacle,
+    require_permissions,
+)
+from teachers_aid.proposals.history import ROUTINE, is_by, is_same, log
 from teachers_aid.proposals.store import (
     append_operations,
-    log,
+    retitle,
     store_operations,
     store_plan,
     store_results,
@@ -39,7 +49,7 @@ from teachers_aid.validation import Assessment, PlanChecker
 from teachers_aid.validation.checker import host_objections
 
 Status = Proposal.Status
-_MOVED = (
+_MOVED = gettext_lazy(
     "Since this was reviewed, what it deletes or what learners can see of it has changed. "
     "Review it again."
 )
@@ -58,7 +68,12 @@ class Proposals:
         self.database = router.db_for_write(Proposal)
 
     def all(self) -> QuerySet[Proposal]:
-        rows: QuerySet[Proposal] = Proposal.objects.visible_to(self.scope)
+        """An author also sees the undo of their proposal, whoever asked for it."""
+        scope = self.scope
+        undos = Proposal.objects.filter(
+            tenant_key=scope.tenant_key, undoes__author_key=scope.user_key
+        )
+        rows: QuerySet[Proposal] = Proposal.objects.visible_to(scope) | undos
         return rows
 
     def find(self, id: Any) -> Proposal:
@@ -67,9 +82,12 @@ class Proposals:
             raise NotFound("not_found: there is no proposal with that id.")
         return proposal
 
-    def create(self, plan: ChangePlan, *, coverage: Any = None) -> Proposal:
+    def create(
+        self, plan: ChangePlan, *, coverage: Any = None, author: Scope | None = None
+    ) -> Proposal:
         """Check the plan and store it for review. `coverage` is a draft's `result.coverage`."""
-        return self._create(Proposal(coverage=coverage and coverage.to_dict()), plan)
+        stamp = Proposal.stamp(author or self.scope)
+        return self._create(Proposal(coverage=coverage and coverage.to_dict(), **stamp), plan)
 
     def start(self, summary: str = "") -> Proposal:
         """An empty proposal for a chat, a run or a delegation to grow with save_draft()."""
@@ -88,7 +106,13 @@ class Proposals:
         with self.locked(id, *states) as proposal:
             _advance(proposal, version)
             proposal.coverage = coverage.to_dict() if coverage else proposal.coverage
-            store_plan(proposal, plan, self._assess(proposal, plan).operations)
+            operations = self._assess(proposal, plan).operations
+            altered = store_plan(proposal, plan, operations, self._left_out(proposal, plan))
+            if altered and proposal.status == Status.PENDING:
+                proposal.operations.filter(item__in=altered, decision="kept").update(
+                    decision="open"
+                )
+                log(proposal, self.scope, "revised", along=sorted(altered))
         return proposal
 
     def extend_draft(self, id: Any, plan: ChangePlan, start: int, version: int) -> Proposal:
@@ -101,8 +125,8 @@ class Proposals:
     def submit(self, id: Any) -> Proposal:
         """Hand a drafting proposal in for review."""
         with self.locked(id, Status.DRAFTING) as proposal:
-            if not proposal.plan.operations:
-                raise ProposalError("Nothing has been proposed, so there is nothing to review.")
+            if not proposal.operations.exists():
+                raise ProposalError(_("Nothing has been proposed, so there is nothing to review."))
             self._move(proposal, Status.PENDING, "created", signals.proposal_created)
         return proposal
 
@@ -111,25 +135,28 @@ class Proposals:
         return self._assess(proposal, proposal.plan)
 
     def approve(self, id: Any, digest: str) -> Proposal:
+        """`digest` is of the operations that the person saw, as stored or as assessed."""
         self._require_approver()
         with self.locked(id, Status.PENDING, Status.APPROVED) as proposal:
             plan = proposal.plan
-            if digest_of(plan.operations) != digest:
-                raise Conflict("The proposal has changed since you saw it. Review it again.")
-            assessment = self._require_sound(proposal, plan)
-            self._require_permissions(assessment)
-            if digest_of(assessment.operations) == digest:
-                proposal.approved_digest = digest
-                proposal.approved_by, proposal.approved_at = self.scope.name[:255], timezone.now()
-                self._move(proposal, Status.APPROVED, "approved", signals.proposal_approved)
-                return proposal
-            self.refresh(proposal, assessment)
-        raise Conflict(_MOVED)
+            assessment = self._assess(proposal, plan)
+            is_stored = digest == digest_of(plan.operations)
+            is_covered = covers(digest, plan.operations, assessment.operations)
+            if not (is_stored or is_covered):
+                raise Conflict(_("The proposal has changed since you saw it. Review it again."))
+            self._require_approvable(proposal, assessment)
+            if not (is_stored and is_covered):
+                self._refresh(proposal, assessment)
+            if is_covered:
+                return self._approve(proposal, digest)
+        raise Conflict(str(_MOVED))
 
     def reject(self, id: Any, reason: str = "") -> Proposal:
         """Also how an author withdraws a proposal."""
         with self.locked(id, Status.DRAFTING, Status.PENDING, Status.APPROVED) as proposal:
-            self._move(proposal, Status.REJECTED, "rejected", signals.proposal_rejected, reason)
+            proposal.is_withdrawn = self.is_author(proposal)
+            action = "withdrawn" if proposal.is_withdrawn else "rejected"
+            self._move(proposal, Status.REJECTED, action, signals.proposal_rejected, reason)
         return proposal
 
     def apply(self, id: Any, allow_live: bool = False) -> dict[str, Any]:
@@ -141,8 +168,8 @@ class Proposals:
                 return self._apply(proposal, allow_live)
         except _Outdated as outdated:
             with self.locked(id, Status.APPROVED) as proposal:
-                self.refresh(proposal, outdated.args[0])
-            raise Conflict(_MOVED) from None
+                self._refresh(proposal, outdated.args[0])
+            raise Conflict(str(_MOVED)) from None
 
     def apply_waived(self, id: Any, digest: str, waived: str) -> dict[str, Any]:
         """For host code whose settings waive every approval that this pending proposal needs."""
@@ -152,18 +179,34 @@ class Proposals:
                 log(proposal, self.scope, "waived", waived)
                 return self._apply(proposal, allow_live=True)
         except _Outdated:
-            raise Conflict(_MOVED) from None
+            raise Conflict(str(_MOVED)) from None
 
     def undo(self, id: Any) -> Proposal:
         """Propose the inverse of an applied proposal. It is reviewed like any other."""
         with self.locked(id, Status.APPLIED) as original:
             if earlier := original.undone_by.exclude(status=Status.REJECTED).first():
-                raise ProposalError(f"Proposal {earlier.pk} already undoes this one.")
+                message = _("Proposal %(id)s already undoes this one.")
+                raise ProposalError(message % {"id": earlier.pk})
             author = original.get_scope()
             with author.tenant_context():
                 plan = inverse_of(original, author)
             # It must reach the same rows as the original, so it keeps that author's scope.
-            return self._create(Proposal(undoes=original), plan, author)
+            stamp = Proposal.stamp(self.scope) | {"author_scope": original.author_scope}
+            return self._create(Proposal(undoes=original, **stamp), plan)
+
+    def undo_once(self, id: Any) -> Proposal:
+        """For a door: the undo that this scope has already asked for, or else a new one."""
+        with self.locked(id, Status.APPLIED) as original:
+            waiting = original.undone_by.filter(status=Status.PENDING)
+            return next(filter(self.is_author, waiting), None) or self.undo(id)
+
+    def is_author(self, proposal: Proposal) -> bool:
+        return is_same(self.scope, proposal.author_key, proposal.author_name)
+
+    def did_last(self, proposal: Proposal, *actions: str) -> bool:
+        """If this scope has just done one of these, to ask again is a double click."""
+        last = proposal.events.exclude(action__in=ROUTINE).defer("before", "along").last()
+        return last is not None and last.action in actions and is_by(last, self.scope)
 
     @contextmanager
     def locked(self, id: Any, *statuses: str) -> Iterator[Proposal]:
@@ -173,60 +216,80 @@ class Proposals:
             self._matching(id).update(version=F("version"))
             proposal = self.find(id)
             if proposal.status not in statuses:
-                if proposal.status == Status.APPLIED:
-                    raise AlreadyApplied(f"Proposal {proposal.pk} was already applied.")
-                wanted = " or ".join(statuses)
-                raise ProposalError(f"Proposal {proposal.pk} is {proposal.status}, not {wanted}.")
+                raise _wrong_state(proposal, statuses)
             yield proposal
 
-    def refresh(self, proposal: Proposal, assessment: Assessment) -> None:
-        """Inside locked(): store the marks as they are now, for a new review."""
-        store_operations(proposal, assessment.operations)
-        self.record_change(proposal, "rechecked")
+    @contextmanager
+    def repeatable(self, id: Any, *actions: str, digest: str | None = None) -> Iterator[None]:
+        """For a door: a step that is refused because this scope has just taken it is a success."""
+        try:
+            yield
+        except (ProposalError, AlreadyApplied):
+            proposal = self.find(id)
+            is_same_plan = digest in (None, proposal.approved_digest)
+            if not (is_same_plan and self.did_last(proposal, *actions)):
+                raise
 
-    def record_change(self, proposal: Proposal, action: str, detail: str = "") -> None:
+    def record_change(
+        self, proposal: Proposal, action: str, detail: str = "", **about: Any
+    ) -> None:
         """Inside locked(): the operations have changed, which voids an approval."""
-        proposal.version += 1
+        _advance(proposal, None)
         if proposal.status == Status.APPROVED:
             proposal.status = Status.PENDING
             proposal.approved_digest, proposal.approved_by, proposal.approved_at = "", "", None
         proposal.save()
-        log(proposal, self.scope, action, detail)
+        retitle(proposal)
+        log(proposal, self.scope, action, detail, **about)
 
-    def _create(
-        self, proposal: Proposal, plan: ChangePlan, author: Scope | None = None
-    ) -> Proposal:
-        for column, value in Proposal.stamp(author or self.scope).items():
-            setattr(proposal, column, value)
+    def _create(self, proposal: Proposal, plan: ChangePlan) -> Proposal:
         proposal.plan_id = plan.id
         # A copy gives a key to any operation that was appended to the list by hand.
-        plan = ChangePlan(
-            list(plan.operations), plan.summary, plan.id, plan.needs_action, plan.source
-        )
-        operations = self._require_sound(proposal, plan).operations
+        plan = replace(plan, operations=list(plan.operations))
+        if not (plan.operations or plan.left_out):
+            raise PlanError(_("The plan is empty, so there is nothing to review."))
+        assessment = self._assess(proposal, plan)
+        assessment.raise_problems()
+        left_out = self._left_out(proposal, plan)
         with transaction.atomic(using=self.database):
-            store_plan(proposal, plan, operations)
+            store_plan(proposal, plan, assessment.operations, left_out)
             self._move(proposal, Status.PENDING, "created", signals.proposal_created)
         return proposal
 
+    def _approve(self, proposal: Proposal, digest: str) -> Proposal:
+        if not self.did_last(proposal, "approved"):
+            proposal.approved_digest = digest
+            proposal.approved_by, proposal.approved_at = self.scope.name[:255], timezone.now()
+            self._move(proposal, Status.APPROVED, "approved", signals.proposal_approved)
+        return proposal
+
+    def _refresh(self, proposal: Proposal, assessment: Assessment) -> None:
+        """Store the marks as they are now, for a new review."""
+        store_operations(proposal, assessment.operations)
+        self.record_change(proposal, "rechecked")
+
     def _apply(self, proposal: Proposal, allow_live: bool) -> dict[str, Any]:
         author, restoration = proposal.get_scope(), restoration_for(proposal)
+        plan = proposal.plan
 
         def confirm(assessment: Assessment) -> None:
-            if digest_of(assessment.operations) != proposal.approved_digest:
+            if not covers(proposal.approved_digest, plan.operations, assessment.operations):
                 raise _Outdated(assessment)
             self._require_permissions(assessment)
             if proposal.status == Status.PENDING:
+                if needs_second_approver(is_live=any(op.live for op in assessment.operations)):
+                    raise ScopeError(_("On this site, a second person has to approve this."))
                 # Nobody approved the stored marks, so they may be older than these.
                 store_operations(proposal, assessment.operations)
 
         applied = PlanApplier(author).apply_reviewed(
-            proposal.plan, allow_live=allow_live, confirm=confirm, restoration=restoration
+            plan, allow_live=allow_live, confirm=confirm, restoration=restoration
         )
         with author.tenant_context():
             store_results(proposal, applied.ids, PlanChecker(author))
         proposal.applied_at = timezone.now()
         self._move(proposal, Status.APPLIED, "applied", signals.proposal_applied, refs=applied.refs)
+        self._mark_undone(proposal)
         return applied.refs
 
     def _assess(self, proposal: Proposal, plan: ChangePlan) -> Assessment:
@@ -237,12 +300,38 @@ class Proposals:
             assessment.objections = host_objections(plan, assessment.operations, author)
         return assessment
 
-    def _require_sound(self, proposal: Proposal, plan: ChangePlan) -> Assessment:
-        if not plan.operations:
-            raise PlanError("The plan is empty, so there is nothing to review.")
-        assessment = self._assess(proposal, plan)
+    def _left_out(self, proposal: Proposal, plan: ChangePlan) -> list[ChangeOperation]:
+        """Checked as if all were kept, so that nothing which they say of themselves is believed."""
+        keys = {operation.key for item in plan.left_out for operation in item.operations}
+        if not keys:
+            return []
+        author = self._author(proposal)
+        with author.tenant_context(), read_only(self.database):
+            assessment = PlanChecker(author).check(plan.with_left_out())
+            unfit = {problem.operation.key for problem in assessment.problems}
+            return [
+                replace(op, description=f"{op.action} {op.entity}") if op.key in unfit else op
+                for op in assessment.operations
+                if op.key in keys
+            ]
+
+    def _mark_undone(self, undo: Proposal) -> None:
+        """To undo an undo puts the proposal before it back in force, and so on down the line."""
+        original, is_undone = undo.undoes, True
+        if original:
+            log(original, self.scope, "undone")
+        while original:
+            original.is_undone = is_undone
+            original.save(update_fields=["is_undone"])
+            original, is_undone = original.undoes, not is_undone
+
+    def _require_approvable(self, proposal: Proposal, assessment: Assessment) -> None:
+        if not assessment.operations:
+            raise PlanError(_("Everything is dropped, so there is nothing to approve."))
         assessment.raise_problems()
-        return assessment
+        self._require_permissions(assessment)
+        if obstacle := own_work_obstacle(self.scope, proposal, assessment.operations):
+            raise ScopeError(obstacle)
 
     def _author(self, proposal: Proposal) -> Scope:
         is_own = proposal.author_scope == self.scope.to_dict()
@@ -250,7 +339,7 @@ class Proposals:
 
     def _require_approver(self) -> None:
         if self.scope.kind != "person":
-            raise ScopeError("Only a person can approve a proposal.")
+            raise ScopeError(_("Only a person can approve a proposal."))
         if self.check_permissions and not self.scope.has_perm(APPROVE):
             raise ScopeError(f"This needs the permission {APPROVE}.")
 
@@ -285,3 +374,15 @@ def _advance(proposal: Proposal, version: int | None) -> None:
     if version not in (None, proposal.version):
         raise Conflict("A reviewer has changed the proposal since it was last saved.")
     proposal.version += 1
+    proposal.changed_in = proposal.version
+
+
+def _wrong_state(proposal: Proposal, wanted: Sequence[str]) -> TeachersAidError:
+    if proposal.status == Status.APPLIED:
+        return AlreadyApplied(_("Proposal %(id)s was already applied.") % {"id": proposal.pk})
+    names = {
+        "id": proposal.pk,
+        "status": str(Status(proposal.status).label).lower(),
+        "wanted": _(" or ").join(str(Status(status).label).lower() for status in wanted),
+    }
+    return ProposalError(_("Proposal %(id)s is %(status)s, not %(wanted)s.") % names)

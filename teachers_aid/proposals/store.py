@@ -3,44 +3,63 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import connections
-from django.db.models import Max
+from django.db.models import F, Max
+from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import all_rows, get_catalog
-from teachers_aid.models import Proposal, ProposalEvent, ProposalSource, ProposedOperation
+from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
 from teachers_aid.plan import ChangeOperation, ChangePlan, to_json
-from teachers_aid.scope import Scope
+from teachers_aid.proposals.wording import deed
 from teachers_aid.storable import storable, storable_json
 from teachers_aid.validation import PlanChecker, Step
 from teachers_aid.validation.projection import in_batches
 
 Decision = ProposedOperation.Decision
+_EFFECT = ("action", "entity", "id", "attributes", "relation", "target")
 
 
-def store_plan(proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]) -> None:
-    """Make these the proposal's operations. Decisions stay, and so do rows that were dropped."""
-    _store_heading(proposal, plan, operations)
+def store_plan(
+    proposal: Proposal,
+    plan: ChangePlan,
+    operations: Sequence[ChangeOperation],
+    left_out: Sequence[ChangeOperation] = (),
+) -> set[str]:
+    """Make these, the plan's operations as checked, the proposal's. See store_operations()."""
+    _store_heading(proposal, plan)
     if plan.source:
         record = storable_json(plan.source.model_dump(mode="json"), exact=True)
         ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
-    store_operations(proposal, operations)
+    checked = {operation.key: operation for operation in (*operations, *left_out)}
+    ordered = [checked[each.key] for each in plan.with_left_out()] if left_out else operations
+    altered = store_operations(proposal, ordered, {operation.key for operation in left_out})
+    retitle(proposal)
+    return altered
 
 
-def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) -> None:
+def store_operations(
+    proposal: Proposal, operations: Sequence[ChangeOperation], left_out: Collection[str] = ()
+) -> set[str]:
+    """Decisions stay, and so do dropped rows. Returns the items that now write something else."""
     old = list(proposal.operations.all())
     by_key = {row.key: row for row in old}
     items = _items(operations)
-    rows, changed = [], set()
+    rows, changed, altered = [], set(), set()
     for operation in operations:
         row = by_key.get(operation.key) or ProposedOperation(proposal=proposal, key=operation.key)
-        data = _data(operation, items)
-        if (row.data, row.dropped_with) != (data, "") or row.decision == Decision.DROPPED:
-            changed.add(row.key)
+        data, is_left_out = _data(operation, items), operation.key in left_out
+        was = row.data, row.dropped_with, row.decision, row.left_out
+        if row.pk and any(row.data[name] != data[name] for name in _EFFECT):
+            altered.add(row.item)
         row.data, row.item, row.dropped_with = data, items[row.key] or row.key, ""
-        row.decision = Decision.OPEN if row.decision == Decision.DROPPED else row.decision
+        if is_left_out or row.decision == Decision.DROPPED:
+            row.decision = Decision.DROPPED if is_left_out else Decision.OPEN
+        row.left_out = is_left_out
+        if was != (row.data, row.dropped_with, row.decision, row.left_out):
+            changed.add(row.key)
         rows.append(row)
     for position, row in enumerate(_with_dropped(rows, old), 1):
         if row.position != position:
@@ -50,18 +69,19 @@ def store_operations(proposal: Proposal, operations: Sequence[ChangeOperation]) 
     proposal.operations.filter(pk__in=gone).delete()
     ProposedOperation.objects.bulk_update(
         [row for row in old if row.key in changed],
-        ["data", "item", "position", "decision", "dropped_with"],
+        ["data", "item", "position", "decision", "dropped_with", "left_out"],
         batch_size=200,
     )
     ProposedOperation.objects.bulk_create([row for row in rows if row.key not in by_key])
     if changed:
         _store_needs(proposal, operations, changed & items.keys())
+    return altered
 
 
 def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
     """Store the whole items from `start` on, and read none of the rows before them."""
     operations = plan.operations[start:]
-    _store_heading(proposal, plan, plan.operations)
+    _store_heading(proposal, plan)
     items = _items(operations)
     last = proposal.operations.aggregate(last=Max("position"))["last"] or 0
     ProposedOperation.objects.bulk_create(
@@ -75,6 +95,31 @@ def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
         for position, operation in enumerate(operations, last + 1)
     )
     _store_needs(proposal, plan.operations, {operation.key for operation in operations})
+    retitle(proposal)
+
+
+def store_last(proposal: Proposal, operations: Sequence[ChangeOperation]) -> None:
+    """Store these anew, after all the others. Each stays as dropped or as kept as it is."""
+    rows = {row.key: row for row in proposal.operations.all()}
+    last = max(row.position for row in rows.values())
+    for position, operation in enumerate(operations, last + 1):
+        row = rows[operation.key]
+        row.position, row.data = position, _data(operation, {row.key: operation.part_of})
+    keys = {operation.key for operation in operations}
+    moved = [rows[key] for key in keys]
+    ProposedOperation.objects.bulk_update(moved, ["position", "data"], batch_size=200)
+    _store_needs(proposal, [row.operation for row in rows.values()], keys)
+
+
+def retitle(proposal: Proposal) -> None:
+    """A proposal with no name of its own is called after its items, as they are now."""
+    leads = proposal.operations.filter(key=F("item")).exclude(decision=Decision.DROPPED)
+    if not proposal.is_named and (first := leads.first()):
+        more = leads.count() - 1
+        what = deed(first.operation) if first.data["action"] == "update" else str(first)
+        longer = _("%(first)s, and %(more)d more") % {"first": what, "more": more}
+        proposal.summary = storable(longer if more else what)
+        proposal.save(update_fields=["summary"])
 
 
 def store_results(proposal: Proposal, ids: Mapping[Step, Any], checker: PlanChecker) -> None:
@@ -109,20 +154,11 @@ def store_results(proposal: Proposal, ids: Mapping[Step, Any], checker: PlanChec
     )
 
 
-def log(proposal: Proposal, scope: Scope, action: str, detail: str = "") -> None:
-    ProposalEvent.objects.create(
-        proposal=proposal,
-        actor_key=scope.user_key,
-        actor_name=scope.name[:255],
-        action=action,
-        detail=storable(detail),
-    )
-
-
-def _store_heading(
-    proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]
-) -> None:
-    proposal.summary = storable(plan.summary) or _summarise(operations) or proposal.summary
+def _store_heading(proposal: Proposal, plan: ChangePlan) -> None:
+    summary = storable(plan.summary)
+    # A plan that was read from its proposal brings that summary back with it.
+    if proposal.pk is None or summary not in ("", proposal.summary):
+        proposal.summary, proposal.is_named = summary, bool(summary)
     proposal.needs_action = storable_json(plan.needs_action)
     proposal.save()
 
@@ -185,10 +221,3 @@ def _store_needs(proposal: Proposal, operations: Sequence[ChangeOperation], keys
         link(from_proposedoperation_id=pks[key], to_proposedoperation_id=pks[needed])
         for key, needed in sorted(needs)
     )
-
-
-def _summarise(operations: Sequence[ChangeOperation]) -> str:
-    if not operations:
-        return ""
-    more = len(operations) - 1
-    return operations[0].description + (f", and {more} more" if more else "")

@@ -2,15 +2,46 @@
 
 from __future__ import annotations
 
-from django.utils.translation import gettext_lazy, ngettext_lazy
+from datetime import datetime
 
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
+
+from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.conf import get_config
+from teachers_aid.plan import ChangeOperation
 
 QUESTION_TYPES = {
     "multiple_choice": gettext_lazy("One right answer"),
     "multiple_select": gettext_lazy("Several right answers"),
     "true_false": gettext_lazy("True or false"),
     "short_answer": gettext_lazy("Typed answer"),
+}
+MARKS = {
+    "stale": gettext_lazy("Cannot be applied"),
+    "live": gettext_lazy("Visible to learners"),
+    "delete": gettext_lazy("Removes something"),
+    "flagged": gettext_lazy("Flagged"),
+    "uncited": gettext_lazy("No source found"),
+}
+VERDICTS = {
+    "disputed": gettext_lazy("Disputed"),
+    "not_in_source": gettext_lazy("Not in the source"),
+    "unchecked": gettext_lazy("No second reading"),
+    "agreed": gettext_lazy("Second reading agreed"),
+}
+DIFFERENCES = {
+    "changed": gettext_lazy("Changed"),
+    "dropped": gettext_lazy("Missing from the lesson"),
+    "invented": gettext_lazy("Not in the source"),
+    "language": gettext_lazy("Wrong language"),
+}
+_DEEDS = {
+    "create": gettext_lazy("Create %(thing)s"),
+    "update": gettext_lazy("Update %(thing)s"),
+    "delete": gettext_lazy("Delete %(thing)s"),
 }
 _USUAL = {
     "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
@@ -33,3 +64,29 @@ def counted(entity: str, count: int) -> str:
     if entity in _USUAL and entity not in get_config().VOCABULARY:
         return str(_USUAL[entity][1] % count)
     return f"{count} × {word(entity)}"
+
+
+def named(entity: str, label: str) -> str:
+    return gettext("%(word)s “%(label)s”") % {"word": word(entity), "label": label}
+
+
+def field_label(entity: Entity | None, column: str) -> str:
+    if entity and column in entity.links:
+        return str(capfirst(word(entity.links[column].name)))
+    field = entity.columns.get(column) if entity else None
+    return str(capfirst(str(field.verbose_name) if field else column.replace("_", " ")))
+
+
+def deed(operation: ChangeOperation) -> str:
+    """What an operation does, in the reader's language and without the names of columns."""
+    entity = get_catalog().entities.get(operation.entity)
+    label = entity.label((operation.before or {}) | operation.attributes) if entity else ""
+    if not label or operation.action not in _DEEDS:
+        return operation.description
+    return str(_DEEDS[operation.action] % {"thing": named(operation.entity, label)})
+
+
+def moment(at: datetime) -> str:
+    """With its time zone: a record is read in other places, and years later."""
+    local = timezone.localtime(at) if timezone.is_aware(at) else at
+    return f"{date_format(local, 'DATETIME_FORMAT')} {date_format(local, 'T')}"

@@ -11,6 +11,8 @@ from teachers_aid.proposals.presenter import rendering
 register = template.Library()
 register.filter("word", wording.word)
 register.filter("counted", wording.counted)
+register.filter("moment", wording.moment)
+register.filter("deed", wording.deed)
 register.filter("markdown", rendering.rich)
 
 

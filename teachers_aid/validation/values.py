@@ -18,7 +18,7 @@ from teachers_aid.catalog import Entity
 from teachers_aid.catalog.entity import AnyField
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import to_json
-from teachers_aid.storable import UNSTORABLE, without_overrides
+from teachers_aid.storable import UNSTORABLE, json_without_overrides, without_overrides
 
 MAX_NESTING = 32
 MAX_VALUE_CHARS = 2_000_000
@@ -43,7 +43,7 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
         for text in _texts(value, column):
             _require_storable(column, text)
             _require_inert(entity, column, without_overrides(text))
-        value = _without_overrides(value)
+        value = json_without_overrides(value)
     if value is None and field.null and field.blank:
         return None
     _require_kind(field, value)
@@ -59,14 +59,6 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
     elif isinstance(cleaned, float) and not math.isfinite(cleaned):
         raise Refusal(f"{column} must be a finite number.")
     return cleaned
-
-
-def _without_overrides(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {_without_overrides(key): _without_overrides(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_overrides(item) for item in value]
-    return without_overrides(value) if isinstance(value, str) else value
 
 
 def _within_range(value: Any) -> Any:

@@ -15,7 +15,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connections, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -40,6 +40,7 @@ from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals.review import Overtaken
 from teachers_aid.runs.control import TooManyRuns
 from teachers_aid.scope import Scope
+from teachers_aid.storable import json_without_overrides, without_overrides
 
 logger = logging.getLogger("teachers_aid")
 
@@ -100,11 +101,11 @@ class Visit:
     ) -> HttpResponse:
         """With an `error`, the page is shown again with what was typed."""
         if self.wants_json:
-            return _refuse(self.request, error) if error else JsonResponse(json())
+            return _refuse(self.request, error) if error else _json(json())
         return _render(self.request, template, context, error)
 
     def go(self, url: str, json: Mapping[str, Any]) -> HttpResponse:
-        return JsonResponse({**json, "url": url}) if self.wants_json else HttpResponseRedirect(url)
+        return _json({**json, "url": url}) if self.wants_json else HttpResponseRedirect(url)
 
 
 def door(*permissions: str, methods: str = "GET") -> Callable[[View], View]:
@@ -182,8 +183,12 @@ def _refuse(request: HttpRequest, error: Exception) -> HttpResponse:
     if isinstance(error, Invalid):
         answer["fields"] = error.fields
     if isinstance(error, Overtaken):
-        answer |= {"version": error.version, "changed_by": error.changed_by}
-    return JsonResponse(answer, status=_report(error))
+        answer |= {
+            "version": error.version,
+            "changed_by": error.changed_by,
+            "changes": error.changes,
+        }
+    return _json(answer, _report(error))
 
 
 def _render(
@@ -199,7 +204,13 @@ def _render(
         "form_id": uuid.uuid4().hex,
     }
     status = _report(error) if error else 200
-    return render(request, f"teachers_aid/{template}", {**shared, **context}, status=status)
+    page = render_to_string(f"teachers_aid/{template}", {**shared, **context}, request)
+    # The host's own rows may hold them, and so may what an older version stored.
+    return HttpResponse(without_overrides(page), status=status)
+
+
+def _json(answer: dict[str, Any], status: int = 200) -> HttpResponse:
+    return JsonResponse(json_without_overrides(answer), status=status)
 
 
 def _report(error: Exception) -> int:

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from teachers_aid.web.views import approval, chat, columns, items, outline, review, runs, start
+from teachers_aid.web.views import (
+    approval,
+    chat,
+    columns,
+    items,
+    outline,
+    preview,
+    review,
+    runs,
+    start,
+)
 
 app_name = "teachers_aid"
 urlpatterns = [
@@ -17,10 +27,12 @@ urlpatterns = [
     path("proposals/", review.proposals, name="proposals"),
     path("proposals/<int:id>/", review.review, name="review"),
     path("proposals/<int:id>/record/", review.record, name="record"),
+    path("proposals/<int:id>/preview/", preview.preview, name="preview"),
     path("proposals/<int:id>/row/", review.row, name="row"),
     path("proposals/<int:id>/keep/", items.keep, name="keep"),
     path("proposals/<int:id>/drop/", items.drop, name="drop"),
     path("proposals/<int:id>/edit/", items.edit, name="edit"),
+    path("proposals/<int:id>/add/", items.add, name="add"),
     path("proposals/<int:id>/rewrite/", items.rewrite, name="rewrite"),
     path("proposals/<int:id>/submit/", approval.submit, name="submit"),
     path("proposals/<int:id>/approve/", approval.approve, name="approve"),

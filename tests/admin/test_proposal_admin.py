@@ -73,12 +73,12 @@ def test_a_draft_is_shown_approved_applied_and_undone_from_its_page(browser, sco
     page = browser.get(page_of(proposal)).text
     assert "Create lesson “The lathe” in module “Machines”" in page
     assert "<strong>start the lathe ✓ correct</strong>" in page
-    assert "Found in source (handbook.md, " in page
+    assert "Source (handbook.md, " in page
     assert f"Coverage: {result.coverage}" in page
 
     browser.press("approve", proposal)
     assert not school.Course.objects.exists()
-    assert "<td>teacher</td><td>applied</td>" in browser.press("apply", proposal).text
+    assert "<td>teacher</td><td>applied it</td>" in browser.press("apply", proposal).text
     assert not school.Course.objects.get().is_published
 
     assert "Its undo is proposal" in browser.press("undo", proposal).text
@@ -148,10 +148,9 @@ def test_the_page_has_before_and_after_and_what_a_delete_takes(browser, site):
 
     page = browser.get(page_of(proposal)).text
 
-    assert "Update lesson “Exits”: body" in page
+    assert "Update lesson “Exits” in module “Fire”" in page
     assert "reason: Harmless." in page
-    assert "Before:</b> Walk." in page
-    assert "After:</b> Go." in page
+    assert "<del>Walk</del><ins>Go</ins>." in page
     assert "A delete cannot be undone." in page
     assert "Also deleted: question option “The canteen”" in page
 

@@ -38,7 +38,7 @@ def test_draft_stores_a_pending_proposal_and_prints_its_outline(run, model, hand
     assert lines[0] == f"Proposal {proposal.pk} (pending): Workshop handbook"
     assert "    Create lesson “The lathe” in module “Machines”" in lines
     assert "          [x] start the lathe" in lines
-    assert "Found in source (handbook.md, " in run.out
+    assert "Source (handbook.md, " in run.out
     assert "verified" not in run.out.lower()
     assert f"  manage.py teachers_aid approve {proposal.pk}" in lines
     assert "4/4" in run.err

@@ -85,7 +85,7 @@ def test_show_has_before_and_after_cascades_flags_and_learner_records(run, site,
 
     out = run("show", id)
 
-    assert "    pass_mark before: 70\n    pass_mark after: 0\n    ! Look. (x)\n" in out
+    assert "    Pass mark before: 70\n    Pass mark after: 0\n    ! Look. (x)\n" in out
     assert "! 1 learner record refers to this." in out
     assert "! Also deleted: question option “The canteen”" in out
     assert "! A delete cannot be undone." in out
@@ -95,7 +95,9 @@ def test_show_says_when_a_proposal_has_gone_stale(run, site):
     id = propose(ChangeOperation.update("lesson", site.lesson.pk, {"body": "Go."}))
     school.Lesson.objects.update(body="Edited.")
 
-    assert "This cannot be applied as it stands:\n  - Operation 1" in run("show", id)
+    assert "This cannot be applied as it stands:\n  - Exits: The lesson has changed" in run(
+        "show", id
+    )
 
 
 def test_show_puts_each_row_under_its_container_and_cuts_no_text(run):

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
+from teachers_aid import ChangeOperation
 from teachers_aid.testing import ScriptedDriver, call
 from tests.support import HANDBOOK, diligent
 
@@ -114,3 +115,27 @@ def items(review, entity):
 
 def titled(review, title):
     return next(item for item in review["items"] if item["title"] == title)
+
+
+def small_course():
+    """Operations whose keys are their refs: c; m1 with l1, l2 and t, which has q1 and q2; m2."""
+
+    def create(entity, ref, **values):
+        return ChangeOperation.create(entity, values, ref, key=ref)
+
+    def question(ref, prompt, right, wrong):
+        yield create("question", ref, prompt=prompt, test="$t")
+        for text in (right, wrong):
+            values = {"text": text, "is_correct": text == right, "question": f"${ref}"}
+            yield ChangeOperation.create("question_option", values)
+
+    return [
+        create("course", "c", title="Fire safety"),
+        create("module", "m1", title="Leaving", course="$c"),
+        create("lesson", "l1", title="Exits", body="Walk to the nearest exit.", module="$m1"),
+        create("lesson", "l2", title="Alarms", body="The bell rings twice.", module="$m1"),
+        create("test", "t", title="Quiz", module="$m1"),
+        *question("q1", "How do you leave?", "Walk", "Run"),
+        *question("q2", "How often does the bell ring?", "Twice", "Once"),
+        create("module", "m2", title="Fighting", course="$c"),
+    ]

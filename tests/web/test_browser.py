@@ -203,9 +203,8 @@ def test_a_review_by_keyboard_and_a_second_reviewer(open_page, api, review, appr
 
     approver.decide("edit", review, titled(review, "Fire")["key"], **{"field-title": "Alarms"})
     page.keyboard.type("jx")
-    expect(page.locator("#toast")).to_contain_text("ada has changed this proposal")
-    expect(item(page, "Alarms")).to_be_visible()
-    expect(page.locator(".bar")).to_contain_text("3 kept 2 dropped")
+    expect(item(page, "Alarms")).to_contain_text("You have not seen this change: ada edited")
+    expect(page.locator(".bar")).to_contain_text("2 kept 7 dropped")
 
     script(burn_question())
     item(page, "Cool a burn").focus()

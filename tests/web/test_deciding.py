@@ -150,7 +150,7 @@ def test_an_action_on_an_old_view_is_refused_and_names_who_changed_it(
     data = {"item": key, "digest": review["digest"], "note": "Shorter", "field-title": "Mine"}
     refusal = api.post(action, review["id"], expect=409, version=1, **data)
     assert (refusal["changed_by"], refusal["version"]) == ("ada", 2)
-    assert titled(api.get("review", review["id"]), "Alarms")["decision"] == "kept"
+    assert titled(api.get("review", review["id"]), "Alarms")["decision"] == "open"
 
 
 def test_an_overtaken_edit_shows_both_versions(api, review, approver):

@@ -52,7 +52,9 @@ def test_an_option_cannot_hide_among_the_answers_of_another_question(api, propos
         update("question_option", site.wrong.pk, {"is_correct": True}, part_of="new"),
     )
     assert titled(api.get("review", review["id"]), "New?")["answers"] == []
-    assert "“The canteen”: is_correct" in api.page("review", review["id"])
+    page = api.page("review", review["id"])
+    assert "Update answer “The canteen”" in page
+    assert "<del>No</del><ins>Yes</ins>" in page
 
 
 def test_what_needs_care_can_be_filtered(api, propose, site):
@@ -103,10 +105,12 @@ def test_after_applying_it_links_to_rows_and_lists_what_is_unpublished(api, revi
     monkeypatch.setattr(school.Course, "get_absolute_url", lambda c: f"/c/{c.slug}/", raising=False)
     api.apply(review)
     assert api.get("review", review["id"])["unpublished"] == ["op1"]
-    assert f"{url('row', review['id'])}?item=op1" in api.page("review", review["id"])
+    # The site would answer 404 for what is not published.
+    assert url("row", review["id"]) not in api.page("review", review["id"])
     assert api.get("row", review["id"], item="op1")["url"] == "/c/workshop-handbook/"
     school.Course.objects.update(is_published=True)
     assert api.get("review", review["id"])["unpublished"] == []
+    assert f"{url('row', review['id'])}?item=op1" in api.page("review", review["id"])
 
 
 def test_the_record_outlives_its_author_and_the_sites_settings(
@@ -122,8 +126,11 @@ def test_the_record_outlives_its_author_and_the_sites_settings(
     assert "Tie back long hair" in approver.page("record", review["id"])
 
 
-def test_coverage_shows_a_dropped_lessons_section_as_unused(api, review):
+def test_coverage_shows_a_section_as_unused_once_nothing_of_it_is_left(api, review):
     api.decide("drop", review, titled(review, "Fire")["key"])
+    assert "<title>Fire: Only its questions are used</title>" in api.page("review", review["id"])
+    for question in items(review, "question")[4:6]:
+        api.decide("drop", review, question["key"])
     page = api.page("review", review["id"])
     assert "3 of 4 sections used" in page
     assert "<title>Fire: Dropped in review</title>" in page

@@ -36,7 +36,7 @@ def test_the_confirmation_names_what_a_plan_tucks_into_another_item(api, propose
     page = api.page("approve", review["id"])
     assert "Adds 1 course. Changes 1 lesson. Deletes 1 test." in page
     assert "<li>Delete test “Fire test”" in page
-    assert "<li>Update lesson “Exits”: body" in page
+    assert "<li>Update lesson “Exits”</li>" in page
     assert "<li>Create course" not in page
 
 
@@ -67,7 +67,7 @@ def test_an_item_says_where_it_goes_when_its_parent_is_not_on_the_page(api, revi
 
 
 def test_the_next_page_of_open_items_skips_none(api, review, monkeypatch):
-    monkeypatch.setattr("teachers_aid.web.views.review.ITEMS_PER_PAGE", 2)
+    monkeypatch.setattr("teachers_aid.web.listing.ITEMS_PER_PAGE", 2)
     page = api.page("review", review["id"], show="open")
     link = html.unescape(re.search('rel="next" href="([^"]*)"', page)[1])
     for item in review["items"][:2]:
@@ -102,6 +102,6 @@ def test_without_the_view_permission_only_new_values_are_shown(propose, site, ma
     review = propose(update("lesson", site.lesson.pk, {"body": ""}), delete("test", site.test.pk))
     head = Api(make_user("head", "teachers_aid.approve_proposal"))
     page = head.page("review", review["id"])
-    assert '<dt>Body</dt><dd class="diff">(empty)' in page
+    assert '<dt>Body</dt><dd class="diff" dir="auto">(empty)' in page
     for shown in (page, str(head.get("review", review["id"]))):
         assert not re.search("Walk|Where do we meet|car park", shown)

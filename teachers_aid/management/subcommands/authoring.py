@@ -208,7 +208,9 @@ def _run(call: Invocation, job: Job[Any]) -> None:
 def _store(call: Invocation, result: Result) -> Proposal | None:
     if not result.has_proposals:
         return None
-    return Proposals(call.author).create(result.plan, coverage=result.coverage)
+    return Proposals(call.reviewer).create(
+        result.plan, coverage=result.coverage, author=call.author
+    )
 
 
 def _report(call: Invocation, result: Result, proposal: Proposal | None) -> None:

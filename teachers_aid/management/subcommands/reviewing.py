@@ -10,24 +10,31 @@ from typing import Any
 
 from django.core.management.base import CommandError
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from teachers_aid.apply import PlanApplier
 from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import PlanError
 from teachers_aid.management.invocation import AddSubcommand, Invocation
-from teachers_aid.management.plan_text import listed, one_line, plan_lines
+from teachers_aid.management.plan_text import listed, one_line, plan_lines, signing_lines
 from teachers_aid.models import Proposal
 from teachers_aid.plan import ChangePlan
-from teachers_aid.proposals import Proposals
-from teachers_aid.proposals.readable import ReadablePlan
+from teachers_aid.proposals import Proposals, history
+from teachers_aid.proposals.approval import needs_second_approver
+from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.presenter.printout import Printout
 
 MAX_PLAN_MEGABYTES = 200
 
 
 def add_subcommands(add: AddSubcommand) -> None:
     add("list", list_proposals).add_argument("--status", choices=Proposal.Status.values)
-    add("show", show).add_argument("id", metavar="ID")
+
+    parser = add("show", show)
+    parser.add_argument("id", metavar="ID")
+    parser.add_argument(
+        "--exceptions", action="store_true", help="only what needs a person, and a sample"
+    )
 
     parser = add("approve", approve)
     parser.add_argument("id", metavar="ID")
@@ -50,7 +57,7 @@ def list_proposals(call: Invocation) -> None:
     found = Proposals(call.reviewer).all().defer("coverage")
     found = found.filter(status=call.options.status) if call.options.status else found
     lines = [
-        f"{each.pk:>5}  {each.status:<8}  {_when(each.created_at)}  "
+        f"{each.pk:>5}  {each.standing:<9}  {_when(each.created_at)}  "
         + one_line(f"{each.summary} (by {each.author_name})")
         for each in found
     ]
@@ -63,29 +70,43 @@ def show(call: Invocation) -> None:
     proposal = proposals.find(call.options.id)
 
     def lines() -> Iterator[str]:
-        plan = ReadablePlan.of(proposal, proposals)
-        yield from plan_lines(plan)
+        printout = Printout(plan := PresentedPlan(proposals, proposal))
+        yield from plan_lines(printout, exceptions=call.options.exceptions)
+        events = (e for e in plan.seen.events if e.action not in history.ROUTINE)
         yield from listed(
-            "History:",
-            (f"{_when(e.at)} {e}{': ' * bool(e.detail)}{e.detail}" for e in proposal.events.all()),
+            "History:", (f"{_when(e.at)} {e}{': ' * bool(e.detail)}{e.detail}" for e in events)
         )
+        yield from signing_lines(printout) if plan.kept else ()
         yield f"\nDigest: {plan.digest}"
 
     call.answer(lambda: proposal_json(proposal), lines())
+    history.note_shown(proposal, call.reviewer)
 
 
 def approve(call: Invocation) -> None:
     """Approve a pending proposal. This writes no course content."""
-    proposals, id, digest = Proposals(call.reviewer), call.options.id, call.options.digest
-    proposal = proposals.approve(id, proposals.find(id).digest if digest is None else digest)
-    line = f"Approved proposal {proposal.pk}. To write it: {call.command(f'apply {proposal.pk}')}"
-    call.answer(lambda: proposal_json(proposal), [line])
+    proposals, digest = Proposals(call.reviewer), call.options.digest
+    plan = PresentedPlan(proposals, proposals.find(call.options.id), recheck=False)
+    id = plan.proposal.pk
+    if digest is None and plan.is_open and plan.seen.is_overtaken():
+        changes = one_line(history.told(plan.seen.all_news()))
+        raise CommandError(
+            f"This has changed since you saw it ({changes}). See it: {call.command(f'show {id}')}"
+        )
+    proposal = proposals.approve(id, plan.digest if digest is None else digest)
+
+    def lines() -> Iterator[str]:
+        yield f"Approved proposal {id}. To write it: {call.command(f'apply {id}')}"
+        yield from signing_lines(Printout(plan))
+
+    call.answer(lambda: proposal_json(proposal) | {"assurance": vars(plan.assurance)}, lines())
 
 
 def reject(call: Invocation) -> None:
     """Reject a proposal that has not been applied."""
     proposal = Proposals(call.reviewer).reject(call.options.id, call.options.reason)
-    call.answer(lambda: proposal_json(proposal), [f"Rejected proposal {proposal.pk}."])
+    verb = "Withdrew" if proposal.is_withdrawn else "Rejected"
+    call.answer(lambda: proposal_json(proposal), [f"{verb} proposal {proposal.pk}."])
 
 
 def apply(call: Invocation) -> None:
@@ -95,6 +116,10 @@ def apply(call: Invocation) -> None:
         raise CommandError("Give either a proposal's id or --file, and not both.")
     if options.file is not None:
         plan = _read_plan(Path(options.file))
+        if needs_second_approver(is_live=options.allow_live):
+            raise CommandError(
+                "With SECOND_APPROVER, this needs another person's approval, and --file has none."
+            )
         refs = PlanApplier(call.reviewer).apply(plan, allow_live=options.allow_live)
         call.answer(lambda: {"status": "applied", "refs": refs}, _applied("the plan", plan, refs))
         return
@@ -122,11 +147,11 @@ def proposal_json(proposal: Proposal) -> dict[str, Any]:
 
 
 def new_proposal_lines(call: Invocation, proposal: Proposal, said: str = "") -> Iterator[str]:
-    plan = ReadablePlan.of(proposal, Proposals(call.reviewer), recheck=False)
-    yield from plan_lines(plan, abridged=True, said=said)
+    plan = PresentedPlan(Proposals(call.reviewer), proposal, recheck=False)
+    yield from plan_lines(Printout(plan), abridged=True, said=said)
     if said:
         yield f"\n{said}"
-    id, live = proposal.pk, " --allow-live" if plan.live else ""
+    id, live = proposal.pk, " --allow-live" if plan.counts["live"] else ""
     yield f"\nStored as proposal {id}. Nothing changes until it is approved and applied:"
     for words in (f"show {id}", f"approve {id}", f"apply {id}{live}"):
         yield f"  {call.command(words)}"
@@ -136,6 +161,7 @@ def _about(proposal: Proposal) -> dict[str, Any]:
     return {
         "id": proposal.pk,
         "status": proposal.status,
+        "standing": proposal.standing,
         "summary": proposal.summary,
         "author": proposal.author_name,
         "created_at": proposal.created_at.isoformat(),
@@ -177,4 +203,5 @@ def _applied(what: str, plan: ChangePlan, refs: Mapping[str, Any]) -> Iterator[s
 
 
 def _when(moment: datetime) -> str:
-    return f"{timezone.localtime(moment) if timezone.is_aware(moment) else moment:%Y-%m-%d %H:%M}"
+    local = timezone.localtime(moment) if timezone.is_aware(moment) else moment
+    return f"{local:%Y-%m-%d %H:%M} {dateformat.format(local, 'T')}"

@@ -1,93 +1,44 @@
-"""An item as it is shown: all that it writes, beside the passage that it comes from."""
+"""Makes the cards of some items, reading in bulk what they need of the site."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
-from django.utils.html import escape
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.course import Question, QuestionLayout
 from teachers_aid.course.options import read_row
 from teachers_aid.course.proposed_questions import Answer, answers_of, is_answer, values_after
-from teachers_aid.plan import ChangeOperation, Citation
-from teachers_aid.proposals.presenter import rendering
-from teachers_aid.proposals.presenter.items import Item, address
-from teachers_aid.proposals.presenter.plan import MARKS, PresentedPlan
+from teachers_aid.plan import ChangeOperation
+from teachers_aid.proposals.presenter.card import Body, Card, ShownAnswer
+from teachers_aid.proposals.presenter.items import Item, address, places
+from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.proposals.presenter.site import SiteRows
-from teachers_aid.proposals.presenter.values import Shown, Values, placed
+from teachers_aid.proposals.presenter.values import Shown, Values
 from teachers_aid.proposals.review.edits import can_edit, can_rewrite, question_layout
 from teachers_aid.proposals.review.sources import ProposalSources
-from teachers_aid.proposals.wording import QUESTION_TYPES, word
-from teachers_aid.tools.citing import UNCITED
-
-# How much of the source is shown around a quote, and after the opening of a lesson's section.
-_AROUND_CHARS = 150
-_SECTION_CHARS = 8_000
-
-
-@dataclass(frozen=True)
-class ShownAnswer:
-    html: SafeString
-    is_correct: bool
-    is_removed: bool
-    # What an update does to it.
-    note: str
-    facts: list[Shown]
-
-
-@dataclass(frozen=True)
-class ShownCitation:
-    citation: Citation
-    # Empty once the file is no longer kept.
-    context: SafeString | None
-
-
-@dataclass
-class Card:
-    item: Item
-    heading: SafeString
-    place: str = ""
-    kind: str = ""
-    body: SafeString | None = None
-    body_diff: SafeString | None = None
-    answers: list[ShownAnswer] = field(default_factory=list)
-    facts: list[Shown] = field(default_factory=list)
-    # The item's further operations, each with its values.
-    parts: list[tuple[str, list[Shown]]] = field(default_factory=list)
-    citations: list[ShownCitation] = field(default_factory=list)
-    can_edit: bool = False
-    can_rewrite: bool = False
-
-    @property
-    def marks(self) -> list[tuple[str, Any]]:
-        return [(mark, MARKS[mark]) for mark in self.item.marks]
-
-    @property
-    def flags(self) -> list[str]:
-        flags = (flag for operation in self.item.operations for flag in operation.flags)
-        return [flag.message for flag in flags if flag.code != UNCITED.code]
-
-    @property
-    def casualties(self) -> list[Any]:
-        return [casualty for operation in self.item.operations for casualty in operation.cascade]
-
-    @property
-    def learner_records(self) -> int:
-        return sum(operation.learner_records for operation in self.item.operations)
+from teachers_aid.proposals.wording import QUESTION_TYPES, deed, named
 
 
 class Cards:
-    def __init__(self, plan: PresentedPlan, items: Sequence[Item]) -> None:
+    def __init__(
+        self, plan: PresentedPlan, items: Sequence[Item], *, in_outline: bool = False
+    ) -> None:
         self._catalog = get_catalog()
         self._items = items
-        self._here = set(items)
+        # In an outline, an item's parent is the one above it.
+        self._here = set(items if in_outline else ())
         self._is_undo = plan.proposal.undoes_id is not None
         self._sources = ProposalSources(plan.proposal)
+        self._layout = layout = QuestionLayout.of(self._catalog)
+        loose = (item for item in plan.kept if layout and item.entity is layout.question)
+        by_place = {
+            frozenset(places(self._catalog, item.lead)): item
+            for item in loose
+            if layout and not (item.parent and item.parent.entity is layout.holder)
+        }
+        self._last_questions = set(by_place.values())
         site = SiteRows(plan.proposal)
         self._options = site.options(items)
         self._names = site.labels(items) | {
@@ -103,15 +54,17 @@ class Cards:
     def _card(self, item: Item) -> Card:
         lead, entity = item.lead, self._entity_of(item.lead)
         values = Values(entity, lead, self._names)
-        card = Card(item, escape(item.title), self._place(item, values))
+        card = Card(item, Shown("", None, item.title), self._sources, self._place(item, values))
         is_fixed = self._is_undo or item.is_withheld or not item.starts_with_its_lead
         card.can_edit = not is_fixed and can_edit(self._catalog, lead)
         card.can_rewrite = not is_fixed and can_rewrite(self._catalog, lead)
+        card.can_add_question = not self._is_undo and self._takes_questions(item)
         shown, parts = self._implied(entity, lead), item.operations[1:]
         if entity and not lead.relation:
             layout = None if item.is_withheld else question_layout(self._catalog, lead)
             column = entity.roles["prompt"] if layout else entity.label_column
-            if heading := values.html(column or ""):
+            heading = values.shown(column or "")
+            if heading.before or heading.after:
                 card.heading = heading
                 shown.append(column)
             shown.append(self._add_body(card, entity, values))
@@ -120,22 +73,30 @@ class Cards:
                 parts = [part for part in parts if not is_answer(layout, lead, part)]
         card.facts += values.others(shown)
         card.parts = list(self._parts(parts))
-        card.citations = list(self._citations(item, is_lesson=card.body is not None))
         return card
+
+    def _takes_questions(self, item: Item) -> bool:
+        """A test does, or where the plan has none, the last of the questions that go into one."""
+        layout, lead = self._layout, item.lead
+        if layout is None or lead.relation or item.is_removal:
+            return False
+        if item.entity is layout.holder:
+            return lead.action == "update" or lead.ref is not None
+        return item in self._last_questions
 
     def _place(self, item: Item, values: Values) -> str:
         """Left to the outline where that shows it: a filter or another page may hide the parent."""
-        above = placed(item.parent.lead.entity, item.parent.title) if item.parent else ""
+        above = named(item.parent.lead.entity, item.parent.title) if item.parent else ""
         place = values.place() or above
         return "" if place == above and item.parent in self._here else place
 
     def _add_body(self, card: Card, entity: Entity, values: Values) -> str | None:
         column, lead = entity.roles.get("body"), card.item.lead
         if column and (column in lead.attributes or lead.action == "delete"):
-            card.body = values.page(column)
-            card.facts += values.as_stored(column) if card.body else []
-            card.body_diff = values.html(column) if values.is_changed(column) else None
-        return column if card.body or card.body_diff else None
+            stored = values.stored(column)
+            if stored.before or stored.after:
+                card.body = Body(stored, values.shown(column), entity.markup.get(column))
+        return column if card.body else None
 
     def _add_question(self, card: Card, layout: QuestionLayout, values: Values) -> list[str | None]:
         item, lead = card.item, card.item.lead
@@ -171,7 +132,7 @@ class Cards:
         else:
             note = _("New") if before is None and lead.action == "update" else ""
         facts = list(values.others([text, key, *option.parents]))
-        return ShownAnswer(values.html(text), is_correct, after is None, note, facts)
+        return ShownAnswer(values.shown(text), is_correct, after is None, note, facts)
 
     def _parts(self, parts: Sequence[ChangeOperation]) -> Iterator[tuple[str, list[Shown]]]:
         for part in parts:
@@ -180,13 +141,15 @@ class Cards:
             # The outline already shows a plain link between two new rows.
             ends = (address("", part.id), address("", part.target))
             if facts or not (part.action == "attach" and all(end in self._names for end in ends)):
-                yield part.description, facts
+                yield deed(part), facts
 
     def _implied(self, entity: Entity | None, operation: ChangeOperation) -> list[str | None]:
-        """The links of a new row that its place in the outline already says."""
-        if entity is None or operation.action != "create":
+        """The links of a row that its place in the outline already says."""
+        if entity is None or operation.action not in ("create", "delete"):
             return []
         generic = entity.generic.name if entity.generic else ""
+        if operation.action == "delete":
+            return [*entity.parents, entity.roles.get("order"), generic]
         is_new = str(operation.attributes.get(generic)).startswith("$")
         given = [column for column in entity.parents if operation.attributes.get(column)]
         return [*(given if len(given) == 1 else []), generic if is_new else None]
@@ -198,19 +161,6 @@ class Cards:
         relation = entity.relations.get(operation.relation)
         return relation.through if relation else None
 
-    def _citations(self, item: Item, *, is_lesson: bool) -> Iterator[ShownCitation]:
-        reach = (0, _SECTION_CHARS) if is_lesson else (_AROUND_CHARS, _AROUND_CHARS)
-        seen = set()
-        for citation in dict.fromkeys(c for each in item.operations for c in each.citations):
-            context = self._sources.context(citation, *reach)
-            if context is None:
-                yield ShownCitation(citation, None)
-            # A section that runs over several pages is cited once for each.
-            elif not (is_lesson and context.passage in seen):
-                seen.update(context.passages)
-                quote = "" if is_lesson else citation.quote
-                yield ShownCitation(citation, rendering.in_context(context, quote))
-
 
 def _own_answers(old: Question, new: Question, lead: ChangeOperation) -> Iterator[ShownAnswer]:
     """Those that the question's own row holds."""
@@ -219,36 +169,10 @@ def _own_answers(old: Question, new: Question, lead: ChangeOperation) -> Iterato
         note = _("New") if text not in was and lead.action == "update" else ""
         if was.get(text, is_correct) != is_correct:
             note = _("Was wrong") if is_correct else _("Was right")
-        feedback = (
-            [Shown(_("Feedback"), escape(new.feedback[text]))] if text in new.feedback else []
-        )
-        yield ShownAnswer(escape(text), is_correct, False, note, feedback)
+        said = new.feedback.get(text, "")
+        earlier = old.feedback.get(text, "") if text in was else said
+        feedback = Shown(_("Feedback"), None if earlier == said else earlier, said)
+        facts = [feedback] if said or earlier else []
+        yield ShownAnswer(Shown("", None, text), is_correct, False, note, facts)
     for text in (text for text in was if text not in dict(new.options)):
-        yield ShownAnswer(escape(text), was[text], True, _("Removed"), [])
-
-
-def card_json(card: Card) -> dict[str, Any]:
-    item = card.item
-    return {
-        "key": item.key,
-        "parent": item.parent.key if item.parent else None,
-        "entity": item.lead.entity,
-        "word": word(item.lead.entity),
-        "title": item.title,
-        "decision": item.decision,
-        "marks": item.marks,
-        "problems": item.problems,
-        "is_withheld": item.is_withheld,
-        "operations": [operation.to_dict() for operation in item.operations],
-        "result_id": item.rows[0].result_id,
-        "body_html": card.body,
-        "diff_html": card.body_diff,
-        "answers": [
-            {"html": each.html, "is_correct": each.is_correct, "is_removed": each.is_removed}
-            for each in card.answers
-        ],
-        "sources": [
-            {"source": c.citation.source, "location": c.citation.location, "html": c.context}
-            for c in card.citations
-        ],
-    }
+        yield ShownAnswer(Shown("", None, text), was[text], True, _("Removed"), [])

@@ -36,7 +36,11 @@ def word_diff(old: str, new: str) -> SafeString:
 
 def _pieces(old: str, new: str) -> Iterator[Piece]:
     for before, after in _aligned(_SENTENCE_END.split(old), _SENTENCE_END.split(new)):
-        yield from _aligned(_WORD.findall(before), _WORD.findall(after))
+        lines = before.splitlines(keepends=True), after.splitlines(keepends=True)
+        # As many lines as before are each taken for the same line, such as a table's rows.
+        pairs = zip(*lines, strict=True) if len(lines[0]) == len(lines[1]) else [(before, after)]
+        for left, right in pairs:
+            yield from _aligned(_WORD.findall(left), _WORD.findall(right))
 
 
 def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[Piece]:

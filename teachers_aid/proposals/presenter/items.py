@@ -12,9 +12,10 @@ from django.utils.text import Truncator
 
 from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
 from teachers_aid.course.proposed_questions import is_answer, values_after
-from teachers_aid.models import ProposedOperation
-from teachers_aid.plan import ChangeOperation, is_reference
+from teachers_aid.models import ProposalEvent, ProposedOperation
+from teachers_aid.plan import ChangeOperation, SecondReading, is_reference
 from teachers_aid.proposals.review.edits import question_layout, titled_part
+from teachers_aid.proposals.review.places import row_id
 from teachers_aid.proposals.wording import word
 from teachers_aid.tools.citing import UNCITED
 
@@ -36,6 +37,14 @@ class Item:
     depth: int = 0
     # The reader may not see what its rows hold now, so its operations have no `before`.
     is_withheld: bool = False
+    # This person's own while the proposal is open, but for a drop, which is everyone's.
+    decision: str = ProposedOperation.Decision.OPEN
+    # Whether a person has read it as it stands, and those whose names are known.
+    is_read: bool = False
+    readers: list[str] = field(default_factory=list)
+    is_edited: bool = False
+    # Its changes that this person has not seen.
+    news: list[ProposalEvent] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -46,12 +55,33 @@ class Item:
         return self.operations[0]
 
     @property
-    def decision(self) -> str:
-        return self.rows[0].decision
-
-    @property
     def is_dropped(self) -> bool:
         return self.decision == ProposedOperation.Decision.DROPPED
+
+    @property
+    def is_left_out(self) -> bool:
+        """It came dropped, and no reviewer has decided on it."""
+        return self.rows[0].left_out
+
+    @property
+    def second_reading(self) -> SecondReading | None:
+        """Of the whole item: one that agrees says nothing of what is tucked in beside its lead."""
+        readings = [each.second_reading for each in self.operations if each.second_reading]
+        objection = next((reading for reading in readings if reading.objects), None)
+        return objection or (self.lead.second_reading if len(self.headlines) == 1 else None)
+
+    @property
+    def verdict(self) -> str | None:
+        return self.second_reading.verdict if self.second_reading else None
+
+    @property
+    def is_objected_to(self) -> bool:
+        return bool(self.second_reading and self.second_reading.objects)
+
+    @property
+    def has_content(self) -> bool:
+        """Whether it is a lesson or a question, rather than what holds them."""
+        return self.is_detail or bool(self.entity and "body" in self.entity.roles)
 
     @property
     def is_removal(self) -> bool:
@@ -94,7 +124,7 @@ class Item:
     def _goes_with(self, part: ChangeOperation) -> bool:
         catalog, lead = get_catalog(), self.lead
         if part.relation:
-            return str(_id(lead)) in (str(part.id), str(part.target))
+            return row_id(lead) in (str(part.id), str(part.target))
         if layout := question_layout(catalog, lead):
             return is_answer(layout, lead, part)
         # The other row of a lesson that is two.
@@ -115,8 +145,18 @@ class Item:
         }
         return [mark for mark, is_so in applies.items() if is_so]
 
-    def matches(self, name: str) -> bool:
-        return name == self.decision or (name in self.marks and not self.is_dropped)
+    @cached_property
+    def filters(self) -> list[str]:
+        """The names of the lists that it is in."""
+        if self.is_dropped:
+            objection = [str(self.verdict)] if self.is_left_out and self.is_objected_to else []
+            return [self.decision, *["left_out"] * self.is_left_out, *objection]
+        applies = {
+            str(self.verdict): bool(self.verdict),
+            "changed": bool(self.news),
+            "neither": not self.is_read and self.verdict != "agreed",
+        }
+        return [self.decision, *self.marks, *(name for name, is_so in applies.items() if is_so)]
 
 
 def removes(operation: ChangeOperation) -> bool:
@@ -135,6 +175,7 @@ def group(
         operation = operations[row.key]
         if row.item not in items:
             items[row.item] = Item([], [], catalog.entities.get(operation.entity), [])
+            items[row.item].decision = row.decision
         item = items[row.item]
         item.rows.append(row)
         item.operations.append(operation)
@@ -147,11 +188,11 @@ def as_outline(catalog: EntityCatalog, items: Sequence[Item]) -> list[Item]:
     owners: dict[Address, Item] = {}
     for item in items:
         for operation in (each for each in item.operations if not each.relation):
-            owners.setdefault(address(operation.entity, _id(operation)), item)
+            owners.setdefault(address(operation.entity, row_id(operation)), item)
     inside: dict[Item | None, list[Item]] = defaultdict(list)
     for item in items:
-        places = (place for each in item.operations for place in _places(catalog, each))
-        held = [place for place in places if owners.get(place, item) is not item]
+        around = (place for each in item.operations for place in places(catalog, each))
+        held = [place for place in around if owners.get(place, item) is not item]
         if held:
             item.parent = owners[max(held, key=lambda place: _rank(owners[place]))]
         inside[item.parent].append(item)
@@ -171,11 +212,7 @@ def address(entity: str, id: Any) -> Address:
     return ("" if is_reference(id) else entity, str(id))
 
 
-def _id(operation: ChangeOperation) -> Any:
-    return f"${operation.ref}" if operation.action == "create" else operation.id
-
-
-def _places(catalog: EntityCatalog, operation: ChangeOperation) -> Iterator[Address]:
+def places(catalog: EntityCatalog, operation: ChangeOperation) -> Iterator[Address]:
     entity = catalog.entities.get(operation.entity)
     if entity is None:
         return

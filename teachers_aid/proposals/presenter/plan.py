@@ -1,4 +1,4 @@
-"""A whole proposal, checked against the site as it is now."""
+"""A whole proposal as one person sees it, checked against the site as it is now."""
 
 from __future__ import annotations
 
@@ -15,20 +15,17 @@ from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
 from teachers_aid.errors import ScopeError, explain
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
-from teachers_aid.proposals import Proposals
+from teachers_aid.proposals import Proposals, history
+from teachers_aid.proposals.approval import covers
+from teachers_aid.proposals.presenter.assurance import Assurance
 from teachers_aid.proposals.presenter.items import Item, as_outline, group
+from teachers_aid.proposals.presenter.triage import Triage
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
 from teachers_aid.proposals.review.edits import may_view
 from teachers_aid.proposals.wording import counted, word
+from teachers_aid.scope import Scope
 
 Decision = ProposedOperation.Decision
-MARKS = {
-    "stale": _("Cannot be applied"),
-    "live": _("Visible to learners"),
-    "delete": _("Removes something"),
-    "flagged": _("Flagged"),
-    "uncited": _("No source found"),
-}
 _ACTIONS: dict[Action, Any] = {
     "create": _("Adds"),
     "update": _("Changes"),
@@ -36,65 +33,90 @@ _ACTIONS: dict[Action, Any] = {
     "attach": _("Makes links for"),
     "detach": _("Removes links of"),
 }
-_EVENTS = {
-    "started": _("started it"),
-    "created": _("handed it in"),
-    "kept": _("kept an item"),
-    "dropped": _("dropped an item"),
-    "restored": _("brought an item back"),
-    "edited": _("edited an item"),
-    "rewritten": _("had an item rewritten"),
-    "rechecked": _("checked it against the site again"),
-    "approved": _("approved it"),
-    "waived": _("applied it under a waiver"),
-    "rejected": _("rejected it"),
-    "applied": _("applied it"),
-}
 
 
 class PresentedPlan:
     """It takes the same number of queries for a plan of any length."""
 
-    def __init__(self, proposals: Proposals, proposal: Proposal) -> None:
+    def __init__(self, proposals: Proposals, proposal: Proposal, *, recheck: bool = True) -> None:
         self.proposal = proposal
+        self.scope = proposals.scope
         self.is_open = proposal.status in OPEN_TO_REVIEW
         self.is_applied = proposal.status == Proposal.Status.APPLIED
+        self.seen = history.Seen(proposal, self.scope)
+        # Says which of the site's rows this person may see.
+        self.reader = ScopedRows(
+            get_catalog(), self.scope, check_permissions=proposals.check_permissions
+        )
         # What stands against the plan as a whole.
         self.objections = ""
         rows = list(proposal.operations.all())
         self._operations = {row.key: row.operation for row in rows}
         self._kept = [row.key for row in rows if row.decision != Decision.DROPPED]
-        problems = self._assess(proposals) if self.is_open else {}
+        self._stored = [self._operations[key] for key in self._kept]
+        problems = self._assess(proposals) if self.is_open and recheck else {}
         items = group(get_catalog(), rows, self._operations, problems)
-        reader = ScopedRows(get_catalog(), proposals.scope, check_permissions=True)
         for item in items:
-            _withhold(item, reader)
+            self.withhold(item)
+            self._add_readings(item)
         # An undo runs backwards through the course.
         self.items = as_outline(get_catalog(), items[::-1] if proposal.undoes_id else items)
+
+    @cached_property
+    def by_key(self) -> dict[str, Item]:
+        return {item.key: item for item in self.items}
 
     @cached_property
     def kept(self) -> list[Item]:
         return [item for item in self.items if not item.is_dropped]
 
     @cached_property
+    def operations(self) -> list[ChangeOperation]:
+        """Those that would be applied, in their order."""
+        return [self._operations[key] for key in self._kept]
+
+    @cached_property
     def digest(self) -> str:
-        return digest_of(self._operations[key] for key in self._kept)
+        """Of exactly what is shown, whatever has been stored since."""
+        return digest_of(self.operations)
+
+    def matches(self, digest: str) -> bool:
+        """Whether an approval of that digest is one of what is shown."""
+        return covers(digest, self._stored, self.operations)
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """By decision, and for the items that are not dropped, by mark."""
-        marks = Counter(mark for item in self.kept for mark in item.marks)
-        return marks + Counter(item.decision for item in self.items)
+        """How many items each filter has."""
+        return Counter(name for item in self.items for name in item.filters)
+
+    @property
+    def dropped_in_review(self) -> int:
+        return self.counts["dropped"] - self.counts["left_out"]
+
+    @cached_property
+    def assurance(self) -> Assurance:
+        return Assurance.of(self.kept)
+
+    @cached_property
+    def triage(self) -> Triage | None:
+        """None where there is nothing to decide, or no second reading to go by."""
+        seed = f"{self.proposal.plan_id} {self.scope.name}"
+        return Triage.of(self.items, seed) if self.is_open else None
 
     @property
     def is_blocked(self) -> bool:
         return bool(self.objections or self.counts["stale"] or not self.kept)
 
-    def marked(self, name: str) -> list[Item]:
-        return [item for item in self.items if item.matches(name)]
+    @property
+    def has_preview(self) -> bool:
+        is_waiting = self.is_open or self.proposal.status == Proposal.Status.DRAFTING
+        return is_waiting and any(item.has_content and not item.is_removal for item in self.items)
 
-    def described(self, test: Callable[[ChangeOperation], bool]) -> list[str]:
-        return [operation.description for item in self.kept for operation in item.those(test)]
+    def marked(self, name: str) -> list[Item]:
+        return [item for item in self.items if name in item.filters]
+
+    def described(self, test: Callable[[ChangeOperation], bool]) -> list[ChangeOperation]:
+        return [operation for item in self.kept for operation in item.those(test)]
 
     def effects(self) -> list[tuple[Any, str]]:
         """Such as ("Adds", "1 course, 4 lessons")."""
@@ -107,17 +129,30 @@ class PresentedPlan:
         return [(verb, things) for verb, things in listed if things]
 
     def history(self) -> list[dict[str, Any]]:
-        """Who did what, less the items that were only kept."""
-        return [
-            {
-                "at": event.at,
-                "who": event.actor_name,
-                "action": event.action,
-                "did": _EVENTS.get(event.action, event.action),
-                "detail": event.detail,
-            }
-            for event in self.proposal.events.exclude(action="kept")
-        ]
+        events = (event for event in self.seen.events if event.action not in history.ROUTINE)
+        return [history.event_json(event) for event in events]
+
+    def withhold(self, item: Item) -> None:
+        """Take out the stored values that the reader may not view. All that is written stays."""
+        reader = self.reader
+
+        def shown(casualty: Casualty) -> Casualty:
+            entity = reader.catalog.entities.get(casualty.entity)
+            is_hidden = entity is not None and not reader.may_view(entity)
+            return replace(casualty, label=word(casualty.entity)) if is_hidden else casualty
+
+        item.is_withheld = not may_view(reader, item.operations)
+        for operation in item.operations:
+            operation.cascade = list(map(shown, operation.cascade))
+            operation.before = None if item.is_withheld else operation.before
+
+    def _add_readings(self, item: Item) -> None:
+        key, stored = item.key, item.rows[0].decision
+        item.is_read = self.seen.is_read(key, stored)
+        item.readers = self.seen.readers(key)
+        item.is_edited = key in self.seen.edited
+        if self.is_open:
+            item.decision, item.news = self.seen.decision(key, stored), self.seen.news(key)
 
     def _assess(self, proposals: Proposals) -> dict[str, str]:
         try:
@@ -130,22 +165,12 @@ class PresentedPlan:
         return {each.operation.key: explain(each.refusal) for each in assessment.problems}
 
 
-def _withhold(item: Item, reader: ScopedRows) -> None:
-    """Take out the stored values that the reader may not view. All that is written stays."""
-
-    def shown(casualty: Casualty) -> Casualty:
-        entity = reader.catalog.entities.get(casualty.entity)
-        is_hidden = entity is not None and not reader.may_view(entity)
-        return replace(casualty, label=word(casualty.entity)) if is_hidden else casualty
-
-    item.is_withheld = not may_view(reader, item.operations)
-    for operation in item.operations:
-        operation.cascade = list(map(shown, operation.cascade))
-        operation.before = None if item.is_withheld else operation.before
-
-
-def tally(proposal: Proposal) -> dict[str, int]:
-    """How many items have each decision, without loading them."""
-    leads = proposal.operations.filter(key=F("item")).order_by()
-    found = dict(leads.values_list("decision").annotate(Count("pk")))
-    return {decision: found.get(decision, 0) for decision in Decision.values}
+def tally(proposal: Proposal, scope: Scope) -> Counter[str]:
+    """PresentedPlan.counts for the decisions and "left_out", without loading the items."""
+    seen, leads = history.Seen(proposal, scope), proposal.operations.filter(key=F("item"))
+    kept = leads.filter(decision=Decision.KEPT).values_list("key", flat=True)
+    counts = Counter(seen.decision(key, Decision.KEPT.value) for key in kept)
+    others = leads.exclude(decision=Decision.KEPT).order_by().values_list("decision", "left_out")
+    for decision, is_left_out, count in others.annotate(Count("pk")):
+        counts.update({decision: count, "left_out": count * is_left_out})
+    return counts

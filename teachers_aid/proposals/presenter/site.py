@@ -84,8 +84,17 @@ class SiteRows:
         return self._scoped.scope.tenant_context() if self._scoped else nullcontext()
 
 
-def has_page(entity: Entity, scope: Scope) -> bool:
-    return hasattr(entity.model, "get_absolute_url") or bool(_admin_url(entity, scope, "0"))
+def hidden_with(unpublished: Sequence[Item], items: Sequence[Item]) -> set[Item]:
+    """Those and all that is inside them. `items` are in the order of an outline."""
+    hidden = set(unpublished)
+    for item in items:
+        if item.parent in hidden:
+            hidden.add(item)
+    return hidden
+
+
+def has_admin_page(entity: Entity, scope: Scope) -> bool:
+    return bool(_admin_url(entity, scope, "0"))
 
 
 def page_of(entity: Entity, row: Any, scope: Scope) -> str:

@@ -11,10 +11,13 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.agent.coverage import Coverage, LeftPicture, SectionCoverage
 from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.review.places import row_id
+from teachers_aid.proposals.review.sources import ProposalSources
 
 FATES = {
     "used": _("Used"),
     "dropped": _("Dropped in review"),
+    "questions": _("Only its questions are used"),
     "skipped": _("Left out"),
     "failed": _("Failed"),
 }
@@ -41,7 +44,7 @@ class Strip:
 
     @property
     def used(self) -> int:
-        return sum(band.fate == "used" for band in self.bands)
+        return sum(band.fate in ("used", "questions") for band in self.bands)
 
     @property
     def legend(self) -> list[tuple[str, Any]]:
@@ -53,24 +56,38 @@ def strips(plan: PresentedPlan) -> list[Strip]:
     if not plan.proposal.coverage:
         return []
     coverage = Coverage.from_dict(plan.proposal.coverage)
-    dropped = {item.key for item in plan.items if item.is_dropped}
+    fates = _Fates(plan)
     files = defaultdict(list)
     for section in coverage.counted:
         files[section.source].append(section)
     return [
         Strip(
             name,
-            list(_bands(sections, dropped)),
+            list(_bands(sections, fates)),
             [picture for picture in coverage.pictures if picture.source == name],
         )
         for name, sections in files.items()
     ]
 
 
-def _bands(sections: Sequence[SectionCoverage], dropped: set[str]) -> Iterator[Band]:
+class _Fates:
+    def __init__(self, plan: PresentedPlan) -> None:
+        self._items = plan.by_key
+        self._sources = ProposalSources(plan.proposal)
+        self._kept = {row_id(item.lead) for item in plan.kept if item.is_detail}
+
+    def of(self, section: SectionCoverage) -> str:
+        items = [self._items[key] for key in section.keys if key in self._items]
+        if not (items and all(item.is_dropped for item in items)):
+            return section.status
+        if any(self._kept & self._sources.questions_on(item.lead) for item in items):
+            return "questions"
+        return "skipped" if all(item.is_left_out for item in items) else "dropped"
+
+
+def _bands(sections: Sequence[SectionCoverage], fates: _Fates) -> Iterator[Band]:
     total, start = sum(section.characters for section in sections) or 1, 0.0
     for section in sections:
         width = 100 * section.characters / total
-        fate = "dropped" if section.keys and dropped.issuperset(section.keys) else section.status
-        yield Band(section, fate, f"{start:.3f}", f"{width:.3f}")
+        yield Band(section, fates.of(section), f"{start:.3f}", f"{width:.3f}")
         start += width

@@ -6,6 +6,7 @@ from teachers_aid.proposals.review.session import (
     Overtaken,
     Review,
     find_lead,
+    require_current,
 )
 
-__all__ = ["OPEN_TO_REVIEW", "Decided", "Overtaken", "Review", "find_lead"]
+__all__ = ["OPEN_TO_REVIEW", "Decided", "Overtaken", "Review", "find_lead", "require_current"]

@@ -20,8 +20,14 @@ def take_out(lead: ProposedOperation) -> set[str]:
         return found.exclude(decision=Decision.DROPPED).values_list("item", flat=True)
 
     gone = _closure(lead.key, dependants)
-    _rows(lead, gone).update(decision=Decision.DROPPED, dropped_with=lead.key)
+    _rows(lead, gone).update(decision=Decision.DROPPED, dropped_with=lead.key, left_out=False)
     return gone
+
+
+def with_dependants(lead: ProposedOperation) -> set[str]:
+    """The keys of the item and of all that needs it, dropped or not."""
+    rows = ProposedOperation.objects.values_list("item", flat=True)
+    return _closure(lead.key, lambda items: rows.filter(needs__in=_rows(lead, items)))
 
 
 def bring_back(lead: ProposedOperation) -> set[str]:
@@ -37,7 +43,7 @@ def bring_back(lead: ProposedOperation) -> set[str]:
         held = _closure(missing, lambda items: (each for i in items for each in needers[i]))
         _rows(lead, held & followers).update(dropped_with=missing)
         followers -= held
-    _rows(lead, needed | followers).update(decision=Decision.OPEN, dropped_with="")
+    _rows(lead, needed | followers).update(decision=Decision.OPEN, dropped_with="", left_out=False)
     # The reviewer left these out when they brought back only a part of what a drop took.
     dropped.filter(dropped_with__in=needed).update(dropped_with="")
     return needed | followers

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from teachers_aid.agent.drafting.rewrite import Rewriter
 from teachers_aid.catalog import EntityCatalog, ScopedRows, get_catalog
 from teachers_aid.chat import ChatDriver
@@ -14,10 +16,19 @@ from teachers_aid.course.proposed_questions import question_of, values_after, wi
 from teachers_aid.course.question import Question
 from teachers_aid.errors import Refusal
 from teachers_aid.models import Proposal
-from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, Flag, digest_of, is_reference
+from teachers_aid.plan import (
+    ChangeOperation,
+    ChangePlan,
+    Citation,
+    Flag,
+    SecondReading,
+    digest_of,
+    is_reference,
+)
+from teachers_aid.proposals.review.places import Place, Places
 from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.quality import check_rewrite
-from teachers_aid.tools.citing import UNCITED, cite
+from teachers_aid.tools.citing import UNCITED, Sources, cite
 from teachers_aid.validation import PlanBuilder
 
 
@@ -28,6 +39,8 @@ class Edit:
     # For a rewrite: where the new version comes from, and the digest of the old one.
     citations: Sequence[Citation] | None = None
     replaces: str = ""
+    second_reading: SecondReading | None = None
+    flags: Sequence[Flag] | None = None
 
 
 def can_edit(catalog: EntityCatalog, lead: ChangeOperation) -> bool:
@@ -75,10 +88,13 @@ def _is_lesson(catalog: EntityCatalog, lead: ChangeOperation) -> bool:
 class ItemEditor:
     """Reads the site as the proposal's author, whoever reviews. It checks nothing."""
 
-    def __init__(self, proposal: Proposal, item: Sequence[ChangeOperation]) -> None:
+    def __init__(
+        self, proposal: Proposal, item: Sequence[ChangeOperation], places: Places | None = None
+    ) -> None:
         self.catalog = get_catalog()
         self.item, self.lead = item, item[0]
         self.author = proposal.get_scope()
+        self._places = places or Places(proposal)
         self._sources = ProposalSources(proposal)
         self._layout = question_layout(self.catalog, self.lead)
 
@@ -88,9 +104,33 @@ class ItemEditor:
         with self.author.tenant_context():
             return question_of(ScopedRows(self.catalog, self.author), self._layout, self.item)
 
+    def as_it_was(self, proposal: Proposal, item: Sequence[ChangeOperation]) -> ItemEditor:
+        return ItemEditor(proposal, item, self._places)
+
+    def places(self) -> tuple[Place | None, list[Place]]:
+        """Where the item is, and the places that it can be in."""
+        here = self._places.of(self.item)
+        return here, self._places.like(here) if here else []
+
+    def question_holder(self) -> Place | None:
+        """The test that the item is or, for a question, is in."""
+        layout = QuestionLayout.of(self.catalog)
+        place = self._places.of(self.item) if self._layout else self._places.that_is(self.lead)
+        return place if layout and place and place.entity is layout.holder else None
+
+    def replaced(self, operations: Sequence[ChangeOperation]) -> list[ChangeOperation]:
+        """With nothing left in them that was found for the old version."""
+        old = {citation for operation in self.item for citation in operation.citations}
+        item = [
+            replace(op, citations=[c for c in op.citations if c not in old], second_reading=None)
+            for op in operations
+        ]
+        item[0].second_reading = self._voided()
+        return item
+
     def edited(self, edit: Edit) -> list[ChangeOperation]:
         if not can_edit(self.catalog, self.lead):
-            raise Refusal("this item has nothing to edit. Keep it or drop it.")
+            raise Refusal(_("This item has nothing to edit. Keep it or drop it."))
         item = [replace(operation) for operation in self.item]
         if edit.question:
             if self._layout is None:
@@ -99,14 +139,26 @@ class ItemEditor:
             item = with_question(builder, self._layout, item, edit.question)
             item[0].flags = edit.question.flags() + self._lasting_flags()
         self._set_values(item, edit.values)
+        entity, lead = self.catalog.get(self.lead.entity), item[0]
+        worded = {entity.roles.get(role) for role in ("prompt", "body")}
+        worded |= self._layout.columns if self._layout else set()
+        changed = {k for k, v in lead.attributes.items() if values_after(self.lead).get(k) != v}
+        if edit.question or changed & worded:
+            item = self.replaced(item)
+        elif changed and lead.verdict == "agreed":
+            # An objection is to words that are still there, so that stays.
+            lead.second_reading = self._voided()
+        if edit.flags is not None:
+            item[0].flags = [*edit.flags, *self._lasting_flags()]
         if edit.citations is not None:
             item[0].flags = [flag for flag in item[0].flags if flag != UNCITED]
             cite(item[0], edit.citations)
+        item[0].second_reading = edit.second_reading or item[0].second_reading
         return item
 
     def rewritten(self, driver: ChatDriver, note: str) -> Edit:
         if not can_rewrite(self.catalog, self.lead):
-            raise Refusal("only a lesson or a question can be rewritten.")
+            raise Refusal(_("Only a lesson or a question can be rewritten."))
         origin, replaces = self._sources.origin(self.lead), digest_of(self.item)
         rewriter = Rewriter(driver, self.author, origin, note)
         if question := self.question():
@@ -115,12 +167,14 @@ class ItemEditor:
             ordered = written.question.ordered(int(replaces[:4], 16))
             # What the old version cited does not support the new one.
             citations = written.citations if origin.passages or self.lead.citations else None
-            return Edit({}, ordered, citations, replaces)
+            return Edit({}, ordered, citations, replaces, written.second_reading)
         entity, values = self.catalog.get(self.lead.entity), values_after(self.lead)
         body = entity.roles["body"]
         new = rewriter.lesson(entity.label(values), str(values.get(body) or ""))
         assert new.lesson
-        return Edit({body: entity.from_markdown(body, new.lesson.body)}, replaces=replaces)
+        values = {body: entity.from_markdown(body, new.lesson.body)}
+        opening = Sources(origin.passages).for_all() or None
+        return Edit(values, None, opening, replaces, new.lesson_reading, new.lesson_flags)
 
     def _set_values(self, item: list[ChangeOperation], given: Mapping[str, Any]) -> None:
         lead, entity = item[0], self.catalog.get(self.lead.entity)
@@ -143,6 +197,11 @@ class ItemEditor:
             findings = check_rewrite(origin.text, str(values[body]))
             lead.flags = [Flag(each.code, each.message) for each in findings]
             lead.flags += self._lasting_flags()
+
+    def _voided(self) -> SecondReading | None:
+        was_read = any(operation.second_reading for operation in self.item)
+        reason = _("It was changed in review, after the second reading.")
+        return SecondReading("unchecked", reason) if was_read else None
 
     def _lasting_flags(self) -> list[Flag]:
         """Those that new words do not settle."""

@@ -8,38 +8,39 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from teachers_aid.catalog import ScopedRows, get_catalog, read_only
 from teachers_aid.chat import ChatDriver
 from teachers_aid.course.question import Question
 from teachers_aid.drivers import get_driver
 from teachers_aid.errors import Conflict, NotFound, Refusal, ScopeError
-from teachers_aid.models import Proposal, ProposedOperation
+from teachers_aid.models import Proposal, ProposalEvent, ProposedOperation
 from teachers_aid.models.base import APPROVE, AUTHOR
-from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
-from teachers_aid.proposals.review import drops
+from teachers_aid.plan import ChangeOperation, digest_of
+from teachers_aid.proposals import history
+from teachers_aid.proposals.review import drops, structure
 from teachers_aid.proposals.review.edits import Edit, ItemEditor, may_view
 from teachers_aid.proposals.service import Proposals
-from teachers_aid.proposals.store import log, store_operations
+from teachers_aid.proposals.store import store_operations
 from teachers_aid.scope import Scope
+from teachers_aid.storable import storable_json
 from teachers_aid.validation import PlanBuilder
 
 Decision = ProposedOperation.Decision
 OPEN_TO_REVIEW = (Proposal.Status.PENDING, Proposal.Status.APPROVED)
-_CHANGES = ("kept", "restored", "dropped", "edited", "rewritten", "rechecked")
+_Make = Callable[[ItemEditor], Sequence[ChangeOperation]]
 
 
 class Overtaken(Conflict):
-    """Someone changed the proposal after the reviewer last saw it."""
+    """What the reviewer acted on has changed since they saw it."""
 
-    def __init__(self, proposal: Proposal) -> None:
-        event = proposal.events.filter(action__in=_CHANGES).last()
+    def __init__(self, proposal: Proposal, changes: Sequence[ProposalEvent] = ()) -> None:
         self.version = proposal.version
-        self.changed_by = event.actor_name if event else proposal.author_name
-        what = f" ({event.action}: {event.detail})" if event and event.detail else ""
-        super().__init__(
-            f"{self.changed_by} has changed this proposal since you saw it{what}. "
-            "Look at it again, then repeat what you did."
-        )
+        self.changed_by = changes[-1].actor_name if changes else proposal.author_name
+        self.changes = [history.event_json(event) for event in changes]
+        message = _("This has changed since you saw it. Look again, then repeat what you did.")
+        super().__init__(f"{message} {history.told(changes)}." if changes else message)
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,12 @@ class Decided:
     proposal: Proposal
     # By key, the new decision for each item that it touched.
     items: dict[str, str]
+    # What others changed elsewhere in the plan, after the version that the reviewer saw.
+    news: Sequence[ProposalEvent] = ()
 
 
 class Review:
-    """`version` is the one that the reviewer saw. If it is old, Overtaken is raised."""
+    """`version` is the one that the reviewer saw. A later change to their item raises Overtaken."""
 
     def __init__(self, scope: Scope, id: Any, *, check_permissions: bool = False) -> None:
         if check_permissions and not (scope.has_perm(AUTHOR) or scope.has_perm(APPROVE)):
@@ -70,34 +73,36 @@ class Review:
         item = [row.operation for row in rows]
         # An item is replaced from its lead on, so no part of it may come earlier.
         if proposal.undoes_id or item[0].key != key:
-            raise Refusal("this item can only be kept or dropped.")
+            raise Refusal(_("This item can only be kept or dropped."))
         if not may_view(self.reader, item):
-            raise ScopeError("To change this item, you need the permission to view its rows.")
+            raise ScopeError(_("To change this item, you need the permission to view its rows."))
         return ItemEditor(proposal, item)
+
+    def editor_as_seen(self, proposal: Proposal, now: ItemEditor, version: int) -> ItemEditor:
+        """The item as it was in that version, to tell what a person has changed in a form."""
+        key = now.lead.key
+        changes = history.changes_since(proposal, version)
+        earlier = next((each.before for each in changes if each.item == key and each.before), None)
+        if earlier is None:
+            return now
+        return now.as_it_was(proposal, [ChangeOperation.from_stored(each) for each in earlier])
 
     def keep(self, key: str, version: int) -> Decided:
         """A dropped item comes back with what it needs, and with what its drop took along."""
-        with self.locked(version) as proposal:
-            lead = find_lead(proposal, key)
-            returned = drops.bring_back(lead) if lead.decision == Decision.DROPPED else ()
-            proposal.operations.filter(item=key).update(decision=Decision.KEPT)
-            if returned:
-                self.proposals.record_change(proposal, "restored", str(lead))
-            elif lead.decision == Decision.OPEN:
-                # The operations are the same, so an approval holds.
-                proposal.version += 1
-                proposal.save(update_fields=["version"])
-                log(proposal, self.scope, "kept", str(lead))
-        return Decided(proposal, {**dict.fromkeys(returned, Decision.OPEN), key: Decision.KEPT})
+        with self.locked(version, key) as proposal:
+            lead, news = find_lead(proposal, key), self._news(proposal, version)
+            returned = drops.bring_back(lead) if lead.decision == Decision.DROPPED else set()
+            return Decided(proposal, self._keep(proposal, lead, returned), news)
 
     def drop(self, key: str, version: int) -> Decided:
         """Whatever needs the item goes with it."""
-        with self.locked(version) as proposal:
-            lead = find_lead(proposal, key)
-            gone = () if lead.decision == Decision.DROPPED else drops.take_out(lead)
-            if gone:
-                self.proposals.record_change(proposal, "dropped", str(lead))
-        return Decided(proposal, dict.fromkeys([key, *gone], Decision.DROPPED))
+        with self.locked(version, key) as proposal:
+            lead, news = find_lead(proposal, key), self._news(proposal, version)
+            gone = {key}
+            if lead.decision != Decision.DROPPED or lead.left_out:
+                gone = drops.take_out(lead)
+                self._record(proposal, "dropped", lead.operation, along=sorted(gone - {key}))
+        return Decided(proposal, dict.fromkeys([key, *gone], Decision.DROPPED), news)
 
     def edit(
         self,
@@ -105,17 +110,36 @@ class Review:
         version: int,
         values: Mapping[str, Any] | None = None,
         question: Question | None = None,
+        place: Any = None,
     ) -> Decided:
-        """`values` are by the host's columns. A question is given whole, with its answers."""
+        """`values` are by the host's columns. A question is given whole, with its answers.
+
+        `place` is the id or the "$ref" of another module or test of the course, to move it to.
+        """
         edit = Edit(values or {}, question)
-        with self.locked(version) as proposal:
-            return self._change(proposal, key, "edited", lambda item: item.edited(edit))
+        return self._edit(key, version, lambda item: item.edited(edit), place)
+
+    def add_question(self, key: str, version: int, question: Question) -> Decided:
+        """Last in the test that this item is, or is in."""
+        with self.locked(version, key) as proposal:
+            editor, news = self._kept_editor(proposal, key), self._news(proposal, version)
+            item = structure.new_question(editor, question, f"own{proposal.version}")
+            for event in history.changes_since(proposal, version):
+                is_same = (event.action, event.detail) == ("added", _title(item[0]))
+                if is_same and history.is_by(event, self.scope):
+                    return Decided(proposal, {event.item: Decision.KEPT}, news)
+            plan = structure.plan_with_all_keys(proposal)
+            with editor.author.tenant_context(), read_only(self.proposals.database):
+                lead = PlanBuilder(editor.author, plan).add(*item)[0]
+            store_operations(proposal, plan.operations)
+            proposal.operations.filter(item=lead.key).update(decision=Decision.KEPT)
+            self._record(proposal, "added", lead)
+        return Decided(proposal, {lead.key: Decision.KEPT}, news)
 
     def replace(self, key: str, version: int, operations: Sequence[ChangeOperation]) -> Decided:
         if not operations:
             raise Refusal("an item needs an operation. To take it out, drop it.")
-        with self.locked(version) as proposal:
-            return self._change(proposal, key, "edited", lambda item: operations)
+        return self._edit(key, version, lambda item: item.replaced(operations))
 
     def rewrite(self, key: str, note: str, driver: ChatDriver | None = None) -> Decided:
         return self.take_rewrite(key, self.ask_for_rewrite(key, note, driver))
@@ -130,47 +154,93 @@ class Review:
         """Other items may have changed while the model wrote, but not this one."""
         with self.locked() as proposal:
             if digest_of(self._kept_editor(proposal, key).item) != edit.replaces:
-                raise Conflict("The item was changed while it was being rewritten, so it stays.")
-            return self._change(proposal, key, "rewritten", lambda item: item.edited(edit))
+                message = _("The item was changed while it was being rewritten, so it stays.")
+                raise Conflict(message)
+            items = self._change(proposal, key, "rewritten", lambda item: item.edited(edit))
+            return Decided(proposal, items)
 
     def approve(self, version: int, digest: str) -> Proposal:
         """`digest` is that of the operations as Proposals.assess() gave them to the reviewer."""
-        with self.locked(version) as proposal:
-            if digest != proposal.digest:
-                assessment = self.proposals.assess(proposal)
-                if digest == digest_of(assessment.operations):
-                    self.proposals.refresh(proposal, assessment)
+        with self.locked() as proposal:
+            if not self.proposals.did_last(proposal, "approved"):
+                require_current(proposal, version)
             return self.proposals.approve(self._id, digest)
 
     @contextmanager
-    def locked(self, version: int | None = None) -> Iterator[Proposal]:
+    def locked(self, version: int | None = None, key: str | None = None) -> Iterator[Proposal]:
+        """As the reviewer saw it in `version`: the item with this key, or else all of it."""
         with self.proposals.locked(self._id, *OPEN_TO_REVIEW) as proposal:
-            if version is not None and version != proposal.version:
-                raise Overtaken(proposal)
+            if version is not None and key is not None and 0 < version <= proposal.version:
+                news = self._news(proposal, version)
+                if any(key in history.items_of(event) for event in news):
+                    raise Overtaken(proposal, news)
+            elif version is not None:
+                require_current(proposal, version)
             yield proposal
 
+    def _news(self, proposal: Proposal, version: int) -> list[ProposalEvent]:
+        changes = history.changes_since(proposal, version)
+        return [event for event in changes if history.is_news(event, self.scope)]
+
+    def _keep(
+        self, proposal: Proposal, lead: ProposedOperation, returned: set[str]
+    ) -> dict[str, str]:
+        proposal.operations.filter(item=lead.key).update(decision=Decision.KEPT)
+        if returned:
+            self._record(proposal, "restored", lead.operation, along=sorted(returned - {lead.key}))
+        elif lead.decision == Decision.OPEN or not history.Seen(proposal, self.scope).has_read(
+            lead.key
+        ):
+            # The operations are the same, so an approval holds.
+            proposal.version += 1
+            proposal.save(update_fields=["version"])
+            history.log(proposal, self.scope, "kept", _title(lead.operation), item=lead.key)
+        return {**dict.fromkeys(returned, Decision.OPEN), lead.key: Decision.KEPT}
+
     def _kept_editor(self, proposal: Proposal, key: str) -> ItemEditor:
-        if find_lead(proposal, key).decision == Decision.DROPPED:
-            raise Conflict("This item is dropped. Keep it first.")
+        """An item that came left out can be mended, which brings it into the plan."""
+        lead = find_lead(proposal, key)
+        if lead.decision == Decision.DROPPED and not lead.left_out:
+            raise Conflict(_("This item is dropped. Keep it first."))
         return self.editor(proposal, key)
 
+    def _edit(self, key: str, version: int, make: _Make, place: Any = None) -> Decided:
+        with self.locked(version, key) as proposal:
+            news = self._news(proposal, version)
+            return Decided(proposal, self._change(proposal, key, "edited", make, place), news)
+
     def _change(
-        self,
-        proposal: Proposal,
-        key: str,
-        action: str,
-        make: Callable[[ItemEditor], Sequence[ChangeOperation]],
-    ) -> Decided:
-        editor = self._kept_editor(proposal, key)
-        plan = _plan_with_all_keys(proposal)
+        self, proposal: Proposal, key: str, action: str, make: _Make, place: Any = None
+    ) -> dict[str, str]:
+        old = editor = self._kept_editor(proposal, key)
+        row = find_lead(proposal, key)
+        returned = drops.bring_back(row) if row.left_out else set()
+        if place is not None:
+            structure.move(self.proposals, row, editor, str(place))
+            editor = self.editor(proposal, key)
+        plan = structure.plan_with_all_keys(proposal)
         with editor.author.tenant_context(), read_only(self.proposals.database):
-            lead = PlanBuilder(editor.author, plan).replace(key, *make(editor))[0]
+            item = PlanBuilder(editor.author, plan).replace(key, *make(editor))
+        if action == "edited" and digest_of(item) == digest_of(old.item):
+            return self._keep(proposal, row, returned)
         store_operations(proposal, plan.operations)
         # Nobody has read a model's new version yet.
         decision = Decision.KEPT if action == "edited" else Decision.OPEN
         proposal.operations.filter(item=key).update(decision=decision)
-        self.proposals.record_change(proposal, action, lead.description)
-        return Decided(proposal, {key: decision})
+        if row.position == 1:
+            _follow_title(proposal, old.lead, item[0])
+        before = storable_json([each.to_dict() for each in old.item], exact=True)
+        self._record(proposal, action, item[0], along=sorted(returned - {key}), before=before)
+        return {**dict.fromkeys(returned, Decision.OPEN), key: decision}
+
+    def _record(self, proposal: Proposal, action: str, lead: ChangeOperation, **about: Any) -> None:
+        self.proposals.record_change(proposal, action, _title(lead), item=lead.key, **about)
+
+
+def require_current(proposal: Proposal, version: int) -> None:
+    """For a step that is about the whole plan. That others have kept items is no change."""
+    if not proposal.changed_in <= version <= proposal.version:
+        raise Overtaken(proposal, history.changes_since(proposal, version))
 
 
 def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
@@ -180,10 +250,17 @@ def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
     return lead
 
 
-def _plan_with_all_keys(proposal: Proposal) -> ChangePlan:
-    """The kept operations, in a plan that will not give a new one the key of a dropped one."""
-    rows = list(proposal.operations.all())
-    plan = ChangePlan([row.operation for row in rows], proposal.summary, proposal.plan_id)
-    dropped = {row.key for row in rows if row.decision == Decision.DROPPED}
-    plan.operations[:] = [each for each in plan.operations if each.key not in dropped]
-    return plan
+def _title(lead: ChangeOperation) -> str:
+    entity = None if lead.relation else get_catalog().entities.get(lead.entity)
+    label = entity.label((lead.before or {}) | lead.attributes) if entity else ""
+    return label or lead.description
+
+
+def _follow_title(proposal: Proposal, old: ChangeOperation, new: ChangeOperation) -> None:
+    """A draft is named after its course, and is renamed with it."""
+    entity = get_catalog().entities.get(old.entity)
+    if entity and old.action == "create":
+        column = entity.roles.get("title", "")
+        was, now = (entity.to_plain(column, op.attributes.get(column) or "") for op in (old, new))
+        if was and now and proposal.summary.endswith(was):
+            proposal.summary = proposal.summary.removesuffix(was) + now

@@ -61,14 +61,34 @@ class ProposalSources:
         brief = record.choices.get("brief", "")
         return Origin(outline.body(lesson), outline.passages(lesson), brief)
 
+    def questions_on(self, lesson: ChangeOperation) -> set[str]:
+        """The ids and "$refs" of the questions that were drafted from this lesson's section."""
+        return self._questions.get(str(lesson.id or f"${lesson.ref}"), set())
+
+    @cached_property
+    def _questions(self) -> dict[str, set[str]]:
+        found, record = defaultdict(set), self._record
+        for question in record.questions if record else ():
+            if record and question.lesson in record.rows:
+                found[str(record.rows[question.lesson].id)].add(str(question.id))
+        return found
+
     def origin(self, lead: ChangeOperation) -> Origin:
         if drafted := self.drafted_from(lead):
             return drafted
         passages: dict[tuple[str, Passage], None] = {}
-        for citation in lead.citations:
+        for citation in lead.citations or self._cited_before(lead):
             if context := self.context(citation, _ORIGIN_CHARS, _ORIGIN_CHARS):
                 passages |= dict.fromkeys((citation.source, each) for each in context.passages)
-        return Origin(join_passages(passage for _, passage in passages), list(passages))
+        return Origin(
+            join_passages(passage for _, passage in passages), list(passages), whole=False
+        )
+
+    def _cited_before(self, lead: ChangeOperation) -> list[Citation]:
+        """An edit voids a citation, but a rewrite can still start from its passage."""
+        edits = self._proposal.events.filter(item=lead.key, before__isnull=False)
+        earlier = (ChangeOperation.from_stored(event.before[0]) for event in edits if event.before)
+        return next((each.citations for each in earlier if each.citations), [])
 
     @cached_property
     def _record(self) -> SourceRecord | None:

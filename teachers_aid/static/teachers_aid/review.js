@@ -3,7 +3,7 @@
 
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  // One decision at a time, since each must carry the version that the last one made.
+  // One decision at a time, so that they land in the order in which they were made.
   let queue = Promise.resolve();
   let summaryTimer;
 
@@ -12,31 +12,35 @@
     for (const element of all("[data-key]")) {
       if (!Object.hasOwn(answer.items, element.dataset.key)) continue;
       const decision = (element.dataset.decision = answer.items[element.dataset.key]);
+      element.classList.toggle("folded", decision === "dropped");
+      for (const note of element.querySelectorAll(".until-decided")) note.remove();
       for (const button of element.querySelectorAll("[aria-pressed]")) {
         button.ariaPressed = button.dataset.do === decision;
       }
     }
-    for (const [name, count] of Object.entries(answer.counts)) {
+    const { counts, left_out } = answer;
+    const shown = { ...counts, left_out, dropped_in_review: counts.dropped - left_out };
+    for (const [name, count] of Object.entries(shown)) {
       for (const element of all(`[data-count=${name}]`)) element.textContent = count;
     }
     teachersAid.announce(document.querySelector(".bar p").textContent);
   }
 
-  async function decide(key, action) {
-    const form = document.getElementById(`item-${key}`).querySelector("form");
+  async function decide(action, body) {
     const { status, blocked } = document.getElementById("review").dataset;
-    const dropped = document.querySelector(".bar [data-count=dropped]").textContent;
-    const answer = await teachersAid.ask(action, new FormData(form));
-    teachersAid.warn(answer.ok ? "" : answer.error);
+    const dropped = document.querySelector("[data-count=dropped]")?.textContent;
+    const answer = await teachersAid.ask(action, body);
+    // A refusal stays up through the decisions that follow it, until it is dismissed.
     if (answer.ok) show(answer);
-    if (answer.code === 409 || (answer.ok && (answer.status !== status || blocked !== undefined))) {
+    else teachersAid.warn(answer.error);
+    const isAltered = answer.changes?.length || answer.status !== status || blocked !== undefined;
+    if (answer.code === 409 || (answer.ok && isAltered)) {
       await teachersAid.refresh();
     } else if (answer.ok && String(answer.counts.dropped) !== dropped) {
       // These need the whole plan, so they wait for a pause in the decisions.
       clearTimeout(summaryTimer);
       summaryTimer = setTimeout(() => teachersAid.refresh("#effects, #coverage, #filters"), 1500);
     }
-    return answer.ok;
   }
 
   document.addEventListener("submit", (event) => {
@@ -44,16 +48,21 @@
     if (form.matches(".decide")) {
       event.preventDefault();
       const action = event.submitter.getAttribute("formaction") ?? form.action;
-      const key = form.closest(".item").dataset.key;
-      // Those behind a refused decision were made on the same old view, so they fall with it.
-      const turn = (queue = queue.then((last) => last !== false && decide(key, action)));
-      turn.then(() => {
-        if (queue === turn) queue = Promise.resolve();
-      });
+      // Read now: a decision is about the version that was on the screen when it was made.
+      const body = new FormData(form);
+      queue = queue.then(() => decide(action, body));
     } else if (form.matches(".bar")) {
       event.preventDefault();
-      queue.then((last) => last !== false && document.querySelector(".bar").submit());
+      queue.then(() => document.querySelector(".bar")?.submit());
     }
+  });
+
+  // Nor does a link leave the page while decisions are on their way.
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("#items .pages a, .decide a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    queue.then(() => location.assign(link.href));
   });
 
   function move(from, step, skipDropped = false) {
@@ -61,7 +70,7 @@
     const onScreen = items.find((item) => item.getBoundingClientRect().bottom > 0);
     const index = items.indexOf(from);
     const ahead = step > 0 ? items.slice(index + 1) : items.slice(0, index).reverse();
-    const isNext = (item) => !(skipDropped && item.dataset.decision === "dropped");
+    const isNext = (item) => !(skipDropped && item.matches(".folded"));
     const next = from ? ahead.find(isNext) : onScreen;
     const beyond = document.querySelector(step > 0 ? "[rel=next], .bar button" : "[rel=prev]");
     (next ?? beyond)?.focus({ preventScroll: true });
@@ -80,7 +89,7 @@
 
   function revealThisPageInOutline() {
     const outline = document.querySelector(".contents");
-    const first = outline?.querySelector("li a[href^='#']");
+    const first = outline?.querySelector("li a[href^='#'], [aria-current]");
     if (first) outline.scrollTop = first.offsetTop - 60;
   }
 

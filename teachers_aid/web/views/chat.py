@@ -65,7 +65,8 @@ def _page(
     refused = turns[-1] if turns and turns[-1].is_refused else None
     plans = list(Proposal.objects.filter(pk__in=talk.runs.values("proposal")))
     growing = next((plan for plan in plans if plan.status == Proposal.Status.DRAFTING), None)
-    items = PresentedPlan(Proposals(visit.scope), growing).items if growing else []
+    proposals = Proposals(visit.scope, check_permissions=True)
+    items = PresentedPlan(proposals, growing).items if growing else []
     context = {
         "conversation": talk,
         "turns": [turn for turn in turns if turn is not refused],

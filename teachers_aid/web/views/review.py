@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from typing import Any
+from urllib.parse import urlencode
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
@@ -14,16 +15,18 @@ from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.presenter import site
-from teachers_aid.proposals.presenter.cards import Cards, card_json
+from teachers_aid.proposals.presenter.card import card_json
+from teachers_aid.proposals.presenter.cards import Cards
+from teachers_aid.proposals.presenter.changes import differences, unseen_changes
 from teachers_aid.proposals.presenter.items import Item
-from teachers_aid.proposals.presenter.plan import MARKS, PresentedPlan
+from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.proposals.presenter.strips import strips
 from teachers_aid.proposals.review import OPEN_TO_REVIEW, find_lead
 from teachers_aid.web.door import EITHER, Visit, door, url
+from teachers_aid.web.listing import EVERYTHING, EXCEPTIONS, Listing
 from teachers_aid.web.views.answers import proposal_json
 
 Decision, Status = ProposedOperation.Decision, Proposal.Status
-ITEMS_PER_PAGE = 100
 _PROPOSALS_PER_PAGE = 30
 _STAGES = {"waiting": OPEN_TO_REVIEW, "applied": [Status.APPLIED], "rejected": [Status.REJECTED]}
 
@@ -44,29 +47,29 @@ def proposals(visit: Visit) -> HttpResponse:
 
 @door(*EITHER)
 def review(visit: Visit, id: int) -> HttpResponse:
-    plan, query = presented(visit, id), visit.request.GET
+    plan = presented(visit, id)
     proposal = plan.proposal
-    show = query.get("show", "") if query.get("show") in (*MARKS, *Decision.values) else ""
-    listed = plan.marked(show) if show else plan.items
-    page = _page_of(listed, query)
-    cards = list(Cards(plan, list(page)))
+    listing = Listing(plan, visit.request.GET, EVERYTHING if visit.wants_json else EXCEPTIONS)
+    cards, changes = (
+        Cards(plan, listing.items, in_outline=listing.show == EVERYTHING),
+        unseen_changes(plan),
+    )
     runs = list(proposal.runs.defer("messages"))
     made = next((run for run in runs if run.kind != Run.Kind.REWRITE), None)
     own = [run for run in runs if run.author_key == visit.scope.user_key]
     context: dict[str, Any] = {
         "plan": plan,
         "proposal": proposal,
-        "page": page,
-        # Decisions shorten a filtered list, so the next page's number would skip items.
-        "next_item": listed[page.end_index()] if page.has_next() else None,
-        "cards": cards,
-        "show": show,
-        "filters": _filters(plan, show),
-        "contents": _contents(plan, page),
+        "listing": listing,
+        "show": listing.show,
+        "cards": list(cards),
+        "changes": changes,
+        "differences": differences(changes),
+        "contents": _contents(plan, listing),
         "strips": strips(plan),
         "notices": made.notices if made and not made.conversation_id else [],
         "conversation_id": made.conversation_id if made and made in own else None,
-        "is_author": proposal.author_key == visit.scope.user_key,
+        "is_author": Proposals(visit.scope).is_author(proposal),
         "rewrites": {run.options["item"]: run for run in own if run.kind == Run.Kind.REWRITE},
         "unpublished": [],
     }
@@ -77,14 +80,17 @@ def review(visit: Visit, id: int) -> HttpResponse:
         return proposal_json(proposal) | {
             "digest": plan.digest,
             "counts": plan.counts,
+            "assurance": vars(plan.assurance),
+            "changes": [change.event for change in changes],
+            "sample": [item.key for item in plan.triage.sample] if plan.triage else [],
             "objections": plan.objections,
             "needs_action": proposal.needs_action,
             "notices": context["notices"],
             "coverage": proposal.coverage,
             "unpublished": [item.key for item in context["unpublished"]],
             "history": plan.history(),
-            "items": [card_json(card) for card in cards],
-            "pages": page.paginator.num_pages,
+            "items": [card_json(card) for card in context["cards"]],
+            "pages": listing.pages,
         }
 
     return visit.show("review.html", context, json)
@@ -93,16 +99,24 @@ def review(visit: Visit, id: int) -> HttpResponse:
 @door(*EITHER)
 def record(visit: Visit, id: int) -> HttpResponse:
     plan = presented(visit, id)
-    cards = list(Cards(plan, plan.kept))
-    context = {"plan": plan, "proposal": plan.proposal, "cards": cards, "strips": strips(plan)}
-    return visit.show(
-        "record.html",
-        context | {"dropped": plan.marked(Decision.DROPPED)},
-        lambda: (
-            proposal_json(plan.proposal)
-            | {"history": plan.history(), "items": [card_json(card) for card in cards]}
-        ),
-    )
+    cards, dropped = list(Cards(plan, plan.kept, in_outline=True)), plan.marked(Decision.DROPPED)
+    context = {
+        "plan": plan,
+        "proposal": plan.proposal,
+        "cards": cards,
+        "strips": strips(plan),
+        "dropped": [item for item in dropped if not item.is_left_out],
+        "left_out": [item for item in dropped if item.is_left_out],
+    }
+
+    def json() -> dict[str, Any]:
+        return proposal_json(plan.proposal) | {
+            "assurance": vars(plan.assurance),
+            "history": plan.history(),
+            "items": [card_json(card) for card in cards],
+        }
+
+    return visit.show("record.html", context, json)
 
 
 @door(*EITHER)
@@ -122,38 +136,31 @@ def presented(visit: Visit, id: int) -> PresentedPlan:
     return PresentedPlan(proposals, proposals.find(id))
 
 
-def _page_of(items: list[Item], query: Any) -> Page[Item]:
-    """`at` asks for the page that has an item."""
-    index = next((index for index, item in enumerate(items) if item.key == query.get("at")), None)
-    number = query.get("page") if index is None else index // ITEMS_PER_PAGE + 1
-    return Paginator(items, ITEMS_PER_PAGE).get_page(number)
-
-
-def _filters(plan: PresentedPlan, show: str) -> list[dict[str, Any]]:
-    decisions = (Decision.OPEN, Decision.DROPPED) if plan.is_open else (Decision.DROPPED,)
-    labels = MARKS | {decision.value: decision.label for decision in decisions}
-    return [
-        {"name": name, "label": label, "count": plan.counts[name]}
-        for name, label in labels.items()
-        if plan.counts[name] or name == show or (plan.is_open and name not in MARKS)
-    ]
-
-
-def _contents(plan: PresentedPlan, page: Page[Item]) -> list[tuple[Item, str]]:
+def _contents(plan: PresentedPlan, listing: Listing) -> list[tuple[Item, str]]:
     """Each larger item with the address of the page that shows it, or none if this one does."""
-    here, address = set(page), url("review", plan.proposal.pk)
+    here, address = set(listing.items), url("review", plan.proposal.pk)
     has_only_details = all(item.is_detail for item in plan.items)
     return [
-        (item, "" if item in here else f"{address}?page={index // ITEMS_PER_PAGE + 1}")
-        for index, item in enumerate(plan.items)
+        (item, "" if item in here else f"{address}?{urlencode({'at': item.key})}")
+        for item in plan.items
         if has_only_details or not item.is_detail
     ]
 
 
 def _outcome(visit: Visit, plan: PresentedPlan) -> dict[str, Any]:
-    linked = [entity.name for entity in get_catalog() if site.has_page(entity, visit.scope)]
+    proposal, scope = plan.proposal, visit.scope
+    unpublished = site.SiteRows(proposal).unpublished(plan.kept)
+    hidden = site.hidden_with(unpublished, plan.kept)
+    # The site's own page for a row that learners cannot see is as a rule a 404.
+    in_admin = {entity.name for entity in get_catalog() if site.has_admin_page(entity, scope)}
+    public = {entity.name for entity in get_catalog() if hasattr(entity.model, "get_absolute_url")}
+    made = (item for item in plan.kept if item.rows[0].after and not item.lead.relation)
     return {
-        "linked": linked,
-        "unpublished": site.SiteRows(plan.proposal).unpublished(plan.kept),
-        "undone_by": plan.proposal.undone_by.exclude(status=Status.REJECTED).first(),
+        "linked": {
+            item.key
+            for item in (() if proposal.is_undone else made)
+            if item.lead.entity in in_admin or (item.lead.entity in public and item not in hidden)
+        },
+        "unpublished": unpublished,
+        "undone_by": proposal.undone_by.exclude(status=Status.REJECTED).first(),
     }
