@@ -35,7 +35,8 @@ def run_url(run: Run) -> str:
         return f"{url('conversation', run.conversation_id)}#latest"
     if run.status == Run.Status.DONE and run.proposal_id and run.kind != Run.Kind.AUDIT:
         key = run.options.get("item")
-        return item_url(run.proposal_id, key) if key else url("review", run.proposal_id)
+        show = run.options.get("show", "")
+        return item_url(run.proposal_id, key, show) if key else url("review", run.proposal_id)
     return url("outline" if run.status == Run.Status.PLANNED else "run", run.pk)
 
 
@@ -72,6 +73,7 @@ def proposal_json(proposal: Proposal) -> dict[str, Any]:
         "id": proposal.pk,
         "summary": proposal.summary,
         "status": proposal.status,
+        "standing": proposal.standing,
         "version": proposal.version,
         "author": proposal.author_name,
         "created_at": proposal.created_at,
