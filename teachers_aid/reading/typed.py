@@ -55,6 +55,8 @@ def gap_between(line: str, following: str) -> str:
     """What a wrapped line's end stood for. Chinese, Japanese and Thai wrap without a space."""
     if line[-1:].isascii() and line[-1:] != "-":
         return " "
+    if line[-1:] == "–" and line[-2:-1].isdigit() and following[:1].isdigit():
+        return ""
     unspaced = _UNSPACED_SCRIPT.match(line[-1:]) and _UNSPACED_SCRIPT.match(following[:1])
     return "" if unspaced or _HYPHENATED.fullmatch(line[-2:]) else " "
 

@@ -1,6 +1,10 @@
 """Phrases that notices share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+
+def on_pages(numbers: Sequence[int]) -> str:
+    return f"page{'s' * (len(numbers) > 1)} {ranges(numbers)}"
 
 
 def ranges(numbers: Iterable[int]) -> str:

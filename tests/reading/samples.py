@@ -129,3 +129,17 @@ def png():
 
 def scanned(canvas):
     canvas.drawInlineImage(picture(), 0, 0, 595, 842)
+
+
+def raw_pdf(content, *objects):
+    """One page. The objects are numbered from 5, and the first two are the fonts F and G."""
+    objects = [
+        "<</Type/Catalog /Pages 2 0 R>>",
+        "<</Type/Pages /Kids [3 0 R] /Count 1>>",
+        "<</Type/Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R "
+        "/Resources <</Font <</F 5 0 R /G 6 0 R>> >> >>",
+        f"<</Length {len(content)}>> stream\n{content}\nendstream",
+        *objects,
+    ]
+    body = "".join(f"{number} 0 obj {item} endobj\n" for number, item in enumerate(objects, 1))
+    return f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF"

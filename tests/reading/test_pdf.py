@@ -130,12 +130,12 @@ def test_a_power_does_not_run_into_its_base():
     assert read("a.pdf", pdf(page)).text == "A litre is 10³ millilitres."
 
 
-def test_a_picture_leaves_a_placeholder_where_it_stands():
+def test_a_picture_has_its_place_in_the_text():
     def page(canvas):
         write(canvas, [(700, "Above."), (400, "Below.")])
         canvas.drawInlineImage(picture(), 60, 500, 100, 100)
 
-    assert texts(read("a.pdf", pdf(page))) == ["Above.", "[Picture]", "Below."]
+    assert texts(read("a.pdf", pdf(page)).without_images()) == ["Above.", "[Picture]", "Below."]
 
 
 def test_pages_without_text_are_reported():
@@ -184,7 +184,7 @@ def test_a_tagged_picture_keeps_its_description():
 
     document = read("a.pdf", f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF")
 
-    assert texts(document) == ["Map", "[Picture: The east stairs]"]
+    assert texts(document.without_images()) == ["Map", "[Picture: The east stairs]"]
 
 
 def test_a_link_follows_its_page_with_its_words_unless_its_address_is_printed_or_runs():
@@ -282,7 +282,9 @@ def test_text_that_flows_round_a_picture_is_read_across():
                 canvas, [(700 - 14 * (number // 2), text, 11, "Helvetica", 60 + number % 2 * 200)]
             )
 
-    words = re.findall("[A-Za-z]+", read("a.pdf", pdf(page)).text.replace("[Picture]", ""))
+    words = re.findall(
+        "[A-Za-z]+", read("a.pdf", pdf(page)).without_images().text.replace("[Picture]", "")
+    )
 
     assert words == re.findall("[A-Za-z]+", " ".join(halves))
 

@@ -206,3 +206,28 @@ def test_a_picture_described_by_its_path_does_not_give_away_the_folders():
     page = r'<img alt="C:\Users\ada\Private\kiln.png">'
 
     assert read("a.html", page).text == "[Picture]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The area is \(a_1 * b_1 * c\) and $x_{i} + y_{i}$ holds for $\{1, 2\}$.",
+        "$$\na = b\n- c\n$$",
+        "\\begin{align}\na &= b \\\\\n# c\n\\end{align}",
+        "It costs $5 or *only* $4.",
+    ],
+)
+def test_latex_in_markdown_is_kept_as_typed(text):
+    assert read("a.md", text).text == text
+
+
+def test_a_formula_cannot_smuggle_a_tag():
+    assert "<img" not in read("a.md", "See $<img src=x onerror=alert(1)>$ here.").text
+
+
+def test_a_table_in_a_cell_of_a_web_page_stays_a_table():
+    inner = "<table><tr><td>a</td><td>b|c</td></tr></table>"
+
+    document = read("a.html", f"<table><tr><td>Outer</td><td>{inner}</td></tr></table>")
+
+    assert document.text.startswith(f"| Outer | {inner.replace('|', chr(92) + '|')} |")

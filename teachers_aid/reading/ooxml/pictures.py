@@ -22,6 +22,7 @@ def drawn_picture(shape: Element, part: Part) -> PictureSource:
     source = _source(attribute(fill, A + "blip", R + "embed"), part)
     source.name = attribute(shape, "*/{*}cNvPr", "name") or ""
     source.is_decoration = is_marked_decorative(shape.find("*/{*}cNvPr"))
+    source.is_decoration |= fill is not None and fill.find(A + "tile") is not None  # A texture.
     outline = attribute(shape, f"*/{A}prstGeom", "prst") or "rect"
     if not (_BOXES.fullmatch(outline) or outline == "ellipse") or _is_cut_by_hand(shape):
         source.identity = source.load = None

@@ -119,7 +119,7 @@ def _place(text: str, box: Any, lines: list[Line], source: Any) -> None:
         before = source.get_text_bounded(line.left - 1, line.y + 1, stop, line.y + line.size / 2)
         words = line.text.split()
         words.insert(len(before.split()), text)
-        line.text, line.cells = " ".join(words), ()
+        line.text, line.cells, line.is_row = " ".join(words), (), False
         return
     above = [index for index, line in enumerate(lines) if line.y > box.top - 2]
     index = min(reversed(above), key=lambda index: lines[index].y, default=-1)

@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
+from statistics import median
 
 from teachers_aid.reading import typed
 from teachers_aid.reading.pdf.bidi import is_right_to_left
@@ -17,6 +18,7 @@ from teachers_aid.reading.pdf.pages import Page
 
 # Lines whose left edges lie within about this many points are in one column.
 _BAND = 30
+_ENDINGS = ("", "s", "d", "ed", "ing")
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Block:
     # Above 0 for a heading.
     level: int = 0
     is_row: bool = False
+    is_code: bool = False
 
 
 def body_size(pages: list[Page]) -> float:
@@ -48,13 +51,26 @@ class Layout:
                 # Only a line that runs on shows the spacing inside a paragraph.
                 if 0 < above.y - line.y < 3 * line.size and _runs_on(above, line):
                     steps[line.size][round(above.y - line.y)] += 1
+        lengths = [(len(line.text), line.is_code) for page in pages for line in page.lines]
+        fixed = sum(length for length, is_code in lengths if is_code)
+        # A fixed-width font marks code, unless nearly the whole file is set in one.
+        self._has_code = 0 < fixed <= 0.9 * sum(length for length, _ in lengths)
         self._spacing = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        rows = _table_rows(page.lines)
         edges = _ColumnEdges(page.lines)
+        start = 0
+        for first, stop in _listings(page.lines) if self._has_code else ():
+            yield from self._prose(page, page.lines[start:first], edges)
+            listing = page.lines[first:stop]
+            yield Block(page.number, listing, _code(listing), is_code=True)
+            start = stop
+        yield from self._prose(page, page.lines[start:], edges)
+
+    def _prose(self, page: Page, prose: list[Line], edges: _ColumnEdges) -> Iterator[Block]:
+        rows = _table_rows(prose)
         groups: list[list[Line]] = []
-        for line in page.lines:
+        for line in prose:
             above = groups[-1][-1] if groups else line
             stands_alone = line.level or above.level or id(line) in rows or id(above) in rows
             if groups and not stands_alone and self._belongs(groups[-1], line, edges):
@@ -70,6 +86,12 @@ class Layout:
         pieces = [self.line_end(above.text, line.text) for above, line in pairwise(lines)]
         return "".join([*pieces, lines[-1].text])
 
+    def unbroken(self, text: str) -> str:
+        """A cell's text, with the words that its lines broke made whole."""
+        *pieces, last = text.split(HYPHEN)
+        pairs = zip(pieces, [*pieces[1:], last], strict=False)
+        return "".join(self.line_end(piece + HYPHEN, rest) for piece, rest in pairs) + last
+
     def line_end(self, text: str, following: str) -> str:
         """The text, ready for the following line to be added to it."""
         if not text.endswith(HYPHEN):
@@ -82,7 +104,13 @@ class Layout:
                 not self._breaks_words or (min(len(start), len(end)) > 2 and {start, end} <= words)
             )
         )
+        is_compound |= start + end not in words and self._is_prefixed(start, end)
         return text[:-1] + ("-" if is_compound or not following[:1].islower() else "")
+
+    def _is_prefixed(self, start: str, end: str) -> bool:
+        """Without its hyphen, "re-sign" would be another word."""
+        is_word = len(end) > 3 and any(end + ending in self._words for ending in _ENDINGS)
+        return start in ("non", "self") or (start in ("re", "co", "ex", "pre", "anti") and is_word)
 
     @cached_property
     def _breaks_words(self) -> bool:
@@ -106,7 +134,7 @@ class Layout:
             return False
         if typed.is_contents_entry(above.text):
             return False
-        if above.text.endswith(HYPHEN):
+        if above.text.endswith(HYPHEN) or _is_cut_range(above.text, line.text):
             return True
         step = above.y - line.y
         if step <= 0:  # The top of the next column.
@@ -131,6 +159,34 @@ class Layout:
 
 def _halves(text: str, following: str) -> tuple[str, str]:
     return re.split(r"\W", text[-40:-1])[-1].lower(), re.split(r"\W", following[:40])[0].lower()
+
+
+def _is_cut_range(text: str, following: str) -> bool:
+    """As in "10-15", where the next line could also pass for the start of something new."""
+    return (
+        text[-1] in "-–" and text[-2:-1].isdigit() and bool(re.match(r"\d+(?![\d.)])", following))
+    )
+
+
+def _listings(lines: list[Line]) -> Iterator[tuple[int, int]]:
+    """Where two or more lines of code follow one another."""
+    start = 0
+    for is_code, group in groupby(lines, lambda x: x.is_code and not (x.level or x.is_row)):
+        count = len(list(group))
+        if is_code and count > 1:
+            yield start, start + count
+        start += count
+
+
+def _code(lines: list[Line]) -> str:
+    """With the indents and the empty lines that only positions show."""
+    letter = median((line.right - line.left) / len(line.text) for line in lines) or 1
+    margin = min(line.left for line in lines)
+    text = ""
+    for above, line in zip([lines[0], *lines], lines, strict=False):
+        gap = "\n\n" if above.y - line.y > 1.9 * line.size else "\n"
+        text += gap + " " * min(round((line.left - margin) / letter), 80) + line.text
+    return text[1:].replace(HYPHEN, "-")
 
 
 def _runs_on(above: Line, line: Line) -> bool:
@@ -161,7 +217,7 @@ class _ColumnEdges:
 
 def _table_rows(lines: list[Line]) -> set[int]:
     """The ids of lines that are split into cells, as a neighbour is."""
-    rows = set()
+    rows = {id(line) for line in lines if line.is_row}
     for above, line in pairwise(lines):
         if len(above.cells) == len(line.cells) > 1 and _is_split(above) and _is_split(line):
             rows |= {id(above), id(line)}

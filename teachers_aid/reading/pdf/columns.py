@@ -7,9 +7,8 @@ from itertools import groupby, pairwise
 
 from teachers_aid.reading import typed
 from teachers_aid.reading.pdf.lines import NARROWEST_COLUMN, Line
+from teachers_aid.reading.pdf.objects import Box
 
-# Left, bottom, right and top.
-Box = tuple[int, int, int, int]
 _FEWEST_LINES = 4
 _MOST_COLUMNS = 4
 # In multiples of the type size.

@@ -107,6 +107,8 @@ def _style(block: Block, following: Block, body_size: float) -> tuple[int, int] 
 
 
 def _reads_as_heading(block: Block) -> bool:
+    if block.is_code:
+        return False
     if block.is_row or len(block.lines) > _MOST_LINES or not typed.could_be_heading(block.text):
         return False
     item = typed.list_item(block.text)

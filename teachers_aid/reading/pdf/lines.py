@@ -5,24 +5,33 @@ from __future__ import annotations
 import ctypes
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.reading.characters import shifted
+from teachers_aid.reading.document import PassageMark
+from teachers_aid.reading.pdf import glyphs
 from teachers_aid.reading.pdf.bidi import RIGHT_TO_LEFT, Shape, cells_in_order, is_right_to_left
+from teachers_aid.reading.pdf.objects import Box
 
 # pdfium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
 _HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
+_OTHER_HYPHEN = re.compile(r"(?<=[^\W\d])[\xad\u2010\u2011]$")
 # In multiples of the type size.
 NARROWEST_COLUMN = 10
 _LONGEST_SHIFT = 12
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+_FIXED_NAME = re.compile(
+    rb"courier|mono(?!type)|consol|menlo|monaco|cmtt|sftt|code(?<!unicode)|typewr", re.I
+)
+_WORD = re.compile(r"\S+")
 
 # Offsets into a page's text.
 Span = tuple[int, int]
@@ -44,6 +53,20 @@ class Line:
     level: int = 0
     # The same text as several lines, where the gaps could lie between columns of prose.
     parts: tuple[Line, ...] = ()
+    # A whole row of a table, however many lines its cells have.
+    is_row: bool = False
+    is_code: bool = False
+    mark: PassageMark = ""
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
 
 
 @dataclass(slots=True)
@@ -70,13 +93,15 @@ class PageText:
         self._text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
         if len(self._text) != length:  # Offsets must count UTF-16 units, as pdfium's do.
             self._text = "".join(map(chr, units[:length]))
-        self._is_leftward = is_right_to_left(self._text)
         self._offsets_agree = len(self._text) == count
+        self.has_holes = bool(glyphs.HOLE.search(self._text))
+        self._stand_ins = self._hold_places()
+        self._is_leftward = is_right_to_left(self._text)
 
-    def lines(self) -> list[Line]:
+    def lines(self, spans: Iterable[Span] | None = None) -> list[Line]:
         lines: list[Line] = []
         previous_end = 0
-        for start, end in self._whole_where_mixed(self._spans()):
+        for start, end in self._all_spans if spans is None else spans:
             line = self._fragment(start, end)
             if lines and _continues(lines[-1], line):
                 # The width of a turned glyph is only an estimate.
@@ -87,8 +112,75 @@ class PageText:
             previous_end = end
         for line in lines:
             for piece in (line, *line.parts):
-                piece.text = _paired(piece.text) or " "
+                piece.text = self._finished(piece.text) or " "
+                piece.cells = piece.cells and tuple(map(self._finished, piece.cells))
+                piece.mark = "garbled" if "\ufffd" in piece.text else ""
         return [line for line in lines if line.text.strip()]
+
+    def words_in(self, box: Box) -> list[Word]:
+        """Those that are upright. A right-to-left line is in order only as a whole, so has none."""
+        if RIGHT_TO_LEFT.search(self._text):
+            return []
+        return [word for word in self._words if box.has(word.left + 1, word.y + 1)]
+
+    def spans_of(self, words: Iterable[Word]) -> list[Span]:
+        spans: list[Span] = []
+        for start, end, *_ in sorted(words):
+            between = self._text[spans[-1][1] : start] if spans else "\n"
+            if between.strip(" ") or self._text[spans[-1][1] - 1] == HYPHEN or not between:
+                spans.append((start, end))
+            else:
+                spans[-1] = spans[-1][0], end
+        return spans
+
+    def spans_without(self, words: Iterable[Word]) -> Iterator[Span]:
+        starts = {word.start for word in words}
+        for span in self._all_spans:
+            found = (match.span() for match in _WORD.finditer(self._text, *span))
+            for is_taken, group in groupby(found, key=lambda word: word[0] in starts):
+                run = list(group)
+                if not is_taken:
+                    yield run[0][0], run[-1][1]
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        words = []
+        for match in (m for span in self._all_spans for m in _WORD.finditer(self._text, *span)):
+            first = self._glyph(match.start())
+            if first.is_upright:
+                right = max(self._edges(match.end() - 1, first)[1], first.x)
+                words.append(Word(*match.span(), match[0], first.x, right, first.y, first.size))
+        return words
+
+    @cached_property
+    def _all_spans(self) -> list[Span]:
+        return list(self._whole_where_mixed(self._spans()))
+
+    def _hold_places(self) -> dict[int, str]:
+        """Give each unmapped glyph a private character, since offsets must not shift yet."""
+        found: dict[str, str] = {}
+
+        def hold(match: re.Match[str]) -> str:
+            is_unmapped = pdfium.FPDFText_HasUnicodeMapError(
+                self._handle, self._index(match.start())
+            )
+            if match.re is glyphs.STRANGER and is_unmapped != 1:
+                return match[0]
+            font = self._font_name(match.start()).decode("latin-1")
+            letters = glyphs.letters_for(ord(match[0]), font)
+            return found.setdefault(letters, chr(0x100000 + len(found)))
+
+        if self.has_holes:
+            self._text = glyphs.HOLE.sub(hold, self._text)
+        if not self._text.isascii():
+            self._text = glyphs.STRANGER.sub(hold, self._text)
+        return {ord(character): letters for letters, character in found.items()}
+
+    def _finished(self, text: str) -> str:
+        if text.isascii():
+            return text
+        text = _OTHER_HYPHEN.sub(HYPHEN, text.translate(self._stand_ins))
+        return glyphs.mended(_paired(text))
 
     def _spans(self) -> Iterator[Span]:
         for match in _FRAGMENT.finditer(self._text):
@@ -135,10 +227,10 @@ class PageText:
         height = matrix.d * across - matrix.c * up
         return _Glyph(x * across + y * up, y * across - x * up, abs(size * height), False)
 
-    def _is_bold(self, offset: int) -> bool:
+    def _font_name(self, offset: int) -> bytes:
         self._font.value = b""
         pdfium.FPDFText_GetFontInfo(self._handle, self._index(offset), self._font, 128, None)
-        return bool(_BOLD_NAME.search(self._font.value))
+        return self._font.value
 
     def _edges(self, offset: int, glyph: _Glyph) -> tuple[float, float]:
         if not glyph.is_upright:
@@ -155,8 +247,11 @@ class PageText:
         if first.size != last.size and (len(text) > 7 or first.size < last.size):
             main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
         left, right = min(first.x, last.x), max(first.x, self._edges(end - 1, last)[1])
-        bold = self._is_bold(start) and self._is_bold(middle) and self._is_bold(end - 1)
-        line = Line(text, left, right, main.y, round(main.size, 1), bold)
+        bold, is_code = _look(self._font_name(start))
+        for offset in (middle, end - 1) if bold or is_code else ():
+            also_bold, also_code = _look(self._font_name(offset))
+            bold, is_code = bold and also_bold, is_code and also_code
+        line = Line(text, left, right, main.y, round(main.size, 1), bold, is_code=is_code)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
             return self._in_reading_order(line, start, end)
         # Most lines are drawn in one go, and so hold no change of size or height.
@@ -167,7 +262,7 @@ class PageText:
         if is_sparse or (is_pieced and self._has_gutter(line)):
             spans = list(self._cells(start, end))
             if is_sparse:
-                line.cells = tuple(_paired(self._with_shifts(*span, main)) for span in spans)
+                line.cells = tuple(self._with_shifts(*span, main) for span in spans)
             if len(spans) > 1 and right - left > NARROWEST_COLUMN * len(spans) * main.size:
                 line.parts = tuple(self._fragment(*span) for span in spans)
         return line
@@ -208,7 +303,7 @@ class PageText:
         return 1 if glyph.y > main.y else -1
 
     def _cells(self, start: int, end: int) -> Iterator[Span]:
-        words = [match.span() for match in re.compile(r"\S+").finditer(self._text, start, end)]
+        words = [match.span() for match in _WORD.finditer(self._text, start, end)]
         for (_, stop), (following, _) in pairwise(words):
             before = self._glyph(stop - 1)
             if self._glyph(following).x - before.x > 1.7 * before.size:
@@ -234,17 +329,19 @@ class PageText:
             text = text[::-1] if RIGHT_TO_LEFT.search(text) else text
             shapes.append(Shape(text, *self._edges(offsets[0], glyph)))
         if cells := cells_in_order(shapes, line.size, self._is_leftward):
-            line.text, line.cells = " ".join(cells), tuple(map(_paired, cells))
+            line.text, line.cells = " ".join(cells), tuple(cells)
             line.left, line.right = min(s.left for s in shapes), max(s.right for s in shapes)
         return line
 
 
+@lru_cache(256)
+def _look(font: bytes) -> tuple[bool, bool]:
+    """Whether it is bold, and whether its letters have one width."""
+    return bool(_BOLD_NAME.search(font)), bool(_FIXED_NAME.search(font))
+
+
 def _paired(text: str) -> str:
-    return (
-        text
-        if text.isascii()
-        else text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    )
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def _continues(line: Line, fragment: Line) -> bool:
@@ -270,5 +367,6 @@ def _extend(line: Line, fragment: Line, has_space: bool, least_gap: float) -> No
         before, after = line.cells or (line.text,), fragment.cells or (text,)
         line.cells = (*before[:-1], before[-1] + space + after[0], *after[1:])
     line.parts = ()
+    line.is_code &= fragment.is_code
     line.text += space + text
     line.right = fragment.right

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
 import re
 import threading
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -20,9 +19,16 @@ from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.document import MAX_CHARACTERS
 from teachers_aid.reading.isolation import check_pace
+from teachers_aid.reading.pdf import glyphs
 from teachers_aid.reading.pdf.annotations import Overlay, read_overlay, wide_string
-from teachers_aid.reading.pdf.columns import Box, down_the_columns
+from teachers_aid.reading.pdf.columns import down_the_columns
+from teachers_aid.reading.pdf.figures import Figure, figures_of
+from teachers_aid.reading.pdf.formulas import take_formulas
 from teachers_aid.reading.pdf.lines import Line, PageText
+from teachers_aid.reading.pdf.objects import Box, Drawn, drawn_on
+from teachers_aid.reading.pdf.rules import rules_of
+from teachers_aid.reading.pdf.tables import with_tables
+from teachers_aid.reading.pdf.unseen import unseen_text
 
 MAX_PAGES = 10_000
 MAX_STREAM_BYTES = 200 * 2**20
@@ -31,17 +37,8 @@ MAX_ANNOTATIONS = 100_000
 _LOCK = threading.Lock()
 # A stream that starts with a zlib header.
 _STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
-_SMALLEST_PICTURE = 24
 # A few heavy pages at the start, such as maps, say nothing of the rest.
 _PAGES_TO_JUDGE_PACE = 20
-# What a font without a map to Unicode gives.
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-
-
-class Figure(NamedTuple):
-    box: Box
-    description: str
-    fills_page: bool
 
 
 class Bookmark(NamedTuple):
@@ -60,34 +57,91 @@ class Page:
     figures: list[Figure]
     is_blank: bool
     overlay: Overlay
+    box: Box
+    # Whether some of its words lack letters.
+    has_holes: bool = False
 
 
-def check_opens(file: Attachment) -> int:
-    """Gives the number of its pages."""
-    with _opened(file) as document:
-        return len(document)
+class Pdf:
+    """An open file."""
 
+    def __init__(self, name: str, document: Any) -> None:
+        self._name, self._document = name, document
+        self.has_unseen_text = False
+        self._characters = self._annotations = 0
+        self._shown: tuple[int, Any] | None = None
 
-def read_pages(file: Attachment) -> tuple[list[Page], list[Bookmark]]:
-    with _opened(file) as document:
-        if len(document) > MAX_PAGES:
-            raise refusals.too_large(file.name, f"{MAX_PAGES:,} pages")
+    def pages(self) -> list[Page]:
+        count = len(self._document)
+        if count > MAX_PAGES:
+            raise refusals.too_large(self._name, f"{MAX_PAGES:,} pages")
         # With no callbacks, a form can do nothing but give its values.
-        document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
-        pages, characters, annotations = [], 0, 0
-        start = time.process_time()
-        for index in range(len(document)):
-            with closing(document[index]) as page, closing(page.get_textpage()) as text:
-                characters += text.count_chars()
-                if characters > MAX_CHARACTERS:
-                    raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
-                annotations += pdfium.FPDFPage_GetAnnotCount(page.raw)
-                if annotations > MAX_ANNOTATIONS:
-                    raise refusals.too_large(file.name, f"{MAX_ANNOTATIONS:,} links and fields")
-                pages.append(_page(index + 1, page, text))
-            if index >= _PAGES_TO_JUDGE_PACE:
-                check_pace(file.name, (index + 1) / len(document), time.process_time() - start)
-        return pages, list(_bookmarks(document))
+        self._document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
+        pages, start = [], time.process_time()
+        for number in range(1, count + 1):
+            with closing(self._document[number - 1]) as page:
+                drawn = self._without_unseen(page)
+                with closing(page.get_textpage()) as text:
+                    self._spend(text.count_chars(), pdfium.FPDFPage_GetAnnotCount(page.raw))
+                    pages.append(_page(number, page, drawn, text))
+            if number > _PAGES_TO_JUDGE_PACE:
+                check_pace(self._name, number / count, time.process_time() - start)
+        return pages
+
+    def bookmarks(self) -> list[Bookmark]:
+        return list(_bookmarks(self._document))
+
+    def page(self, number: int) -> Any:
+        """For drawing. It stays open until another is asked for."""
+        if self._shown and self._shown[0] != number:
+            self._shown[1].close()
+            self._shown = None
+        self._shown = self._shown or (number, self._document[number - 1])
+        return self._shown[1]
+
+    def _without_unseen(self, page: Any) -> list[Drawn]:
+        drawn = drawn_on(page)
+        unseen = unseen_text(page, drawn)
+        if not unseen:
+            return drawn
+        for item in unseen:
+            pdfium.FPDFPageObj_SetIsActive(item.handle, False)
+        self.has_unseen_text = True
+        gone = set(map(id, unseen))
+        return [item for item in drawn if id(item) not in gone]
+
+    def _spend(self, characters: int, annotations: int) -> None:
+        self._characters += characters
+        self._annotations += annotations
+        if self._characters > MAX_CHARACTERS:
+            raise refusals.too_large(self._name, f"{MAX_CHARACTERS:,} characters")
+        if self._annotations > MAX_ANNOTATIONS:
+            raise refusals.too_large(self._name, f"{MAX_ANNOTATIONS:,} links and fields")
+
+
+def check_opens(file: Attachment) -> None:
+    with _opened(file):
+        pass
+
+
+@contextmanager
+def read_pages(file: Attachment) -> Iterator[tuple[Pdf, list[Page]]]:
+    with _opened(file) as document:
+        pdf = Pdf(file.name, document)
+        pages = pdf.pages()
+        has_holes = any(page.has_holes for page in pages)
+        if not (mended := has_holes and glyphs.with_named_ligatures(_decrypted(document))):
+            yield pdf, pages
+            return
+    with _opened(replace(file, data=mended)) as document:
+        pdf = Pdf(file.name, document)
+        yield pdf, pdf.pages()
+
+
+def _decrypted(document: Any) -> bytes:
+    """Its streams stay packed."""
+    document.save(plain := BytesIO(), flags=pdfium.FPDF_REMOVE_SECURITY)
+    return plain.getvalue()
 
 
 @contextmanager
@@ -105,9 +159,7 @@ def _opened(file: Attachment) -> Iterator[Any]:
             if file.data.rfind(b"%%EOF") < file.data.rfind(b"endobj"):
                 raise refusals.damaged(file.name)
             if pdfium.FPDF_GetSecurityHandlerRevision(document.raw) != -1:
-                # Saving decrypts the streams, and leaves them packed.
-                document.save(plain := BytesIO(), flags=pdfium.FPDF_REMOVE_SECURITY)
-                _check_streams(file.name, plain.getvalue())
+                _check_streams(file.name, _decrypted(document))
             yield document
 
 
@@ -140,66 +192,23 @@ def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
         return  # Packed in another way, or not at all.
 
 
-def _page(number: int, page: Any, source: Any) -> Page:
-    _, bottom, _, top = page.get_bbox()
-    figures = list(_figures(page))
+def _page(number: int, page: Any, drawn: list[Drawn], source: Any) -> Page:
+    box = Box(*page.get_bbox())
+    figures = figures_of(page, drawn)
     pictures = [figure.box for figure in figures if not figure.fills_page]
-    lines = down_the_columns(PageText(source.raw).lines(), pictures)
-    text = "".join(line.text for line in lines)
-    if not text.isprintable() and len(_UNMAPPED.findall(text)) > len(text) / 2:
+    text = PageText(source.raw)
+    lines = text.lines()
+    shown = "".join(line.text for line in lines)
+    if not shown.isprintable() and len(glyphs.UNMAPPED.findall(shown)) > len(shown) / 2:
         lines = []
-    is_blank = pdfium.FPDFPage_CountObjects(page.raw) == 0
+    lines = with_tables(lines, text, rules_of(drawn, pictures)) if lines else []
+    lines = down_the_columns(lines, pictures)
     # What is typed over a scan does not make the scan readable.
-    overlay = read_overlay(page, source, lines) if lines or is_blank else Overlay()
-    return Page(number, bottom, top, lines, figures, is_blank, overlay)
-
-
-def _figures(page: Any) -> Iterator[Figure]:
-    descriptions = None
-    width, height = page.get_size()
-    edges = [ctypes.c_float() for _ in range(4)]
-    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
-        item = pdfium.FPDFPage_GetObject(page.raw, index)
-        if not _holds_picture(item) or not pdfium.FPDFPageObj_GetBounds(item, *edges):
-            continue
-        left, bottom, right, top = (round(edge.value) for edge in edges)
-        if min(right - left, top - bottom) >= _SMALLEST_PICTURE:
-            descriptions = _descriptions(page) if descriptions is None else descriptions
-            yield Figure(
-                (left, bottom, right, top),
-                descriptions.get(pdfium.FPDFPageObj_GetMarkedContentID(item), ""),
-                (right - left) * (top - bottom) > 0.7 * width * height,
-            )
-
-
-def _holds_picture(item: Any) -> bool:
-    kind = pdfium.FPDFPageObj_GetType(item)
-    if kind == pdfium.FPDF_PAGEOBJ_FORM:
-        count = pdfium.FPDFFormObj_CountObjects(item)
-        return any(_holds_picture(pdfium.FPDFFormObj_GetObject(item, i)) for i in range(count))
-    return bool(kind == pdfium.FPDF_PAGEOBJ_IMAGE)
-
-
-def _descriptions(page: Any) -> dict[int, str]:
-    """The alternative text of a tagged page, by the id of the content that it describes."""
-    found = {}
-    tree = pdfium.FPDF_StructTree_GetForPage(page.raw)
-    count = pdfium.FPDF_StructTree_CountChildren(tree)
-    waiting = [pdfium.FPDF_StructTree_GetChildAtIndex(tree, index) for index in range(count)]
-    for _ in range(10_000):  # A broken tree can be a circle.
-        if not waiting:
-            break
-        element = waiting.pop()
-        description = wide_string(pdfium.FPDF_StructElement_GetAltText, element)
-        for index in range(pdfium.FPDF_StructElement_CountChildren(element)):
-            if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, index):
-                waiting.append(child)
-            elif description:
-                content = pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)
-                found[content] = description
-    pdfium.FPDF_StructTree_Close(tree)
-    found.pop(-1, None)
-    return found
+    overlay = read_overlay(page, source, lines) if lines or not drawn else Overlay()
+    figures += take_formulas(lines, drawn)
+    return Page(
+        number, box.bottom, box.top, lines, figures, not drawn, overlay, box, text.has_holes
+    )
 
 
 def _bookmarks(document: Any) -> Iterator[Bookmark]:

@@ -13,9 +13,8 @@ from PIL import ImageChops, ImageDraw, ImageOps
 from PIL.Image import Image as Bitmap
 
 from teachers_aid.reading.document import Image
-from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
+from teachers_aid.reading.pictures.source import MAX_SIDE, WHOLE, Area, Framing
 
-MAX_SIDE = 1600
 MAX_SOURCE_PIXELS = 50_000_000
 # Pillow can open more, some of them by running another program.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")

@@ -33,7 +33,7 @@ _CAPTION = re.compile(
 
 def real_description(stated: str) -> str:
     text = _DISCLAIMER.sub("", " ".join(stated.split())[:_LONGEST]).strip()
-    return "" if _NO_DESCRIPTION.fullmatch(text) else _PATH.sub("", text).strip()
+    return "" if _NO_DESCRIPTION.fullmatch(text) else " ".join(_PATH.sub("", text).split())
 
 
 def is_caption(text: str) -> bool:

@@ -40,6 +40,7 @@ class Placer:
         self._found = found
         self._decoration = Decoration(((each.source, each.location) for each in found), page_count)
         self._converted: dict[Hashable, Image | str | None] = {}
+        self._images: dict[str, Image] = {}
         self._room = MAX_TOTAL_BYTES
 
     def section(self, section: Section) -> Section:
@@ -84,7 +85,7 @@ class Placer:
         key = source.identity, source.framing
         if is_private:
             return Picture(description, location, caption, reason="It is in the speaker's notes.")
-        if key not in self._converted or source.identity is None:
+        if key not in self._converted or source.is_rendered:
             self._converted[key] = self._convert(source)
         image = self._converted[key]
         if isinstance(image, str):
@@ -107,8 +108,9 @@ class Placer:
             image = convert(source.load(), source.framing)
         except Unconvertible as cause:
             return str(cause)
-        self._room -= len(image.data) if image else 0
-        return image
+        if image and image.key not in self._images:
+            self._room -= len(image.data)
+        return image and self._images.setdefault(image.key, image)
 
 
 def _caption(passages: Sequence[Passage], index: int) -> str:

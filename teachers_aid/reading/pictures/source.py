@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from PIL.Image import Image as Bitmap
 
+MAX_SIDE = 1600
+
 
 class Area(NamedTuple):
     """A part of a picture or a page, in shares of its width and height from the top left."""
@@ -67,3 +69,5 @@ class PictureSource:
     caption: str = ""
     # The file says so, or it lies behind the text as a background.
     is_decoration: bool = False
+    # Drawn from its page with whatever lies over it, so no two uses need look the same.
+    is_rendered: bool = False
