@@ -5,8 +5,9 @@ from django.test import Client
 from django.urls import reverse
 
 from teachers_aid import ChangeOperation
+from teachers_aid.plan import Citation, Difference, SecondReading
 from teachers_aid.testing import ScriptedDriver, call
-from tests.support import HANDBOOK, diligent
+from tests.support import HANDBOOK, diligent, plan_of
 
 
 class Model:
@@ -139,3 +140,23 @@ def small_course():
         *question("q2", "How often does the bell ring?", "Twice", "Once"),
         create("module", "m2", title="Fighting", course="$c"),
     ]
+
+
+def read_twice():
+    """small_course() as a second reading leaves it: l2 is disputed, and q2 is left out."""
+    plan = plan_of(*small_course())
+    by_key = {operation.key: operation for operation in plan.operations}
+    for operation in (each for each in plan.operations if each.entity == "question_option"):
+        operation.part_of = operation.attributes["question"][1:]
+    bell = Difference("changed", "The number differs.", "rings three times", "rings twice")
+    readings = {
+        "l1": SecondReading("agreed"),
+        "l2": SecondReading("disputed", "It departs from its source.", differences=(bell,)),
+        "q1": SecondReading("agreed"),
+        "q2": SecondReading("disputed", "The key is wrong.", "It rings once.", ("Once",)),
+    }
+    for key, reading in readings.items():
+        by_key[key].second_reading = reading
+        by_key[key].citations = [Citation("fire.md", "Leaving", f"The words behind {key}.")]
+    plan.leave_out({"q2"})
+    return plan
