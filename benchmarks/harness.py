@@ -1,5 +1,7 @@
 """What the benchmarks that need Django share: the tests' settings, a database, and a clock."""
 
+import argparse
+import json
 import os
 import sys
 import time
@@ -31,6 +33,31 @@ def database() -> Iterator[None]:
         yield
     finally:
         teardown_databases(made, verbosity=0)
+
+
+def add_driver_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", help="a litellm model name; the embedded model without it")
+    parser.add_argument("--api-base")
+    parser.add_argument("--driver", type=json.loads, help="any DRIVER setting, as JSON")
+
+
+@contextmanager
+def chosen_driver(options: argparse.Namespace) -> Iterator[None]:
+    from django.conf import settings
+    from django.test import override_settings
+
+    driver = options.driver or {"BACKEND": "teachers_aid.drivers.local.LocalDriver"}
+    if options.model:
+        driver = {
+            "BACKEND": "teachers_aid.drivers.litellm.LiteLLMDriver",
+            "OPTIONS": {"model": options.model, "api_base": options.api_base, "timeout": 1800},
+        }
+    with override_settings(TEACHERS_AID=settings.TEACHERS_AID | {"DRIVER": driver}):
+        yield
+
+
+def share(name: str, hits: list[bool]) -> None:
+    print(f"{name}: {sum(hits)} of {len(hits)} ({sum(hits) / max(len(hits), 1):.0%})")
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

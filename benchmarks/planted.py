@@ -7,7 +7,6 @@ to another reader: no half has both the sound and the wrong version of a lesson.
 """
 
 import argparse
-import json
 import random
 import tomllib
 from collections import Counter
@@ -20,7 +19,6 @@ import harness
 
 harness.set_up()
 
-from django.test import override_settings
 
 from teachers_aid import Scope
 from teachers_aid.agent.jobs.outcomes import Outcomes
@@ -29,7 +27,6 @@ from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, re
 from teachers_aid.course import Question
 from teachers_aid.drivers import get_driver
 from teachers_aid.quality import check_rewrite
-from tests.settings import TEACHERS_AID
 
 
 @dataclass(frozen=True)
@@ -69,24 +66,17 @@ def question(stated: dict) -> Question:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    which = parser.add_mutually_exclusive_group(required=True)
-    which.add_argument("--model", help="a litellm model name")
-    which.add_argument("--driver", type=json.loads)
-    parser.add_argument("--api-base")
+    harness.add_driver_options(parser)
     parser.add_argument("--half", type=int, choices=[0, 1])
     parser.add_argument("--workers", type=int, help="calls at once, up to 64")
     options = parser.parse_args()
-    setting = options.driver or {
-        "BACKEND": "teachers_aid.drivers.litellm.LiteLLMDriver",
-        "OPTIONS": {"model": options.model, "api_base": options.api_base, "timeout": 1800},
-    }
     groups = [cases for half, cases in calls() if options.half in (None, half)]
     random.Random(1).shuffle(groups)
     parts = {
         str(number): partial(read_items, items=[case.item for case in cases])
         for number, cases in enumerate(groups)
     }
-    with harness.database(), override_settings(TEACHERS_AID=TEACHERS_AID | {"DRIVER": setting}):
+    with harness.database(), harness.chosen_driver(options):
         runner = Runner(
             Scope.system(), Models(None, get_driver), lambda _: iter([parts]), Outcomes()
         )
