@@ -16,8 +16,8 @@ from teachers_aid.storable import storable
 from teachers_aid.web.start_form import MAX_BRIEF_CHARS, ChoicesForm, TextField
 
 MAX_TITLE_CHARS = 255
-# These lead to another page, once what was typed is saved.
-_WAYS_ON = ("", "start", "page", "open")
+# These are the view's to do, once what was typed is saved.
+_VIEWS_OWN = ("", "start", "page", "open", "notes")
 
 
 class OutlineForm(ChoicesForm):
@@ -90,9 +90,9 @@ def _act(outline: Outline, verb: str, key: str = "", place: str = "") -> str:
     elif verb == "split":
         points = {str(point): point for point in outline.split_points(key)}
         return outline.split(key, points.get(place, 0))
-    elif verb not in _WAYS_ON:
+    elif verb not in _VIEWS_OWN:
         raise TeachersAidError(_("An outline has no action “%s”.") % storable(verb[:20]))
-    return "" if verb in _WAYS_ON else key
+    return "" if verb in _VIEWS_OWN else key
 
 
 def _siblings(outline: Outline, key: str) -> list[str]:

@@ -38,7 +38,7 @@ class Offer:
     # May name %(course)s, %(question)s and %(assistant)s.
     heading: Any
     hint: Any
-    # The fields that it shows. Those that are no text for the model become the run's options.
+    # The `data-for` of the fields that it shows. start.css has a line for each.
     fields: tuple[str, ...]
     files: range = range(1, MAX_FILES + 1)
     # What the site must have for it: "course", "test" or nothing.

@@ -2,6 +2,7 @@ import pytest
 
 from teachers_aid import Proposals
 from tests.support import diligent, plan_of
+from tests.web.browser import browser, one_request_at_a_time, open_page  # noqa: F401
 from tests.web.support import Api, Model
 
 

@@ -1,86 +1,20 @@
 """The workspace in a real Chromium, under its own Content-Security-Policy."""
 
-import os
-import shutil
 import threading
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.core.handlers.base import BaseHandler
-from django.db import connections
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from teachers_aid.errors import DriverError
 from teachers_aid.testing import call, calls, say
 from tests.hosts.school import models as school
 from tests.support import HANDBOOK, diligent
+from tests.web.browser import LAPTOP, PHONE, attach, press
 from tests.web.support import burn_question, script, titled, upload, url
 
 pytestmark = pytest.mark.django_db(transaction=True)
-LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
-    with pytest.MonkeyPatch.context() as patch:
-        # Playwright runs an event loop on this thread, which Django takes for async code.
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        with sync_playwright() as playwright:
-            expect.set_options(timeout=15_000)
-            yield playwright.chromium.launch(executable_path=path)
-            connections.close_all()
-
-
-@pytest.fixture
-def one_request_at_a_time(monkeypatch):
-    """The live server's threads share the one connection to an in-memory database."""
-    lock, respond = threading.Lock(), BaseHandler.get_response
-
-    def get_response(handler, request):
-        with lock:
-            return respond(handler, request)
-
-    monkeypatch.setattr(BaseHandler, "get_response", get_response)
-    yield
-    lock.acquire(timeout=30)
-    lock.release()
-
-
-@pytest.fixture
-def open_page(live_server, browser, api, one_request_at_a_time):
-    """A test fails if a script throws, the policy blocks anything, or another host is asked."""
-    contexts, faults = [], []
-
-    def open_page(address, **options):
-        context = browser.new_context(base_url=live_server.url, viewport=LAPTOP, **options)
-        contexts.append(context)
-        session = api.client.cookies["sessionid"].value
-        context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
-        context.route(
-            lambda to: not to.startswith(live_server.url),
-            lambda r: (faults.append(r.request.url), r.abort()),
-        )
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def press(where, name):
-    where.get_by_role("button", name=name, exact=True).click()
-
-
-def attach(page, text, name="handbook.md"):
-    page.set_input_files("#files", {"name": name, "mimeType": "", "buffer": text.encode()})
+SHEET = "Question,Correct,Wrong 1\nWhich door?,North,South\nWhich kit?,,Red\n"
 
 
 def item(page, title):
@@ -238,7 +172,7 @@ def test_a_refusal_keeps_what_was_typed_and_chosen(open_page):
     expect(page.get_by_role("heading", name="Check the outline")).to_be_visible()
 
 
-def test_every_page_passes_axe_and_fits_a_phone(open_page, api):
+def test_every_page_passes_axe_in_both_themes_and_fits_a_phone(open_page, api):
     short = HANDBOOK[: HANDBOOK.index("### The drill press")]
     applied, pending = api.draft(short), api.draft(short, questions=1)
     api.apply(applied)
@@ -251,10 +185,14 @@ def test_every_page_passes_axe_and_fits_a_phone(open_page, api):
     script(call("propose_course", title="Welding"), DriverError("Overloaded."), DriverError("No."))
     chat = api.finish(api.post("start", kind="chat", brief="Hi", files=upload()))
     failed = api.finish(api.post("start_run", api.plan_draft(short)["id"]))
+    outline = api.finish(api.post("start", kind="draft", files=[upload(), upload(SHEET, "a.csv")]))
+    api.post("outline", outline["id"], action="merge:l2")
     page, axe = open_page(url("home")), Axe()
     for address in (
         *map(url, ("home", "proposals", "conversations")),
-        *(run["url"] for run in (api.plan_draft(), planned, failed, chat)),
+        *(run["url"] for run in (outline, planned, failed, chat)),
+        f"{outline['url']}?split=l1",
+        url("discard", failed["id"]),
         *(url("review", id) for id in (pending["id"], applied["id"], revision, 10**6)),
         *(f"{url(name, pending['id'])}?item={question}" for name in ("edit", "rewrite")),
         url("approve", revision),
@@ -263,5 +201,10 @@ def test_every_page_passes_axe_and_fits_a_phone(open_page, api):
         page.set_viewport_size(LAPTOP)
         page.goto(address)
         assert [each["id"] for each in axe.run(page).response["violations"]] == [], address
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate("getComputedStyle(document.body).colorScheme") == "dark"
+        contrast = axe.run(page, options={"runOnly": ["color-contrast"]})
+        assert contrast.response["violations"] == [], address
+        page.emulate_media(color_scheme="light")
         page.set_viewport_size(PHONE)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address

@@ -77,3 +77,23 @@ def test_an_item_from_a_chat_shows_its_passage_in_context(api):
     run = api.finish(api.post("conversation", first["conversation"], brief="Now a course"))
     [source] = titled(api.get("review", run["proposal"]), "Fire")["sources"]
     assert "Stay outside until the warden" in source["html"]
+
+
+def test_another_try_does_not_wait_for_the_call_that_was_stopped(api, model):
+    run = api.post("start", kind="chat", brief="Hi")
+
+    def stopped_meanwhile(messages, tools):
+        api.post("cancel", run["id"])
+        script(say("The second try."))
+        assert api.finish(api.post("start_run", run["id"]))["reply"] == "The second try."
+        return say("The first try.")
+
+    model.respond = stopped_meanwhile
+    assert api.finish(run)["reply"] == "The second try."
+
+
+def test_a_turn_is_not_tried_again_once_its_plan_is_handed_in(api):
+    script(COURSE, DriverError("Overloaded."))
+    run = api.finish(api.post("start", kind="chat", brief="A course, please"))
+    api.post("submit", run["proposal"])
+    api.post("start_run", run["id"], expect=409)

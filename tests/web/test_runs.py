@@ -114,7 +114,7 @@ def test_a_call_from_before_a_cancel_does_not_propose_the_old_outline(api, run, 
         if len(model.requests) == 4:
             api.post("cancel", run.pk)
             api.post("outline", run.pk, action="remove:m1")
-            api.post("start_run", run.pk)
+            assert api.post("start_run", run.pk)["is_waiting"]
         return diligent(messages, tools)
 
     model.respond = change_course_during_the_last_call

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.drafting.material import Material
 from teachers_aid.models.workspace import Run
-from teachers_aid.outline import Outline
+from teachers_aid.outline import Outline, compare
 from teachers_aid.runs.kinds.job import JobWork
 
 # The options that are plan_draft()'s. One that a run does not hold has its default.
@@ -33,6 +34,15 @@ class DraftWork(JobWork):
 
     def outline(self) -> Outline:
         return Outline.from_dict(self.run.options["outline"], self.material.documents)
+
+    def with_notes(self, outline: Outline, notes: bool) -> Outline:
+        """The outline with the speaker notes in or out. The teacher's edits hold."""
+        self.run.options["notes"] = notes
+        self.material = Material.read(self.files, notes)
+        for old, new in zip(outline.documents, self.material.documents, strict=True):
+            if old.text != new.text:
+                outline = compare(outline, replace(new, name=old.name), old.name).outline
+        return outline
 
     @classmethod
     def can_be_taken_as_it_is(cls, run: Run) -> bool:

@@ -3,12 +3,12 @@
 
 (() => {
   const form = document.getElementById("outline");
-  const redrawn = "#form, #rows, #count, #estimate";
+  const redrawn = "#notices, #form, #rows, #count, #estimate";
   let queue = Promise.resolve();
   let isPointerDown = false;
 
   async function save(action) {
-    const offered = [...form.querySelectorAll("button")].some(({ value }) => value === action);
+    const offered = [...form.elements].some(({ name, value }) => name === "action" && value === action);
     // A second press of a button that the first press has taken away.
     if (!offered) return;
     const body = new FormData(form);

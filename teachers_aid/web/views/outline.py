@@ -30,7 +30,10 @@ from teachers_aid.web.outline_form import OutlineForm
 from teachers_aid.web.start_form import ChoicesForm
 from teachers_aid.web.views.answers import own, run_json, run_url
 
-_IN_JSON = ("files", "title", "modules", "sheets", "changes", "notices", "estimate", "obstacle")
+_IN_JSON = (
+    *("files", "title", "modules", "sheets", "notes_left_out"),
+    *("changes", "notices", "estimate", "obstacle"),
+)
 
 
 @door(AUTHOR, methods="GET POST")
@@ -91,6 +94,8 @@ def _edit(visit: Visit, work: DraftWork) -> OutlineForm:
         is_repeat = bool(click) and click == run.options.get("click")
         form = OutlineForm(work.outline(), posted, "" if is_repeat else action)
         form.full_clean()
+        if action in ("notes:in", "notes:out"):
+            form.outline = work.with_notes(form.outline, action == "notes:in")
         run.options |= {"outline": form.outline.to_dict(), "click": click, **form.chosen()}
         if "brief" in posted and "brief" in form.cleaned_data:
             run.brief = form.cleaned_data["brief"]
@@ -155,6 +160,7 @@ def _draft(
             for sheet in work.material.sheets
         ],
         "notices": [notice for document in outline.documents for notice in document.notices],
+        "notes_left_out": sum(document.notes_left_out for document in outline.documents),
         "choices": ChoicesForm(initial=chosen),
         "brief": chosen["brief"],
         "refused": list(refused),
