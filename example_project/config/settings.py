@@ -61,6 +61,8 @@ TEMPLATES = [
 ]
 ROOT_URLCONF = "config.urls"
 STATIC_URL = "static/"
+MEDIA_URL = "/media/"
+MEDIA_ROOT = DATABASE_PATH.with_name(f"{DATABASE_PATH.name}.media")
 TIME_ZONE = "UTC"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "school:home"
@@ -108,7 +110,10 @@ TEACHERS_AID: dict[str, Any] = {
             "model": "school.Question",
             "markup": {"prompt": "text", "explanation": "text"},
         },
-        "question_option": {"model": "school.Option", "markup": {"text": "text"}},
+        "question_option": {
+            "model": "school.Option",
+            "markup": {"text": "text", "feedback": "text"},
+        },
         "flow": {
             "model": "automations.Flow",
             "draft": {"is_active": False},

@@ -34,7 +34,7 @@ class OptionInline(Inline):
 
 class AnswerInline(Inline):
     model = models.Answer
-    readonly_fields = ["question", "text", "is_correct"]
+    readonly_fields = ["question", "text", "is_correct", "feedback"]
     max_num = 0
 
 

@@ -134,6 +134,7 @@ class Option(models.Model):
     question = models.ForeignKey(Question, models.CASCADE, related_name="options")
     text = models.TextField()
     is_correct = models.BooleanField(default=False)
+    feedback = models.TextField(blank=True, help_text="Shown to a learner who chose this option")
     order = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -160,10 +161,15 @@ class Attempt(models.Model):
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="attempts")
     score = models.PositiveSmallIntegerField(default=0, help_text="Per cent")
     passed = models.BooleanField(default=False)
+    # One opening of the test.
+    sitting = models.UUIDField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["test", "learner", "sitting"], name="handed_in_once")
+        ]
 
     def __str__(self) -> str:
         return f"Attempt {self.pk}"
@@ -178,6 +184,8 @@ class Answer(models.Model):
     # What the learner typed, or the words of the options that they chose.
     text = models.TextField(blank=True)
     is_correct = models.BooleanField(default=False)
+    # That of the chosen options, as it read then.
+    feedback = models.TextField(blank=True)
 
     class Meta:
         ordering = ["pk"]

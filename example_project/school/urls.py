@@ -9,5 +9,7 @@ urlpatterns = [
     path("courses/<slug:slug>/enrol/", views.enrol, name="enrol"),
     path("lessons/<int:pk>/", views.lesson, name="lesson"),
     path("tests/<int:pk>/", views.take_test, name="test"),
+    path("results/", views.results, name="results"),
+    path("media/<path:path>", views.media),
     path("attempts/<int:pk>/", views.attempt, name="attempt"),
 ]
