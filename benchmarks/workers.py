@@ -2,8 +2,8 @@
 
     TEACHERS_AID_TEST_DATABASE=postgresql python benchmarks/workers.py [--delay SECONDS]
 
-Each teacher hands in a handbook of four sections. `db_worker` processes read and draft them, with no
-second reading, through litellm and a provider on loopback that waits a fixed time before each reply.
+Each teacher hands in a handbook of four sections. `db_worker` processes read and draft them, with
+no second reading, through litellm and a provider on loopback that waits a fixed time to reply.
 """
 
 import argparse
@@ -45,6 +45,7 @@ from teachers_aid import Scope
 from teachers_aid.chat import Message, ToolDefinition
 from teachers_aid.drivers import get_driver
 from teachers_aid.models import Run
+from teachers_aid.reading import read_file
 from teachers_aid.runs import control
 from tests.support import diligent, markdown
 
@@ -116,7 +117,8 @@ def workers(count: int, provider: "Provider", rate: int | None) -> Iterator[None
 
 def work(database: str) -> None:
     connection.settings_dict["NAME"] = database
-    # Loading litellm takes seconds, and a worker does it once in its life.
+    # Loading litellm and the readers takes seconds, and a worker does it once in its life.
+    read_file(markdown())
     get_driver().send([Message.user("Ready?")])
     print("ready", flush=True)
     call_command("db_worker", "--interval=0.1", "--no-startup-delay", "--no-reload", verbosity=0)
