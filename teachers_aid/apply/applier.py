@@ -9,17 +9,19 @@ from typing import Any
 from django.db import DatabaseError, IntegrityError, transaction
 
 from teachers_aid.apply.deleted_rows import store_deleted
-from teachers_aid.apply.drafts import Drafts
 from teachers_aid.apply.provenance import restore_citations, store_citations, store_source
-from teachers_aid.apply.writer import Writer
+from teachers_aid.apply.readback import Readback
+from teachers_aid.apply.writer import Collision, Writer
 from teachers_aid.catalog import get_catalog
 from teachers_aid.conf import get_config
 from teachers_aid.errors import AlreadyApplied, LiveContentError, PlanError
 from teachers_aid.models import AppliedPlan, Mutex
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
-from teachers_aid.validation import Assessment, PlanChecker, Restoration, Step
+from teachers_aid.validation import Assessment, PlanChecker, Restoration, Row, Step
 from teachers_aid.validation.checker import host_objections
+
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Applied:
     refs: dict[str, Any]
     # Each step with the id of the row that it wrote.
     ids: dict[Step, Any]
+    # The values of each written row, as the database now holds them.
+    after: dict[Row, dict[str, Any]]
+    # The rows that were there before, of those that the plan names or that contain them.
+    stored: list[Row]
 
 
 class PlanApplier:
@@ -50,41 +56,65 @@ class PlanApplier:
         restoration: Restoration | None = None,
     ) -> Applied:
         """`confirm` sees the plan as checked under lock, and stops the apply by raising."""
-        database = get_catalog().database
-        try:
-            with self.scope.tenant_context(), transaction.atomic(using=database):
-                checker = PlanChecker(self.scope, lock=True, restoration=restoration)
-                entry = self._claim(plan, database)
-                assessment = checker.check(plan.operations)
-                if get_config().PLAN_VALIDATOR:
-                    assessment.objections = host_objections(plan, assessment.operations, self.scope)
-                assessment.raise_problems()
-                if confirm:
-                    confirm(assessment)
-                if not allow_live:
-                    _refuse_live(assessment)
-                if confirm:
-                    # Only a reviewed plan can be undone.
-                    store_deleted(entry, assessment.steps)
-                drafts = Drafts(checker.projection)
-                ids = Writer(checker.catalog).write(assessment.steps)
-                drafts.require_still_hidden(ids)
-                refs = {s.row.ref: id for s, id in ids.items() if s.row.ref and not s.ends}
-                if restoration:
-                    restore_citations(entry, restoration.undone, ids)
-                else:
-                    store_citations(entry, ids)
-                if plan.source:
-                    store_source(entry, plan.source.resolved(refs), checker.projection.scoped)
-                return Applied(refs, ids)
-        except DatabaseError as error:
-            raise PlanError(
-                f"The database refused the plan, so none of it applied: {error}"
-            ) from error
+        catalog = get_catalog()
+        has_tenants = catalog.tenant_field or get_config().TENANT_CONTEXT
+        # A tenant's applies take turns, so that two plans cannot pick one slug or one position.
+        locks = [f"apply {self.scope.tenant_key}"[:255] if has_tenants else "apply"]
+        attempts = _ATTEMPTS if has_tenants else 1
+        while True:
+            try:
+                with self.scope.tenant_context(), transaction.atomic(using=catalog.database):
+                    checker = PlanChecker(self.scope, lock=True, restoration=restoration)
+                    for name in locks:
+                        Mutex.hold(name)
+                    entry = self._claim(plan, catalog.database)
+                    assessment = self._check(plan, checker)
+                    if confirm:
+                        confirm(assessment)
+                    if not allow_live:
+                        _refuse_live(assessment)
+                    if confirm:
+                        # Only a reviewed plan can be undone.
+                        store_deleted(entry, assessment.steps)
+                    return self._write(plan, checker, assessment.steps, entry, restoration)
+            except Collision as collision:
+                # A slug may be unique across tenants. All who lost one then take turns.
+                locks, attempts = [locks[0], "apply"], attempts - 1
+                if not attempts:
+                    raise PlanError(str(collision)) from collision.__cause__
+            except DatabaseError as error:
+                raise PlanError(
+                    f"The database refused the plan, so none of it applied: {error}"
+                ) from error
+
+    def _check(self, plan: ChangePlan, checker: PlanChecker) -> Assessment:
+        assessment = checker.check(plan.operations)
+        if get_config().PLAN_VALIDATOR:
+            assessment.objections = host_objections(plan, assessment.operations, self.scope)
+        assessment.raise_problems()
+        return assessment
+
+    def _write(
+        self,
+        plan: ChangePlan,
+        checker: PlanChecker,
+        steps: list[Step],
+        entry: AppliedPlan,
+        restoration: Restoration | None,
+    ) -> Applied:
+        readback = Readback(checker.projection)
+        ids = Writer(checker.catalog, self.scope).write(steps)
+        after = readback.read(ids)
+        refs = {step.row.ref: id for step, id in ids.items() if step.row.ref and not step.ends}
+        if restoration:
+            restore_citations(entry, restoration.undone, ids)
+        else:
+            store_citations(entry, ids)
+        if plan.source:
+            store_source(entry, plan.source.resolved(refs), checker.projection.scoped)
+        return Applied(refs, ids, after, list(checker.projection.stored_rows()))
 
     def _claim(self, plan: ChangePlan, database: str) -> AppliedPlan:
-        # One apply at a time, so that two plans cannot both pick one slug or one position.
-        Mutex.hold("apply")
         try:
             with transaction.atomic(using=database):
                 entry: AppliedPlan = AppliedPlan.objects.create(

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import models
 
+from teachers_aid.catalog.trees import tree_columns
 from teachers_aid.models import AppliedPlan, DeletedRow
 from teachers_aid.plan import to_json
 from teachers_aid.validation import Row, Step
@@ -34,8 +35,16 @@ def store_deleted(entry: AppliedPlan, steps: Sequence[Step]) -> None:
 def _hidden(row: Row) -> Iterator[tuple[str, Any]]:
     """The columns that no plan may name, such as the key and the owner."""
     assert row.instance
-    for column, field in row.entity.columns.items():
-        if column not in row.entity.fields and not field.generated:
+    entity = row.entity
+    kept = {c: field for c, field in entity.columns.items() if c not in entity.fields}
+    if tree_columns(entity.model):
+        # Its key, its place and its revisions are its hook's to make anew.
+        scoped = (entity.owner, entity.tenant)
+        kept = {c: field for c, field in kept.items() if field in scoped or c in entity.draft}
+    # A codec's text may be only a part of what the field holds.
+    kept |= {column: codec.field for column, codec in entity.codecs.items()}
+    for column, field in kept.items():
+        if not field.generated:
             value = field.value_from_object(row.instance)
             is_plain = value is None or isinstance(field, models.JSONField)
             is_plain = is_plain or isinstance(value, int | float | list)

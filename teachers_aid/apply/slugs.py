@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db import connections
 from django.db.models import Model
 from django.utils.text import slugify
 
 from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog.trees import tree_columns
 from teachers_aid.validation.projection import in_batches
 from teachers_aid.validation.uniqueness import UniqueRule, unique_rules
 
@@ -24,7 +26,9 @@ class Slugs:
         self._field = entity.columns[column]
         self._limit = self._field.max_length or 255
         rule = next((rule for rule in unique_rules(entity) if column in rule.columns), None)
-        self.must_be_unique = rule is not None or bool(entity.model._meta.constraints)
+        # In a tree, it is part of an address.
+        is_bound = entity.model._meta.constraints or tree_columns(entity.model)
+        self.must_be_unique = rule is not None or bool(is_bound)
         self._rule = rule or UniqueRule(self._field.model, (column,))
         self._rows = all_rows(self._rule.model, database).order_by()
         self._rows = self._rows.values_list(*self._rule.columns)
@@ -42,7 +46,7 @@ class Slugs:
     def prepare(self, wishes: Iterable[str], reserved: Iterable[str]) -> None:
         new = set(wishes) - self._looked_up
         self._looked_up |= new
-        self._taken.update(in_batches(self._rows, self._column, new))
+        self._take(in_batches(self._rows, self._column, new))
         self._reserved.update(reserved)
 
     def claim(self, row: Model, wish: str) -> str:
@@ -60,8 +64,16 @@ class Slugs:
     def _look_up(self, stem: str) -> None:
         if stem not in self._stems_looked_up:
             self._stems_looked_up.add(stem)
-            self._taken.update(self._rows.filter(**{f"{self._column}__startswith": stem}))
+            # Only there does this ignore case and use the index.
+            lookup = "istartswith" if connections[self._rows.db].vendor == "mysql" else "startswith"
+            self._take(self._rows.filter(**{f"{self._column}__{lookup}": stem}))
+
+    def _take(self, stored: Iterable[tuple[Any, ...]]) -> None:
+        at = self._rule.columns.index(self._column)
+        self._taken.update((*key[:at], key[at].lower(), *key[at + 1 :]) for key in stored)
 
     def _key(self, row: Model, slug: str) -> tuple[Any, ...]:
         columns = self._rule.columns
+        # To MySQL, slugs that differ only in case are the same.
+        slug = slug.lower()
         return tuple(slug if name == self._column else getattr(row, name) for name in columns)

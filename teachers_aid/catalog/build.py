@@ -13,6 +13,7 @@ from django.db import models, router
 from django.dispatch import receiver
 
 from teachers_aid.catalog import conventions
+from teachers_aid.catalog.codecs import Codec
 from teachers_aid.catalog.entity import (
     HIERARCHY,
     AnyField,
@@ -22,6 +23,7 @@ from teachers_aid.catalog.entity import (
     Relation,
 )
 from teachers_aid.catalog.options import OptionFields, option_faults
+from teachers_aid.catalog.trees import path_table, stand_in_key, tree_columns
 from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest
 
 # A message and its hint.
@@ -101,6 +103,9 @@ class _Builder:
     def _read_columns(self, entity: Entity) -> None:
         config = entity.config
         entity.generic = generic_link(entity.model)
+        for column, hooks in self._by_column(entity, "codecs", config.codecs).items():
+            entity.codecs[column] = Codec(entity.columns[column], hooks)
+            entity.columns[column] = entity.codecs[column].stand_in()
         entity.defaults = self._by_column(entity, "defaults", config.defaults)
         entity.markup = self._by_column(entity, "markup", config.markup)
         entity.draft = self._by_column(entity, "draft", config.draft or {})
@@ -130,6 +135,7 @@ class _Builder:
         withheld = {*entity.draft, *(f.attname for f in (entity.owner, entity.tenant) if f)}
         # Given the id of a stored row, save() would write over it.
         withheld |= {c for c, f in entity.columns.items() if isinstance(f, models.AutoField)}
+        withheld |= tree_columns(entity.model)
         if entity.generic:
             withheld |= {entity.generic.type_column, entity.generic.id_column}
         if entity.config.fields is None:
@@ -152,6 +158,8 @@ class _Builder:
             for column, field in fields.items()
             if field.is_relation
             and not field.remote_field.parent_link  # type: ignore[union-attr]
+            # Such as Wagtail's alias_of, which can name a page of any kind.
+            and not (field.model is field.related_model is path_table(field.model))
             and (target := self.catalog.for_model(field.related_model))
         }
 
@@ -214,15 +222,22 @@ class _Builder:
                 outer = (g for g in groups.values() if conventions.is_outside(g.target, kind))
                 needed = not entity.parents or kind.name == "question"
                 entity.groups = list(dict.fromkeys(outer)) if needed else []
-        for name in [stated] if isinstance(stated, str) else stated or []:
+        in_tree = _tree_parents(entity, self.catalog)
+        if stated is None and not entity.parents:
+            _place_in_tree(entity, conventions.infer_tree_parents(entity, in_tree.values()))
+        names = [stated] if isinstance(stated, str) else stated or []
+        _place_in_tree(entity, [in_tree[name] for name in names if name in in_tree])
+        for name in names:
             column = entity.column_names.get(name, "")
             if column in links:
                 entity.parents[column] = links[column]
             elif name in groups:
                 entity.groups.append(groups[name])
+            elif name in in_tree:
+                continue
             elif name not in self.catalog.entities or not self.catalog.entities[name].generic:
                 fault = f"{setting(entity.name, 'parent')} {name!r} is no link to an entity."
-                known = [*(entity.columns[column].name for column in links), *groups]
+                known = [*(entity.columns[column].name for column in links), *groups, *in_tree]
                 self.faults.append((fault, suggest(name, known)))
         # A row cannot be proposed without saying what it goes in.
         entity.fields |= {column: entity.columns[column] for column in entity.parents}
@@ -278,6 +293,24 @@ class _Builder:
             for name, value in values.items()
             if (field := self._field(entity, key, name))
         }
+
+
+def _tree_parents(entity: Entity, catalog: EntityCatalog) -> dict[str, Entity]:
+    """The entities whose rows this one's can hang under, with no foreign key."""
+    table = path_table(entity.model)
+    return {
+        other.name: other
+        for other in (catalog if table else ())
+        if path_table(other.model) is table and other.name not in entity.column_names
+    }
+
+
+def _place_in_tree(entity: Entity, parents: list[Entity]) -> None:
+    for parent in parents:
+        key = stand_in_key(entity.model, parent.name, parent.model, null=len(parents) > 1)
+        entity.columns[key.attname], entity.parents[key.attname] = key, parent
+        entity.column_names |= dict.fromkeys((key.name, key.attname), key.attname)
+        entity.tree_parents.append(key.attname)
 
 
 def _twin(entity: Entity, fields: Iterable[AnyField]) -> AnyField | None:

@@ -31,6 +31,7 @@ _BODIES = ("body", "content", "text", "html", "markdown", "description")
 _SUMMARIES = ("summary", "description", "overview", "abstract", "intro", "introduction")
 _PROMPTS = ("prompt", "question_text", "question", "text", "stem", "content", "body", *_TITLES)
 _OPTIONS = ("text", "choice_text", "option_text", "answer_text", "choice", "option", "answer")
+USUAL_FLAGS = ("is_correct", "correct", "is_right", "is_answer", "right")
 _ROLE_NAMES: dict[str, dict[Role, tuple[str, ...]]] = {
     **{
         name: {"title": _TITLES, "summary": _SUMMARIES}
@@ -49,7 +50,7 @@ _ROLE_NAMES: dict[str, dict[Role, tuple[str, ...]]] = {
     },
     "question_option": {
         "text": (*_OPTIONS, "content", "body", "value", *_TITLES),
-        "is_correct": ("is_correct", "correct", "is_right", "is_answer", "right"),
+        "is_correct": USUAL_FLAGS,
         "feedback": ("feedback", "explanation", "rationale"),
     },
 }
@@ -156,6 +157,15 @@ def infer_parents(entity: Entity, links: dict[str, Entity]) -> dict[str, Entity]
     }
     firm = {column: target for column, target in owning.items() if column in required}
     return outer or firm or (owning if len(owning) == 1 else {})
+
+
+def infer_tree_parents(entity: Entity, others: Iterable[Entity]) -> list[Entity]:
+    """Those that a Wagtail page allows above it, or else the nearest outer one."""
+    outer = [other for other in others if is_outside(other, entity) and other.name != "curriculum"]
+    outer.sort(key=lambda other: HIERARCHY.index(other.name))
+    if allowed := getattr(entity.model, "allowed_parent_page_models", None):
+        outer = [other for other in outer if other.model in allowed()]
+    return outer if entity.name == "test" else outer[-1:]
 
 
 def left_to_fill(entity: Entity) -> list[str]:

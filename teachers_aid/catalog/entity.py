@@ -13,8 +13,10 @@ from django.db import models
 from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
+from teachers_aid.catalog.codecs import Codec
 from teachers_aid.catalog.content_types import content_type_id
 from teachers_aid.catalog.options import OptionFields
+from teachers_aid.catalog.trees import parent_key, path_table
 from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference, to_json
@@ -70,19 +72,36 @@ class Entity:
     markup: dict[str, str] = dataclasses.field(default_factory=dict)
     # For a question whose own row holds its options.
     options: OptionFields | None = None
+    codecs: dict[str, Codec] = dataclasses.field(default_factory=dict)
     owner: AnyField | None = None
     tenant: AnyField | None = None
     # Three kinds of container: a foreign key, a many-to-many link, and another's generic key.
     parents: dict[str, Entity] = dataclasses.field(default_factory=dict)
     groups: list[Relation] = dataclasses.field(default_factory=list)
     holders: list[Entity] = dataclasses.field(default_factory=list)
+    # Those of `parents` that are no columns, as the row's place in a tree gives them.
+    tree_parents: list[str] = dataclasses.field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Entity {self.name}>"
 
     @cached_property
     def columns(self) -> dict[str, AnyField]:
+        """As we see them: the catalog adds stand-ins, for codecs and for tree parents."""
         return {field.attname: field for field in self.model._meta.concrete_fields}
+
+    def rows(self, database: str) -> models.QuerySet[Any]:
+        """Past every manager, with a tree parent to read and filter on like a foreign key."""
+        rows: models.QuerySet[Any] = models.QuerySet(self.model, using=database)
+        for column in self.tree_parents:
+            key = parent_key(self.parents[column].model)
+            rows = rows.annotate(**{column: key, f"{self.columns[column].name}__pk": key})
+        return rows
+
+    @property
+    def ordering(self) -> str:
+        """The column by which learners see siblings."""
+        return self.roles.get("order") or ("path" if path_table(self.model) else "pk")
 
     @cached_property
     def column_names(self) -> dict[str, str]:
@@ -102,6 +121,7 @@ class Entity:
             for column, field in self.columns.items()
             if (isinstance(field, models.SlugField) or column == "slug")
             and not (field.has_default() or field.choices or column in self.defaults)
+            and not _is_translation(field)
         ]
 
     @cached_property
@@ -129,7 +149,7 @@ class Entity:
 
     def must_be_given(self, field: AnyField) -> bool:
         """Whether a form would insist on it, or else the database, with no code to fill it in."""
-        if getattr(field.remote_field, "parent_link", False):
+        if getattr(field.remote_field, "parent_link", False) or _is_translation(field):
             return False
         has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
         automatic = field.auto_created or field.generated or isinstance(field, _NUMBERED)
@@ -217,6 +237,8 @@ class Entity:
     def stored(self, instance: models.Model, column: str) -> Any:
         field: Any = self.columns[column]
         value = getattr(instance, column)
+        if column in self.codecs:
+            return self.codecs[column].decode(value)
         if value is not None and field.is_relation and not field.target_field.primary_key:
             return getattr(instance, field.name).pk
         return value
@@ -313,6 +335,11 @@ class EntityCatalog:
                 if entity.is_link(entity.column_names.get(name, "")):
                     values.append(value)
         return [value[1:] for value in values if is_reference(value)]
+
+
+def _is_translation(field: AnyField) -> bool:
+    """A column of django-modeltranslation's, which the field that it translates fills."""
+    return hasattr(field, "translated_field")
 
 
 def needs_value(field: AnyField) -> bool:

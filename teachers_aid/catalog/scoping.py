@@ -134,7 +134,7 @@ class ScopedRows:
                 links = self._table(group.through).filter(**{group.far: pk})
                 ways.append(Q(pk__in=links.values(group.near)))
         rows = self.visible(entity).filter(reduce(or_, ways, Q(pk__in=[])))
-        return rows.order_by(entity.roles.get("order", "pk"), "pk")
+        return rows.order_by(entity.ordering, "pk")
 
     def stamp(self, entity: Entity) -> dict[str, Any]:
         """The owner and tenant of a new row."""
@@ -163,7 +163,10 @@ class ScopedRows:
             # In a lookup table, a row of no tenant is everyone's.
             common = entity.config.shared and entity.tenant.null
             rows = rows.filter(own | Q(**{entity.tenant.attname: None}) if common else own)
-        rows = rows.using(self.catalog.database).filter(self._inside_scope(entity))
+        rows = rows.using(self.catalog.database)
+        if entity.tree_parents:
+            rows = self._table(entity).filter(pk__in=rows.order_by().values("pk"))
+        rows = rows.filter(self._inside_scope(entity))
         ids: QuerySet[Any] = rows.order_by().values("pk")
         return ids
 
@@ -221,7 +224,7 @@ class ScopedRows:
         return ways
 
     def _table(self, entity: Entity) -> QuerySet[Any]:
-        return all_rows(entity.model, self.catalog.database)
+        return entity.rows(self.catalog.database)
 
     def _is_tenants(self, field: AnyField) -> Q:
         value = self._tenant_value(field)

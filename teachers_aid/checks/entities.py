@@ -18,7 +18,9 @@ from teachers_aid.catalog.entity import (
 )
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.scoping import owner_lookup, reaches
+from teachers_aid.catalog.trees import tree_columns
 from teachers_aid.checks.finding import SettingsFinding, coded
+from teachers_aid.checks.storage import missing_hooks
 from teachers_aid.conf import HOOKS, Config, SettingsError, load
 from teachers_aid.course import LessonLayout
 from teachers_aid.vocabulary import vocabulary_faults
@@ -34,15 +36,24 @@ def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
         yield SettingsFinding("E002", f"The entities {names} contain each other.", fix)
         return
     for entity in catalog:
-        yield from coded("E003", _hook(entity.config.queryset, setting(entity.name, "queryset")))
+        yield from coded("E003", _hooks(entity))
         yield from coded("E004", _database(entity, catalog))
         yield from coded("E005", _scope(entity, catalog))
         if not entity.config.shared:
+            yield from coded("E009", missing_hooks(entity))
             yield from coded("E006", _draft(entity))
             yield from coded("E007", _unfilled(entity, catalog))
             yield from coded("E008", _fields(entity))
             yield from coded("E008", _question_types(entity))
     yield from coded("E007", _homeless_lessons(catalog))
+
+
+def _hooks(entity: Entity) -> Iterator[Fault]:
+    for key in ("queryset", "create", "update"):
+        yield from _hook(getattr(entity.config, key), setting(entity.name, key))
+    for codec in entity.config.codecs.values():
+        for path in (codec.encode, codec.decode):
+            yield from _hook(path, setting(entity.name, "codecs"))
 
 
 def _hook(path: str | None, where: str) -> Iterator[Fault]:
@@ -169,7 +180,9 @@ def _wrong_value(entity: Entity, column: str, value: Any) -> str:
 
 
 def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
-    for row in (entity, *dict.fromkeys(r.through for r in entity.relations.values())):
+    # A hook fills what it needs, and a tree that has none is reported for that.
+    own = () if entity.config.create or tree_columns(entity.model) else (entity,)
+    for row in (*own, *dict.fromkeys(r.through for r in entity.relations.values())):
         for column, field in row.columns.items():
             if (
                 column not in (*row.fields, *row.supplied)

@@ -39,7 +39,7 @@ class Tables:
         return list(self._rows[entity].values())
 
     def load(self, entity: Entity, ids: Iterable[Any], lookup: str = "pk") -> None:
-        rows = self._scoped.visible(entity).order_by("pk")
+        rows = self._scoped.visible(entity).order_by(entity.ordering, "pk")
         # A link by another key than the primary one is read through the row that it names.
         links: list[Any] = [field for field in entity.fields.values() if field.is_relation]
         if indirect := [link.name for link in links if not link.target_field.primary_key]:

@@ -36,12 +36,12 @@ from teachers_aid.proposals.approval import (
     require_permissions,
 )
 from teachers_aid.proposals.history import ROUTINE, is_by, is_same, log
+from teachers_aid.proposals.results import store_results
 from teachers_aid.proposals.store import (
     append_operations,
     retitle,
     store_operations,
     store_plan,
-    store_results,
 )
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
@@ -286,7 +286,7 @@ class Proposals:
             plan, allow_live=allow_live, confirm=confirm, restoration=restoration
         )
         with author.tenant_context():
-            store_results(proposal, applied.ids, PlanChecker(author))
+            store_results(proposal, applied, author)
         proposal.applied_at = timezone.now()
         self._move(proposal, Status.APPLIED, "applied", signals.proposal_applied, refs=applied.refs)
         self._mark_undone(proposal)

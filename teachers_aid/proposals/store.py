@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from django.db import connections
 from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import all_rows, get_catalog
 from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
-from teachers_aid.plan import ChangeOperation, ChangePlan, to_json
+from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.wording import deed
 from teachers_aid.storable import storable, storable_json
-from teachers_aid.validation import PlanChecker, Step
 from teachers_aid.validation.projection import in_batches
 
 Decision = ProposedOperation.Decision
@@ -120,38 +117,6 @@ def retitle(proposal: Proposal) -> None:
         longer = _("%(first)s, and %(more)d more") % {"first": what, "more": more}
         proposal.summary = storable(longer if more else what)
         proposal.save(update_fields=["summary"])
-
-
-def store_results(proposal: Proposal, ids: Mapping[Step, Any], checker: PlanChecker) -> None:
-    """Record each row as the database now holds it, for the sign-off record and for undo."""
-    pks = defaultdict(list)
-    for step, id in ids.items():
-        if id is not None and not step.row.deleted:
-            pks[step.row.entity].append(id)
-    written = {}
-    for entity, wanted in pks.items():
-        table = all_rows(entity.model, checker.catalog.database)
-        for stored in checker.projection.adopt(entity, in_batches(table, "pk", wanted)):
-            written[entity, stored.pk] = stored
-    records = checker.dependants.learner_records(written.values())
-    steps = {step.operation.key: step for step in ids}
-    rows = list(proposal.operations.exclude(decision=Decision.DROPPED))
-    for row in rows:
-        step = steps[row.key]
-        row.result_id = to_json(ids[step])
-        if now := written.get((step.row.entity, ids[step])):
-            assert now.instance is not None
-            hidden = {column: to_json(now.value(column)) for column in now.entity.draft}
-            row.after = now.entity.snapshot(now.instance) | hidden
-            row.data["learner_records"] = records[now]
-    features = connections[checker.catalog.database].features
-    # An upsert is one plain statement, where bulk_update() builds a CASE for each row.
-    ProposedOperation.objects.bulk_create(
-        rows,
-        update_conflicts=True,
-        update_fields=["result_id", "after", "data"],
-        unique_fields=["id"] if features.supports_update_conflicts_with_target else None,
-    )
 
 
 def _store_heading(proposal: Proposal, plan: ChangePlan) -> None:

@@ -124,8 +124,8 @@ def _listing(entity: Entity, rows: QuerySet[Any], limit: int) -> list[dict[str, 
 
 def _summary(entity: Entity, row: Any) -> dict[str, Any]:
     summary = {"id": to_json(row.pk)}
-    if entity.label_column:
-        summary[entity.label_column] = entity.label(vars(row))
+    if label := entity.label_column:
+        summary[label] = entity.label({label: entity.stored(row, label)})
     extra = (entity.roles.get("order"), entity.roles.get("is_correct"))
     for column in (*entity.parents, *(column for column in extra if column in entity.fields)):
         summary[column] = to_json(getattr(row, column))

@@ -44,6 +44,9 @@ class AttributeReader:
         self, entity: Entity, attributes: Mapping[str, Any], trusted: Mapping[str, Any]
     ) -> dict[str, Any]:
         values, faults = self._read(entity, attributes, trusted, creating=False)
+        if any(values.get(column) for column in entity.tree_parents):
+            # A row of a tree leaves one parent for another.
+            values = dict.fromkeys(entity.tree_parents) | values
         for column in values:
             if column in entity.columns and entity.columns[column].primary_key:
                 faults[column] = f"{column} is the row's id, which cannot change."
@@ -105,6 +108,8 @@ class AttributeReader:
                 continue
             if values.setdefault(column, cleaned) != cleaned:
                 faults[column] = f"{column} is given twice, with different values."
+        if len(places := [column for column in entity.tree_parents if values.get(column)]) > 1:
+            faults[places[0]] = f"a {entity.word} goes in only one of {', '.join(places)}."
         return values, faults
 
     def _value(self, entity: Entity, column: str, value: Any, trusted: Mapping[str, Any]) -> Any:

@@ -200,6 +200,8 @@ class PlanChecker:
     def _new_row(self, entity: Entity, operation: ChangeOperation, values: dict[str, Any]) -> Step:
         step = Step(operation, Row(entity), values, self._attributes.supplied(entity, values))
         if operation.key in self._restoration.hidden:
+            hidden = self._restoration.hidden[operation.key]
+            step.encoded = {c: hidden[c] for c in entity.codecs.keys() & hidden.keys()}
             step.values |= self._hidden_values(entity, operation)
         self.projection.change(step.row, step.values)
         return step
@@ -207,7 +209,8 @@ class PlanChecker:
     def _hidden_values(self, entity: Entity, operation: ChangeOperation) -> dict[str, Any]:
         """What a deleted row had, less its being published."""
         hidden = self._restoration.hidden.get(operation.key, {})
-        fields = {c: entity.columns[c] for c in hidden if c in entity.columns.keys() - entity.draft}
+        columns = entity.columns.keys() - entity.draft - entity.codecs.keys()
+        fields = {column: entity.columns[column] for column in hidden if column in columns}
         values = {column: field.to_python(hidden[column]) for column, field in fields.items()}
         # Given the id of a stored row, save() would write over it.
         if self.projection.stored(entity, values.get(entity.model._meta.pk.attname)):

@@ -39,6 +39,11 @@ class Constraints:
 
     def require(self, row: Row) -> None:
         """Of the step that was noted last."""
+        for column in () if row.deleted else row.entity.codecs.keys() & row.changes.keys():
+            try:
+                row.entity.codecs[column].encode(row.changes[column], row.instance)
+            except ValidationError as error:
+                raise Refusal(f"{column}: {' '.join(error.messages)}") from None
         if row.deleted or not _constraints(row.entity):
             return
         self._unread.pop(row, None)
@@ -87,7 +92,7 @@ class Constraints:
         query: Any = Query(None)
         for column, field in row.entity.columns.items():
             if not (field.name in unsettled or field.generated):
-                value = getattr(instance, column)
+                value = getattr(instance, column, None)
                 known = value if hasattr(value, "resolve_expression") else Value(value, field)
                 for name in {field.name, column}:
                     query.add_annotation(known, name, select=False)

@@ -58,7 +58,7 @@ class Dependants:
             self.load_outside(new)
             for pointer in self._pointers(entity):
                 targets = _by_key(pointer, new)
-                for holder in self._entities_of(pointer.model):
+                for holder in self._entities_of(pointer.model) if pointer.foreign is None else ():
                     table = self._projection.table(holder).filter(**pointer.only)
                     instances = in_batches(table, pointer.column, targets)
                     found = self._projection.adopt(holder, sorted(instances, key=lambda i: i.pk))
@@ -159,6 +159,8 @@ class Dependants:
         return [entity for entity in self._catalog if issubclass(entity.model, model)]
 
     def _foreign_rows(self, pointer: Pointer) -> QuerySet[Any] | None:
+        if pointer.foreign is not None:
+            return pointer.foreign
         rows = all_rows(pointer.model, router.db_for_write(pointer.model)).filter(**pointer.only)
         for entity in self._entities_of(pointer.model):
             if entity.model._meta.concrete_model is pointer.model._meta.concrete_model:

@@ -8,15 +8,19 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
-from django.db.models import CharField, IntegerField, ManyToOneRel, TextField
+from django.db.models import CharField, IntegerField, ManyToOneRel, QuerySet, TextField
 
-from teachers_aid.catalog import Entity, EntityCatalog
+from teachers_aid.catalog import Entity, EntityCatalog, all_rows
 from teachers_aid.catalog.content_types import content_type_id
 from teachers_aid.catalog.conventions import on_delete
+from teachers_aid.catalog.trees import parent_key, path_table
 from teachers_aid.conf import get_config
 
 # Their rows only describe another row, so they are no reason to keep it.
-_BOOKKEEPING = ("wagtailcore.Revision", "wagtailsearch.IndexEntry", "reversion.Version")
+_BOOKKEEPING = (
+    *("wagtailcore.Revision", "wagtailcore.PageSubscription", "wagtailsearch.IndexEntry"),
+    "reversion.Version",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +34,13 @@ class Pointer:
     only: dict[str, Any] = field(default_factory=dict)
     # The site's own structure, such as a multi-table child, and so no record of a learner's.
     structural: bool = False
+    # Where only some rows of the model count, and none of them is an entity's.
+    foreign: QuerySet[Any] | None = None
 
 
 def pointers_to(entity: Entity, catalog: EntityCatalog) -> list[Pointer]:
     ignored = {label.lower() for label in (*_BOOKKEEPING, *get_config().BOOKKEEPING)}
-    found = (*_foreign_keys(entity, catalog), *_generic_keys(entity, catalog))
+    found = (*_foreign_keys(entity, catalog), *_generic_keys(entity), *_children(entity, catalog))
     return [pointer for pointer in found if pointer.model._meta.label_lower not in ignored]
 
 
@@ -54,7 +60,7 @@ def _foreign_keys(entity: Entity, catalog: EntityCatalog) -> Iterator[Pointer]:
                 yield Pointer(model, key.attname, on_delete(key), held, {}, structural)
 
 
-def _generic_keys(entity: Entity, catalog: EntityCatalog) -> Iterator[Pointer]:
+def _generic_keys(entity: Entity) -> Iterator[Pointer]:
     """With or without a GenericRelation: where there is none, a delete leaves them dangling."""
     if entity.model._meta.auto_created:
         return
@@ -74,6 +80,20 @@ def _generic_keys(entity: Entity, catalog: EntityCatalog) -> Iterator[Pointer]:
             if id_field.model is model and isinstance(id_field, fitting):
                 types = types or [content_type_id(name) for name in names]
                 yield Pointer(model, link.fk_field, only={f"{link.ct_field}__in": types})
+
+
+def _children(entity: Entity, catalog: EntityCatalog) -> Iterator[Pointer]:
+    """In a tree, a delete takes all that hangs under the row."""
+    table = path_table(entity.model)
+    if table is None:
+        return
+    others = all_rows(table, catalog.database).annotate(tree_parent=parent_key(table))
+    for inner in catalog:
+        for column in inner.tree_parents:
+            if inner.parents[column] is entity:
+                yield Pointer(inner.model, column, structural=True)
+                others = others.exclude(pk__in=all_rows(inner.model, catalog.database).values("pk"))
+    yield Pointer(table, "tree_parent", structural=True, foreign=others)
 
 
 def _links_to_people(through: Any) -> bool:

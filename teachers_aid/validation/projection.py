@@ -63,8 +63,8 @@ class Row:
         column = self.entity.label_column
         if column is None:
             return self.holder.label if self.holder else ""
-        stored = self.instance is not None
-        value = getattr(self.instance, column) if stored else self.changes.get(column)
+        stored = self.instance
+        value = self.changes.get(column) if stored is None else self.entity.stored(stored, column)
         return self.entity.label({column: value})
 
 
@@ -98,7 +98,7 @@ class Projection:
     def table(self, entity: Entity) -> QuerySet[Any]:
         """Locked at apply, so that nobody edits or publishes between our check and our write."""
         # Unsorted, as MySQL cannot sort rows that have a large JSON value.
-        rows = all_rows(entity.model, self.database).order_by()
+        rows = entity.rows(self.database).order_by()
         # No plan changes a shared list, and a lock on it would make tenants wait for each other.
         if not self.lock or entity.config.shared:
             return rows

@@ -26,6 +26,13 @@ class Step:
     ends: tuple[Row, Row] | None = None
     number: int = 0
     live: bool = False
+    # For a deleted row that comes back: what its fields with a codec held.
+    encoded: dict[str, Any] | None = None
+
+    @property
+    def title(self) -> str:
+        """How an error names it."""
+        return f"Operation {self.number} ({self.operation.action} {self.operation.entity})"
 
     def checked(self, learner_records: int = 0) -> ChangeOperation:
         """The operation in its one spelling, with everything that the app says about it."""

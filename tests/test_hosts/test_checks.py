@@ -49,6 +49,8 @@ ERRORS = {
     "number as a body": (SCHOOL.keys("lesson", roles={"body": "order"}), "E008", "text field"),
     "wrong default": (COLLEGE.keys("course", defaults={"level": "PhD"}), "E008", "'BA', 'MA'"),
     "types unstated": (ACADEMY.keys("question", question_types=...), "E008", "from: 1, 2, 3"),
+    "tree": (SCHOOL.but(subject="library.Subject"), "E009", "add_child"),
+    "missing hook": (SCHOOL.keys("course", create="no.where"), "E003", "dotted path"),
     "types without a field": (
         QUIZZES.keys("question", question_types={"true_false": "tf"}),
         "E008",

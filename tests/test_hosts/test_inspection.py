@@ -5,8 +5,10 @@ from teachers_aid.checks import check_settings
 from teachers_aid.errors import PlanError
 from teachers_aid.testing import check_host
 from tests.support import markdown
+from tests.test_hosts.option_shapes import OPTION_HOSTS
 from tests.test_hosts.shapes import COLLEGE, HOSTS, SCHOOL
 from tests.test_hosts.site import Site, suggest_settings
+from tests.test_hosts.test_options import ASKED, quiz, sheet
 
 ENTITIES = {
     "school": "curriculum course module lesson test question question_option",
@@ -31,11 +33,40 @@ def test_the_suggestion_passes_the_checks_and_drafts(db, use, host):
     host = suggested(host)
     if host.app == "college":
         host = host.keys("course", defaults=COLLEGE.settings["ENTITIES"]["course"]["defaults"])
+    if host.app == "academy":
+        host = host.but(TENANT_CONTEXT=HOSTS["academy"].settings["TENANT_CONTEXT"])
     use(host)
 
     assert " ".join(host.settings["ENTITIES"]) == ENTITIES[host.app]
     assert not [message for message in check_settings() if message.is_serious()]
     check_host(host.scope("ada"), host.scope("bo") if host.keeps_apart else None)
+
+
+@pytest.mark.parametrize("host", OPTION_HOSTS.values(), ids=list(OPTION_HOSTS))
+def test_the_unedited_suggestion_imports_a_sheet_with_its_keys_and_only_once(db, use, host):
+    site = Site(use(suggested(host)), host.scope("ada"))
+    test = quiz(site)
+
+    site.review(site.aid.import_questions(sheet(), test).plan)
+
+    assert check_settings() == []
+    assert host.questions() == ASKED
+    assert not site.aid.import_questions(sheet(), test).plan.operations
+
+
+def test_titles_by_language_get_their_codecs(db, use):
+    host = use(suggested(SCHOOL.but(app="polyglot")))
+
+    check_host(host.scope("ada"), None)
+
+
+def test_a_key_that_is_not_understood_gets_no_default(monkeypatch):
+    monkeypatch.setattr("teachers_aid.catalog.inspect.readings.ways_to_answer", lambda *_: ())
+
+    text = suggest_settings(["columns"])
+
+    assert "Option1" not in text
+    assert "TODO: Questions cannot be drafted" in text
 
 
 def test_what_cannot_be_guessed_is_named_there_and_when_drafting(db, use):

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import re
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -16,7 +13,11 @@ from django.db import models
 from teachers_aid.catalog import conventions
 from teachers_aid.catalog.build import build_catalog, generic_link
 from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
-from teachers_aid.catalog.inspect import recognition
+from teachers_aid.catalog.inspect import traits
+from teachers_aid.catalog.inspect.answers import Answers, is_about_answers
+from teachers_aid.catalog.inspect.printing import Suggestion, as_python, lines
+from teachers_aid.catalog.inspect.readings import best_reading
+from teachers_aid.catalog.inspect.storage import suggest_hooks
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import Config, QuestionType, Role, suggest
 from teachers_aid.errors import TeachersAidError
@@ -26,9 +27,10 @@ _ORDER = (*HIERARCHY[:3], "content", *HIERARCHY[3:])
 _NEEDED_ROLES: dict[str, tuple[Role, ...]] = {
     "lesson": ("body", "title"),
     "question": ("prompt",),
-    "question_option": ("text", "is_correct"),
+    "question_option": ("text",),
     "content": (),
 }
+_WORTH = re.compile(r"(?:^|_)(?:marks?|points?|score|weight)$")
 # In this order: where "multiple answers" is taken, "multiple" is left for a single choice.
 _TYPE_WORDS: dict[QuestionType, str] = {
     "true_false": r"true|\btf\b|bool|yes",
@@ -38,27 +40,22 @@ _TYPE_WORDS: dict[QuestionType, str] = {
 }
 
 
-@dataclass
-class _Suggestion:
-    model: Any
-    keys: dict[str, Any] = field(default_factory=dict)
-    # What a person must decide, by the key that it stands above.
-    notes: dict[str, list[str]] = field(default_factory=dict)
-
-    def note(self, key: str, sentence: str) -> None:
-        self.notes.setdefault(key, []).append(sentence)
-
-
 def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterable[Any]]) -> str:
-    """Python to paste into the settings, with a comment wherever a person must decide."""
+    """Python to paste into the settings, with a comment wherever a person must decide.
+
+    `check` gives the system checks' findings for a suggestion.
+    """
     candidates = _models_of(app_labels)
-    found = recognition.recognise(candidates)
+    reading = best_reading(candidates)
+    found = reading.models
     if not found.keys() & {"course", "module", "test"}:
         raise TeachersAidError(
             "No model there looks like a course or a quiz. Name every app that has a part of "
             "your courses, or write TEACHERS_AID['ENTITIES'] by hand."
         )
     entities = {name: _first_guess(found[name]) for name in _ORDER if name in found}
+    if reading.answers:
+        _state_answers(reading.answers, entities.get("question_option") or entities["question"])
     entities |= _lookups(entities, candidates)
     relations = _relations(found)
     catalog, _ = build_catalog(_config(entities, relations))
@@ -68,15 +65,20 @@ def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterab
     catalog, _ = build_catalog(_config(entities, relations))
     for entity in catalog:
         if not entity.config.shared and entity.name != "curriculum":
-            _guess_values(entity, entities[entity.name])
+            _guess_values(entity, entities[entity.name], has_answers=bool(reading.answers))
     config = _config(entities, relations)
     catalog, _ = build_catalog(config)
     left = [f"TODO: {each.message} {each.hint}" for each in check(config)]
+    question = catalog.entities.get("question")
+    if question and "type" not in question.roles and _could_hold_several_keys(question):
+        left.append(
+            'If your pages can show several right answers, give "question" "several_keys": True.'
+        )
     used = {parent for each in entities.values() for parent in each.model.__mro__}
     used.update(catalog.link_tables)
     if unused := [model._meta.label for model in candidates if model not in used]:
         left.append(f"Left out, so never read or changed: {', '.join(unused)}.")
-    return "\n".join(_lines(entities, relations, left)) + "\n"
+    return "\n".join(lines(entities, relations, left)) + "\n"
 
 
 def _models_of(app_labels: Iterable[str]) -> list[Any]:
@@ -90,27 +92,47 @@ def _models_of(app_labels: Iterable[str]) -> list[Any]:
     return list(dict.fromkeys(found))
 
 
-def _first_guess(model: Any) -> _Suggestion:
-    guess = _Suggestion(model)
-    for flag in filter(conventions.is_publish_like, model._meta.concrete_fields):
+def _first_guess(model: Any) -> Suggestion:
+    guess = Suggestion(model)
+    # Wagtail's other flags and dates only follow `live`.
+    if has_live := hasattr(model, "has_unpublished_changes"):
+        guess.keys["draft"] = {"live": False}
+    for flag in (
+        () if has_live else filter(conventions.is_publish_like, model._meta.concrete_fields)
+    ):
         if flag.name == "is_published":
             continue
         if hidden := conventions.hidden_value(flag):
-            guess.keys.setdefault("draft", {})[flag.name] = to_json(hidden[0])
+            guess.put("draft", flag.name, to_json(hidden[0]))
             guess.notes["draft"] = ["Check that this hides a row from learners."]
-    if owner := recognition.owner_of(model):
+    if owner := traits.owner_of(model):
         guess.keys["owner"] = owner
-    if tenant := recognition.tenant_of(model):
+    if tenant := traits.tenant_of(model):
         guess.keys["tenant"] = tenant
+    suggest_hooks(guess)
     return guess
 
 
-def _lookups(entities: dict[str, _Suggestion], candidates: Sequence[Any]) -> dict[str, _Suggestion]:
+def _state_answers(answers: Answers, guess: Suggestion) -> None:
+    guess.keys |= answers.keys
+    if answers.doubt:
+        guess.note(next(iter(answers.keys)), answers.doubt)
+    if guess.keys.get("roles", {}).get("is_correct") in conventions.USUAL_FLAGS:
+        is_flag = guess.model._meta.get_field(guess.keys["roles"]["is_correct"])
+        if isinstance(is_flag, models.BooleanField):
+            del guess.keys["roles"]
+
+
+def _could_hold_several_keys(question: Entity) -> bool:
+    return question.options is None or question.options.can_hold("multiple_select")
+
+
+def _lookups(entities: dict[str, Suggestion], candidates: Sequence[Any]) -> dict[str, Suggestion]:
     """The tables that the entities refer to, such as subjects."""
-    lookups: dict[str, _Suggestion] = {}
+    lookups: dict[str, Suggestion] = {}
     for each in entities.values():
         generic = generic_link(each.model)
-        for key in recognition.keys(each.model):
+        for key in traits.keys(each.model):
             target = key.related_model
             if (
                 any(issubclass(known.model, target) for known in (entities | lookups).values())
@@ -119,13 +141,13 @@ def _lookups(entities: dict[str, _Suggestion], candidates: Sequence[Any]) -> dic
                 or (key.null and target not in candidates)
                 or owner_lookup(key)
                 or conventions.is_publish_like(key)
-                or recognition.is_record(target)
+                or traits.is_record(target)
             ):
                 continue
-            name = "_".join(recognition.words(target))
+            name = "_".join(traits.words(target))
             name = f"{name}_list" if name in _ORDER or name in lookups else name
-            lookups[name] = _Suggestion(target, {"shared": True})
-            if tenant := recognition.tenant_of(target):
+            lookups[name] = Suggestion(target, {"shared": True})
+            if tenant := traits.tenant_of(target):
                 lookups[name].keys["tenant"] = tenant
     return lookups
 
@@ -133,33 +155,33 @@ def _lookups(entities: dict[str, _Suggestion], candidates: Sequence[Any]) -> dic
 def _relations(found: dict[str, Any]) -> dict[str, list[str]]:
     relations: dict[str, list[str]] = {}
     for (name, model), (_, other) in permutations(found.items(), 2):
-        link = recognition.many_to_many(model, other)
+        link = traits.many_to_many(model, other)
         if link in model._meta.many_to_many:
             relations.setdefault(name, []).append(link.name)
     return relations
 
 
-def _guess_roles(entity: Entity, guess: _Suggestion) -> None:
+def _guess_roles(entity: Entity, guess: Suggestion) -> None:
     """Where no field has a usual name, the first one of the right kind."""
     roles: dict[Role, str] = {}
     for role in () if entity.config.shared else _NEEDED_ROLES.get(entity.name, ("title",)):
         kinds = {"body": models.TextField, "title": models.CharField}
         kind: Any = kinds.get(role, models.CharField | models.TextField)
         taken = {*entity.roles.values(), *roles.values(), *entity.slugs}
+        taken.update(entity.options.columns if entity.options else ())
         fitting = (
             column
             for column, each in entity.fields.items()
-            if isinstance(each, models.BooleanField if role == "is_correct" else kind)
-            and not (column in taken or each.choices)
+            if isinstance(each, kind) and not (column in taken or each.choices)
         )
         if role not in entity.roles and (column := next(fitting, None)):
             roles[role] = column
     if roles:
-        guess.keys["roles"] = roles
+        guess.keys["roles"] = roles | guess.keys.get("roles", {})
         guess.note("roles", "Guessed from the kinds of the fields.")
 
 
-def _settle_scope(entity: Entity, guess: _Suggestion, catalog: EntityCatalog) -> None:
+def _settle_scope(entity: Entity, guess: Suggestion, catalog: EntityCatalog) -> None:
     if entity.owner and entity.name != "lesson" and not entity.containers:
         guess.note("owner", 'Each person sees only their own. A "queryset" admits colleagues.')
     for kind in ("owner", "tenant"):
@@ -171,19 +193,37 @@ def _settle_scope(entity: Entity, guess: _Suggestion, catalog: EntityCatalog) ->
         guess.note("model", "Nothing hides a new course, so applying a draft needs allow_live.")
 
 
-def _guess_values(entity: Entity, guess: _Suggestion) -> None:
+def _guess_values(entity: Entity, guess: Suggestion, *, has_answers: bool) -> None:
     for column in conventions.left_to_fill(entity):
-        if choices := [to_json(value) for value, _ in entity.columns[column].flatchoices]:
-            guess.keys.setdefault("defaults", {})[column] = choices[0]
-            guess.note("defaults", f"Choose {column}: {', '.join(map(_python, choices))}.")
+        field = entity.columns[column]
+        choices = [to_json(value) for value, _ in field.flatchoices]
+        if _may_be_an_answer(entity, column, has_answers):
+            continue
+        if choices:
+            guess.put("defaults", column, choices[0])
+            guess.note("defaults", f"Choose {column}: {', '.join(map(as_python, choices))}.")
+        elif entity.name == "question" and _WORTH.search(column) and not field.is_relation:
+            guess.put("defaults", column, 1)
+            guess.note("defaults", "What each question is worth.")
     if "type" in entity.roles and (types := _question_types(entity)):
         guess.keys["question_types"] = types
         guess.note("question_types", "Guessed from the labels of the choices.")
-    if body := entity.roles.get("body"):
-        if re.search("html|richtext", f"{body} {type(entity.columns[body]).__name__}".lower()):
-            guess.keys["markup"] = {body: "html"}
-        else:
-            guess.note("", f'Say how pages show it: "markup": {{"{body}": "markdown"}}, or "html".')
+    for role, column in entity.roles.items():
+        is_html = re.search(
+            "html|richtext", f"{column} {type(entity.columns[column]).__name__}".lower()
+        )
+        if is_html and role != "order":
+            guess.put("markup", column, "html")
+        elif role == "body" and column not in entity.markup:
+            how = f'"markup": {{"{column}": "markdown"}}, or "html"'
+            guess.note("", f"Say how pages show it: {how}.")
+
+
+def _may_be_an_answer(entity: Entity, column: str, has_answers: bool) -> bool:
+    """One value for all would be a wrong key, or a wrong option, in most questions."""
+    if entity.name != "question":
+        return entity.name == "question_option"
+    return is_about_answers(column) or not (has_answers or _WORTH.search(column))
 
 
 def _question_types(entity: Entity) -> dict[QuestionType, Any]:
@@ -202,46 +242,6 @@ def _question_types(entity: Entity) -> dict[QuestionType, Any]:
     return {} if all(kind == value for kind, value in types.items()) else types
 
 
-def _config(entities: dict[str, _Suggestion], relations: dict[str, list[str]]) -> Config:
+def _config(entities: dict[str, Suggestion], relations: dict[str, list[str]]) -> Config:
     stated = {name: {"model": e.model._meta.label, **e.keys} for name, e in entities.items()}
     return Config.model_validate({"ENTITIES": stated, "RELATIONS": relations})
-
-
-def _lines(
-    entities: dict[str, _Suggestion], relations: dict[str, list[str]], notes: list[str]
-) -> Iterator[str]:
-    yield "TEACHERS_AID = {"
-    yield '    "ENTITIES": {'
-    for name, each in entities.items():
-        label = each.model._meta.label
-        if not (each.keys or each.notes):
-            yield f'        "{name}": "{label}",'
-            continue
-        yield f'        "{name}": {{'
-        for key, value in {"model": label, **each.keys}.items():
-            yield from _comments(each.notes.get(key, ()), 12)
-            yield f'            "{key}": {_python(value)},'
-        yield from _comments(each.notes.get("", ()), 12)
-        yield "        },"
-    yield "    },"
-    if relations:
-        yield f'    "RELATIONS": {_python(relations)},'
-    if any("tenant" in each.keys for each in entities.values()):
-        need = 'TODO: for the admin and the views, set "TENANT_FROM_REQUEST" to the dotted path'
-        notes = [f"{need} of a function that gives a request's tenant.", *notes]
-    yield from _comments(notes, 4)
-    yield "}"
-
-
-def _comments(sentences: Iterable[str], indent: int) -> Iterator[str]:
-    start = " " * indent + "# "
-    for sentence in sentences:
-        yield from textwrap.wrap(sentence, 99, initial_indent=start, subsequent_indent=start)
-
-
-def _python(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_python(k)}: {_python(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_python, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)

@@ -45,3 +45,11 @@ class Book(Titled):
             ),
             models.UniqueConstraint(Lower("title").desc(), "shelf", name="library_book_title"),
         ]
+
+
+class Subject(Titled):
+    """Kept as django-treebeard keeps a tree."""
+
+    path = models.CharField(max_length=255, unique=True)
+    depth = models.PositiveIntegerField()
+    numchild = models.PositiveIntegerField(default=0)

@@ -1,0 +1,3 @@
+from django.apps import apps
+
+collect_ignore_glob = [] if apps.is_installed("wagtail") else ["*"]
