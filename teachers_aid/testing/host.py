@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -14,42 +15,61 @@ from teachers_aid.catalog import ScopedRows, all_rows, get_catalog
 from teachers_aid.catalog.conventions import is_publish_like, looks_published
 from teachers_aid.chat import Attachment, ChatResponse, Message, ToolDefinition
 from teachers_aid.checks import check_settings
+from teachers_aid.course import QuestionLayout
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.scope import Scope
+from teachers_aid.testing.pages import require_sound_pages
 from teachers_aid.testing.scripted import ScriptedDriver, call
 from teachers_aid.validation import Step
 
+# Words that no site has, by which a page gives away each part of the trial course.
+_SECRETS = {
+    "zorblat": "the title",
+    "quenvik": "a heading",
+    # For a page whose address has the slug.
+    "zorblat trial": "the title",
+    "quenvik desk": "a heading",
+    "plimzor": "the text of a lesson",
+    "vextrul": "a question",
+    "drashnik": "an answer",
+}
 _SAMPLE = """\
-# Trial course
+# Zorblat trial
 
-## Signing in
+## Quenvik desk
 
-Every visitor signs the book at the front desk, and is given a green badge. The badge is worn for
+Plimzor visitors sign the book at the front desk, and are given a green badge. The badge is worn for
 the whole visit, and goes back in the tray beside the door on the way out of the building.
 """
+_COLOURS = ("green", "yellow", "purple", "orange", "silver", "brown", "white", "black")
 
 
-def check_host(scope: Scope, other_scope: Scope | None) -> None:
+def check_host(
+    scope: Scope, other_scope: Scope | None, *, urls: Sequence[str] = (), learner: Any = None
+) -> None:
     """Draft and apply a small course as each scope, then roll everything back.
 
     Raises AssertionError unless both can, the courses stay hidden, and neither scope sees a row
     of the other's. On a site where everyone shares every course, pass None as `other_scope`.
+    Each of the `urls` is requested meanwhile, and must neither fail nor show the draft.
     """
     if errors := [message for message in check_settings() if message.is_serious()]:
         raise AssertionError(" ".join(f"{error.msg} {error.hint}" for error in errors))
     database = get_catalog().database
     with transaction.atomic(using=database):
         try:
-            for each in filter(None, (scope, other_scope)):
-                _try_a_course(each)
+            ids = _try_a_course(scope)
             if other_scope:
+                _try_a_course(other_scope)
                 _require_apart(scope, other_scope)
         except (TeachersAidError, ImproperlyConfigured) as error:
             raise AssertionError(f"A trial course failed: {error}") from error
+        if urls:
+            require_sound_pages(urls, _first_rows(ids), _secrets(ids), learner)
         transaction.set_rollback(True, using=database)
 
 
-def _try_a_course(scope: Scope) -> None:
+def _try_a_course(scope: Scope) -> dict[Step, Any]:
     file = Attachment.from_bytes(_SAMPLE.encode(), "trial.md")
     aid = TeachersAid(scope, ScriptedDriver(_ask_once, reads=False))
     result = aid.draft([file], lessons="verbatim", questions=1, workers=1)
@@ -65,15 +85,27 @@ def _try_a_course(scope: Scope) -> None:
             if step.operation.action == "create":
                 _require_found(scoped, step, id)
                 _require_no_idle_flag(step, id)
+    return applied.ids
+
+
+def _first_rows(ids: dict[Step, Any]) -> dict[str, Any]:
+    made = {step.row.entity: id for step, id in reversed(ids.items()) if not step.ends}
+    database = get_catalog().database
+    return {entity.name: entity.rows(database).get(pk=id) for entity, id in made.items()}
+
+
+def _secrets(ids: dict[Step, Any]) -> dict[str, str]:
+    """Less those in rows that nothing hides, which a reviewer is told that learners will see."""
+    shown = " ".join(str(step.operation.attributes) for step in ids if step.live).lower()
+    return {word: place for word, place in _SECRETS.items() if word not in shown}
 
 
 def _ask_once(messages: Sequence[Message], tools: Sequence[ToolDefinition]) -> ChatResponse:
-    return call(
-        tools[0].name,
-        prompt="Which colour is a visitor's badge?",
-        correct_answers=["Green"],
-        wrong_answers=["Yellow", "Purple"],
-    )
+    layout = QuestionLayout.of(get_catalog())
+    count = len(layout.sample().options) if layout else 2
+    right, *wrong = (f"Drashnik {colour}" for colour in islice(cycle(_COLOURS), count))
+    prompt = "Vextrul: which colour is a visitor's badge?"
+    return call(tools[0].name, prompt=prompt, correct_answers=[right], wrong_answers=wrong)
 
 
 def _require_found(scoped: ScopedRows, step: Step, id: Any) -> None:
