@@ -34,6 +34,30 @@ start_postgresql() {
 
 stop_postgresql() {
     [[ -z ${postgresql_data:-} ]] || postgresql pg_ctl stop --silent -m immediate -D "$postgresql_data"
+    postgresql_data=
+}
+
+# Likewise, with what it takes to build mysqlclient.
+start_mariadb() {
+    local PATH=$PATH:/usr/sbin own=(--no-defaults --datadir="$1/mariadb" --user="$(id -un)")
+    command -v mariadbd >/dev/null || apt_install mariadb-server
+    pkg-config --exists libmariadb 2>/dev/null || apt_install gcc libmariadb-dev pkg-config python3-dev
+    export MYSQL_UNIX_PORT=$1/mariadb.sock
+    mariadb-install-db "${own[@]}" --auth-root-authentication-method=normal --skip-test-db >/dev/null
+    mariadbd "${own[@]}" --socket="$MYSQL_UNIX_PORT" --skip-networking --log-error="$1/mariadb.log" \
+        --debug-no-sync --innodb-flush-log-at-trx-commit=0 --innodb-file-per-table=0 &
+    mariadb_process=$!
+    for _ in {1..120}; do
+        mariadb-admin --no-defaults --user=root ping &>/dev/null && return
+        sleep 0.5
+    done
+    cat "$1/mariadb.log" >&2
+    return 1
+}
+
+stop_mariadb() {
+    [[ -z ${mariadb_process:-} ]] || { kill "$mariadb_process" && wait "$mariadb_process"; } || true
+    mariadb_process=
 }
 
 # Prints the path of a Python 3.12 or later, installed under the folder $1 if there is none.

@@ -6,6 +6,31 @@ from django.contrib.auth.models import Permission
 from teachers_aid import Scope
 from tests.hosts.school import models as school
 
+# Fixtures by which a test is known to touch the database, Django or a browser.
+_TOUCHES = {
+    "database": {"db", "transactional_db", "live_server"},
+    "django": {"settings", "client", "rf"},
+    "browser": {"open_page"},
+}
+
+
+def pytest_configure(config):
+    for mark in _TOUCHES:
+        config.addinivalue_line("markers", f"{mark}: state it only where no fixture shows it")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """CI repeats only these tests on further databases and on the other Django."""
+    for item in items:
+        marks = {mark for mark, fixtures in _TOUCHES.items() if fixtures & set(item.fixturenames)}
+        if item.get_closest_marker("django_db") or item.get_closest_marker("database"):
+            marks.add("database")
+        if "database" in marks:
+            marks.add("django")
+        for mark in marks:
+            item.add_marker(mark)
+
 
 @pytest.fixture
 def configure(settings):

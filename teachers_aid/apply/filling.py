@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import IntegrityError, models
 from django.db.models.signals import pre_save
 
 from teachers_aid.apply.positions import Positions
@@ -30,8 +29,6 @@ class Filler:
         """`kept` is the same for a whole plan: lessons and quizzes may number one table."""
         self._entity = entity
         self._database = database
-        key = entity.key_field
-        self._has_natural_key = not (isinstance(key, models.AutoField) or key.has_default())
         self._hosted = runs_host_code(entity.model)
         self._slugs: dict[str, Slugs] = {
             column: kept.setdefault(entity.columns[column], Slugs(entity, column, database))
@@ -123,10 +120,10 @@ class Filler:
 
     def _require_free_key(self, row: models.Model) -> None:
         """The host may have respelt the key since its check, and save() writes over a match."""
-        if self._has_natural_key:
+        if self._entity.has_natural_key:
             key = self._entity.key_field
             if all_rows(key.model, self._database).filter(pk=getattr(row, key.attname)).exists():
-                raise ValidationError(f"another {self._entity.word} has the same {key.name}.")
+                raise IntegrityError(f"another {self._entity.word} has the same {key.name}.")
 
     def _next(self, positions: Positions, row: models.Model, step: Step) -> int:
         # A container that this plan made is empty, unless the host's own code filled it.

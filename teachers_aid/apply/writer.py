@@ -133,7 +133,9 @@ class Writer:
         entity, is_new = step.row.entity, step.operation.action != "update"
         hook = entity.config.create if is_new else entity.config.update
         if hook is None:
-            instance.save(using=self._database)
+            # Another tenant may have taken the key this moment, and save() would write over it.
+            insists = {"force_insert": (models.Model,)} if is_new and entity.has_natural_key else {}
+            instance.save(using=self._database, **insists)  # type: ignore[arg-type]
             return instance
         places = (step.values.get(column) for column in reversed(entity.parents))
         parent = next((self._current(row) for row in places if isinstance(row, Row)), None)

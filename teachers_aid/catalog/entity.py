@@ -204,6 +204,10 @@ class Entity:
             key = key.target_field
         return cast("AnyField", key)
 
+    @property
+    def has_natural_key(self) -> bool:
+        return not (isinstance(self.key_field, models.AutoField) or self.key_field.has_default())
+
     def parse_id(self, value: Any) -> Any:
         """The primary key that a value stands for, or None where it cannot be one."""
         key = self.key_field

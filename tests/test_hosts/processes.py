@@ -11,11 +11,13 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 
 import django
 from django.db import connection
 from django.db.models.signals import post_save
+from django.test import override_settings
 
 import teachers_aid
 from teachers_aid import ChangeOperation, ChangePlan, Scope, TeachersAidError
@@ -101,21 +103,64 @@ def scenarios():
     }
 
 
+def tenants_apply(tenant, title, meanwhile=lambda: None):
+    """`meanwhile` is called when the course is written and the plan is not yet committed."""
+    from tests.hosts.syllabus.models import Course
+
+    def job():
+        post_save.connect(lambda **kwargs: meanwhile(), sender=Course, weak=False)
+        proposals = teachers_aid.Proposals(Scope.shell("ada", tenant))
+        proposal = proposals.create(
+            ChangePlan([ChangeOperation.create("course", {"title": title})])
+        )
+        proposals.approve(proposal.id, proposal.digest)
+        proposals.apply(proposal.id)
+
+    return job
+
+
+@override_settings(
+    TEACHERS_AID={"ENTITIES": {"course": {"model": "syllabus.Course", "tenant": "tenant_id"}}}
+)
+def tenant_scenarios():
+    from tests.hosts.syllabus.models import Course
+
+    begun, overtaken = forking.Event(), forking.Event()
+
+    def wait_to_be_overtaken():
+        begun.set()
+        assert overtaken.wait(20), "the other tenant had to wait"
+
+    def overtake():
+        begun.wait(20)
+        tenants_apply("b", "Short")()
+        overtaken.set()
+
+    racing = [tenants_apply(tenant, "Same", lambda: time.sleep(0.2)) for tenant in "abcd"]
+    return {
+        "long and short": at_once([tenants_apply("a", "Long", wait_to_be_overtaken), overtake]),
+        "one slug, four tenants": [
+            at_once(racing),
+            list(Course.objects.filter(title="Same").values_list("slug", "tenant_id")),
+        ],
+    }
+
+
 def main(folder):
     database = settings.DATABASES["default"]
     is_file = "sqlite" in database["ENGINE"]
     name = str(Path(folder, "site.sqlite3")) if is_file else f"test_{database['NAME']}_processes"
-    database["TEST"] = {"NAME": name, "MIGRATE": False}
+    database["TEST"] = database.get("TEST", {}) | {"NAME": name, "MIGRATE": False}
     settings.INSTALLED_APPS[:] = [
         *("django.contrib.auth", "django.contrib.contenttypes", "teachers_aid"),
-        "tests.hosts.school",
+        *("tests.hosts.school", "tests.hosts.syllabus"),
     ]
     os.environ["DJANGO_SETTINGS_MODULE"] = settings.__name__
     django.setup()
     original = database["NAME"]
     connection.creation.create_test_db(verbosity=0, autoclobber=True)
     try:
-        print(json.dumps(scenarios()))
+        print(json.dumps(scenarios() | ({} if is_file else tenant_scenarios())))
     finally:
         connection.creation.destroy_test_db(original, verbosity=0)
 

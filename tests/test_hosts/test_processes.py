@@ -1,4 +1,4 @@
-"""Real processes on a real database: an SQLite file, or PostgreSQL where the suite runs on it."""
+"""Real processes on a real database: an SQLite file, or the server that the suite runs on."""
 
 import json
 import os
@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+pytestmark = [pytest.mark.database, pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")]
+needs_a_server = pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer")
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +50,17 @@ def test_two_plans_that_want_the_same_slug_both_apply(outcomes):
         "slugs": ["twin", "twin-2"],
         "lessons": 40,
     }
+
+
+@needs_a_server
+def test_one_tenants_long_apply_does_not_hold_up_anothers(outcomes):
+    assert outcomes["long and short"] == ["applied", "applied"]
+
+
+@needs_a_server
+def test_tenants_that_want_the_same_slugs_at_once_all_apply(outcomes):
+    answers, courses = outcomes["one slug, four tenants"]
+
+    assert answers == ["applied"] * 4
+    assert sorted(slug for slug, _ in courses) == ["same", "same-2", "same-3", "same-4"]
+    assert sorted(tenant for _, tenant in courses) == list("abcd")
