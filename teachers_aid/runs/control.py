@@ -146,7 +146,8 @@ def discard(run: Run) -> None:
     idle = Run.objects.filter(pk=run.pk).exclude(status__in=[Status.GOING, Status.DONE])
     with transaction.atomic(using=Run.objects.db):
         deleted, _by_model = (idle.filter(conversation=None) | idle.filter(is_read=False)).delete()
-        Conversation.objects.filter(pk=run.conversation_id, runs=None).delete()
+        if run.conversation_id:
+            Conversation.objects.filter(pk=run.conversation_id, runs=None).delete()
     if not deleted:
         raise Conflict(_("Only work that has stopped, or has not started, can be discarded."))
 

@@ -18,6 +18,8 @@ WAIT_SECONDS = 1.0
 THREAD_NAME = "teachers-aid run"
 # How long workers get to take a run, before we assume that none is running.
 WORKER_GRACE = timedelta(seconds=15)
+# Its author waits at the form, and all the workers may be in the middle of a slice.
+READING_GRACE = timedelta(seconds=3)
 
 
 def lend_a_hand(run: Run, scope: Scope) -> None:
@@ -27,7 +29,8 @@ def lend_a_hand(run: Run, scope: Scope) -> None:
         return
     # A lease that still has its name was never given back: its holder died.
     waiting_since = run.queued_at if run.lease in ("", REVOKED) else run.lease_until
-    if backend.has_worker() and now - waiting_since < WORKER_GRACE:
+    grace = READING_GRACE if run.is_reading else WORKER_GRACE
+    if backend.has_worker() and now - waiting_since < grace:
         return
     if _others_can_see_our_rows():
         # One model call can outlast a server's timeout, so the request does not wait for it.

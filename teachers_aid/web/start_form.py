@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -161,9 +160,9 @@ class StartForm(MessageForm, ChoicesForm):
     again = forms.IntegerField(required=False)
 
     def __init__(
-        self, scope: Scope, *arguments: Any, initial: Mapping[str, Any] | None = None
+        self, scope: Scope, data: Any = None, files: Any = None, initial: Any = None
     ) -> None:
-        super().__init__(*arguments, initial=dict(initial or {}))
+        super().__init__(data, files, initial=initial)
         catalog = get_catalog()
         self._scoped = ScopedRows(catalog, scope, check_permissions=True)
         self.entities: dict[str, Entity] = {}

@@ -97,13 +97,27 @@ def _places(
 ) -> Iterator[tuple[Any, Place]]:
     """Each row with each row that holds it."""
     rows = _among(scoped.in_scope(entity), ids)
-    ways = [(entity.columns[column].name, outer) for column, outer in entity.parents.items()]
-    ways += [(group.name, group.target) for group in entity.groups]
-    for name, outer in ways:
+    ways = [
+        (outer, rows.values_list("pk", f"{entity.columns[column].name}__pk"))
+        for column, outer in entity.parents.items()
+    ]
+    own = rows.values("pk")
+    for group in entity.groups:
+        links = group.through.rows(scoped.catalog.database).filter(**{f"{group.near}__in": own})
+        ways.append((group.target, links.values_list(group.near, group.far)))
+    for outer, pairs in ways:
         # Outwards only, so that a link to its own kind cannot lead in a circle.
         if _depth(outer) < _depth(entity):
-            pairs = rows.values_list("pk", f"{name}__pk")
             yield from ((id, (outer, pk)) for id, pk in pairs if pk is not None)
+    for holder in entity.holders:
+        assert holder.generic
+        links = scoped.in_scope(holder).filter(
+            **{holder.generic.type_column: entity.content_type_id()}
+        )
+        held = dict(links.values_list("pk", holder.generic.id_column))
+        # A row that only points at this one has no title to add, so its own place is given.
+        for link, place in _places(scoped, holder, held):
+            yield entity.parse_id(held[link]), place
 
 
 def _among(rows: QuerySet[Any], ids: Collection[Any]) -> QuerySet[Any]:

@@ -218,3 +218,10 @@ def test_what_inspect_suggests_works_as_it_is(editor, settings):
     assert check_settings() == []
     assert "<p>Tie back long hair" in str(LessonPage.objects.first().body)
     assert Question.objects.count() == 4
+
+
+def test_the_start_form_finds_a_test_under_its_pages(editor, lesson, admin_client):
+    words = {"find-test": "workshop machines"}
+    home = admin_client.get("/aid/", words, headers={"Accept": "application/json"}).json()
+    assert home["tests"]
+    assert all(test["within"].startswith("Workshop handbook") for test in home["tests"])

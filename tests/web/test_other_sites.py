@@ -78,6 +78,9 @@ def test_draft_edit_drop_rewrite_apply_and_revise(enter, host, model):
         stored = [right_first for _, right_first in host.questions()]
         assert len(stored) == len(questions) - 1
         assert [("So", True), ("Hardly", False)] in stored
+        assert (
+            api.get("home", **{"find-test": "workshop"})["tests"] == api.get("home")["tests"] != []
+        )
     model.respond = diligent
     course = shapes.rows(root_entity(get_catalog()).model).get()
     run = api.revise(course, HANDBOOK.replace("before drilling", "before boring"))

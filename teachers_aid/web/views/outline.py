@@ -144,7 +144,9 @@ def _draft(
     visit: Visit, work: DraftWork, outline: Outline, form: OutlineForm | None
 ) -> dict[str, Any]:
     asked, run = visit.posted or visit.request.GET, work.run
-    page = outline_rows.page_of(outline, asked.get("page"), form.at if form else asked.get("at"))
+    page = outline_rows.page_of(
+        outline, asked.get("page"), form.at if form else asked.get("at", "")
+    )
     rows = outline_rows.Rows(outline, form)
     refused = {name: form.data.get(name) for name in form.errors} if form else {}
     chosen = Choices().model_dump() | run.options | {"brief": run.brief, "check": work.check}
@@ -156,7 +158,12 @@ def _draft(
         "page": page,
         "lesson_count": len(outline.lessons),
         "sheets": [
-            {"name": sheet.name, "questions": len(sheet), "problems": sheet.problems}
+            {
+                "name": sheet.name,
+                "questions": len(sheet),
+                "problems": sheet.problems,
+                "notices": sheet.notices,
+            }
             for sheet in work.material.sheets
         ],
         "notices": [notice for document in outline.documents for notice in document.notices],
