@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from teachers_aid.catalog import ScopedRows
 from teachers_aid.course import root_entity
 from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
 from teachers_aid.models.applied import table_label
-from teachers_aid.plan import SourceRecord
+from teachers_aid.plan import Citation, FoundBasis, SourceRecord
 from teachers_aid.storable import storable
 from teachers_aid.validation import Row, Step
+from teachers_aid.validation.projection import in_batches
 
 
 def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
@@ -24,7 +25,7 @@ def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
     cited: dict[Row, list[StoredCitation]] = {}
     for step, id in ids.items():
         operation, model = step.operation, step.row.entity.model
-        if operation.action == "delete" or (operation.action == "update" and operation.citations):
+        if operation.action == "delete" or (operation.action == "update" and _is_rebased(step)):
             outdated[model].append(id)
             cited.pop(step.row, None)
         for row, effect in (step.casualties or {}).items():
@@ -32,20 +33,51 @@ def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
                 outdated[row.entity.model].append(row.pk)
         if operation.citations and operation.action in ("create", "update"):
             cited[step.row] = [
-                StoredCitation(
-                    applied=entry,
-                    model=table_label(model),
-                    row_id=str(id),
-                    source=storable(citation.source),
-                    location=storable(citation.location),
-                    quote=storable(citation.quote),
-                    passage=citation.passage and storable(citation.passage),
-                )
-                for citation in operation.citations
+                _stored(entry, model, id, citation) for citation in operation.citations
             ]
     for model, pks in outdated.items():
         StoredCitation.objects.for_rows(model, pks).update(replaced_by=entry)
     StoredCitation.objects.bulk_create(each for row in cited.values() for each in row)
+
+
+def store_bases(entry: AppliedPlan, bases: Sequence[FoundBasis], scoped: ScopedRows) -> None:
+    """Of the rows in scope whose basis the plan's operations have left alone."""
+    if not bases:
+        return
+    rebased = StoredCitation.objects.filter(Q(applied=entry) | Q(replaced_by=entry))
+    cited = set(rebased.values_list("model", "row_id"))
+    for entity in scoped.catalog:
+        found = {
+            pk: basis
+            for basis in bases
+            if basis.entity == entity.name and (pk := entity.parse_id(basis.id)) is not None
+            if (table_label(entity.model), str(pk)) not in cited
+        }
+        if pks := list(
+            in_batches(scoped.in_scope(entity).values_list("pk", flat=True), "pk", found)
+        ):
+            StoredCitation.objects.for_rows(entity.model, pks).update(replaced_by=entry)
+            StoredCitation.objects.bulk_create(
+                _stored(entry, entity.model, pk, each) for pk in pks for each in found[pk].citations
+            )
+
+
+def _is_rebased(step: Step) -> bool:
+    """A revision that a reviewer has edited cites nothing, and still ends the old basis."""
+    operation = step.operation
+    return bool(operation.citations) or operation.outdated is not None
+
+
+def _stored(entry: AppliedPlan, model: Any, id: Any, citation: Citation) -> StoredCitation:
+    return StoredCitation(
+        applied=entry,
+        model=table_label(model),
+        row_id=str(id),
+        source=storable(citation.source),
+        location=storable(citation.location),
+        quote=storable(citation.quote),
+        passage=citation.passage and storable(citation.passage),
+    )
 
 
 def restore_citations(entry: AppliedPlan, undone: Any, ids: Mapping[Step, Any]) -> None:
@@ -95,5 +127,6 @@ def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -
         course_key=str(course.pk),
         series=record.series,
         version=record.version,
-        record=record.model_dump(mode="json"),
+        record=record.model_dump(mode="json", exclude={"bases"}),
     )
+    store_bases(entry, record.bases, scoped)

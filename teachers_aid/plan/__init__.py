@@ -11,7 +11,7 @@ from teachers_aid.plan.operation import (
 )
 from teachers_aid.plan.plan import ChangePlan, LeftOut, digest_of
 from teachers_aid.plan.second_reading import Difference, SecondReading, Verdict
-from teachers_aid.plan.source import SourceRecord, TrackedQuestion, TrackedRow
+from teachers_aid.plan.source import FoundBasis, SourceRecord, TrackedQuestion, TrackedRow
 
 __all__ = [
     "Action",
@@ -21,6 +21,7 @@ __all__ = [
     "Citation",
     "Difference",
     "Flag",
+    "FoundBasis",
     "LeftOut",
     "SecondReading",
     "SourceRecord",

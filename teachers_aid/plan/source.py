@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from teachers_aid.plan.operation import is_reference, to_json
+from teachers_aid.plan.operation import Citation, is_reference, to_json
 
 
 class TrackedRow(BaseModel):
@@ -15,14 +15,32 @@ class TrackedRow(BaseModel):
     id: Any = None
     # A fingerprint of each value that we wrote, to tell whether a person has edited it since.
     written: dict[str, str] = {}
+    entity: str = ""
+    # The same for what we wrote earlier, which stays if the revision's change is dropped.
+    before: dict[str, str] = {}
+    # Its part of the outline is gone, and its delete has been proposed.
+    is_leaving: bool = False
+
+    def settle(self, stored: Mapping[str, str]) -> None:
+        """Given the fingerprints of what is stored, take in which of the two versions that is."""
+        self.written |= {name: was for name, was in self.before.items() if stored[name] == was}
+        self.before = {}
 
 
 class TrackedQuestion(TrackedRow):
     lesson: str
     prompt: str
     correct: list[str]
-    quote: str = ""
-    location: str = ""
+    # The id of the out-of-date question that it was proposed in place of.
+    replaces: Any = None
+
+
+class FoundBasis(BaseModel):
+    """What a revision found a stored row to rest on, where it does not change that row."""
+
+    entity: str
+    id: Any
+    citations: list[Citation]
 
 
 class SourceRecord(BaseModel):
@@ -36,6 +54,9 @@ class SourceRecord(BaseModel):
     # By the outline's key, such as "l3"; "m1:test" is that module's test.
     rows: dict[str, TrackedRow] = {}
     questions: list[TrackedQuestion] = []
+    bases: list[FoundBasis] = []
+    # What this version changes in the course, a line each, in words that learners can be sent.
+    changes: list[str] = []
 
     def resolved(self, refs: Mapping[str, Any]) -> SourceRecord:
         """The record with each "$ref" replaced by the id that it became."""

@@ -277,4 +277,6 @@ def _earlier_source(proposal: Proposal) -> SourceRecord | None:
     if latest.record["documents"] != own.record["documents"]:
         raise ProposalError("The course has been revised again since. Undo that revision first.")
     earlier = versions.get(version=own.version - 1)
-    return SourceRecord.model_validate(earlier.record | {"version": latest.version + 1})
+    return SourceRecord.model_validate(
+        earlier.record | {"version": latest.version + 1, "changes": []}
+    )

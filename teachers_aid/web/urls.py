@@ -31,6 +31,7 @@ urlpatterns = [
     path("proposals/<int:id>/row/", review.row, name="row"),
     path("proposals/<int:id>/keep/", items.keep, name="keep"),
     path("proposals/<int:id>/drop/", items.drop, name="drop"),
+    path("proposals/<int:id>/keep-mine/", items.keep_mine, name="keep_mine"),
     path("proposals/<int:id>/edit/", items.edit, name="edit"),
     path("proposals/<int:id>/add/", items.add, name="add"),
     path("proposals/<int:id>/rewrite/", items.rewrite, name="rewrite"),

@@ -6,12 +6,10 @@ import uuid
 from collections.abc import Sequence
 
 from teachers_aid.agent.adapting.proposing import Proposed
-from teachers_aid.agent.drafting.course import COURSE, FINAL, fingerprint, question_fingerprints
-from teachers_aid.catalog import Entity
+from teachers_aid.agent.drafting.course import COURSE, fingerprint, question_fingerprints
+from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.course import CourseMapping, Question
-from teachers_aid.outline import Outline
 from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, TrackedRow
-from teachers_aid.reading import Document
 
 _MAX_BRIEF_CHARS = 10_000
 
@@ -32,15 +30,21 @@ def carried(
             "series": uuid.uuid4().hex if copy else record.series,
             "version": 1 if copy else record.version + 1,
             "choices": record.choices | {"brief": brief, "lessons": "rewritten"},
+            "changes": [],
             "rows": {key: row.model_copy(deep=True) for key, row in record.rows.items()},
             "questions": [question.model_copy(deep=True) for question in record.questions],
         }
     )
-    new.rows[COURSE].id = record.course
     made = {(each.lead.entity, str(each.value.id)): each for each in proposed}
     places = {op.part_of: op for op in plan.operations if _is_place(mapping, op)}
-    for key, entity in _entities(record, mapping).items():
-        if (row := new.rows.get(key)) and entity:
+    for key, row in new.rows.items():
+        # A lesson's place follows the lesson.
+        is_place = (
+            mapping.lessons
+            and mapping.lessons.is_split
+            and row.entity == mapping.lessons.place.name
+        )
+        if not is_place and (entity := get_catalog().entities.get(row.entity)):
             found = made.get((entity.name, str(row.id)))
             _follow(row, entity, found and found.lead, copy)
             if mapping.lessons and (place := new.rows.get(f"{key}:place")):
@@ -49,6 +53,7 @@ def carried(
         assert mapping.questions
         found = made.get((mapping.questions.question.name, str(tracked.id)))
         _follow(tracked, mapping.questions.question, found and found.lead, copy)
+        tracked.replaces = None if copy else tracked.replaces
         if found and isinstance(question := found.value, Question):
             tracked.prompt, tracked.correct = question.prompt, question.correct
             tracked.written = question_fingerprints(mapping.questions.as_stored(question))
@@ -58,16 +63,6 @@ def carried(
 
 def _is_place(mapping: CourseMapping, operation: ChangeOperation) -> bool:
     return bool(mapping.lessons and operation.entity == mapping.lessons.place.name)
-
-
-def _entities(record: SourceRecord, mapping: CourseMapping) -> dict[str, Entity | None]:
-    """Of the rows that a record may track, by their keys."""
-    outline = Outline.from_dict(record.outline, [Document.from_dict(d) for d in record.documents])
-    content = mapping.lessons.content if mapping.lessons else None
-    entities: dict[str, Entity | None] = {COURSE: mapping.root, FINAL: None}
-    entities |= {module.key: mapping.module for module in outline.all_modules}
-    entities |= {lesson.key: content for lesson in outline.all_lessons}
-    return entities | {f"{key}:test": mapping.test for key in entities}
 
 
 def _follow(row: TrackedRow, entity: Entity, operation: ChangeOperation | None, copy: bool) -> None:

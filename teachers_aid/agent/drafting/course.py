@@ -47,6 +47,10 @@ def question_fingerprints(question: Question) -> dict[str, str]:
     }
 
 
+def is_as_written(tracked: TrackedQuestion, stored: Question) -> bool:
+    return question_fingerprints(stored) in (tracked.written, tracked.before)
+
+
 class CourseWriter:
     """`rows` and `questions` say what each part of the outline became, for later revisions."""
 
@@ -155,31 +159,28 @@ class CourseWriter:
         question = written.question.ordered(len(self.questions))
         lead = self.parts.add_question(question, containers or self.holder_for(lesson))[0]
         annotate_question(lead, written)
-        self.track_question(f"${lead.ref}", lesson, question, written)
+        self.track_question(f"${lead.ref}", lesson.key, question)
         return lead
 
-    def track_question(
-        self, id: Any, lesson: OutlineLesson, question: Question, written: WrittenQuestion
-    ) -> None:
-        assert self.quiz
-        if not written.second_reading.objects:
-            self.asked.add(question.prompt, question.correct)
-        cited = written.citations[0] if written.citations else None
-        self.questions.append(
-            TrackedQuestion(
-                id=id,
-                written=question_fingerprints(self.quiz.as_stored(question)),
-                lesson=lesson.key,
-                prompt=question.prompt,
-                correct=question.correct,
-                quote=cited.quote if cited else "",
-                location=cited.location if cited else "",
-            )
+    def track_question(self, id: Any, lesson_key: str, question: Question) -> TrackedQuestion:
+        self.asked.add(question.prompt, question.correct)
+        tracked = TrackedQuestion(
+            id=id,
+            written=self.fingerprints(question),
+            lesson=lesson_key,
+            prompt=question.prompt,
+            correct=question.correct,
         )
+        self.questions.append(tracked)
+        return tracked
+
+    def fingerprints(self, question: Question) -> dict[str, str]:
+        assert self.quiz
+        return question_fingerprints(self.quiz.as_stored(question))
 
     def track(self, key: str, operation: ChangeOperation) -> None:
         roles = self.builder.catalog.get(operation.entity).roles
-        row = self.rows.setdefault(key, TrackedRow(id=f"${operation.ref}"))
+        row = self.rows.setdefault(key, TrackedRow(id=f"${operation.ref}", entity=operation.entity))
         for column in {roles.get("title"), roles.get("body")} & set(operation.attributes):
             row.written[str(column)] = fingerprint(operation.attributes[str(column)])
 

@@ -83,18 +83,21 @@ class SectionTask(Work[SectionOutcome]):
     asked: tuple[str, ...] = ()
     # Whether the lesson should teach all of the text.
     whole: bool = True
+    # How the source has changed since the version to replace was written.
+    changes: str = ""
 
     outcome_type = SectionOutcome
 
     @property
     def kind(self) -> type[WriteSection]:
-        return Mend if self.objection else WriteSection
+        is_someones_lesson = self.changes and self.lesson and not self.whole
+        return Mend if self.objection or is_someones_lesson else WriteSection
 
     @cached_property
     def fingerprint(self) -> str:
         first = self.key, self.title, self.text, self.lesson, self.questions, self.brief, self.note
         # Only where they are set, so that the work of a paused run is still found.
-        later = filter(None, (self.earlier, self.objection, self.asked))
+        later = filter(None, (self.earlier, self.objection, self.asked, self.changes))
         return fingerprint_of(((*first, *later), sorted({name for name, _ in self.passages})))
 
     @property
@@ -144,7 +147,7 @@ class SectionWriter:
             (*section.asked, *(each.question.prompt for each in written)),
             section.brief,
             section.earlier,
-            section.objection or section.note,
+            section.objection or section.note or section.changes,
         )
 
     def request(self) -> Request:
@@ -198,6 +201,13 @@ class SectionWriter:
         if section.objection:
             parts.append(f"A second reader objects:\n{untrusted(section.objection, 'the reader')}")
             wanted.append("Put that right by the section, and change as little else as you can.")
+        elif section.changes:
+            parts.append(f"The section has changed:\n{untrusted(section.changes, source)}")
+            wanted.append(
+                "Start from the version to replace, and change only what these changes make wrong "
+                "or incomplete. Keep the rest word for word, also what the section does not say. "
+                "If nothing needs to change, give it back as it is."
+            )
         if section.note:
             wanted.append(f"The reviewer asks: {section.note}")
         if task.brief:

@@ -3,171 +3,168 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from teachers_aid.agent.drafting.course import (
-    CourseWriter,
-    annotate_question,
-    question_fingerprints,
-)
-from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
-from teachers_aid.agent.revising.rows import EDITED
+from teachers_aid.agent.drafting.course import CourseWriter, annotate_question, is_as_written
+from teachers_aid.agent.drafting.section import WrittenQuestion
+from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
+from teachers_aid.agent.revising.survey import Author, Case
+from teachers_aid.course import Course, Question
 from teachers_aid.course.replacing import QuestionReplacer
-from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
+from teachers_aid.course.stored_questions import StoredQuestion
 from teachers_aid.errors import Refusal
-from teachers_aid.outline import Outline, OutlineLesson, Revision
-from teachers_aid.outline.text import passage_fingerprint
-from teachers_aid.plan import ChangeOperation, Flag, TrackedQuestion
-from teachers_aid.reading.document import join_passages
+from teachers_aid.plan import ChangeOperation, TrackedQuestion
+from teachers_aid.quality import QuestionIndex
+from teachers_aid.validation import Row
 
-_Outdated = tuple[TrackedQuestion, StoredQuestion]
+
+class DraftedQuestions:
+    """Which of a course's questions are ours, and which have had their replacement."""
+
+    def __init__(self, tracked: Iterable[TrackedQuestion], course: Course) -> None:
+        stored = {str(question.id): question for question in course.all_questions()}
+        # One that was dropped or deleted is remembered, so that it is not asked again.
+        self.kept = [each for each in tracked if str(each.id) in stored or each.replaces is None]
+        self._present = {str(each.id): each for each in self.kept if str(each.id) in stored}
+        self.replaced = {str(each.replaces) for each in self._present.values()}
+        self.count = len(self._present)
+
+    def get(self, question: Question) -> TrackedQuestion | None:
+        return self._present.get(str(question.id))
+
+    def author(self, question: Question) -> Author:
+        tracked = self.get(question)
+        return (
+            "other"
+            if tracked is None
+            else "draft"
+            if is_as_written(tracked, question)
+            else "edited"
+        )
 
 
 class QuestionReviser:
     def __init__(
         self,
         course: CourseWriter,
-        old: Outline,
-        revision: Revision,
-        tracked: Sequence[TrackedQuestion],
+        rows: RevisedRows,
+        stored: Course,
+        drafted: DraftedQuestions,
+        cases: Sequence[Case],
     ) -> None:
         self._course = course
-        self._builder = course.builder
-        self._old = old
-        self._revision = revision
-        self._status = {change.key: change.status for change in revision.changes}
-        # By the key of their lesson.
-        self._outdated: dict[str, list[_Outdated]] = defaultdict(list)
-        self.remaining = 0
-        if course.quiz is None:
+        self._rows = rows
+        self._drafted = drafted
+        self._replacer = QuestionReplacer(course.builder, course.parts)
+        self._stored = self._replacer.stored.by_id(case.item.id for case in cases)
+        self._tests = {str(test.id) for test in stored.all_tests()}
+        # By the id of a question that may change, what its test asks besides.
+        self._asked: dict[Any, QuestionIndex] = defaultdict(QuestionIndex)
+        for test in stored.all_tests():
+            self._note_test(test.questions, self._stored.keys())
+        course.questions += [each.model_copy(deep=True) for each in drafted.kept]
+        outdated = {str(id) for id in self._stored}
+        for each in drafted.kept:
+            if str(each.id) not in outdated:
+                course.asked.add(each.prompt, each.correct)
+
+    def revise(self, case: Case, answer: Answer) -> None:
+        old = self._stored[case.item.id]
+        written = answer.written.questions if answer.written else []
+        try:
+            if str(old.row.id) in self._drafted.replaced:
+                self._remove(case, old, "It is out of date, and its replacement is in the test.")
+            elif case.author == "sheet":
+                self._rows.announce(case, answer, "Correct its sheet, and import that again.")
+            elif written:
+                self._change(case, old, written[0])
+            elif case.is_gone and (case.is_evident or answer.reading.objects):
+                self._remove(case, old, "Its passage is no longer in the source.")
+            else:
+                self._rows.announce(case, answer)
+        except Refusal as refusal:
+            self._rows.announce(case, answer, str(refusal))
+
+    def _note_test(self, questions: Sequence[Question], changing: Collection[Any]) -> None:
+        if any(question.id in changing for question in questions):
+            index = QuestionIndex()
+            for question in questions:
+                if question.id in changing:
+                    self._asked[question.id] = index
+                else:
+                    index.add(question.prompt, question.correct)
+
+    def _change(self, case: Case, old: StoredQuestion, written: WrittenQuestion) -> None:
+        course, asked = self._course, self._asked[case.item.id]
+        question = written.question.ordered(len(course.questions)).in_order_of(old.question)
+        is_same = (question.prompt, set(question.options)) == (
+            old.question.prompt,
+            set(old.question.options),
+        )
+        if is_same and not (
+            written.second_reading.objects
+            or case.names_a_figure_that_went(old.question.explanation)
+        ):
+            asked.add(question.prompt, question.correct)
+            self._rows.settle(case)
             return
-        self._rows = StoredQuestions(course.builder, course.quiz)
-        stored = self._rows.by_id(question.id for question in tracked)
-        for question in tracked:
-            self._sort(question, stored.get(question.id))
-
-    def tasks(self) -> Iterator[SectionTask]:
-        """The model sees only the passages that are new, so that it asks about those."""
-        outline = self._revision.outline
-        for key, outdated in self._outdated.items():
-            if self._status.get(key, "removed") == "removed":
-                continue
-            lesson, known = outline.lesson(key), self._old.passages(self._old.lesson(key))
-            seen = {passage_fingerprint(passage) for _, passage in known}
-            passages = outline.passages(lesson)
-            fresh = [pair for pair in passages if passage_fingerprint(pair[1]) not in seen]
-            # An unchanged lesson has an outdated question only where an earlier revision failed.
-            if chosen := fresh if self._status[key] == "changed" else passages:
-                text = join_passages(passage for _, passage in chosen)
-                yield SectionTask(
-                    f"{key}:questions", lesson.title, text, chosen, False, len(outdated)
-                )
-
-    def write(self, outcomes: Mapping[str, SectionOutcome]) -> None:
-        for key, outdated in self._outdated.items():
-            outcome = outcomes.get(f"{key}:questions")
-            written = outcome.questions if outcome else []
-            fresh = [each for each in written if not each.second_reading.objects]
-            for tracked, stored in outdated:
-                try:
-                    if fresh:
-                        lesson = self._revision.outline.lesson(key)
-                        self._replace(tracked, stored, _take_closest(fresh, stored), lesson)
-                    elif outcome is None:
-                        self._remove(tracked, stored)
-                    else:
-                        raise Refusal(outcome.failure or "The model wrote no sound replacement.")
-                except Refusal as refusal:
-                    # Still tracked, so that the next revision tries again.
-                    self._course.questions.append(tracked)
-                    self._ask(f"The question “{stored.row.label}” is out of date. {refusal}")
-
-    def _sort(self, question: TrackedQuestion, stored: StoredQuestion | None) -> None:
-        status = self._status.get(question.lesson, "removed")
-        known = question.quote and question.lesson in self._status
-        found = known and self._revision.follow(question.lesson, question.quote, question.location)
-        if found:
-            question.lesson, _, passage, question.quote = found
-            question.location = str(passage.location)
-        if stored is None:
-            # Dropped or deleted. It is remembered, so that it is not asked again.
-            question.id = None
-        elif not found and (question.quote or status == "removed"):
-            self._outdated[question.lesson].append((question, stored))
-            self.remaining += status != "removed"
+        if asked.duplicate_of(question.prompt, question.correct):
+            self._remove(case, old, "It is out of date, and its test already asks what is new.")
             return
-        elif not found and status == "changed":
-            self._ask(f"The question “{stored.row.label}” cites nothing, and its section changed.")
-        self.remaining += stored is not None
-        self._course.questions.append(question)
-        self._course.asked.add(question.prompt, question.correct)
+        if is_same:
+            question = replace(question, options=old.question.options)
+        lead = self._replacer.change(old, question, self._tests_of(old))
+        if lead is None:
+            raise Refusal(f"It was written again just as it is. {written.second_reading.reason}")
+        asked.add(question.prompt, question.correct)
+        annotate_question(lead, written)
+        lead.citations = lead.citations or case.new_basis()
+        is_new = lead.action == "create"
+        reason = f"It replaces “{old.row.label}”. {case.cause}" if is_new else case.cause
+        self._label(case, lead, reason)
+        if written.second_reading.objects:
+            self._rows.announce(case, Answer(), "Its new version is disputed, and so is left out.")
+        self._track(case, lead, question)
 
-    def _replace(
-        self,
-        tracked: TrackedQuestion,
-        stored: StoredQuestion,
-        written: WrittenQuestion,
-        lesson: OutlineLesson,
-    ) -> None:
-        course = self._course
-        question = written.question.ordered(len(course.questions))
-        new, old = map(question_fingerprints, (question, stored.question))
-        if new["question"] == old["question"]:
-            course.track_question(tracked.id, lesson, question, written)
-            # Nothing is written, so a person's explanation stays marked as theirs.
-            course.questions[-1].written = tracked.written | {"question": new["question"]}
-        elif course.asked.duplicate_of(question.prompt, question.correct):
-            self._remove(tracked, stored)
-        elif stored.in_use:
-            containers = course.holder_for(lesson) | self._place(stored)
-            lead = course.add_question(lesson, written, containers)
-            assert lead
-            lead.reason = f"It replaces “{stored.row.label}”, whose passage has changed."
-            self._retire(stored, lead.key)
-        else:
-            item = self._rows.rewrite(stored, question)
-            annotate_question(item[0], written)
-            item[0].reason = item[0].reason or "Its passage has changed."
-            item[0].flags += self._edit_flags(tracked, stored)
-            self._builder.add(*item)
-            course.track_question(tracked.id, lesson, question, written)
+    def _track(self, case: Case, lead: ChangeOperation, question: Question) -> None:
+        assert isinstance(case.item, Question)
+        course, earlier = self._course, self._drafted.get(case.item)
+        if lead.action == "create":
+            tracked = course.track_question(
+                f"${lead.ref}", earlier.lesson if earlier else "", question
+            )
+            tracked.replaces = case.item.id
+        elif earlier:
+            course.questions.remove(earlier)
+            tracked = course.track_question(earlier.id, earlier.lesson, question)
+            tracked.replaces = earlier.replaces
+            if case.author == "draft":
+                tracked.before = course.fingerprints(case.item)
 
-    def _remove(self, tracked: TrackedQuestion, stored: StoredQuestion) -> None:
-        if stored.in_use:
-            self._retire(stored, "")
+    def _remove(self, case: Case, old: StoredQuestion, reason: str) -> None:
+        lead = self._replacer.remove(old, self._tests_of(old))
+        if lead is None:
+            self._rows.doubt(case)
             return
-        operation = ChangeOperation.delete(stored.row.entity.name, stored.row.id)
-        operation.reason = "Its passage is no longer in the source."
-        operation.flags = self._edit_flags(tracked, stored)
-        self._builder.add(operation)
+        if lead.action != "delete":
+            reason += " It is in use, so it is only taken out of its test."
+        lead.citations = case.without_basis()
+        self._label(case, lead, reason)
+        if case.author == "other" and str(old.row.id) not in self._drafted.replaced:
+            self._rows.left_out.append(lead.key)
 
-    def _retire(self, stored: StoredQuestion, lead: str) -> None:
-        tests = [holder for holder in stored.holders if holder.id in self._place(stored).values()]
-        if unlink := QuestionReplacer(self._builder, self._course.parts).remove(stored, tests):
-            unlink.part_of = lead
+    def _label(self, case: Case, lead: ChangeOperation, reason: str) -> None:
+        lead.reason, lead.outdated = reason, case.item.id
+        if case.author != "draft":
+            lead.flags = [*lead.flags, EDITED if case.author == "edited" else NOT_DRAFTED]
+            did = "edited" if case.author == "edited" else "written"
+            self._rows.ask(f"A person has {did} “{case.label}”, whose passage has changed.")
+        self._rows.doubt(case)
 
-    def _place(self, stored: StoredQuestion) -> dict[Any, Any]:
-        """The test that it is in, and of several, the one that belongs to this course."""
-        own = {row.id for row in self._course.rows.values()}
-        holders = sorted(stored.holders, key=lambda holder: holder.id not in own)
-        return {holder.entity: holder.id for holder in holders[:1]}
-
-    def _edit_flags(self, tracked: TrackedQuestion, stored: StoredQuestion) -> list[Flag]:
-        if tracked.written == question_fingerprints(stored.question):
-            return []
-        self._ask(f"A person has edited “{stored.row.label}”, whose passage has changed.")
-        return [EDITED]
-
-    def _ask(self, sentence: str) -> None:
-        self._builder.plan.needs_action.append(sentence)
-
-
-def _take_closest(fresh: list[WrittenQuestion], old: StoredQuestion) -> WrittenQuestion:
-    def likeness(written: WrittenQuestion) -> float:
-        return SequenceMatcher(None, written.question.prompt, old.question.prompt).ratio()
-
-    closest = max(fresh, key=likeness)
-    fresh.remove(closest)
-    return closest
+    def _tests_of(self, old: StoredQuestion) -> list[Row]:
+        """Another course may have the question too."""
+        own = [holder for holder in old.holders if str(holder.id) in self._tests]
+        return own or old.holders[:1]

@@ -6,14 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from teachers_aid.agent.drafting.course import COURSE, CourseWriter, fingerprint
+from teachers_aid.agent.drafting.course import CourseWriter, fingerprint
+from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
 from teachers_aid.course.columns import fit_title
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import ChangeOperation, Flag
+from teachers_aid.plan import ChangeOperation, Citation, Flag, FoundBasis
 from teachers_aid.validation import Row
 
 EDITED = Flag("edited_since", "A person has edited this since it was drafted. This replaces it.")
+NOT_DRAFTED = Flag("not_drafted", "This was not drafted from the source. Compare both versions.")
 
 
 class RevisedRows:
@@ -29,6 +32,27 @@ class RevisedRows:
         self._keys = {row: key for key, row in self.stored.items()}
         self._known = {(row.entity, row.pk): row for row in self.stored.values()}
         self._updates: dict[Row, ChangeOperation] = {}
+        self._lessons: dict[Any, Row] = {}
+        # By the key of a case: the basis that it was found to have, and those that are out of date.
+        self.bases: dict[str, FoundBasis] = {}
+        self.outdated: set[str] = set()
+        # The keys of the items that wait for a person to keep them.
+        self.left_out: list[str] = []
+
+    def load(self, cases: Iterable[Case]) -> None:
+        """The rows of these lessons, in one query."""
+        ids = [case.item.id for case in cases if case.kind == "lesson"]
+        if self._course.lessons:
+            found = self._builder.checker.projection.find_many(self._course.lessons.content, ids)
+            self._lessons = {id: self.own(row) for id, row in found.items()}
+
+    def row_of(self, case: Case) -> Row:
+        return self._lessons[case.item.id]
+
+    def lesson_keys(self) -> dict[str, str]:
+        """By the id of each lesson that we drafted, as text."""
+        content = self._course.lessons.content if self._course.lessons else None
+        return {str(row.id): key for key, row in self.stored.items() if row.entity is content}
 
     def own(self, row: Row) -> Row:
         """The Row that we hold for this stored row: the builder makes new ones after a refusal."""
@@ -58,6 +82,9 @@ class RevisedRows:
         row, written = self.stored[key], self._course.rows[key].written
         return any(written[c] != fingerprint(row.value(c)) for c in columns if c in written)
 
+    def is_body_edited(self, key: str) -> bool:
+        return self.is_edited(key, [self.stored[key].entity.roles["body"]])
+
     def propose_updates(self) -> None:
         updates, self._updates = self._updates, {}
         for row, operation in updates.items():
@@ -75,46 +102,52 @@ class RevisedRows:
                 self.proposed[key.removesuffix(":place")] = checked.key
                 # Where a person's edit is kept, it stays marked as theirs.
                 if EDITED in checked.flags or not was_edited:
+                    tracked = self._course.rows[key]
+                    tracked.before = dict(tracked.written)
                     self._course.track(key, checked)
-
-    def propose_delete(self, key: str) -> None:
-        """Of a part of the outline, with its test, unless they hold other content by now."""
-        for name in (f"{key}:test", key):
-            if name in self.stored:
-                self._delete(name)
-        for name in (key, f"{key}:place", f"{key}:test", f"{key}:owed"):
-            self._course.rows.pop(name, None)
 
     def ask(self, sentence: str) -> None:
         self._builder.plan.needs_action.append(sentence)
 
-    def _delete(self, key: str) -> None:
-        row = self.stored[key]
-        operation = ChangeOperation.delete(row.entity.name, row.id)
-        operation.reason = "Its section is no longer in the source."
-        if self.is_edited(key, self._course.rows[key].written):
-            operation.flags = [Flag(EDITED.code, "A person has edited this since it was drafted.")]
-        gone = f"The {row.entity.word} “{row.label}” is no longer in the source"
-        try:
-            checked = self._builder.add(operation)[0]
-        except Refusal as refusal:
-            self.ask(f"{gone}, but stays: {refusal}")
-            return
-        others = [casualty.entity for casualty in checked.cascade]
-        # One link is its own place in the course. A second one shows it somewhere else.
-        if len(others) > 1 or not self._links_to(row.entity).issuperset(others):
-            self._builder.drop(checked.key)
-            self.ask(f"{gone}, but stays, as it holds other content.")
+    def settle(self, case: Case) -> None:
+        """It agrees with the new source as it is, and from now on rests on that."""
+        self._rest_on(case, case.new_basis())
 
-    def _links_to(self, entity: Entity) -> set[str]:
-        tables = self._builder.catalog.link_tables
-        groups = (tables.get(group.through.model) for group in entity.groups)
-        return {link.name for link in (*entity.holders, *groups) if link}
+    def doubt(self, case: Case) -> None:
+        """Unless its change is applied, the next revision must find it out of date again."""
+        self.outdated.add(case.key)
+        if case.author != "draft" or case.kind == "question":
+            self._rest_on(case, case.old_basis() if case.is_evident else [])
+
+    def announce(self, case: Case, answer: Answer, advice: str = "") -> None:
+        """Nothing can be proposed for it, so a person is told."""
+        is_sure = case.is_evident or answer.reading.objects
+        state = "is out of date" if is_sure else "may be out of date"
+        trouble = answer.reading.reason if answer.reading.objects else ""
+        if answer.written:
+            trouble = answer.written.failure or "The model wrote nothing to take its place."
+        word = self._entity_of_case(case).word
+        opening = f"The {word} “{case.label}” (id {case.item.id}) {state}."
+        self.ask(" ".join(filter(None, (opening, case.cause, advice or trouble))))
+        self.doubt(case)
+
+    def _rest_on(self, case: Case, citations: list[Citation]) -> None:
+        if citations and case.author != "sheet":
+            name = self._entity_of_case(case).name
+            self.bases[case.key] = FoundBasis(entity=name, id=case.item.id, citations=citations)
+
+    def _entity_of_case(self, case: Case) -> Entity:
+        lessons = self._course.lessons
+        return (
+            lessons.content
+            if lessons and case.kind == "lesson"
+            else self._builder.catalog.get("question")
+        )
 
     def _find(self) -> dict[str, Row]:
         tracked, by_entity = self._course.rows, defaultdict(list)
-        for key in tracked:
-            if entity := self._entity_of(key):
+        for key, row in tracked.items():
+            if entity := self._builder.catalog.entities.get(row.entity):
                 by_entity[entity].append(key)
         rows = {}
         for entity, keys in by_entity.items():
@@ -123,14 +156,9 @@ class RevisedRows:
             for key, id in zip(keys, ids, strict=True):
                 if id in found:
                     rows[key] = found[id]
+                    tracked[key].settle(
+                        {c: fingerprint(found[id].value(c)) for c in tracked[key].before}
+                    )
                 else:
                     tracked[key].id = None
         return rows
-
-    def _entity_of(self, key: str) -> Entity | None:
-        course = self._course
-        if key.endswith(":test"):
-            return course.quiz.holder if course.quiz else None
-        if key.startswith("l") and course.lessons:
-            return course.lessons.place if key.endswith(":place") else course.lessons.content
-        return course.root if key == COURSE else course.module if key.startswith("m") else None

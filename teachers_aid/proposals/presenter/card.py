@@ -218,6 +218,7 @@ def card_json(card: Card) -> dict[str, Any]:
         "verdict": item.verdict,
         "second_reading": item.second_reading and asdict(item.second_reading),
         "marks": item.marks,
+        "effect": item.effect,
         "problems": item.problems,
         "is_withheld": item.is_withheld,
         "operations": [operation.to_dict() for operation in item.operations],

@@ -15,6 +15,7 @@ from teachers_aid.course.proposed_questions import is_answer, values_after
 from teachers_aid.models import ProposalEvent, ProposedOperation
 from teachers_aid.plan import ChangeOperation, SecondReading, is_reference
 from teachers_aid.proposals.review.edits import question_layout, titled_part
+from teachers_aid.proposals.review.outdated import Effect, effect_of, removes
 from teachers_aid.proposals.review.places import row_id
 from teachers_aid.proposals.wording import word
 from teachers_aid.tools.citing import UNCITED
@@ -89,6 +90,10 @@ class Item:
         return removes(self.lead)
 
     @property
+    def effect(self) -> Effect:
+        return effect_of(get_catalog(), self.operations)
+
+    @property
     def starts_with_its_lead(self) -> bool:
         return all(row.position >= self.rows[0].position for row in self.rows)
 
@@ -157,10 +162,6 @@ class Item:
             "neither": not self.is_read and self.verdict != "agreed",
         }
         return [self.decision, *self.marks, *(name for name, is_so in applies.items() if is_so)]
-
-
-def removes(operation: ChangeOperation) -> bool:
-    return operation.action in ("delete", "detach")
 
 
 def group(

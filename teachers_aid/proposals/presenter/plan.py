@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
 from teachers_aid.errors import ScopeError, explain
-from teachers_aid.models import Proposal, ProposedOperation
+from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
 from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals, history
 from teachers_aid.proposals.approval import covers
@@ -102,6 +102,12 @@ class PresentedPlan:
         """None where there is nothing to decide, or no second reading to go by."""
         seed = f"{self.proposal.plan_id} {self.scope.name}"
         return Triage.of(self.items, seed) if self.is_open else None
+
+    @cached_property
+    def source_changes(self) -> list[str]:
+        """Of a revision, a line each. Only these lines are fetched, and not the whole source."""
+        stored = ProposalSource.objects.filter(proposal=self.proposal)
+        return list(stored.values_list("record__changes", flat=True).first() or [])
 
     @property
     def is_blocked(self) -> bool:

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from teachers_aid.course import Course
 from teachers_aid.proposals.approval import missing_permissions, own_work_obstacle
 from teachers_aid.proposals.presenter.changes import Change, unseen_changes
-from teachers_aid.proposals.presenter.items import removes
 from teachers_aid.proposals.presenter.outcome import Outcome
 from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.review.outdated import removes
 from teachers_aid.proposals.wording import deed, named
 
 

@@ -25,6 +25,7 @@ from teachers_aid.plan import (
     digest_of,
     is_reference,
 )
+from teachers_aid.proposals.review.outdated import removes
 from teachers_aid.proposals.review.places import Place, Places
 from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.quality import check_rewrite
@@ -44,7 +45,8 @@ class Edit:
 
 
 def can_edit(catalog: EntityCatalog, lead: ChangeOperation) -> bool:
-    return lead.action in ("create", "update") and lead.entity in catalog.entities
+    writes = lead.action in ("create", "update") and not removes(lead)
+    return writes and lead.entity in catalog.entities
 
 
 def can_rewrite(catalog: EntityCatalog, lead: ChangeOperation) -> bool:

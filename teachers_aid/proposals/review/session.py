@@ -19,13 +19,13 @@ from teachers_aid.models import Proposal, ProposalEvent, ProposedOperation
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.plan import ChangeOperation, digest_of
 from teachers_aid.proposals import history
-from teachers_aid.proposals.review import drops, structure
+from teachers_aid.proposals.review import drops, outdated, structure
 from teachers_aid.proposals.review.edits import Edit, ItemEditor, may_view
 from teachers_aid.proposals.service import Proposals
 from teachers_aid.proposals.store import store_operations
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable_json
-from teachers_aid.validation import PlanBuilder
+from teachers_aid.validation import PlanBuilder, PlanChecker
 
 Decision = ProposedOperation.Decision
 OPEN_TO_REVIEW = (Proposal.Status.PENDING, Proposal.Status.APPROVED)
@@ -103,6 +103,18 @@ class Review:
                 gone = drops.take_out(lead)
                 self._record(proposal, "dropped", lead.operation, along=sorted(gone - {key}))
         return Decided(proposal, dict.fromkeys([key, *gone], Decision.DROPPED), news)
+
+    def keep_mine(self, key: str, version: int) -> Decided:
+        """An out-of-date row stays, and no revision asks again until its passage changes."""
+        with self.locked(version, key) as proposal:
+            lead, news = find_lead(proposal, key), self._news(proposal, version)
+            item = outdated.kept_as_it_is(get_catalog(), self.editor(proposal, key).item)
+            gone = dict.fromkeys(self._drop_containers_deletes(proposal, lead), Decision.DROPPED)
+            if lead.decision == Decision.DROPPED:
+                self._keep(proposal, lead, drops.bring_back(lead))
+            return Decided(
+                proposal, gone | self._change(proposal, key, "edited", lambda _: item), news
+            )
 
     def edit(
         self,
@@ -196,6 +208,21 @@ class Review:
             proposal.save(update_fields=["version"])
             history.log(proposal, self.scope, "kept", _title(lead.operation), item=lead.key)
         return {**dict.fromkeys(returned, Decision.OPEN), lead.key: Decision.KEPT}
+
+    def _drop_containers_deletes(self, proposal: Proposal, lead: ProposedOperation) -> set[str]:
+        """Those that were to follow this row's own, and would now take it along."""
+        if not outdated.removes(lead.operation):
+            return set()
+        author, gone = proposal.get_scope(), set[str]()
+        others = [op for op in proposal.plan.operations if lead.key not in (op.key, op.part_of)]
+        with author.tenant_context(), read_only(self.proposals.database):
+            known = {each.operation.key for each in self.proposals.assess(proposal).problems}
+            for problem in PlanChecker(author).check(others).problems:
+                if problem.operation.action == "delete" and problem.operation.key not in known:
+                    row = find_lead(proposal, problem.operation.part_of or problem.operation.key)
+                    gone |= drops.take_out(row)
+                    self._record(proposal, "dropped", row.operation)
+        return gone
 
     def _kept_editor(self, proposal: Proposal, key: str) -> ItemEditor:
         """An item that came left out can be mended, which brings it into the plan."""

@@ -26,7 +26,7 @@
     teachersAid.announce(document.querySelector(".bar p").textContent);
   }
 
-  async function decide(action, body) {
+  async function decide(action, body, redraws) {
     const { status, blocked } = document.getElementById("review").dataset;
     const dropped = document.querySelector("[data-count=dropped]")?.textContent;
     const answer = await teachersAid.ask(action, body);
@@ -34,7 +34,7 @@
     if (answer.ok) show(answer);
     else teachersAid.warn(answer.error);
     const isAltered = answer.changes?.length || answer.status !== status || blocked !== undefined;
-    if (answer.code === 409 || (answer.ok && isAltered)) {
+    if (answer.code === 409 || (answer.ok && (isAltered || redraws))) {
       await teachersAid.refresh();
     } else if (answer.ok && String(answer.counts.dropped) !== dropped) {
       // These need the whole plan, so they wait for a pause in the decisions.
@@ -50,7 +50,8 @@
       const action = event.submitter.getAttribute("formaction") ?? form.action;
       // Read now: a decision is about the version that was on the screen when it was made.
       const body = new FormData(form);
-      queue = queue.then(() => decide(action, body));
+      const redraws = "redraws" in event.submitter.dataset;
+      queue = queue.then(() => decide(action, body, redraws));
     } else if (form.matches(".bar")) {
       event.preventDefault();
       queue.then(() => document.querySelector(".bar")?.submit());

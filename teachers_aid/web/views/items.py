@@ -51,6 +51,12 @@ def drop(visit: Visit, id: int) -> HttpResponse:
     return _decided(visit, data, _review(visit, id).drop(data["item"], data["version"]))
 
 
+@door(*EITHER, methods="POST")
+def keep_mine(visit: Visit, id: int) -> HttpResponse:
+    data = valid(ItemForm(visit.posted))
+    return _decided(visit, data, _review(visit, id).keep_mine(data["item"], data["version"]))
+
+
 @door(*EITHER, methods="GET POST")
 def edit(visit: Visit, id: int) -> HttpResponse:
     review, key, error = _review(visit, id), _asked(visit, "item"), None

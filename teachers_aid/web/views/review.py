@@ -84,6 +84,7 @@ def review(visit: Visit, id: int) -> HttpResponse:
             "changes": [change.event for change in changes],
             "sample": [item.key for item in plan.triage.sample] if plan.triage else [],
             "objections": plan.objections,
+            "source_changes": plan.source_changes,
             "needs_action": proposal.needs_action,
             "notices": context["notices"],
             "coverage": proposal.coverage,

@@ -1,0 +1,107 @@
+"""The part of a revision that brings the text of stored lessons up to date."""
+
+from __future__ import annotations
+
+from teachers_aid.agent.drafting.course import CourseWriter
+from teachers_aid.agent.drafting.section import SectionOutcome
+from teachers_aid.agent.revising.changes import patched
+from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.revising.links import relinked
+from teachers_aid.agent.revising.rows import NOT_DRAFTED, RevisedRows
+from teachers_aid.agent.revising.survey import Case
+from teachers_aid.course import Lesson
+from teachers_aid.outline import OutlineLesson
+from teachers_aid.plan import ChangeOperation
+from teachers_aid.text.markdown import plain
+from teachers_aid.validation import Row
+
+
+class BodyReviser:
+    def __init__(self, course: CourseWriter, rows: RevisedRows) -> None:
+        assert course.lessons
+        self._course = course
+        self._rows = rows
+        self._entity = course.lessons.content
+        self._column = self._entity.roles["body"]
+
+    def without_a_model(self, case: Case) -> str | None:
+        """The new value, where code can be sure of it."""
+        assert isinstance(case.item, Lesson)
+        is_verbatim = self._course.choices.lessons == "verbatim"
+        if case.section and is_verbatim and case.author == "draft":
+            return self._verbatim(case.section)
+        text: str | None = str(self._row(case).value(self._column) or "")
+        if worded := [change for change in case.changes if not change.is_of_links]:
+            is_copied = case.is_evident and (is_verbatim or case.author == "other")
+            body = patched(case.item.body, worded) if is_copied else None
+            if body is None or case.names_a_figure_that_went(body):
+                return None
+            if body != case.item.body:
+                # On the stored value where it can be, as that keeps a person's formatting.
+                is_plain = all(
+                    plain(e.new) == e.new and "<" not in e.new for c in worded for e in c.edits
+                )
+                exact = patched(str(text), worded) if is_plain else None
+                text = exact or self._entity.from_markdown(self._column, body)
+        for change in (change for change in case.changes if change.is_of_links):
+            assert change.old
+            assert change.new
+            markup = self._entity.markup.get(self._column)
+            text = text and relinked(text, change.old, change.new, markup)
+        return text
+
+    def revise(self, case: Case, answer: Answer) -> None:
+        written = answer.written if answer.written and answer.written.lesson else None
+        value = self.without_a_model(case)
+        is_ours = case.section is not None and case.author == "draft"
+        if value is None and written and written.lesson:
+            is_same = written.lesson.body.split() == str(getattr(case.item, "body", "")).split()
+            value = (
+                None if is_same else self._entity.from_markdown(self._column, written.lesson.body)
+            )
+            if value is None and not written.lesson_reading.objects:
+                self._rows.settle(case)
+                return
+        elif value is None and case.section and (is_ours or self._has_no_writer(answer)):
+            is_worded = any(not change.is_of_links for change in case.changes)
+            value = self._verbatim(case.section) if is_worded and case.is_evident else None
+        if value is None:
+            self._rows.announce(case, answer)
+        elif value == self._row(case).value(self._column):
+            self._rows.settle(case)
+        else:
+            self._propose(case, value, answer.written)
+
+    def rewrite_owed(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> None:
+        if outcome and outcome.lesson:
+            value = self._entity.from_markdown(self._column, outcome.lesson.body)
+            update = self._rows.overwrite(lesson.key, self._column, value)
+            self._course.annotate_lesson(update, lesson, outcome)
+            update.reason = update.reason or "Its rewrite failed the last time."
+
+    def _has_no_writer(self, answer: Answer) -> bool:
+        """Then the source's text is put beside a person's, for the reviewer to choose."""
+        return answer.written is None and self._course.choices.lessons == "verbatim"
+
+    def _propose(self, case: Case, value: str, outcome: SectionOutcome | None) -> None:
+        is_of_links = outcome is None and all(change.is_of_links for change in case.changes)
+        update: ChangeOperation
+        if case.section and not is_of_links:
+            update = self._rows.overwrite(case.section.key, self._column, value)
+            self._course.annotate_lesson(update, case.section, outcome)
+        else:
+            # Where only addresses change, a person's edits are safe.
+            update = self._rows.update(self._row(case), self._column, value)
+            update.flags += [] if is_of_links or case.section else [NOT_DRAFTED]
+            if outcome and outcome.lesson:
+                update.second_reading = outcome.lesson_reading
+        update.citations, update.outdated = case.new_basis(), case.item.id
+        update.reason = "A link in its section has changed." if is_of_links else case.cause
+        self._rows.doubt(case)
+
+    def _verbatim(self, section: OutlineLesson) -> str:
+        body = self._course.lesson_from(section, None).body
+        return self._entity.from_markdown(self._column, body)
+
+    def _row(self, case: Case) -> Row:
+        return self._rows.row_of(case)

@@ -1,0 +1,1 @@
+from tests.test_hosts.conftest import site, use  # noqa: F401
