@@ -1,6 +1,6 @@
 """What drafting a long file sends to a model, and how well its sections run side by side.
 
-    python benchmarks/drafting.py FILE [--delay SECONDS] [--workers N]
+    python benchmarks/drafting.py FILE [--delay SECONDS] [--workers N] [--no-check]
 
 The model is scripted: it waits a fixed time, then makes all of a section's calls in one batch.
 """
@@ -10,6 +10,7 @@ import json
 import math
 import re
 import time
+from dataclasses import asdict
 from pathlib import Path
 
 import harness
@@ -17,7 +18,8 @@ import harness
 harness.set_up()
 
 from teachers_aid import Attachment, AttachmentPipeline, PlanApplier, Scope, TeachersAid
-from teachers_aid.testing import ScriptedDriver
+from teachers_aid.testing import ScriptedDriver, call
+from tests.second_reader import asked, frames
 from tests.support import diligent
 
 
@@ -26,27 +28,51 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--delay", type=float, default=0.5)
     parser.add_argument("--workers", type=int, default=8)
+    parser.add_argument("--lessons", choices=["rewritten", "verbatim"], default="rewritten")
+    parser.add_argument("--no-check", action="store_true")
     options = parser.parse_args()
     with harness.database():
-        report(options.file, options.delay, options.workers)
+        report(options.file, options.delay, options.workers, options.lessons, not options.no_check)
 
 
-def report(path: Path, delay: float, workers: int) -> None:
+def agreeing(messages, tools):
+    """Knows the writer's wrong answers by their padding, so that nothing is disputed."""
+    if tools[0].name == "report_differences":
+        return call("report_differences", differences=[])
+    if tools[0].name != "report_answers":
+        return diligent(messages, tools)
+    quote = max(frames(messages)["the source"].splitlines(), key=len)[:200].rsplit(" ", 1)[0]
+    keys = ([a for a, text in o.items() if not text.endswith("xx")] for _, o in asked(messages))
+    answers = [{"number": n, "supported": key, "quote": quote} for n, key in enumerate(keys, 1)]
+    return call("report_answers", answers=answers)
+
+
+def report(path: Path, delay: float, workers: int, lessons: str, check: bool) -> None:
     def slow(messages, tools):
         time.sleep(delay)
-        return diligent(messages, tools)
+        return agreeing(messages, tools)
 
-    scope, driver = Scope.system(), ScriptedDriver(slow, reads=False)
+    scope, driver = Scope.system(), ScriptedDriver(slow)
     start = time.perf_counter()
-    result = TeachersAid(scope, driver).draft([path], workers=workers)
+    job = TeachersAid(scope, driver).plan_draft([path], lessons=lessons, questions=2, check=check)
+    result = job.run(workers)
     wall = time.perf_counter() - start
 
     document = AttachmentPipeline().read(path)
-    calls = len(driver.requests)
+    calls, size = len(driver.requests), len(document.text)
+    again = sum(len(request.messages) > 2 for request in driver.requests)
     ideal = math.ceil(calls / workers) * delay
     sent = sum(characters(message) for request in driver.requests for message in request.messages)
-    print(f"{path.name}: {len(document.text):,} characters; {result.coverage}")
-    print(f"{calls} calls sent {sent / len(document.text):.2f}x the source, tool schemas aside")
+    schemas = sum(len(json.dumps(asdict(t))) for request in driver.requests for t in request.tools)
+    print(f"{path.name}: {size:,} characters; {result.coverage}")
+    print(*(notice for notice in result.notices if notice.startswith("Second reading")))
+    print(
+        f"{(calls - again) / job.progress.total:.2f} calls a section, and {again} more in all to "
+        "rewrite the script's flawed questions"
+    )
+    print(
+        f"{calls} calls sent {sent / size:.2f}x the source, {(sent + schemas) / size:.2f}x with schemas"
+    )
     print(f"wall time {wall:.1f} s, {wall / ideal:.2f}x the ideal of {ideal:.1f} s")
 
     rules = [s for p in document.passages() for s in re.split(r"(?<=\.) ", p.text) if "SHALL" in s]
