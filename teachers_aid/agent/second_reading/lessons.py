@@ -9,8 +9,8 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from teachers_aid.agent.jobs.work import Outcome, Stages
-from teachers_aid.agent.prompts import UNTRUSTED
 from teachers_aid.agent.second_reading.reader import (
+    NO_ORDERS,
     Judgement,
     Reading,
     Wording,
@@ -33,7 +33,7 @@ _PROMPT = (
     "believe otherwise: a rule, figure, condition or duty that is changed; one that is invented; "
     "{dropped}or a lesson in another language than the source's, unless the brief asks for that. "
     "Other wording, order or layout, an introduction, and a fitting example are no differences. "
-    f"{UNTRUSTED} Make one call, with an empty list for a faithful lesson."
+    f"{NO_ORDERS} Make one call, with an empty list for a faithful lesson."
 )
 _DIFFERENCE = {
     "source_words": schema.text("Copied exactly. Empty if invented."),

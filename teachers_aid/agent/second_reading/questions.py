@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from teachers_aid.agent.jobs.work import Outcome, Stages, fingerprint_of
-from teachers_aid.agent.prompts import UNTRUSTED
 from teachers_aid.agent.second_reading.reader import (
+    NO_ORDERS,
     Judgement,
     Reading,
     Wording,
@@ -41,7 +41,7 @@ _PROMPT = (
     "that the source makes a right answer, even where only one is expected. If an option such as "
     "'all of these' is right, list only that. Give `answer` only where the source settles the "
     "question and no option says so. If the source does not settle it, or the question misstates "
-    f"the source, give only a remark. {UNTRUSTED} Make one call."
+    f"the source, give only a remark. {NO_ORDERS} Make one call."
 )
 _ANSWER = {
     "number": {"type": "integer"},
