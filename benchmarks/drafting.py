@@ -71,7 +71,8 @@ def report(path: Path, delay: float, workers: int, lessons: str, check: bool) ->
         "rewrite the script's flawed questions"
     )
     print(
-        f"{calls} calls sent {sent / size:.2f}x the source, {(sent + schemas) / size:.2f}x with schemas"
+        f"{calls} calls sent {sent / size:.2f}x the source, "
+        f"{(sent + schemas) / size:.2f}x with tool schemas"
     )
     print(f"wall time {wall:.1f} s, {wall / ideal:.2f}x the ideal of {ideal:.1f} s")
 

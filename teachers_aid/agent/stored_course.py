@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from teachers_aid.catalog import Entity, ScopedRows
 from teachers_aid.course import Course, CourseReader, Lesson, Module, Question, Test
+from teachers_aid.course.tables import Tables
 from teachers_aid.course.values import Part
+from teachers_aid.markup import to_html
 from teachers_aid.models import StoredCitation
-from teachers_aid.plan import Citation
+from teachers_aid.plan import Citation, Flag
 from teachers_aid.validation import Row
 
 _IDS_PER_QUERY = 500
+_TAG = re.compile(r"<([a-z][a-z0-9-]*)")
 
 
 class StoredCourse:
@@ -23,6 +28,10 @@ class StoredCourse:
         reader = CourseReader(scoped)
         self.mapping = mapping = reader.mapping
         self.course = reader.course(id)
+        content = mapping.lessons.content if mapping.lessons else None
+        self._is_html = bool(content and content.markup.get(content.roles["body"]) == "html")
+        if content and self._is_html:
+            self.course = _with_stored_bodies(self.course, content, Tables(scoped))
         self.lessons = list({lesson.id: lesson for lesson in self.course.all_lessons()}.values())
         self.questions = list(self.course.all_questions())
         self._cited: dict[tuple[str, str], list[Citation]] = defaultdict(list)
@@ -47,6 +56,15 @@ class StoredCourse:
     def citations(self, item: Lesson | Question) -> list[Citation]:
         return list(self._cited[self.entity_of(item).name, str(item.id)])
 
+    def losses(self, lesson: Lesson) -> list[Flag]:
+        """What any new version of a stored lesson would lose, such as an embedded video."""
+        body = lesson.body if self._is_html else ""
+        if lost := sorted(set(_TAG.findall(body.lower())) - set(_TAG.findall(to_html(body)))):
+            tags = ", ".join(f"<{tag}>" for tag in lost)
+            message = f"The lesson has {tags}, which only a person may add. Put it back by hand."
+            return [Flag("embed_lost", message)]
+        return []
+
     def own_tests(self, holders: Sequence[Row]) -> list[Row]:
         """Of a question's tests, those of this course. Another course may share the question."""
         own = {str(test.id) for test in self.course.all_tests()}
@@ -58,3 +76,21 @@ class StoredCourse:
             for row in StoredCitation.objects.for_rows(entity.model, ids):
                 citation = Citation(row.source, row.location, row.quote, row.passage)
                 self._cited[entity.name, row.row_id].append(citation)
+
+
+def _with_stored_bodies(course: Course, content: Entity, tables: Tables) -> Course:
+    """As HTML, since a lesson that went to Markdown and back would lose some of its layout."""
+    tables.load(content, [content.parse_id(lesson.id) for lesson in course.all_lessons()])
+
+    def as_stored(lesson: Lesson) -> Lesson:
+        row = tables.get(content, lesson.id)
+        return (
+            replace(lesson, body=str(row.values.get(content.roles["body"]) or ""))
+            if row
+            else lesson
+        )
+
+    modules = (
+        replace(each, lessons=tuple(map(as_stored, each.lessons))) for each in course.modules
+    )
+    return replace(course, modules=tuple(modules))

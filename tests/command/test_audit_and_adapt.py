@@ -19,9 +19,10 @@ def test_audit_prints_what_is_disputed_and_stores_the_corrections(run, model, co
 
     assert run("audit", file, "--estimate", course=course).startswith("4 model calls")
     out = run("audit", file, course=course)
-    print(out)
 
-    assert out.startswith(f"disputed: lesson {school.Lesson.objects.last().pk} “First aid”")
+    assert out.startswith(
+        f"disputed: lesson {school.Lesson.objects.get(title='First aid').pk} “First aid”"
+    )
     assert "3 agreed, 1 disputed. 1 correction is proposed" in out
     assert [item["verdict"] for item in run.json("audit", course=course)["items"]] == ["agreed"] * 4
 

@@ -70,7 +70,8 @@ def test_each_item_gets_a_verdict_and_nothing_is_written(scope, typed):
 def test_corrections_that_a_person_keeps_put_the_course_right(scope, typed):
     keep_all(scope, audit(scope, typed.course).plan)
 
-    assert typed.burn.options.get(is_correct=True).text == "30 minutes"
+    options = typed.burn.options.values_list("text", "is_correct")
+    assert list(options) == [("20 minutes", False), ("10 minutes", False), ("30 minutes", True)]
     assert "disputed" not in [item.verdict for item in audit(scope, typed.course).items]
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from teachers_aid import PlanApplier, TeachersAid
@@ -142,3 +144,24 @@ def test_nothing_adapted_is_an_error_and_so_is_no_instruction(site):
     assert (result.has_proposals, result.error[:19]) == (False, "Nothing was adapted")
     with pytest.raises(TeachersAidError, match="Say how"):
         site.aid.adapt(id, " ")
+
+
+@only(SCHOOL)
+@pytest.mark.parametrize("embed", ["", '<iframe src="https://video.example/1"></iframe>'])
+def test_an_html_lesson_keeps_its_markup_or_is_left_out(site, configure, embed):
+    def translating(messages, tools):
+        texts = map(json.loads, frames(messages)["the course"].splitlines())
+        return call(
+            "give_texts", texts=[t | {"text": t["text"].replace("Walk", "Ande")} for t in texts]
+        )
+
+    id = site.drafted(SHORT, questions=0)["course1"]
+    configure(lesson={"markup": {"body": "html"}})
+    body = '<h2>Walk</h2><p><img src="/media/a.png" alt="A"></p>' + embed
+    site.rows("lesson").update(body=body)
+
+    result = adapt(site, id, model(translating))
+
+    [update] = result.plan.with_left_out()
+    assert '<h2>Ande</h2><p><img src="/media/a.png" alt="A">' in update.attributes["body"]
+    assert len(result.plan.left_out) == len(update.flags) == bool(embed)

@@ -117,6 +117,9 @@ class AdaptJob(Job[Result]):
             course = AdaptedCourse(builder, self.stored, adaptations)
             (course.propose_copy if self.copy else course.propose_in_place)()
         plan, notices = builder.plan, course.refusals
+        if course.lossy and not self.copy:
+            plan.leave_out(course.lossy)
+            notices.append("Lessons that would lose what is embedded in them are left out.")
         if self._records and plan.operations:
             *others, last = self._records
             mapping, made = self.stored.mapping, course.proposed

@@ -36,6 +36,8 @@ class AdaptedCourse:
         self._parts = CourseBuilder(builder, topic=stored.course.title)
         self.proposed: list[Proposed] = []
         self.refusals: list[str] = []
+        # The keys of the lessons that lose something.
+        self.lossy: set[str] = set()
 
     def propose_copy(self) -> None:
         """Raises Refusal where the host cannot take one."""
@@ -60,6 +62,13 @@ class AdaptedCourse:
         if isinstance(value, Lesson | Question):
             known = self._adaptations.get((type(value), value.id))
             lead.citations = self._stored.citations(value)
+            if (
+                known
+                and isinstance(known.old, Lesson)
+                and (losses := self._stored.losses(known.old))
+            ):
+                lead.flags += losses
+                self.lossy.add(lead.key)
             lead.second_reading = known.reading if known and known.new else None
 
     def _new(self, value: V) -> V:

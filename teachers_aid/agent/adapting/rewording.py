@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from teachers_aid.agent.adapting.texts import Value, texts_of, with_texts
@@ -26,6 +28,8 @@ from teachers_aid.text.markdown import LINK
 from teachers_aid.tools import Recorded, Tool, schema
 
 _MAX_STEPS = 4
+_HTML_TAG = re.compile(r"</?[a-zA-Z]\w*(?:\s[^<>]*)?>")
+_HTML_ADDRESS = re.compile(r"""\b(?:href|src)=["']([^"'\s]+)""")
 _PROMPT = (
     "You adapt the texts of a course as a teacher's instruction says, and change nothing else. "
     "Keep every rule, figure, condition, link and picture. A right answer stays right and a wrong "
@@ -175,7 +179,9 @@ class _Reworder:
                 raise Refusal(f"{lost} of its links or pictures are gone. Keep each address.")
 
 
-def _addresses(markdown: str) -> Sequence[str]:
+def _addresses(body: str) -> set[str]:
+    prose = _HTML_TAG.sub(" ", body)
     # A link's title is words, which may change.
-    found = ((link["bare"] or link["target"]).split()[:1] for link in LINK.finditer(markdown))
-    return list({address for first in found for address in first if not address.startswith("#")})
+    linked = ((link["bare"] or link["target"]).split()[:1] for link in LINK.finditer(prose))
+    found = {*chain.from_iterable(linked), *_HTML_ADDRESS.findall(body)}
+    return {address for address in found if not address.startswith("#")}

@@ -47,4 +47,8 @@ def _all_texts(value: Value) -> list[Text]:
         return texts
     kind = type(value).__name__.lower()
     texts = [Text(f"{kind} title", value.title), Text(f"{kind} summary", value.summary)]
-    return [*texts, Text("lesson, in Markdown", value.body)] if isinstance(value, Lesson) else texts
+    return (
+        [*texts, Text("lesson, whose markup stays", value.body)]
+        if isinstance(value, Lesson)
+        else texts
+    )

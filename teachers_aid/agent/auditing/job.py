@@ -84,7 +84,7 @@ class AuditJob(Job[AuditReport]):
         summary = f"Read “{title}” against {sources}: {counted(readings) or 'it has no content'}."
         if count := len(plan.left_out):
             which = "1 correction is" if count == 1 else f"{count} corrections are"
-            summary += f" {which} proposed, and left out until a person keeps it."
+            summary += f" {which} proposed. None applies unless a person keeps it."
         is_incomplete = bool(self.stopped or self.failures)
         return AuditReport(
             f"Incomplete. {summary}" if is_incomplete else summary,
@@ -140,6 +140,7 @@ class _Corrections:
         values = write_part(entity, Lesson("", new.lesson.body))
         lead = self.builder.add(ChangeOperation.update(entity.name, old.id, values))[0]
         lead.second_reading = new.lesson_reading
+        lead.flags += self._stored.losses(old)
         return lead
 
     def _question(self, old: Question, new: SectionOutcome) -> ChangeOperation | None:
@@ -151,6 +152,8 @@ class _Corrections:
         same = dict(set(old.options) & set(written.question.options))
         feedback = {text: why for text, why in old.feedback.items() if text in same}
         question = replace(written.question.in_order_of(old), feedback=feedback)
+        if (keys := dict(question.options)).keys() == dict(old.options).keys():
+            question = replace(question, options=tuple((t, keys[t]) for t, _ in old.options))
         lead = replacer.change(stored, question, self._stored.own_tests(stored.holders))
         if lead:
             lead.flags += written.flags

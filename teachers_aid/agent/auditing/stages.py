@@ -40,7 +40,7 @@ def audit_lesson(audited: Audited, stages: Stages) -> list[Audited]:
     reading = read_items(stages, [item], optional=False)[0].reading
     # What a person has added is not wrong for that, so it is reported and left alone.
     faults = tuple(each for each in reading.differences if each.kind in ("changed", "dropped"))
-    if reading.differences and not faults:
+    if reading.differences and all(each.kind == "invented" for each in reading.differences):
         return [replace(audited, reading=replace(reading, verdict="not_in_source"))]
     audited = replace(audited, reading=reading)
     if faults:

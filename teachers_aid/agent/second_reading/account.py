@@ -42,7 +42,8 @@ def account_of(plan: ChangePlan) -> list[str]:
     if all(reading == UNCHECKED for reading in readings):
         return []
     sentences = [f"Second reading: {counted(readings)}."]
-    if left := sum(_objects(item.operations[0]) for item in plan.left_out):
+    leads = [item.operations[0] for item in plan.left_out]
+    if left := sum(lead.entity == "question" and _objects(lead) for lead in leads):
         which = "1 question is" if left == 1 else f"{left} questions are"
         sentences.append(f"{which} left out, and can be kept in review.")
     return [" ".join(sentences + commonest_cause(readings))]
