@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.text import cuttable_spans, fingerprint, unlabelled
+from teachers_aid.reading.characters import without_shift_tags
 from teachers_aid.reading.document import Passage
 from teachers_aid.text.markdown import plain
 
@@ -116,7 +117,7 @@ def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part
 def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
     for part in (part for part in parts if not part.is_heading):
         passage = sources.passage(part)
-        words = plain(unlabelled(passage)[:500]).replace("|", " ")
+        words = plain(without_shift_tags(unlabelled(passage)[:500])).replace("|", " ")
         if any(character.isalpha() for character in words) and passage.kind != "picture":
             _, end = cuttable_spans(Passage(words, passage.location))[0]
             return shorten(" ".join(words[:end].split()).rstrip(".:。"), 60)

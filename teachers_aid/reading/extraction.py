@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -28,11 +29,14 @@ _READERS = {
     "odp": "converted.odf.read_odp",
     "rtf": "converted.rtf.read_rtf",
 }
+_SCANS = ("png", "jpeg", "tiff")
 
 
 def extract(file: Attachment) -> Document:
     with refusals.explaining(file.name):
         kind = formats.identify(file)
+        if kind in _SCANS and (scan := _as_pdf(file)):
+            file, kind = scan, "pdf"
         if kind not in _READERS:
             raise formats.unsupported(file, kind)
         if kind in ("docx", "pptx", "odt", "odp"):
@@ -42,6 +46,13 @@ def extract(file: Attachment) -> Document:
         module, _, reader = _READERS[kind].rpartition(".")
         document: Document = getattr(import_module(f"{__package__}.{module}"), reader)(file)
         return document
+
+
+def _as_pdf(picture: Attachment) -> Attachment | None:
+    """A scanner or a phone also gives pictures. Only OCR could read one."""
+    from teachers_aid.reading.pdf import ocr
+
+    return replace(picture, data=ocr.as_pdf(picture)) if ocr.is_installed() else None
 
 
 def extract_all(

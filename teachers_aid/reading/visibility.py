@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 Colour = tuple[int, int, int]
 
@@ -23,6 +24,7 @@ def colour_of(hexadecimal: str | None) -> Colour | None:
     return red, green, blue
 
 
+@lru_cache(256)
 def blends(ink: Colour | None, ground: Colour | None) -> bool:
     """None is a colour that is not known, such as that of a picture."""
     if ink is None or ground is None:

@@ -1,10 +1,13 @@
 """OpenDocument, RTF and .ppt. Old Word files are tested on a real one."""
 
 import anydoc
+import pytest
 
+from teachers_aid.errors import ReadError
+from teachers_aid.reading.converted import old_office
 from teachers_aid.reading.converted.ppt_gaps import missed_html
 from tests.reading.ppt_files import old_deck
-from tests.reading.samples import open_document, outline, read, texts
+from tests.reading.samples import attachment, open_document, outline, read, texts
 
 STYLES = """
 <style:style style:name="up" style:family="text">
@@ -127,3 +130,11 @@ def test_text_that_one_converter_misses_returns_to_its_slide_unless_that_could_b
 
     assert missed_html(blocks, found, hidden=()) == ["", "<p>Climb.</p>", ""]
     assert missed_html(blocks, found, hidden={2}) == ["", "", ""]
+
+
+@pytest.mark.usefixtures("in_this_process")
+def test_without_office_oxide_old_slides_are_refused_with_the_way_forward(monkeypatch):
+    monkeypatch.setattr(old_office, "find_spec", lambda name: None)
+
+    with pytest.raises(ReadError, match=r"teachers-aid\[old-office\]"):
+        old_office.read_ppt(attachment("a.ppt", b"any"))

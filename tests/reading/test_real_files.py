@@ -10,6 +10,8 @@ from tests.reading.samples import SHARED, needs_shared, outline, read, refusal, 
 pytestmark = needs_shared
 CORPUS = SHARED / "corpus"
 ENTRIES = json.loads((CORPUS / "manifest.json").read_bytes()) if SHARED.is_dir() else []
+CASES = json.loads((SHARED / "cases/cases.json").read_bytes()) if SHARED.is_dir() else []
+CASES = [case for case in CASES if case["how"] == "read"]
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +28,28 @@ def words(document):
     return re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)|<br>", " ", " ".join(found)))
 
 
+@pytest.mark.usefixtures("without_ocr")
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["file"])
 def test_each_file_of_the_corpus_is_fully_right(entry, check):
     assert check(entry, read_text, CORPUS / "files" / entry["file"]) == []
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_each_small_case_is_read_right(case):
+    text = read_text(SHARED / "cases" / case["file"])
+
+    assert [words for words in case["must_contain"] if words not in text] == []
+    assert [words for words in case["must_not_contain"] if words in text] == []
+
+
+def test_a_paper_keeps_its_ligatures_and_a_table_its_header():
+    paper, columns = (
+        read_text(CORPUS / "files" / f"pdf-{x}.pdf") for x in ("opens-freely", "two-columns")
+    )
+
+    assert "practical difficulties" in paper
+    assert "on-going efforts" in paper
+    assert "| Capital | Official Language |\n| --- |" in columns
 
 
 @pytest.mark.parametrize("name", ["security-incidents-v1", "nist-800-63-2017"])

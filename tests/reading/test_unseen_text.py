@@ -8,7 +8,7 @@ from pptx.util import Inches, Pt
 
 from teachers_aid.reading.visibility import NOTICE
 from tests.reading.ooxml_files import cell, p, row, run, style, table, word
-from tests.reading.samples import pdf, picture, png, read, saved, scanned, write
+from tests.reading.samples import open_document, pdf, picture, png, read, saved, scanned, write
 
 WHITE = '<w:color w:val="FFFFFF"/>'
 DARK = '<w:shd w:val="clear" w:fill="202040"/>'
@@ -140,3 +140,27 @@ def test_in_a_pdf(case):
 )
 def test_in_a_web_page(html, is_seen):
     check(read("a.html", f"<p>Open words.</p>{html}"), is_seen)
+
+
+@pytest.mark.parametrize(
+    ("properties", "is_seen"),
+    [
+        ('style:color="#ffffff"', False),
+        ('style:font-size="1pt"', False),
+        ('style:color="#ffffff" style:background-color="#000080"', True),
+    ],
+)
+def test_in_an_open_document(properties, is_seen):
+    styles = f'<style:style style:name="q"><style:text-properties {properties}/></style:style>'
+    body = '<text:p>Open words. <text:span text:style-name="q">Quiet</text:span></text:p>'
+
+    check(read("a.odt", open_document("text", body, styles)), is_seen)
+
+
+@pytest.mark.parametrize(
+    ("look", "is_seen"), [(r"\cf1", False), (r"\fs2", False), (r"\cf1\highlight2", True)]
+)
+def test_in_rich_text(look, is_seen):
+    colours = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue0;}"
+
+    check(read("a.rtf", rf"{{\rtf1{colours} Open words. {{{look} Quiet}}\par}}"), is_seen)

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.reading.ooxml_files import p, word
+from teachers_aid.outline import make_outline
+from tests.reading.ooxml_files import p, run, word
 
 
 def t(text):
@@ -42,3 +43,9 @@ MATRIX_ROW = f"<m:mr><m:e>{t('1')}</m:e><m:e>{t('0')}</m:e></m:mr>"
 )
 def test_an_equation_is_written_on_one_line_without_changing_its_meaning(equation, expected):
     assert word(p(f"<m:oMath>{equation}</m:oMath>")).text == expected
+
+
+def test_a_power_stays_raised_in_a_title_that_is_made_from_text():
+    document = word(p(run("The area is πr") + run("2", '<w:vertAlign w:val="superscript"/>')))
+
+    assert make_outline([document]).lessons[0].title == "The area is πr²"

@@ -6,12 +6,15 @@ text, pictures and slides.
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
 from io import BytesIO
 from zipfile import ZipFile
 
 from lxml import etree
 
 from teachers_aid.chat import Attachment
+from teachers_aid.reading import visibility
 from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
@@ -28,6 +31,7 @@ from teachers_aid.reading.opendocument import (
     rise,
     style_properties,
 )
+from teachers_aid.reading.visibility import colour_of
 from teachers_aid.text import escaping
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -37,6 +41,7 @@ _UNSEEN = ("annotation", "tracked-changes", "hidden-text", "page-thumbnail")
 _MARGINS = [
     f"{{*}}{part}{page}" for part in ("header", "footer") for page in ("", "-first", "-left")
 ]
+_INHERITED = ("display", "text-position", "color", "font-size", "background-color")
 _REMOVE = "remove"
 
 
@@ -45,6 +50,7 @@ def read_odt(file: Attachment) -> Document:
     number_headings(package.content, package.shared)
     builder = DocumentBuilder(file.name)
     add_html(builder, convert(file.name, package.cleaned(), "odt"))
+    builder.notices += package.notices
     for text in package.margins():
         builder.add(escaping.paragraph(text), "margin")
     return builder.build()
@@ -66,6 +72,7 @@ def read_odp(file: Attachment) -> Document:
         "</blockquote>", "</aside>"
     )
     add_slides(builder, html.split(f"<p>{marks.SLIDE}</p>")[:-1], hidden)
+    builder.notices += package.notices
     return builder.build()
 
 
@@ -76,13 +83,12 @@ class _Package:
         has_styles = "styles.xml" in self.archive
         self.shared = self.archive.tree("styles.xml") if has_styles else etree.Element("styles")
         self._charts_read: set[str] = set()
+        self.notices: list[str] = []
         self.styles: dict[str, dict[str, str]] = {}
         for style in (*self.shared.iter("{*}style"), *self.content.iter("{*}style")):
             own = style_properties(style)
             inherited = self.styles.get(own.get("parent-style-name", ""), {})
-            shown = {
-                key: inherited[key] for key in ("display", "text-position") if key in inherited
-            }
+            shown = {key: inherited[key] for key in _INHERITED if key in inherited}
             self.styles[own.get("name", "")] = shown | own
 
     def style_of(self, element: Element) -> dict[str, str]:
@@ -97,6 +103,7 @@ class _Package:
 
     def cleaned(self) -> bytes:
         body = next(self.content.iter("{*}body"))
+        self._remove_unseen_text(body)
         for element in list(body.iter(etree.Element)):
             self._clean(element)
         etree.strip_elements(body, _REMOVE, with_tail=False)
@@ -107,6 +114,47 @@ class _Package:
                 if path != "content.xml":
                     copy.writestr(path, data)
         return packed.getvalue()
+
+    def _remove_unseen_text(self, body: Element) -> None:
+        for element in body.iter(f"{_TEXT}p", f"{_TEXT}h", f"{_TEXT}span"):
+            if any(key in self.style_of(element) for key in ("color", "font-size")) and self._hides(
+                element
+            ):
+                if (element.text or "").strip() or any((c.tail or "").strip() for c in element):
+                    self.notices.append(visibility.NOTICE)
+                element.text = " "
+                for child in element:
+                    child.tail = " "
+
+    def _hides(self, element: Element) -> bool:
+        style = self.style_of(element)
+        size = re.fullmatch(r"(\d{1,4}(?:\.\d+)?)pt", style.get("font-size", ""))
+        if size and float(size[1]) < visibility.SMALLEST_POINTS:
+            return True
+        if style.get("use-window-font-color") == "true":
+            return False
+        ink = colour_of(style.get("color"))
+        for holder in (element, *element.iterancestors()) if ink else ():
+            if (
+                shade := self.style_of(holder).get("background-color", "transparent")
+            ) != "transparent":
+                return visibility.blends(ink, colour_of(shade))
+        return visibility.blends(ink, visibility.WHITE) and self._is_plain
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether no page has a colour, and no shape or picture could lie behind text."""
+        roots = (self.content, self.shared)
+        layouts = ("{*}page-layout-properties", "{*}drawing-page-properties")
+        pages = [attributes(each) for root in roots for each in root.iter(*layouts)]
+        grounds = {page.get(key, "") for page in pages for key in ("background-color", "fill")}
+        shapes = (f"{_DRAW}{name}" for name in ("image", "custom-shape", "rect", "ellipse", "path"))
+        has_shapes = any(
+            next(root.iter(shape), None) is not None for shape in shapes for root in roots
+        )
+        frames = (self.style_of(frame) for frame in self.content.iter(f"{_DRAW}frame"))
+        grounds |= {style.get("fill", "") for style in frames}
+        return not has_shapes and grounds <= {"", "none", "transparent", "#ffffff"}
 
     def _clean(self, element: Element) -> None:
         name, style = local_name(element), self.style_of(element)

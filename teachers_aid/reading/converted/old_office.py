@@ -1,4 +1,4 @@
-"""Word and PowerPoint 97-2003, from office-oxide's tree of the file."""
+"""Word and PowerPoint 97-2003, through office-oxide, which is the extra `old-office`."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from html import escape
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any, Literal
 
 import anydoc
-import office_oxide
 
 from teachers_aid.chat import Attachment
+from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.converted.anydoc_html import labelled, letters, plain
+from teachers_aid.reading.converted.anydoc_html import convert, labelled, letters, plain
 from teachers_aid.reading.converted.ppt_gaps import missed_html
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
@@ -25,11 +26,17 @@ Node = dict[str, Any]
 _MARGINS = [
     f"{page}{part}" for page in ("", "first_page_", "even_page_") for part in ("header", "footer")
 ]
+_ADVICE = "save it in today's format, or have the site install teachers-aid[old-office]"
 _STYLES = {"bold": "b", "italic": "i", "strikethrough": "s"}
 _SHIFTS = {"superscript": "sup", "subscript": "sub"}
 
 
 def read_doc(file: Attachment) -> Document:
+    builder = DocumentBuilder(file.name)
+    if not find_spec("office_oxide"):
+        add_html(builder, convert(file.name, file.data, "doc"))
+        builder.notices.append(f"{file.name}: text boxes and raised text may be lost; {_ADVICE}.")
+        return builder.build()
     sections = _sections(file, "doc")
     writer = _HtmlWriter(_Labels(_second_reading(file, "doc")))
     body = [writer.blocks(section["elements"]) for section in sections]
@@ -39,12 +46,13 @@ def read_doc(file: Attachment) -> Document:
         for key in _MARGINS
         if section.get(key)
     ]
-    builder = DocumentBuilder(file.name)
     add_html(builder, "".join(body + margins))
     return builder.build()
 
 
 def read_ppt(file: Attachment) -> Document:
+    if not find_spec("office_oxide"):  # anydoc alone cannot tell which slides are hidden.
+        raise ReadError(f"{file.name} is in the format of PowerPoint 97–2003; {_ADVICE}.")
     sections = _sections(file, "ppt")
     writer = _HtmlWriter(_Labels())
     hidden = {number for number, section in enumerate(sections, 1) if section.get("hidden")}
@@ -61,6 +69,8 @@ def read_ppt(file: Attachment) -> Document:
 
 
 def _sections(file: Attachment, kind: Literal["doc", "ppt"]) -> list[Node]:
+    import office_oxide
+
     try:
         tree = office_oxide.Document.from_bytes(file.data, kind).to_ir()
     except office_oxide.OfficeOxideError as error:

@@ -10,7 +10,7 @@ import re
 from typing import NamedTuple
 
 from teachers_aid.chat import Attachment
-from teachers_aid.reading import refusals
+from teachers_aid.reading import refusals, visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.converted.anydoc_html import convert
@@ -21,6 +21,9 @@ _MAX_DEPTH = 256
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{0,10}) ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _DESCRIPTION = re.compile(r"wzDescription\s*\}\s*\{\\sv ([^{}]*)")
 _HEADING_STYLE = re.compile(r"\{\\s(\d+)[^{}]{0,2000}?heading ([1-9]);", re.IGNORECASE)
+_GROUND = re.compile(
+    r"\\(?:(?:highlight|cb|\w{0,2}cbpat\w{0,3}|shading|clshdng)[1-9]|shp|background)"
+)
 _MARGIN = re.compile("(?:header|footer)[lrf]?")
 # Groups that define things, and are passed on as they are.
 _TABLES = ("fonttbl", "colortbl", "stylesheet", "listtable", "listoverridetable", "info", "fldinst")
@@ -38,11 +41,16 @@ class _Look(NamedTuple):
     deleted: bool = False
     shift: tuple[str, str] | None = None
     in_table: bool = False
+    is_tiny: bool = False
+    # Its number in the table of colours.
+    colour: str = "0"
 
 
 def read_rtf(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
-    source = _Cleaner(file).cleaned()
+    cleaner = _Cleaner(file)
+    source = cleaner.cleaned()
+    builder.notices += [visibility.NOTICE] if cleaner.has_unseen_text else []
     add_html(builder, convert(file.name, source.encode("latin-1"), "rtf"))
     return builder.build()
 
@@ -56,6 +64,8 @@ class _Cleaner:
         # What the file shows before the coming paragraph, if that is an item of a list.
         self.label = ""
         self.heading_levels = dict(_HEADING_STYLE.findall(self.source))
+        self.whites = _unseen_colours(self.source)
+        self.has_unseen_text = False
 
     def cleaned(self) -> str:
         self.position += 1
@@ -79,6 +89,10 @@ class _Cleaner:
             if is_text and text.strip("\r\n"):
                 if look.hidden or look.deleted:
                     continue
+                if text.strip() and (look.is_tiny or look.colour in self.whites):
+                    self.has_unseen_text = True
+                    parts.append("{ }")
+                    continue
                 # anydoc drops the labels of a list inside a table.
                 if self.label and look.in_table:
                     parts.append(f"{{{self.label} }}")
@@ -98,7 +112,7 @@ class _Cleaner:
             elif word == "s" and token[2] in self.heading_levels:
                 parts.append(rf"{text}\outlinelevel{int(self.heading_levels[token[2]]) - 1} ")
             else:
-                look = _changed(look, word, token[2] != "0") if word else look
+                look = _changed(look, word, token[2]) if word else look
                 parts.append(text)
         raise refusals.damaged(self.name)
 
@@ -129,6 +143,15 @@ class _Cleaner:
         return "{" + content + "}"
 
 
+def _unseen_colours(source: str) -> set[str]:
+    """White, in a file that has no shading and no shape for it to stand on."""
+    table = re.search(r"\\colortbl([^{}]*)", source)
+    if table is None or _GROUND.search(source):
+        return set()
+    entries = enumerate(table[1].split(";"))
+    return {str(number) for number, entry in entries if entry.count("255") == 3}
+
+
 def _label(content: str) -> str:
     shown = re.sub(r"\\'..|\\[a-zA-Z]+-?\d* ?|[{}\s]", "", content)
     return shown if re.fullmatch(r"[\w.()]*[\d.)]", shown) else r"\bullet "
@@ -138,7 +161,14 @@ def _flat(word: re.Match[str]) -> str:
     return "{ }" if word[0].strip() in (r"\par", r"\cell") else "{}"
 
 
-def _changed(look: _Look, word: str, on: bool) -> _Look:
+def _changed(look: _Look, word: str, number: str) -> _Look:
+    on = number != "0"
+    if word == "fs":
+        return look._replace(
+            is_tiny=number.isdigit() and 0 < int(number) < 2 * visibility.SMALLEST_POINTS
+        )
+    if word == "cf":
+        return look._replace(colour=number)
     if word == "plain":
         return _Look(in_table=look.in_table)
     if word in ("intbl", "pard"):

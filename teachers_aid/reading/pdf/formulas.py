@@ -15,12 +15,17 @@ from teachers_aid.reading.pdf.objects import PATH, TEXT, Box, Drawn
 # TeX's fonts of large signs, whose glyphs come out as letters: ∑ as "X".
 LARGE_SIGNS = re.compile(r"CMEX|MathExtension|[tp]xex|MTEX|EUEX|esint|MT-?Extra", re.IGNORECASE)
 _MATHS = re.compile(r"CMMI|CMSY|Math|[tp]xmi|MTMI|Symbol", re.IGNORECASE)
+# Without one of these or a fraction's rule, the page's fonts are not worth looking up.
+_HINT = re.compile(r"[=<>+−≤≥∈∑∫]|[PQRXYZ](?![a-zA-Z]{2})")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _MOST_PER_PAGE = 100
 
 
 def take_formulas(lines: list[Line], drawn: list[Drawn]) -> list[Figure]:
     """One that stands alone becomes a picture. The line of one inside a sentence is marked."""
+    has_rules = bool(_short_rules(drawn))
+    if not (has_rules or _HINT.search(" ".join(line.text for line in lines))):
+        return []
     fonts = _boxes_by_font(drawn)
     seeds = [box for name, boxes in fonts.items() if LARGE_SIGNS.search(name) for box in boxes]
     symbols = [box for name, boxes in fonts.items() if _MATHS.search(name) for box in boxes]
@@ -55,10 +60,14 @@ def _boxes_by_font(drawn: list[Drawn]) -> dict[str, list[Box]]:
     return {font.decode("latin-1"): found for font, found in boxes.items()}
 
 
+def _short_rules(drawn: list[Drawn]) -> list[Box]:
+    paths = (item.box for item in drawn if item.kind == PATH)
+    return [box for box in paths if box.height < 2 and 3 < box.width < 300][:_MOST_PER_PAGE]
+
+
 def _fractions(drawn: list[Drawn], texts: list[Box], symbols: list[Box]) -> Iterator[Box]:
     """A short rule near a symbol, which just spans the text that stands over and under it."""
-    rules = [i.box for i in drawn if i.kind == PATH and i.box.height < 2 and 3 < i.box.width < 300]
-    for rule in rules[:_MOST_PER_PAGE]:
+    for rule in _short_rules(drawn):
         over = Box(rule.left - 1, rule.bottom, rule.right + 1, rule.top + 18)
         under = Box(rule.left - 1, rule.bottom - 18, rule.right + 1, rule.top)
         near = [box for box in texts if rule.grown(7).meets(box)]

@@ -9,6 +9,8 @@ from typing import Any
 
 # What a font without a map to Unicode gives.
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Several times quicker to look for than a hole, which starts with one of these.
+ODD = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f↵\ue000-\uefff\ufffd]")
 # A word with a hole in it. macOS maps TeX's ligatures to NUL and to an arrow.
 HOLE = re.compile(
     "(?<=[a-zA-Z])[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f↵\ue000-\uefff\ufffd]|[\x00↵](?=[a-z])"

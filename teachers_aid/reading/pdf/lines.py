@@ -94,7 +94,7 @@ class PageText:
         if len(self._text) != length:  # Offsets must count UTF-16 units, as pdfium's do.
             self._text = "".join(map(chr, units[:length]))
         self._offsets_agree = len(self._text) == count
-        self.has_holes = bool(glyphs.HOLE.search(self._text))
+        self.has_holes = bool(glyphs.ODD.search(self._text) and glyphs.HOLE.search(self._text))
         self._stand_ins = self._hold_places()
         self._is_leftward = is_right_to_left(self._text)
 
@@ -242,20 +242,20 @@ class PageText:
         text = self._text[start:end]
         middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
         main = first = self._glyph(start)
-        last = self._glyph(end - 1)
+        # Most lines are drawn in one go, and so hold no change of size, height or font.
+        is_pieced = pdfium.FPDFText_CountRects(self._handle, self._index(start), len(text)) > 1
+        last = self._glyph(end - 1) if is_pieced or not first.is_upright else first
         # A line may open with a large initial or close with a note's mark, so the median counts.
         if first.size != last.size and (len(text) > 7 or first.size < last.size):
             main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
         left, right = min(first.x, last.x), max(first.x, self._edges(end - 1, last)[1])
         bold, is_code = _look(self._font_name(start))
-        for offset in (middle, end - 1) if bold or is_code else ():
+        for offset in (middle, end - 1) if is_pieced and (bold or is_code) else ():
             also_bold, also_code = _look(self._font_name(offset))
             bold, is_code = bold and also_bold, is_code and also_code
         line = Line(text, left, right, main.y, round(main.size, 1), bold, is_code=is_code)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
             return self._in_reading_order(line, start, end)
-        # Most lines are drawn in one go, and so hold no change of size or height.
-        is_pieced = pdfium.FPDFText_CountRects(self._handle, self._index(start), len(text)) > 1
         if is_pieced:
             line.text = self._with_shifts(start, end, main)
         is_sparse = right - left > 0.58 * main.size * len(text)

@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 from functools import cache
 from importlib.util import find_spec
+from io import BytesIO
 from statistics import median
 from typing import Any
 
+from teachers_aid.chat import Attachment
+from teachers_aid.reading import refusals
 from teachers_aid.reading.pdf.lines import Line
 from teachers_aid.reading.pdf.objects import Box
 from teachers_aid.reading.pdf.rendering import render
@@ -24,6 +27,27 @@ _SAME_SIZE = 0.3
 
 def is_installed() -> bool:
     return all(map(find_spec, ("rapidocr", "onnxruntime")))
+
+
+def as_pdf(picture: Attachment) -> bytes:
+    """With a page for each of a TIFF's, about as wide as a sheet of paper."""
+    from PIL import Image, ImageOps, ImageSequence
+
+    opened = Image.open(BytesIO(picture.data), formats=("PNG", "JPEG", "TIFF"))
+    pages = []
+    for frame in ImageSequence.Iterator(opened) if opened.format == "TIFF" else [opened]:
+        if len(pages) == MAX_PAGES:
+            raise refusals.too_large(picture.name, f"{MAX_PAGES} scanned pages")
+        shown = ImageOps.exif_transpose(frame).convert("RGBA")
+        shown.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        pages.append(
+            Image.alpha_composite(Image.new("RGBA", shown.size, "white"), shown).convert("L")
+        )
+    resolution = pages[0].width / 8
+    pages[0].save(
+        stream := BytesIO(), "PDF", save_all=True, append_images=pages[1:], resolution=resolution
+    )
+    return stream.getvalue()
 
 
 def recognise(page: Any) -> list[Line]:
@@ -59,7 +83,7 @@ def _text_boxes(pixels: Any) -> list[tuple[list[list[float]], str, float]]:
 def _engine() -> Any:
     # One thread and one line at a time, which keeps it within the limit on memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from rapidocr import RapidOCR
+    from rapidocr import RapidOCR  # type: ignore[import-not-found, unused-ignore]
 
     return RapidOCR(
         params={

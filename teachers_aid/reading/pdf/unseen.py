@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
@@ -37,17 +37,19 @@ class _Page:
             and min(item.box.width, item.box.height) > 3
             and (item.kind != PATH or objects.painting(item)[0])
         ]
+        self._last_ground = self._grounds[-1][0] if self._grounds else -1
+        colours = {colour for _, _, colour in self._grounds}
+        self._has_ground_like = cache(lambda ink: any(blends(ink, each) for each in colours))
 
     def unseen(self) -> list[Drawn]:
-        return [
-            item
-            for order, item in enumerate(self._drawn)
-            if item.kind == TEXT and item.box.top > item.box.bottom and self._hides(order, item)
-        ]
+        texts = ((order, item) for order, item in enumerate(self._drawn) if item.kind == TEXT)
+        return [item for order, item in texts if self._hides(order, item)]
 
     def _hides(self, order: int, text: Drawn) -> bool:
         box = text.box
-        if not self._box.meets(box) or (box.height < SMALLEST_POINTS and self._is_tiny(text)):
+        if not (height := box.top - box.bottom):  # A space.
+            return False
+        if not self._box.meets(box) or (height < SMALLEST_POINTS and self._is_tiny(text)):
             return True
         ink, opacity = objects.fill_of(text)
         mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
@@ -55,6 +57,8 @@ class _Page:
         is_pale = is_clear or (mode == _FILLED and ink is not None and min(ink) >= 255 - FAINTEST)
         if not self._grounds or len(self._grounds) > _MOST_GROUNDS:
             return is_pale and not self._grounds and not self._has_backdrop
+        if not is_pale and order > self._last_ground and not self._has_ground_like(ink):
+            return False
         near = [ground for ground in self._grounds if box.meets(ground[1].box)]
         if any(item.kind != PATH for _, item, _ in near):
             return False  # A picture, such as the scan that an invisible layer of text belongs to.

@@ -100,7 +100,7 @@ class Placer:
         from teachers_aid.reading.pictures.conversion import Unconvertible, convert
 
         if source.load is None:
-            return "Its pixels are not in the file, or cannot be cut as the file cuts them."
+            return "It is only linked, is cut to a shape, or is in a format that gives no pixels."
         # The text is worth more than the remaining pictures.
         if self._room <= 0 or isolation.is_short_of_time():
             return "The file has more pictures than can be carried; split it into smaller files."
