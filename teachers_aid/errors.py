@@ -1,8 +1,50 @@
 """The errors that callers can catch. Each message is a sentence fit to show a teacher."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Self
+
+# Given an entity, whether the reader may see its rows.
+MayView = Callable[[Any], bool]
+
+
+class Advice:
+    """An error for a person on a page, where its own message is for a model or a programmer.
+
+    Its texts are lazy, since it is made while the content's language is active.
+    """
+
+    def __init__(self, cause: Any, way: Any = "", /, **values: Any) -> None:
+        self.cause, self.way, self.values = cause, way, values
+
+    @classmethod
+    def of(cls, *sentences: Any) -> Advice:
+        names = {f"s{number}": each for number, each in enumerate(sentences)}
+        return cls(" ".join(f"%({name})s" for name in names), **names)
+
+    def without_way(self) -> Advice:
+        inner = {k: v.without_way() for k, v in self.values.items() if isinstance(v, Advice)}
+        return Advice(self.cause, **self.values | inner)
+
+    def worded(self, may_view: MayView) -> str:
+        def worded(value: Any) -> Any:
+            if isinstance(value, list):
+                return ", ".join(map(str, value))
+            return value.worded(may_view) if hasattr(value, "worded") else value
+
+        values = {name: worded(value) for name, value in self.values.items()}
+        return f"{str(self.cause) % values} {self.way}".strip()
+
 
 class TeachersAidError(Exception):
     """The base of every error that teachers-aid raises."""
+
+    advice: Advice | None = None
+
+    def advised(self, advice: Advice | None) -> Self:
+        self.advice = advice
+        return self
 
 
 class ReadError(TeachersAidError):
@@ -72,7 +114,7 @@ class Conflict(ProposalError):
     """The proposal is no longer what the reviewer was looking at."""
 
 
-def explain(error: Exception) -> str:
+def explain(error: Exception, may_view: MayView = lambda entity: False) -> str:
     """The error as a page shows it."""
     # Late, so that the process which reads a file starts without Django.
     from django.core.exceptions import ImproperlyConfigured
@@ -85,6 +127,8 @@ def explain(error: Exception) -> str:
             "The assistant is not fully set up on this site. Its administrator will find the "
             "cause in the server’s log."
         )
+    if isinstance(error, TeachersAidError) and error.advice:
+        return error.advice.worded(may_view)
     # These are worded to follow a prefix. Others may open with a file's name, which must stay.
     is_fragment = isinstance(error, Refusal | NotFound)
     return str(capfirst(str(error).removeprefix("not_found: ")) if is_fragment else error)

@@ -12,7 +12,7 @@ from django.db.models import Model
 from teachers_aid.catalog import Entity
 from teachers_aid.errors import PlanError
 from teachers_aid.plan import to_json
-from teachers_aid.validation import Row, Step
+from teachers_aid.validation import Row, Step, advice
 from teachers_aid.validation.projection import Projection, in_batches
 
 _NOTHING = "so none of the plan applied"
@@ -44,7 +44,9 @@ class Readback:
                 _require_kept(own, values)
                 after[row] = values
             for [step, *_] in steps.values():
-                raise PlanError(f"{step.title}: the site's code did not keep the row, {_NOTHING}.")
+                raise PlanError(
+                    f"{step.title}: the site's code did not keep the row, {_NOTHING}."
+                ).advised(advice.about(step.operation, advice.NOT_KEPT))
         self._require_still_hidden()
         return after
 
@@ -82,7 +84,7 @@ def _require_kept(steps: list[Step], stored: Mapping[str, Any]) -> None:
                 raise PlanError(
                     f"{step.title}: {column} was saved and came back empty, {_NOTHING}. If the "
                     "site keeps it in a form of its own, give the field a codec."
-                )
+                ).advised(advice.about(step.operation, advice.NOT_KEPT))
 
 
 def _is_empty(value: Any) -> bool:

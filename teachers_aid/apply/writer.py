@@ -18,9 +18,9 @@ from teachers_aid.apply.filling import Filler
 from teachers_aid.catalog import Entity, EntityCatalog, all_rows
 from teachers_aid.catalog.entity import runs_host_code
 from teachers_aid.catalog.trees import tree_columns
-from teachers_aid.errors import PlanError
+from teachers_aid.errors import Advice, PlanError, Refusal
 from teachers_aid.scope import Scope
-from teachers_aid.validation import Row, Step
+from teachers_aid.validation import Row, Step, advice
 
 _T = TypeVar("_T")
 # Fewer rows are quicker one by one.
@@ -239,13 +239,18 @@ def _attempt(work: Callable[..., _T], step: Step, *arguments: Any) -> _T:
 
 def _failure(step: Step, error: Exception) -> PlanError:
     cause = str(error) or type(error).__name__
+    said = Advice.of(cause)
     if isinstance(error, ValidationError):
         by_field = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
         cause = " ".join(
             ("" if name in ("", "__all__") else f"{name}: ") + " ".join(messages)
             for name, messages in by_field.items()
         )
+        faults = {name: Refusal(" ".join(messages)) for name, messages in by_field.items()}
+        whole = [faults.pop(name) for name in ("", "__all__") if name in faults]
+        said = Advice.of(*whole, advice.of_fields(step.row.entity, faults))
     entity = step.row.entity
     is_picked = entity.slugs or "order" in entity.roles or tree_columns(entity.model)
     may_collide = is_picked and isinstance(error, IntegrityError | OperationalError)
-    return (Collision if may_collide else PlanError)(f"{step.title}: {cause}")
+    failure = (Collision if may_collide else PlanError)(f"{step.title}: {cause}")
+    return failure.advised(advice.about(step.operation, advice.site_says(said)))

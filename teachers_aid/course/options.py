@@ -7,11 +7,12 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import Entity
 from teachers_aid.catalog.options import OptionFields, fold_label
 from teachers_aid.course.columns import Values, text_of
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Advice, Refusal
 
 
 class Option(NamedTuple):
@@ -107,13 +108,21 @@ def _item(entity: Entity, fields: OptionFields, text: str, option: Option) -> An
 def _require_room(fields: OptionFields, options: Sequence[Option]) -> None:
     keys = sum(option.is_correct for option in options)
     if keys < len(options) and not fields.holds_wrong_answers:
-        raise Refusal("this site keeps only the right answer of a question, and no wrong ones.")
+        raise Refusal(
+            "this site keeps only the right answer of a question, and no wrong ones."
+        ).advised(Advice(_("On this site, a question has only its correct answer.")))
     if keys != 1 and not fields.holds_several_keys:
-        raise Refusal(f"this site keeps exactly one right answer, and this question has {keys}.")
+        raise Refusal(
+            f"this site keeps exactly one right answer, and this question has {keys}."
+        ).advised(Advice(_("On this site, a question has exactly one correct answer.")))
     if not fields.fewest <= len(options) <= fields.most:
         room = f"{fields.fewest} to {fields.most}"
         room = f"exactly {fields.most}" if fields.fewest == fields.most else room
-        raise Refusal(f"this site keeps {room} answers, and this question has {len(options)}.")
+        cause = _("The number of answers that a question has on this site: %(room)s.")
+        advice = Advice(cause, room="–".join(map(str, sorted({fields.fewest, fields.most}))))
+        raise Refusal(
+            f"this site keeps {room} answers, and this question has {len(options)}."
+        ).advised(advice)
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -7,18 +7,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from teachers_aid.catalog import ScopedRows
 from teachers_aid.course.columns import Values
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
 from teachers_aid.course.stored_questions import StoredQuestions
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Advice, Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
-from teachers_aid.validation import PlanBuilder
+from teachers_aid.validation import PlanBuilder, advice
 from teachers_aid.validation.projection import in_batches
 
 # The options of one stored question, by their ids as text.
 StoredOptions = dict[str, Values]
+_ANSWERED = Advice(
+    _("Learners have answered this question, so other answers would change their results."),
+    _("Leave its answers as they are, or add a new question."),
+)
 
 
 @dataclass(frozen=True)
@@ -105,12 +111,14 @@ def with_question(
     questions = StoredQuestions(builder, layout)
     stored = questions.by_id([] if is_reference(lead.id) else [lead.id]).get(lead.id)
     if stored is None:
-        raise Refusal(f"this {layout.question.word} is not on the site. Drop this item.")
+        raise Refusal(f"this {layout.question.word} is not on the site. Drop this item.").advised(
+            advice.GONE
+        )
     if stored.answered and question.options != question_of(builder.scoped, layout, item).options:
         raise Refusal(
             f"learners have answered this {layout.question.word}, so other answers would change "
             "their results. Leave its answers as they are, or add a new one."
-        )
+        ).advised(_ANSWERED)
     changes = questions.rewrite(stored, question)
     others = {column: value for column, value in lead.attributes.items() if column not in values}
     lead = replace(lead, attributes=others | (changes[0].attributes if changes else {}))

@@ -6,14 +6,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from teachers_aid.catalog.options import MAX_OPTIONS
 from teachers_aid.conf import QuestionType, suggest
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Advice, Refusal
 from teachers_aid.plan import Flag
 from teachers_aid.quality import Finding, check_explanation, check_question, order_options
 from teachers_aid.quality.options import opposite_of, truth_of, without_labels
 
 MAX_CHARS = 20_000
+_BROKEN = {
+    "empty_prompt": _("Write the question."),
+    "no_key": _("Mark an answer as correct."),
+    "empty_option": _("An answer is empty. Write it, or leave it out."),
+    "duplicate_options": _("Two answers are the same. Make each one different."),
+}
+_COUNTS = {
+    "multiple_choice": _("This kind of question needs one correct answer and at least one wrong."),
+    "multiple_select": _("This kind of question needs at least two answers."),
+    "true_false": _("A true-or-false question needs one correct answer and one wrong."),
+    "short_answer": _("A question with a typed answer lists only correct answers."),
+}
 
 
 @dataclass(frozen=True)
@@ -66,8 +80,9 @@ class Question:
         """Refuse a broken question; of any other, return the flaws."""
         findings = self.findings()
         findings += check_explanation(self.explanation, self.prompt, list(dict(self.options)))
-        if broken := [finding.message for finding in findings if finding.broken]:
-            raise Refusal(" ".join(broken))
+        if broken := [finding for finding in findings if finding.broken]:
+            advice = Advice.of(*(_BROKEN.get(each.code) or _COUNTS[self.type] for each in broken))
+            raise Refusal(" ".join(each.message for each in broken)).advised(advice)
         return as_flags(findings)
 
     @classmethod

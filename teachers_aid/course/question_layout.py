@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from teachers_aid.catalog import Entity, EntityCatalog
 from teachers_aid.catalog.links import can_hold, column_to
 from teachers_aid.conf import QuestionType
@@ -13,11 +15,15 @@ from teachers_aid.course.columns import Values, extras_of, text_of
 from teachers_aid.course.options import Option, read_fields, read_row, write_fields, write_row
 from teachers_aid.course.placing import placed_in
 from teachers_aid.course.question import Question, infer_type
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Advice, Refusal
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.validation.values import clean_value
 
 _USUAL_OPTIONS = 4
+_NO_SUCH_TYPE = Advice(
+    _("This site cannot hold this kind of question."),
+    _("Give it one correct answer and some wrong ones."),
+)
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,9 @@ class QuestionLayout:
         entity, roles = self.question, self.question.roles
         options = entity.options and write_fields(entity, entity.options, options_of(question))
         if question.type not in entity.question_types:
-            raise Refusal(f"this site has no question type {question.type!r}.")
+            raise Refusal(f"this site has no question type {question.type!r}.").advised(
+                _NO_SUCH_TYPE
+            )
         values = {roles["prompt"]: entity.from_plain(roles["prompt"], question.prompt)}
         if "type" in roles:
             values[roles["type"]] = entity.question_types[question.type]

@@ -37,7 +37,8 @@ def missing_permissions(scope: Scope, operations: Iterable[ChangeOperation]) -> 
 
 def require_permissions(scope: Scope, operations: Iterable[ChangeOperation]) -> None:
     if missing := missing_permissions(scope, operations):
-        raise ScopeError(f"This needs permissions that you do not have: {', '.join(missing)}.")
+        message = _("This needs permissions that you do not have: %(names)s.")
+        raise ScopeError(message % {"names": ", ".join(missing)})
 
 
 def needs_second_approver(*, is_live: bool) -> bool:

@@ -18,6 +18,7 @@ from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
 from teachers_aid.catalog import read_only
 from teachers_aid.errors import (
+    Advice,
     AlreadyApplied,
     Conflict,
     NotFound,
@@ -49,6 +50,7 @@ from teachers_aid.validation import Assessment, PlanChecker
 from teachers_aid.validation.checker import host_objections
 
 Status = Proposal.Status
+_NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
 _MOVED = gettext_lazy(
     "Since this was reviewed, what it deletes or what learners can see of it has changed. "
     "Review it again."
@@ -79,7 +81,7 @@ class Proposals:
     def find(self, id: Any) -> Proposal:
         proposal = self._matching(id).first()
         if proposal is None:
-            raise NotFound("not_found: there is no proposal with that id.")
+            raise NotFound("not_found: there is no proposal with that id.").advised(_NO_PROPOSAL)
         return proposal
 
     def create(
@@ -341,7 +343,7 @@ class Proposals:
         if self.scope.kind != "person":
             raise ScopeError(_("Only a person can approve a proposal."))
         if self.check_permissions and not self.scope.has_perm(APPROVE):
-            raise ScopeError(f"This needs the permission {APPROVE}.")
+            raise ScopeError(_("This needs the permission %(name)s.") % {"name": APPROVE})
 
     def _require_permissions(self, assessment: Assessment) -> None:
         if self.check_permissions:

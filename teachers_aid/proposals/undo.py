@@ -8,9 +8,10 @@ from itertools import groupby
 from typing import Any
 
 from django.db.models import Max
+from django.utils.translation import gettext
 
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.errors import ProposalError, Refusal
+from teachers_aid.errors import Advice, ProposalError, Refusal
 from teachers_aid.models import (
     AppliedPlan,
     CourseSource,
@@ -22,8 +23,9 @@ from teachers_aid.models import (
 from teachers_aid.models.applied import table_label
 from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, SourceRecord, is_reference
 from teachers_aid.proposals.recreating import Recreator
+from teachers_aid.proposals.wording import deed, named
 from teachers_aid.scope import Scope
-from teachers_aid.validation import PlanChecker, Restoration
+from teachers_aid.validation import PlanChecker, Restoration, advice
 
 
 def restoration_for(proposal: Proposal) -> Restoration | None:
@@ -38,7 +40,7 @@ def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
     originals, restoration = {row.key: row for row in rows}, _restoration(proposal, rows)
     sizes = Counter(row.item for row in rows)
     # By key, why a delete stays as it is.
-    final: dict[str, str] = {}
+    final: dict[str, Refusal] = {}
     while True:
         inverter = _Inverter(proposal, rows, final)
         undone = {op.key: (op, originals[key]) for key, op in inverter.operations()}
@@ -48,8 +50,8 @@ def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
         for problem in assessment.problems:
             original = undone[problem.operation.key][1]
             if original.data["action"] != "delete":
-                raise _cannot_undo(original, _cause(problem.refusal))
-            final.setdefault(original.key, _cause(problem.refusal))
+                raise _cannot_undo(original, problem.refusal)
+            final.setdefault(original.key, problem.refusal)
         for key, cause in final.items():
             # Half of a question's change would leave a wrong question.
             if sizes[originals[key].item] > 1 or not operations:
@@ -57,14 +59,16 @@ def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
         if not assessment.problems:
             break
     if not operations:
-        raise ProposalError("There is nothing to undo.")
+        raise ProposalError(gettext("There is nothing to undo."))
     for operation in assessment.operations:
         original = undone[operation.key][1]
         if operation.learner_records > original.data["learner_records"]:
-            raise _cannot_undo(original, "learners have used it since.")
+            raise _cannot_undo(
+                original, Refusal("learners have used it since.").advised(advice.ANSWERED)
+            )
     plan = ChangePlan(assessment.operations, f"Undo: {proposal}", source=source)
     plan.needs_action = [
-        f"A delete cannot be undone. {originals[key].data['description']}: {cause}"
+        gettext("A delete cannot be undone. %(cause)s") % {"cause": _about(originals[key], cause)}
         for key, cause in final.items()
     ]
     plan.needs_action += _unpublished(assessment.operations, restoration)
@@ -83,8 +87,19 @@ def _cause(refusal: Refusal) -> str:
     return f"{cause.replace('was proposed', 'was applied')} {refusal.quoted}".strip()
 
 
-def _cannot_undo(original: ProposedOperation, cause: str) -> ProposalError:
-    return ProposalError(f"This cannot be undone. {original.data['description']}: {cause}")
+def _about(original: ProposedOperation, refusal: Refusal) -> str:
+    cause = refusal.advice.without_way() if refusal.advice else Advice.of(_cause(refusal))
+    return f"{deed(original.operation)}: {cause.worded(lambda entity: False)}"
+
+
+def _cannot_undo(original: ProposedOperation, refusal: Refusal) -> ProposalError:
+    way = gettext(
+        "To take back the rest, change or delete it on the site yourself, or ask for that in a "
+        "chat. To keep it from learners, unpublish it there."
+    )
+    said = Advice(gettext("This cannot be undone. %(cause)s"), way, cause=_about(original, refusal))
+    message = f"This cannot be undone. {original.data['description']}: {_cause(refusal)} {way}"
+    return ProposalError(message).advised(said)
 
 
 def _unpublished(operations: Sequence[ChangeOperation], restoration: Restoration) -> Iterator[str]:
@@ -93,12 +108,13 @@ def _unpublished(operations: Sequence[ChangeOperation], restoration: Restoration
         was = {c: entity.columns[c].to_python(hidden.get(c, v)) for c, v in entity.hidden.items()}
         if was != entity.hidden:
             label = entity.label(operation.attributes)
-            yield f"The {entity.word} “{label}” comes back unpublished. Publish it again."
+            message = gettext("The %(thing)s comes back unpublished. Publish it again.")
+            yield message % {"thing": named(entity.name, label)}
 
 
 class _Inverter:
     def __init__(
-        self, proposal: Proposal, rows: Sequence[ProposedOperation], final: dict[str, str]
+        self, proposal: Proposal, rows: Sequence[ProposedOperation], final: dict[str, Refusal]
     ) -> None:
         """A delete that cannot be undone is added to `final`, and one that is there is left."""
         self._citations = defaultdict(list)
@@ -177,7 +193,7 @@ class _Inverter:
         try:
             return self._recreator.operations(key)
         except Refusal as refusal:
-            self._final[key] = refusal.message
+            self._final[key] = refusal
             return []
 
     def _find_replaced(self) -> dict[str, dict[str, Any]]:
@@ -275,7 +291,9 @@ def _earlier_source(proposal: Proposal) -> SourceRecord | None:
     versions = CourseSource.objects.filter(course_key=own.course_key, series=own.series)
     latest = versions.get(version=versions.aggregate(last=Max("version"))["last"])
     if latest.record["documents"] != own.record["documents"]:
-        raise ProposalError("The course has been revised again since. Undo that revision first.")
+        raise ProposalError(
+            gettext("The course has been revised again since. Undo that revision first.")
+        )
     earlier = versions.get(version=own.version - 1)
     return SourceRecord.model_validate(
         earlier.record | {"version": latest.version + 1, "changes": []}

@@ -7,11 +7,11 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import capfirst
-from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
+from django.utils.translation import gettext, gettext_lazy, gettext_noop, ngettext_lazy
 
 from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.conf import get_config
-from teachers_aid.plan import ChangeOperation
+from teachers_aid.plan import ChangeOperation, Flag
 
 QUESTION_TYPES = {
     "multiple_choice": gettext_lazy("One right answer"),
@@ -37,6 +37,24 @@ DIFFERENCES = {
     "dropped": gettext_lazy("Missing from the lesson"),
     "invented": gettext_lazy("Not in the source"),
     "language": gettext_lazy("Wrong language"),
+}
+# Flags are stored in English, with their particulars. These are for every other language.
+_FLAGS = {
+    "longest_is_key": gettext_noop("The correct answer is much longer than every wrong one."),
+    "all_or_none": gettext_noop("An answer only points at the others."),
+    "unsorted_numbers": gettext_noop("The numbers are out of order."),
+    "lettered_options": gettext_noop("The answers start with letters of their own."),
+    "label_for_answer": gettext_noop("The correct answer is only a letter."),
+    "names_a_position": gettext_noop("The explanation names an answer by its place."),
+    "blank_in_stem": gettext_noop("The question is a sentence with a blank."),
+    "negative_stem": gettext_noop("The question turns on a negative, which is easy to miss."),
+    "answer_in_stem": gettext_noop("The question contains its own answer."),
+    "refers_to_source": gettext_noop("The question refers to a text that learners cannot see."),
+    "wrong_language": gettext_noop("It is not in the language that was asked for."),
+    "not_rewritten": gettext_noop("The model did not write this. It is the original text."),
+    "edited_since": gettext_noop("A person has edited this since it was drafted."),
+    "namesake": gettext_noop("The test already has a question in these words."),
+    "guessed": gettext_noop("A value that the site requires was guessed."),
 }
 _DEEDS = {
     "create": gettext_lazy("Create %(thing)s"),
@@ -90,3 +108,8 @@ def moment(at: datetime) -> str:
     """With its time zone: a record is read in other places, and years later."""
     local = timezone.localtime(at) if timezone.is_aware(at) else at
     return f"{date_format(local, 'DATETIME_FORMAT')} {date_format(local, 'T')}"
+
+
+def flag_text(flag: Flag) -> str:
+    general = _FLAGS.get(flag.code, flag.message)
+    return translated if general and (translated := gettext(general)) != general else flag.message

@@ -15,6 +15,7 @@ from teachers_aid.catalog.scoping import anchors
 from teachers_aid.conf import suggest
 from teachers_aid.errors import Incomplete, Refusal
 from teachers_aid.plan import is_reference
+from teachers_aid.validation import advice
 from teachers_aid.validation.projection import Projection, Row
 from teachers_aid.validation.values import clean_value
 
@@ -37,7 +38,11 @@ class AttributeReader:
             if not any(values.get(column) for column in columns):
                 needs = [f"a {entity.word} needs one of {', '.join(columns)}."]
         if faults or needs:
-            raise (Refusal if faults else Incomplete)(" ".join([*faults.values(), *needs]))
+            said = " ".join([*(fault.message for fault in faults.values()), *needs])
+            refusal = (Refusal if faults else Incomplete)(said)
+            raise refusal.advised(
+                advice.of_fields(entity, faults, missing) if faults or missing else None
+            )
         return values
 
     def for_update(
@@ -49,12 +54,15 @@ class AttributeReader:
             values = dict.fromkeys(entity.tree_parents) | values
         for column in values:
             if column in entity.columns and entity.columns[column].primary_key:
-                faults[column] = f"{column} is the row's id, which cannot change."
+                faults[column] = Refusal(f"{column} is the row's id, which cannot change.")
             elif column in entity.slugs and not values[column] and trusted.get(column):
                 # The host would fill it again, unchecked, or lose the row's address.
-                faults[column] = f"{column} cannot be emptied. Give a new one, or leave it out."
+                faults[column] = Refusal(
+                    f"{column} cannot be emptied. Give a new one, or leave it out."
+                ).advised(advice.BLANK)
         if faults:
-            raise Refusal(" ".join(faults.values()))
+            said = " ".join(fault.message for fault in faults.values())
+            raise Refusal(said).advised(advice.of_fields(entity, faults))
         return values
 
     def supplied(self, entity: Entity, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,9 +93,9 @@ class AttributeReader:
         trusted: Mapping[str, Any],
         *,
         creating: bool,
-    ) -> tuple[dict[str, Any], dict[str, str]]:
+    ) -> tuple[dict[str, Any], dict[str, Refusal]]:
         values: dict[str, Any] = {}
-        faults: dict[str, str] = {}
+        faults: dict[str, Refusal] = {}
         generic = entity.generic.name if entity.generic else None
         for name, value in attributes.items():
             column = entity.column_names.get(name, name)
@@ -95,7 +103,9 @@ class AttributeReader:
                 continue
             if column not in entity.fields and column != generic:
                 known = [*entity.fields, *([generic] if generic else [])]
-                faults[column] = f"{entity.word} has no field {name!r}. {suggest(name, known)}"
+                faults[column] = Refusal(
+                    f"{entity.word} has no field {name!r}. {suggest(name, known)}"
+                )
                 continue
             if creating and column in entity.slugs and isinstance(value, str):
                 value = _as_slug(entity, column, value)
@@ -104,10 +114,10 @@ class AttributeReader:
             try:
                 cleaned = self._value(entity, column, value, trusted)
             except Refusal as refusal:
-                faults[column] = refusal.message
+                faults[column] = refusal
                 continue
             if values.setdefault(column, cleaned) != cleaned:
-                faults[column] = f"{column} is given twice, with different values."
+                faults[column] = Refusal(f"{column} is given twice, with different values.")
         if len(places := [column for column in entity.tree_parents if values.get(column)]) > 1:
             faults[places[0]] = f"a {entity.word} goes in only one of {', '.join(places)}."
         return values, faults
@@ -127,13 +137,17 @@ class AttributeReader:
         if value is None and field.null:
             return None
         if value is None:
-            raise Refusal(f"{column} cannot be empty.")
+            raise Refusal(f"{column} cannot be empty.").advised(advice.BLANK)
         try:
             row = self._projection.find(entity.links[column], value)
         except Refusal as refusal:
-            raise Refusal(f"{column}: {refusal.message}") from None
+            raise Refusal(f"{column}: {refusal.message}").advised(
+                refusal.advice or advice.GONE
+            ) from None
         if field.remote_field.limit_choices_to and not self._is_allowed(entity, column, row):
-            raise Refusal(f"{column}: the site does not allow that {row.entity.word} here.")
+            raise Refusal(
+                f"{column}: the site does not allow that {row.entity.word} here."
+            ).advised(advice.NOT_VALID)
         return row
 
     def _is_allowed(self, entity: Entity, column: str, row: Row) -> bool:

@@ -14,6 +14,7 @@ from django.db.models.sql import Query
 
 from teachers_aid.catalog import Entity, all_rows
 from teachers_aid.errors import Clash, Refusal
+from teachers_aid.validation import advice
 from teachers_aid.validation.projection import Row
 from teachers_aid.validation.step import Step
 
@@ -60,13 +61,17 @@ class Constraints:
             try:
                 constraint.validate(model, instance, exclude=unsettled, using=self._database)
             except ValidationError as error:
-                raise Refusal(" ".join(error.messages)) from None
+                raise Refusal(" ".join(error.messages)).advised(
+                    advice.breaks_rule(row.entity, constraint)
+                ) from None
 
     def _require_unique(self, row: Row, model: Any, rule: Any) -> None:
         values = self._values(row, rule)
         if self._hold(row, rule, values) or (values and self._is_stored(model, rule, values)):
             names = " and ".join(_compared(rule))
-            raise Clash(f"another {row.entity.word} has the same {names}. Change it.")
+            raise Clash(f"another {row.entity.word} has the same {names}. Change it.").advised(
+                advice.taken(row.entity, _compared(rule))
+            )
 
     def _hold(self, row: Row, rule: Any, values: dict[str, Any] | None) -> bool:
         """Whether another row of the plan held these values."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from teachers_aid import conf
 from teachers_aid.errors import Refusal
+from teachers_aid.validation import advice
 from teachers_aid.validation.dependants import Dependants
 from teachers_aid.validation.pointers import Pointer
 from teachers_aid.validation.projection import Projection, Row
@@ -73,12 +74,12 @@ class Deletions:
             raise Refusal(
                 f"deleting this {root.entity.word} would take or break records that are not "
                 f"ours to change ({kinds}). Leave it, or update it in place."
-            )
+            ).advised(advice.HAS_RECORDS)
         if sittings := self._dependants.sittings(row):
             raise Refusal(
                 f"learners have {sittings} records of a test with this {row.entity.word}, and "
                 "those may hold its id. Leave it, or update it in place."
-            )
+            ).advised(advice.HAS_RECORDS)
         for other in self._projection.pointed_at.get(row, ()):
             if not other.deleted and any(value is row for value in other.changes.values()):
                 raise Refusal(
@@ -94,7 +95,7 @@ class Deletions:
         if row.entity.config.shared or not visible:
             raise Refusal(
                 f"deleting this {root.entity.word} would take or break rows outside your scope."
-            )
+            ).advised(advice.SHARED)
 
     def _sees_end(self, link: Row, column: str) -> bool:
         """With multi-table questions, the same column leads to rows of several entities."""
@@ -110,7 +111,7 @@ class Deletions:
                 reason = guard(row.entity.name, row.instance, self._projection.scoped.scope)
                 if reason:
                     message = f"the site does not allow deleting {row.entity.word} {row.id}:"
-                    raise Refusal(message, quoted=str(reason))
+                    raise Refusal(message, quoted=str(reason)).advised(advice.site_says(reason))
 
 
 def _moved_away(row: Row, pointer: Pointer, origin: Row) -> bool:
@@ -128,4 +129,4 @@ def _protected(root: Row, other: Row) -> Refusal:
     return Refusal(
         f"{other.entity.word} {other.id} protects this {root.entity.word} from deletion. "
         "Move or delete that first."
-    )
+    ).advised(advice.held_by(other))

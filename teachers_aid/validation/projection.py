@@ -16,6 +16,7 @@ from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows
 from teachers_aid.catalog.scoping import anchors, is_limited, not_found
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import is_reference, to_json
+from teachers_aid.validation import advice
 
 # Well under every database's limit on the parameters of one query.
 _BATCH = 10_000
@@ -116,9 +117,9 @@ class Projection:
         if row is None or not (self.is_visible(row) or self._is_own_orphan(row)):
             if isinstance(id, str) and id in self.refs:
                 raise Refusal(f"write a reference with its dollar sign: '${id}'.")
-            raise not_found(entity)
+            raise not_found(entity).advised(advice.GONE)
         if row.deleted:
-            raise Refusal(f"an earlier operation deletes that {entity.word}.")
+            raise Refusal(f"an earlier operation deletes that {entity.word}.").advised(advice.GONE)
         return row
 
     def find_many(self, entity: Entity, ids: Iterable[Any]) -> dict[Any, Row]:
@@ -244,7 +245,7 @@ class Projection:
         known = [f"${ref}" for ref, other in self.refs.items() if other.entity is entity][-10:]
         way = f"Use an id, or one of: {', '.join(known)}." if known else "Create it first."
         if row is None:
-            raise Refusal(f"no earlier operation creates {reference!r}. {way}")
+            raise Refusal(f"no earlier operation creates {reference!r}. {way}").advised(advice.GONE)
         raise Refusal(f"{reference!r} is a {row.entity.word}, not a {entity.word}. {way}")
 
     def _is_own(self, row: Row) -> bool:

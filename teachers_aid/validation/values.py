@@ -19,6 +19,7 @@ from teachers_aid.catalog.entity import AnyField
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import to_json
 from teachers_aid.storable import UNSTORABLE, json_without_overrides, without_overrides
+from teachers_aid.validation import advice
 
 MAX_NESTING = 32
 MAX_VALUE_CHARS = 2_000_000
@@ -50,14 +51,16 @@ def clean_value(entity: Entity, column: str, value: Any) -> Any:
     try:
         cleaned = _within_range(field.clean(value, None))
     except ValidationError as error:
-        raise Refusal(f"{column}: {_advice(field, error)}") from None
+        raise Refusal(f"{column}: {_with_choices(field, error)}").advised(
+            advice.of_validation(error)
+        ) from None
     except (TypeError, ValueError, OverflowError):
         kind = str(field.description % vars(field)).lower()
-        raise Refusal(f"{column}: this is not a valid {kind}.") from None
+        raise Refusal(f"{column}: this is not a valid {kind}.").advised(advice.NOT_VALID) from None
     if isinstance(cleaned, str):
         _require_fit(field, cleaned)
     elif isinstance(cleaned, float) and not math.isfinite(cleaned):
-        raise Refusal(f"{column} must be a finite number.")
+        raise Refusal(f"{column} must be a finite number.").advised(advice.NOT_VALID)
     return cleaned
 
 
@@ -91,9 +94,13 @@ def _safe_text(entity: Entity, column: str, text: str) -> str:
 
 def _require_storable(column: str, text: str) -> None:
     if len(text) > MAX_VALUE_CHARS:
-        raise Refusal(f"{column} is over the limit of {MAX_VALUE_CHARS:,} characters.")
+        raise Refusal(f"{column} is over the limit of {MAX_VALUE_CHARS:,} characters.").advised(
+            advice.too_long(text, MAX_VALUE_CHARS)
+        )
     if "\x00" in text or (not text.isascii() and UNSTORABLE.search(text)):
-        raise Refusal(f"{column} has a NUL or half a surrogate pair, which no database stores.")
+        raise Refusal(
+            f"{column} has a NUL or half a surrogate pair, which no database stores."
+        ).advised(advice.NOT_VALID)
 
 
 def _require_inert(entity: Entity, column: str, text: str) -> None:
@@ -102,16 +109,18 @@ def _require_inert(entity: Entity, column: str, text: str) -> None:
             f"{column} has markup that could run (a script, an event handler or a javascript: "
             "link). Leave it out, or have the site say how it shows this field in "
             f"TEACHERS_AID['ENTITIES'][{entity.name!r}]['markup']."
-        )
+        ).advised(advice.COULD_RUN)
 
 
 def _texts(value: Any, column: str, depth: int = 0) -> Iterator[str]:
     if depth > MAX_NESTING:
-        raise Refusal(f"{column} is nested more than {MAX_NESTING} levels deep.")
+        raise Refusal(f"{column} is nested more than {MAX_NESTING} levels deep.").advised(
+            advice.NOT_VALID
+        )
     if isinstance(value, str):
         yield value
     elif isinstance(value, float) and not math.isfinite(value):
-        raise Refusal(f"{column} must hold finite numbers.")
+        raise Refusal(f"{column} must hold finite numbers.").advised(advice.NOT_VALID)
     elif isinstance(value, dict | list):
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
             yield from _texts(item, column, depth + 1)
@@ -120,25 +129,25 @@ def _texts(value: Any, column: str, depth: int = 0) -> Iterator[str]:
 def _require_kind(field: AnyField, value: Any) -> None:
     """Django would turn a list into text, True into 1 and 2.5 into 2."""
     if isinstance(field, _TEXT) and isinstance(value, dict | list | bool):
-        raise Refusal(f"{field.attname} must be text.")
+        raise Refusal(f"{field.attname} must be text.").advised(advice.NOT_VALID)
     is_fraction = isinstance(value, float) and not value.is_integer()
     if isinstance(field, models.IntegerField) and (is_fraction or isinstance(value, bool)):
-        raise Refusal(f"{field.attname} must be a whole number.")
+        raise Refusal(f"{field.attname} must be a whole number.").advised(advice.NOT_VALID)
 
 
 def _require_fit(field: AnyField, text: str) -> None:
     if not field.blank and text.isspace():
-        raise Refusal(f"{field.attname}: This field cannot be blank.")
+        raise Refusal(f"{field.attname}: This field cannot be blank.").advised(advice.BLANK)
     # Django enforces a TextField's max_length in forms only.
     if field.max_length and len(text) > field.max_length:
         raise Refusal(
             f"{field.attname} may have at most {field.max_length} characters (it has {len(text)})."
-        )
+        ).advised(advice.too_long(text, field.max_length))
 
 
-def _advice(field: AnyField, error: ValidationError) -> str:
-    advice = " ".join(error.messages)
+def _with_choices(field: AnyField, error: ValidationError) -> str:
+    said = " ".join(error.messages)
     if field.choices:
         choices = ", ".join(repr(to_json(choice)) for choice, _ in field.flatchoices)
-        return f"{advice} Use one of: {choices}."
-    return advice
+        return f"{said} Use one of: {choices}."
+    return said

@@ -78,10 +78,14 @@ def test_an_edit_changes_only_what_was_posted(api, review):
 @pytest.mark.parametrize(
     ("title", "typed", "cause"),
     [
-        ("Fire", {"field-title": "x" * 121}, "120 characters"),
+        (
+            "Fire",
+            {"field-title": "x" * 121},
+            "title: ensure this value has at most 120 characters",
+        ),
         ("Fire", {"field-title": ""}, "blank"),
         ("Fire", {"field-body": "<script>alert(1)</script>"}, "markup that could run"),
-        ("Test: Machines", {"field-pass_mark": "101"}, "pass_mark"),
+        ("Test: Machines", {"field-pass_mark": "101"}, "does not allow this value: pass mark."),
         ("", {"answer": ["Left", "Right"]}, "correct"),
     ],
 )

@@ -16,7 +16,7 @@ from teachers_aid.proposals.presenter import rendering
 from teachers_aid.proposals.presenter.items import Item
 from teachers_aid.proposals.presenter.values import Shown
 from teachers_aid.proposals.review.sources import ProposalSources
-from teachers_aid.proposals.wording import DIFFERENCES, MARKS, VERDICTS, word
+from teachers_aid.proposals.wording import DIFFERENCES, MARKS, VERDICTS, flag_text, word
 from teachers_aid.tools.citing import UNCITED
 
 # How much of the source is shown around a quote, and after the opening of a lesson's section.
@@ -119,9 +119,15 @@ class Card:
         return VERDICTS.get(self.item.verdict or "", "")
 
     @property
+    def unchecked_reason(self) -> str:
+        reading = self.item.second_reading
+        is_given = reading and reading.verdict == "unchecked" and reading.reason
+        return _(reading.reason) if reading and is_given else ""
+
+    @property
     def flags(self) -> list[str]:
         flags = (flag for operation in self.item.operations for flag in operation.flags)
-        return [flag.message for flag in flags if flag.code != UNCITED.code]
+        return [flag_text(flag) for flag in flags if flag.code != UNCITED.code]
 
     @property
     def casualties(self) -> list[Casualty]:

@@ -168,7 +168,8 @@ class PresentedPlan:
             return {}
         self.objections = assessment.objections
         self._operations |= {operation.key: operation for operation in assessment.operations}
-        return {each.operation.key: explain(each.refusal) for each in assessment.problems}
+        problems, may_view = assessment.problems, self.reader.may_view
+        return {each.operation.key: explain(each.refusal, may_view) for each in problems}
 
 
 def tally(proposal: Proposal, scope: Scope) -> Counter[str]:

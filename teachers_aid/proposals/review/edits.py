@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from teachers_aid.agent.drafting.rewrite import Rewriter
 from teachers_aid.catalog import EntityCatalog, ScopedRows, get_catalog
@@ -136,7 +137,7 @@ class ItemEditor:
         item = [replace(operation) for operation in self.item]
         if edit.question:
             if self._layout is None:
-                raise Refusal("this item is not a question.")
+                raise Refusal(_("This item is not a question."))
             builder = PlanBuilder(self.author, ChangePlan())
             item = with_question(builder, self._layout, item, edit.question)
             item[0].flags = edit.question.flags() + self._lasting_flags()
@@ -202,7 +203,7 @@ class ItemEditor:
 
     def _voided(self) -> SecondReading | None:
         was_read = any(operation.second_reading for operation in self.item)
-        reason = _("It was changed in review, after the second reading.")
+        reason = gettext_noop("It was changed in review, after the second reading.")
         return SecondReading("unchecked", reason) if was_read else None
 
     def _lasting_flags(self) -> list[Flag]:
