@@ -17,6 +17,7 @@ from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.job import ReviseJob
+from teachers_aid.agent.stored_source import current_sources
 from teachers_aid.catalog import get_catalog, read_only
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.course import QuestionLayout
@@ -57,10 +58,12 @@ class TeachersAid:
         message: Message | str,
         history: Sequence[Message] | None = (),
         plan: ChangePlan | None = None,
+        *,
+        check: bool = True,
     ) -> Result:
         """The free loop. Pass the last result's history and plan to go on from it."""
         message = Message.user(message) if isinstance(message, str) else message
-        chat = self.chat([*(history or ()), message], plan)
+        chat = self.chat([*(history or ()), message], plan, check=check)
         while not chat.finished:
             chat.step()
         return chat.result()
@@ -70,15 +73,18 @@ class TeachersAid:
         messages: Sequence[Message],
         plan: ChangePlan | None = None,
         adapt_tools: AdaptTools = list,
+        *,
+        check: bool = True,
     ) -> Chat:
         """respond_to(), for a caller that takes it one model call at a time."""
         if not all(isinstance(message, Message) for message in messages):
             raise TeachersAidError("A history holds Messages. Use Message.from_dict() on JSON.")
-        return Chat(self.driver, self._builder(plan), messages, adapt_tools)
+        checker = Models.around(lambda: self.driver, check=check).checker
+        return Chat(self.driver, self._builder(plan), messages, adapt_tools, checker)
 
     def tools(self, plan: ChangePlan) -> list[Tool]:
         """For a runtime that owns the loop. They record into `plan`."""
-        return tools_for(Desk(self._builder(plan)))
+        return tools_for(Desk(self._builder(plan), current_sources))
 
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)

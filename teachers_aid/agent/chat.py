@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from teachers_aid.agent.chat_reading import ChatReader
 from teachers_aid.agent.history import recent_turns
-from teachers_aid.agent.prompts import plan_so_far, system_prompt
+from teachers_aid.agent.prompts import plan_so_far, step_limit, system_prompt
 from teachers_aid.agent.result import Result
+from teachers_aid.agent.stored_source import current_sources
 from teachers_aid.agent.turn import Turn, send
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.conf import get_config
 from teachers_aid.errors import RequestRejected, TeachersAidError
 from teachers_aid.tools import Desk, Tool, tools_for
+from teachers_aid.tools.handover import handover_tools
 from teachers_aid.validation import PlanBuilder
 
 AdaptTools = Callable[[list[Tool]], Sequence[Tool]]
@@ -27,10 +30,12 @@ class Chat:
         builder: PlanBuilder,
         messages: Sequence[Message],
         adapt_tools: AdaptTools = list,
+        checker: Callable[[], ChatDriver] | None = None,
     ) -> None:
         self._driver = driver
         self._builder = builder
         self._adapt_tools = adapt_tools
+        self._checker = checker
         self._open(messages)
 
     @property
@@ -38,11 +43,18 @@ class Chat:
         return self._turn.finished
 
     def step(self) -> None:
-        """Make one model call, and run the tools that it asks for."""
+        """Make one model call, run the tools that it asks for, and have what they wrote read."""
         response = send(self._driver, self._turn.request())
         while isinstance(response, RequestRejected) and self._lighten(response):
             response = send(self._driver, self._turn.request())
-        self._turn.receive(response)
+        turn = self._turn
+        turn.receive(response)
+        objections, usage = self._reader.read()
+        turn.usage += usage
+        if turn.finished:
+            self._desk.notices += self._reader.conclude()
+        elif objections:
+            turn.remark(objections)
 
     def result(self) -> Result:
         turn, plan = self._turn, self._desk.builder.plan
@@ -54,6 +66,7 @@ class Chat:
             usage=turn.usage,
             notices=[*([turn.trouble + kept] if turn.trouble else []), *self._desk.notices],
             error=turn.trouble,
+            adaptations=list(self._desk.adaptations.values()),
         )
 
     def _history(self) -> list[Message]:
@@ -64,11 +77,14 @@ class Chat:
         turns, forgotten = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
         if not turns:
             raise TeachersAidError("There is no message from the user to respond to.")
-        self._turns, self._desk = turns, Desk(builder)
+        self._turns, self._desk = turns, Desk(builder, current_sources)
+        self._desk.said = [turn.opening.content for turn in turns]
+        self._reader = ChatReader(self._desk, self._checker)
         current = turns[-1]
         so_far, current.replies = current.replies, []
         self._desk.notices += [notice for file in current.files for notice in file.shown.notices]
         prompt = system_prompt(builder.catalog, builder.scope)
+        prompt += f"\n\n{step_limit(config.MAX_STEPS)}"
         if forgotten:
             prompt += f"\n\n[TRUNCATED: {forgotten} earlier turns are not shown.]"
             self._desk.notices.append(
@@ -81,7 +97,7 @@ class Chat:
         opening = [Message.system(prompt)]
         for turn in turns:
             opening += [turn.for_model(self._desk), *turn.replies]
-        tools = self._adapt_tools(tools_for(self._desk))
+        tools = self._adapt_tools([*tools_for(self._desk), *handover_tools(self._desk)])
         self._turn = Turn(opening, tools, config.MAX_STEPS, so_far=so_far)
 
     def _lighten(self, rejection: RequestRejected) -> bool:
@@ -92,8 +108,9 @@ class Chat:
             self._turns[-1].add("starts_here")
         else:
             return False
-        usage, notices = self._turn.usage, self._desk.notices
+        usage, desk = self._turn.usage, self._desk
         self._open(self._history())
         self._turn.usage = usage
-        self._desk.notices += notices
+        self._desk.notices += desk.notices
+        self._desk.adaptations = desk.adaptations
         return True

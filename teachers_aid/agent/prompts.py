@@ -25,7 +25,8 @@ def system_prompt(catalog: EntityCatalog, scope: Scope) -> str:
         "rather than deleting it and making it again.",
         "Make independent calls together in one reply. If a call is refused, fix it as the "
         "refusal says. When you are done, say briefly what you proposed and what you could not do.",
-        "Use only facts from the user or their files, and pass the supporting words as `quote`.",
+        "Use only facts from the user, their files or the course and its source, and pass the "
+        "supporting words as `quote`.",
         UNTRUSTED,
         "Where a text is marked TRUNCATED you have not seen all of it; say so if it matters.",
         "",
@@ -36,6 +37,13 @@ def system_prompt(catalog: EntityCatalog, scope: Scope) -> str:
         with scope.tenant_context():
             lines += ["", str(facts(scope))]
     return "\n".join(lines)
+
+
+def step_limit(steps: int) -> str:
+    return (
+        f"You have at most {steps} replies for each message, the last of them for your answer. "
+        "One reply can hold many calls, and a call can use the $ref of one before it."
+    )
 
 
 def section_prompt() -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from teachers_aid.agent.coverage import Coverage
 from teachers_aid.chat import Message, Usage
 from teachers_aid.plan import ChangePlan
+from teachers_aid.tools.desk import Adaptation
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Result:
     can_resume: bool = False
     # What this work added to the plan's needs_action.
     needs_action: list[str] = field(default_factory=list)
+    # Work on a whole course that a chat has handed over, and not started.
+    adaptations: list[Adaptation] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.notices = list(dict.fromkeys(self.notices))
@@ -33,6 +36,10 @@ class Result:
         parts = [self.summary, *self.notices]
         if self.can_resume:
             parts.append("Run it again to finish: sections that are done are not paid for twice.")
+        parts += [
+            f"Not started yet: adapting “{job.title}”{' in a copy' * job.copy}. {job.instruction}"
+            for job in self.adaptations
+        ]
         parts += [f"Needs your action: {action}" for action in self.needs_action]
         return "\n\n".join(part for part in parts if part)
 

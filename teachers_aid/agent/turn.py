@@ -92,6 +92,11 @@ class Turn:
             elif len(replies) + 1 >= self._max_steps:
                 self._stop(f"The model used all its {self._max_steps} steps before it finished.")
 
+    def remark(self, text: str) -> None:
+        """Tell the model more with the last of the tools' answers."""
+        last = self.messages[-1]
+        self.messages[-1] = replace(last, content=f"{last.content}\n\n{text}")
+
     def _conclude(self, response: ChatResponse) -> None:
         if response.cut_off:
             self._stop("The model's reply was cut off by its token limit.")

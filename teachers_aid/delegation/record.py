@@ -13,8 +13,9 @@ from teachers_aid.delegation.approvals import approvals_for, still_required
 from teachers_aid.errors import ScopeError, TeachersAidError
 from teachers_aid.models import Proposal
 from teachers_aid.models.delegation import Delegation
-from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
+from teachers_aid.plan import ChangePlan, digest_of
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.growing import GrowingDraft
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Refused, ToolResult
@@ -37,7 +38,7 @@ class Record:
         self._plan = plan
         self._proposals = Proposals(scope, check_permissions=True)
         self._plan_changed = False
-        self._saved: list[ChangeOperation] = []
+        self._draft = GrowingDraft(self._proposals, plan)
         self.refs: dict[str, Any] = {}
         self.row = Delegation(parent_session=parent_session, **Delegation.stamp(scope))
         self._inherit_taint()
@@ -54,12 +55,12 @@ class Record:
         self.row.calls.append({"tool": tool, "refused": isinstance(result, Refused)})
         self._plan_changed |= isinstance(result, Recorded)
 
-    def save(self, *, hand_in: bool = False) -> None:
+    def save(self, *, hand_in: bool = False, in_full: bool = False) -> None:
         """A draft that is handed in can still grow, until a reviewer acts on it."""
         with transaction.atomic(using=self._proposals.database):
             self._store("calls")
-            if self._plan_changed:
-                self._save_draft()
+            if self._plan_changed or in_full:
+                self._save_draft(in_full)
             if hand_in and self.row.proposal and self.row.proposal.status == Status.DRAFTING:
                 self.row.proposal = self._proposals.submit(self.row.proposal.pk)
         self._plan_changed = False
@@ -76,9 +77,7 @@ class Record:
         else:
             if not finished:
                 self._tell_reviewer(_UNFINISHED_NOTE)
-            # In full, as a later operation can make an earlier one live.
-            self._saved, self._plan_changed = [], True
-            self.save(hand_in=True)
+            self.save(hand_in=True, in_full=True)
             self.row.outcome = storable(self._settle(finished=finished, may_apply=may_apply))
         self.row.closed_at = timezone.now()
         self._store("calls", "tainted_by", "outcome", "closed_at")
@@ -111,24 +110,17 @@ class Record:
         self.refs = proposals.apply_waived(proposal.pk, digest_of(operations), ", ".join(needed))
         return f"Applied without review, as these approvals are off: {', '.join(needed)}."
 
-    def _save_draft(self) -> None:
+    def _save_draft(self, in_full: bool) -> None:
         known = self.row.proposal
-        if self._plan.operations:
+        if self._plan.operations or self._plan.left_out:
             known = known or self._proposals.start()
             # One id, so that the host cannot apply both the plan and the proposal.
             self._plan.id = known.plan_id
-            self.row.proposal = self._write(known)
+            self.row.proposal = self._draft.save(known, in_full=in_full)
         elif known:
             self._unchanged(known).delete()
-            self.row.proposal = None
-        self._saved = list(self._plan.operations)
+            self.row.proposal, self._draft = None, GrowingDraft(self._proposals, self._plan)
         self._store("proposal")
-
-    def _write(self, known: Proposal) -> Proposal:
-        count = len(self._saved)
-        if count and self._plan.operations[:count] == self._saved:
-            return self._proposals.extend_draft(known.pk, self._plan, count, known.version)
-        return self._proposals.save_draft(known.pk, self._plan, version=known.version)
 
     def _unchanged(self, known: Proposal) -> QuerySet[Proposal]:
         rows: QuerySet[Proposal] = self._proposals.all()

@@ -34,10 +34,15 @@ from teachers_aid.models.delegation import Delegation
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Refused, Tool, ToolResult
+from teachers_aid.tools.files import SOURCE_TOOLS
 
 logger = logging.getLogger("teachers_aid")
 
 _NOT_BEGUN = "This turn has not begun. Use it as `with subagent.bind(…) as turn`."
+_TAINTS = {
+    **dict.fromkeys(RUN_DATA_TOOLS, Delegation.Taint.RUN_DATA),
+    **dict.fromkeys(SOURCE_TOOLS, Delegation.Taint.ATTACHMENT),
+}
 # The turns that this thread or task is inside, the innermost last.
 _entered: ContextVar[tuple[Turn, ...]] = ContextVar("teachers_aid_turns", default=())
 
@@ -212,8 +217,8 @@ class Turn:
             result = tool.call(arguments)
             self._record.note_call(tool.name, result)
             # The write guard is off again here, and the caller has not seen the answer yet.
-            if tool.name in RUN_DATA_TOOLS and (not isinstance(result, Refused) or result.quoted):
-                self._record.taint(Delegation.Taint.RUN_DATA)
+            if tool.name in _TAINTS and (not isinstance(result, Refused) or result.quoted):
+                self._record.taint(_TAINTS[tool.name])
             return result
 
     def _run_and_save(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:

@@ -1,4 +1,4 @@
-"""propose_question: a question and its options, recorded together."""
+"""A chat's propose_question: a question and its options, recorded together in a test."""
 
 from __future__ import annotations
 
@@ -6,18 +6,29 @@ from collections import defaultdict
 from dataclasses import replace
 
 from teachers_aid.catalog.links import column_to
-from teachers_aid.course import QuestionLayout
-from teachers_aid.course.proposed_questions import is_answer
-from teachers_aid.course.question import Question
+from teachers_aid.course import CourseBuilder, Question, QuestionLayout
+from teachers_aid.course.proposed_questions import is_answer, with_question
+from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import ChangeOperation
+from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools import schema
-from teachers_aid.tools.citing import UNCITED, cite
+from teachers_aid.tools.citing import UNCITED
 from teachers_aid.tools.desk import Desk
+from teachers_aid.tools.grounding import ground
+from teachers_aid.tools.question_intake import (
+    REQUIRED,
+    call_for_rewrite,
+    question_arguments,
+    require_new,
+    take_question,
+)
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
+from teachers_aid.validation import Row
+
+Item = list[ChangeOperation]
 
 
 def question_tool(desk: Desk, layout: QuestionLayout) -> Tool:
@@ -29,14 +40,10 @@ def question_tool(desk: Desk, layout: QuestionLayout) -> Tool:
         {
             **asker.others,
             asker.holder: schema.row_id(layout.holder.word),
-            **schema.question_arguments(layout.types),
+            **question_arguments(layout),
+            "replaces": schema.text(f"To change a {entity.word}: its id. Give all of it again."),
         },
-        [
-            asker.holder,
-            "prompt",
-            "correct_answers",
-            *(c for c in entity.required if c in asker.others),
-        ],
+        [asker.holder, *REQUIRED, *(c for c in entity.required if c in asker.others)],
         asker.propose,
     )
     return replace(tool, ignored=frozenset(entity.draft))
@@ -52,67 +59,118 @@ class _Asker:
         covered.add(column_to(layout.question, layout.holder))
         # The host's further fields, such as points.
         self.others = {k: v for k, v in schema.fields(layout.question).items() if k not in covered}
-        # For each test, its proposed questions: kept while the plan only grows through here.
-        self._asked: dict[str, QuestionIndex] = {}
-        self._seen: list[ChangeOperation] = []
+        # By test: the plan's new questions that have been read, out of `_indexed`.
+        self._asked: dict[str, QuestionIndex] = defaultdict(QuestionIndex)
+        self._by_prompt: dict[tuple[str, str], str] = {}
+        self._indexed: list[ChangeOperation] = []
+        self._count = 0
 
     def propose(self, call: Call) -> Recorded:
         layout, arguments = self._layout, call.arguments
-        holder_id = self._builder.checker.projection.find(layout.holder, arguments[self.holder]).id
-        question = Question.from_arguments(arguments, layout.types)
-        planned = [op for op in self._builder.plan.operations if self._is_question(op)]
-        old = next((op for op in planned if self._is_rewritten_by(op, call, question)), None)
-        question = question.ordered(planned.index(old) if old else len(planned))
-        flaws = question.require_whole()
-        if old is None and self._index(holder_id).duplicate_of(question.prompt, question.correct):
-            raise Refusal("the plan already has nearly this question. Ask about something else.")
-        ref = (old.ref if old else call.ref) or self._builder.new_ref(layout.question)
-        others = {name: value for name, value in arguments.items() if name in self.others}
-        item = layout.create(replace(question, extras=others), ref, {layout.holder: holder_id})
-        item[0].flags = flaws
-        if sources := self._desk.sources:
-            cite(item[0], sources.for_question(question.prompt, question.correct, call.quote))
+        holder = self._builder.checker.projection.find(layout.holder, arguments[self.holder])
+        planned = self._catch_up()
+        question, flaws = take_question(layout, arguments, len(planned))
+        if old := self._rewritten(call, holder, question):
+            question, flaws = take_question(layout, arguments, planned.index(old))
+        question = replace(
+            question, extras={k: arguments[k] for k in self.others if k in arguments}
+        )
         if old:
-            return recorded(self._builder.replace(old.key, *call.label(item)))
-        note = recorded(self._builder.add(*call.label(item))).note
-        if flaws:
-            advice = " ".join(flaw.message for flaw in flaws)
-            note += f' But it is flawed. {advice} Rewrite it once: call again with ref "{ref}".'
+            item = self._rewrite(old, question)
+        elif "replaces" in arguments:
+            item = self._replace_stored(arguments["replaces"], holder, question)
+        else:
+            require_new(question, self._asked[str(holder.id)])
+            ref = call.ref or self._builder.new_ref(layout.question)
+            item = layout.create(question, ref, {layout.holder: holder.id})
+            item = self._builder.add(*call.label(item))
+        if not item:
+            return Recorded("It is like that on the site.", repeat=True)
+        item[0].flags = flaws if old else item[0].flags + flaws
+        item[0].reason = call.reason or item[0].reason
+        ground(self._desk, item, call.quote)
+        note = recorded(item).note
+        if flaws and not old:
+            how = f' with ref "{item[0].ref}"' if item[0].ref else ""
+            note = f"{note} {call_for_rewrite(flaws, how)}"
         return Recorded(note)
 
-    def _is_question(self, operation: ChangeOperation) -> bool:
-        return (operation.action, operation.entity) == ("create", self._layout.question.name)
+    def _rewritten(self, call: Call, holder: Row, question: Question) -> ChangeOperation | None:
+        """The proposed question that this one takes the place of."""
+        index, named = self._desk.index, call.arguments.get("replaces", "")
+        if is_reference(named):
+            self._builder.checker.projection.find(self._layout.question, named)
+            return index.by_ref[named[1:]]
+        for ref in (call.ref, self._by_prompt.get((str(holder.id), question.prompt))):
+            old = index.by_ref.get(ref or "")
+            # A model may use one ref for two questions, and must not lose a sound one by it.
+            if old and old.entity == self._layout.question.name and _is_faulted(old):
+                return old
+        return None
 
-    def _is_rewritten_by(self, old: ChangeOperation, call: Call, question: Question) -> bool:
-        if not any(flag != UNCITED for flag in old.flags):
-            return False
-        entity = self._layout.question
-        column = entity.roles["prompt"]
-        same_prompt = old.attributes[column] == entity.from_plain(column, question.prompt)
-        holder, _ = self._read(self._builder.item(old.key))
-        same_place = holder == str(call.arguments[self.holder])
-        return old.ref == call.ref or (same_prompt and same_place)
+    def _rewrite(self, old: ChangeOperation, question: Question) -> Item:
+        item = with_question(self._builder, self._layout, self._desk.index.items[old.key], question)
+        item[0].attributes |= question.extras
+        return self._builder.replace(old.key, *item)
 
-    def _index(self, holder_id: object) -> QuestionIndex:
-        operations = self._builder.plan.operations
-        if operations[: len(self._seen)] != self._seen:
-            self._asked, self._seen = {}, []
-        items = defaultdict(list)
-        for operation in operations[len(self._seen) :]:
-            items[operation.part_of or operation.key].append(operation)
-        self._seen = list(operations)
-        for item in items.values():
-            if self._is_question(item[0]):
-                holder, question = self._read(item)
-                index = self._asked.setdefault(holder, QuestionIndex())
-                index.add(question.prompt, question.correct)
-        return self._asked.get(str(holder_id)) or QuestionIndex()
+    def _replace_stored(self, id: object, holder: Row, question: Question) -> Item:
+        """In place where no learner's answer would change its meaning, or else as a new one."""
+        layout, builder = self._layout, self._builder
+        pk = layout.question.parse_id(id)
+        earlier = [self._desk.index.items[k][0] for k in self._desk.index.about_question[str(pk)]]
+        with builder.or_as_it_was():
+            for lead in earlier:
+                builder.drop(lead.key)
+            row = builder.checker.projection.find(layout.question, id)
+            replacer = QuestionReplacer(builder, CourseBuilder(builder))
+            stored = replacer.stored.by_id([row.pk])[row.pk]
+            tests = [each for each in stored.holders if each.id == holder.id]
+            if not tests:
+                raise Refusal(f"that {layout.question.word} is not in this {layout.holder.word}.")
+            changed = replacer.change(stored, _like(stored.question, question), tests)
+        if changed and earlier:
+            changed.second_reading = earlier[-1].second_reading
+        return self._desk.index.items[changed.key] if changed else []
 
-    def _read(self, item: list[ChangeOperation]) -> tuple[str, Question]:
+    def _catch_up(self) -> list[ChangeOperation]:
+        """The plan's new questions, each of them indexed."""
+        index = self._desk.index
+        if index.new_questions is not self._indexed:
+            self._asked.clear()
+            self._by_prompt, self._indexed, self._count = {}, index.new_questions, 0
+        for lead in self._indexed[self._count :]:
+            holder, question = self._read(lead, index.items[lead.part_of or lead.key])
+            self._asked[holder].add(question.prompt, question.correct)
+            self._by_prompt[holder, question.prompt] = lead.ref or ""
+        self._count = len(self._indexed)
+        return self._indexed
+
+    def _read(self, lead: ChangeOperation, item: Item) -> tuple[str, Question]:
         """A proposed question, and the id of its test."""
-        layout, lead = self._layout, item[0]
+        layout = self._layout
         holder = lead.attributes.get(column_to(layout.question, layout.holder) or "")
         for link in (operation for operation in item if operation.action == "attach"):
             holder = link.target if link.id == f"${lead.ref}" else link.id
         options = [op.attributes for op in item if is_answer(layout, lead, op)]
         return str(holder), layout.read(lead.attributes, options)
+
+
+def _is_faulted(question: ChangeOperation) -> bool:
+    reading = question.second_reading
+    return any(flag != UNCITED for flag in question.flags) or bool(reading and reading.objects)
+
+
+def _like(old: Question, new: Question) -> Question:
+    """Options that stay keep their places and their feedback."""
+    rights, texts = dict(new.options), [text for text, _ in old.options]
+    fresh = (text for text in rights if text not in texts)
+    placed = [text if text in rights else next(fresh, None) for text in texts]
+    options = tuple((text, rights[text]) for text in (*placed, *fresh) if text is not None)
+    if rights.keys().isdisjoint(texts):
+        options = new.options
+    feedback = {
+        text: said for text, said in old.feedback.items() if (text, rights.get(text)) in old.options
+    }
+    same_key = sorted(old.correct) == sorted(new.correct)
+    explanation = new.explanation or (old.explanation if same_key else "")
+    return replace(new, options=options, feedback=feedback, explanation=explanation)

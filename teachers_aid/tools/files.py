@@ -1,8 +1,8 @@
-"""Tools over the teacher's files, offered only when a conversation has such a file."""
+"""Tools over the teacher's files: those of the conversation, and those that a course came from."""
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
 from teachers_aid.chat.framing import truncate
@@ -10,13 +10,15 @@ from teachers_aid.course import QuestionLayout
 from teachers_aid.course.importing import Importer
 from teachers_aid.errors import Refusal
 from teachers_aid.quality import PassageIndex
-from teachers_aid.reading import Passage
+from teachers_aid.reading import Document, Passage
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.results import Found, Recorded, ToolResult
 from teachers_aid.tools.tool import Tool
 
 PART_CHARS = 20_000
+SOURCE_TOOLS = ("source_search", "source_read")
+_PART = {"type": "integer", "description": "From 1."}
 _HITS = 8
 _HIT_CHARS = 1_500
 
@@ -24,7 +26,7 @@ _HIT_CHARS = 1_500
 def file_tools(desk: Desk) -> list[Tool]:
     layout = QuestionLayout.of(desk.builder.catalog)
     return [
-        *(_LongFiles(desk).tools() if desk.long_documents else ()),
+        *(_attachment_tools(desk) if desk.long_documents else ()),
         *([_import_tool(desk, layout)] if desk.sheets and layout else ()),
     ]
 
@@ -41,50 +43,91 @@ def _pick(arguments: dict[str, Any], name: str, count: int, default: int) -> int
     return int(number) - 1
 
 
-class _LongFiles:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._documents = desk.long_documents
-        self._index = cache(lambda number: PassageIndex(self._documents[number].passages()))
+def source_tools(desk: Desk) -> list[Tool]:
+    if desk.mapping is None:
+        return []
+    root, shelf = desk.mapping.root, _Shelf()
 
-    def tools(self) -> list[Tool]:
-        file, scope = _file_number(len(self._documents)), self._desk.builder.scope
-        part = {"type": "integer", "description": "From 1."}
-        return [
-            Tool(
-                "attachment_search",
-                "Search the whole of a long file, of which you were sent only the start.",
-                schema.arguments({"query": schema.text(), "file": file}, ["query"]),
-                self._search,
-                scope,
-            ),
-            Tool(
-                "attachment_read",
-                f"Read one part of a long file. Each part has {PART_CHARS:,} characters.",
-                schema.arguments({"part": part, "file": file}, ["part"]),
-                self._read,
-                scope,
-            ),
-        ]
+    def documents(arguments: dict[str, Any]) -> list[Document]:
+        course = desk.builder.checker.projection.find(root, arguments["course_id"])
+        if found := desk.source_of(course):
+            return found
+        raise Refusal(f"this {root.word} was not drafted from a file. Read its lessons instead.")
 
-    def _search(self, arguments: dict[str, Any]) -> ToolResult:
-        number = _pick(arguments, "file", len(self._documents), len(self._documents))
-        document = self._documents[number]
+    course = {"course_id": schema.text(f"The {root.word}'s id.")}
+    return [
+        Tool(
+            SOURCE_TOOLS[0],
+            f"Search the files that a {root.word} was drafted from.",
+            schema.arguments(course | {"query": schema.text()}, ["course_id", "query"]),
+            lambda arguments: shelf.search(documents(arguments), arguments["query"]),
+            desk.builder.scope,
+        ),
+        Tool(
+            SOURCE_TOOLS[1],
+            f"Read those files. Each part has {PART_CHARS:,} characters.",
+            schema.arguments(course | {"part": _PART}, ["course_id"]),
+            lambda arguments: shelf.read(documents(arguments), arguments),
+            desk.builder.scope,
+        ),
+    ]
+
+
+def _attachment_tools(desk: Desk) -> list[Tool]:
+    count, shelf = len(desk.long_documents), _Shelf()
+
+    def documents(arguments: dict[str, Any]) -> list[Document]:
+        return [desk.long_documents[_pick(arguments, "file", count, count)]]
+
+    return [
+        Tool(
+            "attachment_search",
+            "Search the whole of a long file, of which you were sent only the start.",
+            schema.arguments({"query": schema.text(), "file": _file_number(count)}, ["query"]),
+            lambda arguments: shelf.search(documents(arguments), arguments["query"]),
+            desk.builder.scope,
+        ),
+        Tool(
+            "attachment_read",
+            f"Read one part of a long file. Each part has {PART_CHARS:,} characters.",
+            schema.arguments({"part": _PART, "file": _file_number(count)}, ["part"]),
+            lambda arguments: shelf.read(documents(arguments), arguments),
+            desk.builder.scope,
+        ),
+    ]
+
+
+class _Shelf:
+    """The parts of several documents are numbered through."""
+
+    def __init__(self) -> None:
+        # By the documents' identities: the desk keeps them for as long as its tools.
+        self._indexes: dict[tuple[int, ...], PassageIndex] = {}
+
+    def search(self, documents: Sequence[Document], query: Any) -> ToolResult:
+        key = tuple(map(id, documents))
+        if key not in self._indexes:
+            self._indexes[key] = PassageIndex(p for each in documents for p in each.passages())
 
         def show(passage: Passage) -> str:
-            part = document.text.find(passage.text) // PART_CHARS + 1
-            return f"Part {part}, {passage.location}:\n{truncate(passage.text, _HIT_CHARS)}"
+            at = next(n for n, d in enumerate(documents) if any(p is passage for p in d.passages()))
+            part = len(_parts(documents[:at])) + documents[at].text.find(passage.text) // PART_CHARS
+            return f"Part {part + 1}, {passage.location}:\n{truncate(passage.text, _HIT_CHARS)}"
 
-        hits = self._index(number).search(str(arguments["query"])[:500], _HITS)
-        return Found("\n\n".join(map(show, hits)), document.name) if hits else "No match."
+        hits = self._indexes[key].search(str(query)[:500], _HITS)
+        names = ", ".join(document.name for document in documents)
+        return Found("\n\n".join(map(show, hits)), names) if hits else "No match."
 
-    def _read(self, arguments: dict[str, Any]) -> ToolResult:
-        number = _pick(arguments, "file", len(self._documents), len(self._documents))
-        document = self._documents[number]
-        count = -(-len(document.text) // PART_CHARS)
-        part = _pick(arguments, "part", count, 1)
-        text = document.text[part * PART_CHARS : (part + 1) * PART_CHARS]
-        return Found(text, document.name, f"Part {part + 1} of {count}.")
+    def read(self, documents: Sequence[Document], arguments: dict[str, Any]) -> ToolResult:
+        parts = _parts(documents)
+        number = _pick(arguments, "part", len(parts), 1)
+        document, start = parts[number]
+        text = document.text[start : start + PART_CHARS]
+        return Found(text, document.name, f"Part {number + 1} of {len(parts)}.")
+
+
+def _parts(documents: Sequence[Document]) -> list[tuple[Document, int]]:
+    return [(each, start) for each in documents for start in range(0, len(each.text), PART_CHARS)]
 
 
 def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:

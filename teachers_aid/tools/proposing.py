@@ -19,9 +19,9 @@ from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.tools import schema
 from teachers_aid.tools.asking import question_tool
-from teachers_aid.tools.citing import cite
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.filler import is_filled, without_filler
+from teachers_aid.tools.grounding import ground, wording
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
@@ -143,7 +143,11 @@ class _Proposer:
         if creator := self._creator(entity, id):
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):
-                self._amend(creator, {entity.column_names.get(k, k): v for k, v in values.items()})
+                self._amend(
+                    creator,
+                    {entity.column_names.get(k, k): v for k, v in values.items()},
+                    call.quote,
+                )
                 return Recorded(f'the proposed {entity.word} "{id}" now has these values.')
         return self._add(call, [ChangeOperation.update(entity.name, id, values)])
 
@@ -176,26 +180,25 @@ class _Proposer:
     def _add(
         self, call: Call, item: Sequence[ChangeOperation], ref_of: str | None = None
     ) -> Recorded:
-        lead, sources = item[0], self._desk.sources
-        body = lead.attributes.get(self._catalog.get(lead.entity).roles.get("body", ""))
-        if sources and isinstance(body, str):
-            paragraphs = (text for text in body.split("\n\n", 5) if not text.startswith("#"))
-            cite(lead, sources.for_text(call.quote, *paragraphs))
-        elif sources:
-            lead.citations = sources.for_text(call.quote)
-        return recorded(self._builder.add(*call.label(item), make_room=True), ref_of)
+        added = self._builder.add(*call.label(item), make_room=True)
+        ground(self._desk, added, call.quote)
+        return recorded(added, ref_of)
 
     def _creator(self, entity: Entity, id: Any) -> ChangeOperation | None:
         if not is_reference(id):
             return None
         self._builder.checker.projection.find(entity, id)
-        return next(op for op in self._builder.plan.operations if op.ref == id[1:])
+        return self._desk.index.by_ref[id[1:]]
 
-    def _amend(self, creator: ChangeOperation, values: dict[str, Any]) -> None:
+    def _amend(self, creator: ChangeOperation, values: dict[str, Any], quote: str) -> None:
         lead = creator.part_of or creator.key
         amended = replace(creator, attributes=creator.attributes | values)
         item = [amended if op is creator else op for op in self._builder.item(lead)]
-        self._builder.replace(lead, *item)
+        item = self._builder.replace(lead, *item)
+        # Its verdict and its citations were for other words.
+        if item[0].second_reading and not values.keys().isdisjoint(wording(self._desk, creator)):
+            quote = quote or next((each.quote for each in item[0].citations), "")
+            ground(self._desk, item, quote, whole=False)
 
 
 def _values(

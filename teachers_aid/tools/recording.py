@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from teachers_aid.catalog import get_catalog
@@ -48,10 +49,9 @@ def proposing_tool(
     def run(arguments: dict[str, Any]) -> Recorded:
         call = json.dumps([name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(call.encode()).hexdigest()[:12]
-        operations = desk.builder.plan.operations
-        if earlier := [at for at, op in enumerate(operations) if op.key.startswith(key)]:
-            if not _is_superseded(operations[earlier[-1]], operations[earlier[-1] + 1 :]):
-                return Recorded(_how_to_refer(operations[earlier[-1]]).strip(), repeat=True)
+        if earlier := desk.index.by_call.get(key):
+            if not _is_superseded(earlier[-1], desk.builder.plan.operations):
+                return Recorded(_how_to_refer(earlier[-1]).strip(), repeat=True)
             key = f"{key}-{len(earlier)}"
         said = dict.fromkeys(schema.NOTES, "")
         for note in notes:
@@ -81,12 +81,12 @@ def recorded(item: Sequence[ChangeOperation], ref_of: str | None = None) -> Reco
     return Recorded(answer)
 
 
-def _is_superseded(update: ChangeOperation, later: Sequence[ChangeOperation]) -> bool:
+def _is_superseded(update: ChangeOperation, operations: Sequence[ChangeOperation]) -> bool:
     """Going back to an earlier value is a change of mind, not a repeat."""
     return update.action == "update" and any(
         (op.action, op.entity, op.id) == ("update", update.entity, update.id)
         and not op.attributes.keys().isdisjoint(update.attributes)
-        for op in later
+        for op in takewhile(lambda op: op is not update, reversed(operations))
     )
 
 

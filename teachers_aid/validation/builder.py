@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
@@ -13,7 +14,14 @@ from teachers_aid.conf import get_config
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.scope import Scope
-from teachers_aid.validation.checker import PlanChecker, Problem, Restoration, host_objections
+from teachers_aid.validation.checker import (
+    PlanChecker,
+    Problem,
+    Restoration,
+    copies_of,
+    host_objections,
+    objections_to_copies,
+)
 from teachers_aid.validation.room import room_for
 
 
@@ -38,13 +46,15 @@ class PlanBuilder:
         self._asks_host = ask_host and bool(get_config().PLAN_VALIDATOR)
         self._checker: PlanChecker | None = None
         self._checked = 0
+        # Of the operations that the checker has seen, as the host's hook is shown them.
+        self._copies: list[ChangeOperation] = []
         self._refs_made: Counter[str] = Counter()
 
     @property
     def checker(self) -> PlanChecker:
         """The checker that has seen the plan so far."""
         if self._checker is None or self._checked != len(self.plan.operations):
-            self._checker = self._fresh_checker()
+            self._checker, self._copies = self._fresh_checker(), []
             self._checker.check(self.plan.operations)
             self._checked = len(self.plan.operations)
         return self._checker
@@ -53,7 +63,7 @@ class PlanBuilder:
         while True:
             self._refs_made[entity.name] += 1
             ref = f"{entity.name}{self._refs_made[entity.name]}"
-            if ref not in self.checker.projection.refs:
+            if ref not in self.checker.projection.refs and ref not in self._left_out_refs():
                 return ref
 
     def add(self, *item: ChangeOperation, make_room: bool = False) -> list[ChangeOperation]:
@@ -61,6 +71,8 @@ class PlanBuilder:
 
         With `make_room`, the siblings in the way of a stated position move first, each as an item.
         """
+        if taken := self._left_out_refs() & {operation.ref for operation in item}:
+            raise Refusal(f"an item that was left out has the ref {min(taken)!r}. Choose another.")
         moves = room_for(self.checker.projection, item) if make_room else []
         room = [operation for move in moves for operation in move]
         checker, self._checker = self.checker, None
@@ -70,8 +82,7 @@ class PlanBuilder:
             self._checker = checker
         _refuse_any(assessment.problems)
         checked = assessment.operations
-        if self._asks_host:
-            self._ask_host([*self.plan.operations, *checked])
+        self._ask_host_to_add(checked)
         waiting = iter(checked)
         for each in (*moves, item):
             lead = self.plan.add(next(waiting))
@@ -107,7 +118,7 @@ class PlanBuilder:
     def drop(self, key: str) -> list[ChangeOperation]:
         """Take an item out of the plan, with everything that needs it."""
         keys, refs = {key}, set[str | None]()
-        for operation in self.plan.operations:
+        for operation in self.plan.with_left_out():
             needs = self.catalog.references(operation)
             if keys & {operation.key, operation.part_of} or not refs.isdisjoint(needs):
                 keys.add(operation.key)
@@ -116,8 +127,21 @@ class PlanBuilder:
         kept = [operation for operation in self.plan.operations if operation.key not in keys]
         self._ask_host(kept)
         self.plan.operations[:] = kept
+        self.plan.left_out = [i for i in self.plan.left_out if i.operations[0].key not in keys]
         self._checker = None
         return dropped
+
+    @contextmanager
+    def or_as_it_was(self) -> Iterator[None]:
+        """Makes several changes one: after a Refusal, the plan has none of them."""
+        operations, left_out = list(self.plan.operations), self.plan.left_out
+        try:
+            yield
+        except Refusal:
+            if operations != self.plan.operations:
+                self.plan.operations[:], self.plan.left_out = operations, left_out
+                self._checker = None
+            raise
 
     def item(self, key: str) -> list[ChangeOperation]:
         return [op for op in self.plan.operations if key in (op.key, op.part_of)]
@@ -132,13 +156,27 @@ class PlanBuilder:
         plain = {column: markup.links_to_plain(body)}
         return replace(operation, attributes=operation.attributes | plain)
 
+    def _left_out_refs(self) -> set[str]:
+        """A reviewer may keep those items, so their refs are taken."""
+        return {op.ref for item in self.plan.left_out for op in item.operations if op.ref}
+
     def _fresh_checker(self) -> PlanChecker:
         checks = self.scoped.check_permissions
         return PlanChecker(self.scope, check_permissions=checks, restoration=self._restoration)
 
+    def _ask_host_to_add(self, item: Sequence[ChangeOperation]) -> None:
+        if self._asks_host:
+            self._copies += copies_of(self.plan.operations[len(self._copies) :])
+            _refuse(objections_to_copies(self.plan, self._copies + copies_of(item), self.scope))
+
     def _ask_host(self, operations: Sequence[ChangeOperation]) -> None:
-        if self._asks_host and (objections := host_objections(self.plan, operations, self.scope)):
-            raise Refusal("the site does not accept this:", quoted=objections)
+        if self._asks_host:
+            _refuse(host_objections(self.plan, operations, self.scope))
+
+
+def _refuse(objections: str) -> None:
+    if objections:
+        raise Refusal("the site does not accept this:", quoted=objections)
 
 
 def _refuse_any(problems: Collection[Problem]) -> None:

@@ -89,12 +89,20 @@ class Assessment:
 
 def host_objections(plan: ChangePlan, operations: Sequence[ChangeOperation], scope: Scope) -> str:
     """What the host's PLAN_VALIDATOR has against the plan with these operations, if anything."""
-    validate = conf.hook("PLAN_VALIDATOR")
-    if validate is None:
+    if not conf.get_config().PLAN_VALIDATOR:
         return ""
-    # Copies, so that the hook cannot change what was checked.
-    copies = [replace(op, attributes=to_json(op.attributes)) for op in operations]
-    objections = validate(ChangePlan(copies, plan.summary, plan.id), scope) or ()
+    return objections_to_copies(plan, copies_of(operations), scope)
+
+
+def copies_of(operations: Sequence[ChangeOperation]) -> list[ChangeOperation]:
+    """For the hook, so that it cannot change what was checked."""
+    return [replace(op, attributes=to_json(op.attributes)) for op in operations]
+
+
+def objections_to_copies(plan: ChangePlan, copies: list[ChangeOperation], scope: Scope) -> str:
+    shown = ChangePlan([], plan.summary, plan.id)
+    shown.operations = copies
+    objections = conf.hook("PLAN_VALIDATOR")(shown, scope) or ()
     return objections if isinstance(objections, str) else " ".join(map(str, objections))
 
 

@@ -48,7 +48,7 @@ def _room(projection: Projection, operation: ChangeOperation) -> list[Item]:
             held = mover.value(shared) if mover else None
             is_stored = held is not None and not isinstance(held, Row)
             place[shared] = projection.stored(entity.parents[shared], held) if is_stored else held
-    siblings = sorted(_siblings(projection, entity, place), key=lambda row: row.value(column))
+    siblings = siblings_at(projection, entity, place)
     old = mover.value(column) if mover and mover in siblings else None
     moves = _shifts({r: r.value(column) for r in siblings if r is not mover}, wanted, old)
     reason = f"Makes room for the {entity.word} at position {wanted}."
@@ -58,6 +58,12 @@ def _room(projection: Projection, operation: ChangeOperation) -> list[Item]:
         moves = {mover: last + 1} | moves
     items = (_move(row, to, relation, reason) for row, to in moves.items())
     return list(filter(None, items))
+
+
+def siblings_at(projection: Projection, entity: Entity, place: dict[str, Any]) -> list[Row]:
+    """In their order. `place` has the row, or None, for each column that siblings share."""
+    column = entity.roles["order"]
+    return sorted(_siblings(projection, entity, place), key=lambda row: row.value(column))
 
 
 def _siblings(projection: Projection, entity: Entity, place: dict[str, Any]) -> Iterator[Row]:

@@ -54,12 +54,16 @@ def no_two_courses(plan, scope):
         yield "One course at a time."
 
 
-def test_there_are_fourteen_tools_with_plain_closed_schemas(box):
+def test_the_tools_have_plain_closed_schemas(box):
     assert list(box.tools) == [
-        *(f"catalog_{name}" for name in ("overview", "search", "get")),
+        *(f"catalog_{name}" for name in ("overview", "search", "get", "read")),
+        *("source_search", "source_read"),
         *(f"propose_{name}" for name in ("curriculum", "course", "module", "lesson", "test")),
         "propose_question",
-        *(f"propose_{name}" for name in ("create", "update", "delete", "attach", "detach")),
+        *(
+            f"propose_{name}"
+            for name in ("create", "update", "delete", "attach", "detach", "to_move", "to_split")
+        ),
     ]
     for tool in box.tools.values():
         assert not re.search(r'"(\$ref|anyOf|oneOf)"', json.dumps(tool.parameters))

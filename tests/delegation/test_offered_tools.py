@@ -18,11 +18,19 @@ def good_calls(site, answer):
     holder, empty = (Curriculum.objects.create(title=title) for title in ("Year 1", "Year 2"))
     holder.courses.add(site.course)
     link = {"entity": "curriculum", "relation": "courses", "target": site.course.pk}
+    other = site.course.modules.create(title="Water", order=2)
+    other.lessons.create(title="Taps", order=1)
+    long = other.lessons.create(title="Long", body="One.\n\nTwo.", order=2)
     return {
         "delegate_authoring": {"task": "Draft a course."},
         "catalog_overview": {},
         "catalog_search": {"entity": "lesson", "query": "exits"},
         "catalog_get": {"entity": "question", "id": site.question.pk},
+        "catalog_read": {"entity": "course", "id": site.course.pk},
+        "source_search": {"course_id": site.course.pk, "query": "fire"},
+        "source_read": {"course_id": site.course.pk},
+        "propose_to_move": {"entity": "lesson", "id": long.pk, "position": 1},
+        "propose_to_split": {"id": long.pk, "at": "Two", "title": "More"},
         "propose_curriculum": {"title": "Year 3"},
         "propose_course": {"title": "Brazing"},
         "propose_module": {"course_id": site.course.pk, "title": "Gas"},
@@ -89,7 +97,8 @@ def test_no_tool_writes_a_host_row_even_with_every_approval_off(acting, good_cal
 
     with bind(acting, NEW_COURSE) as turn:
         for tool in (turn.tool(), *turn.tools()):
-            assert not tool.run(good_calls[tool.name]).startswith("Refused"), tool.name
+            answer = tool.run(good_calls[tool.name])
+            assert not answer.startswith("Refused") or "not drafted from" in answer, tool.name
             assert host_rows() == before, tool.name
 
     assert turn.proposal.status == "applied"

@@ -1,3 +1,6 @@
+import html
+import re
+
 from teachers_aid.errors import DriverError
 from teachers_aid.testing import call, calls, say
 from tests.hosts.school import models as school
@@ -97,3 +100,17 @@ def test_a_turn_is_not_tried_again_once_its_plan_is_handed_in(api):
     run = api.finish(api.post("start", kind="chat", brief="A course, please"))
     api.post("submit", run["proposal"])
     api.post("start_run", run["id"], expect=409)
+
+
+def test_work_on_a_whole_course_leads_to_the_form_for_adapting_it(api, model, site):
+    job = call("adapt_course", course_id=site.course.pk, instruction="In <b>Spanish.", copy=False)
+    script(job, say("Start it when you like."))
+    run = api.finish(api.post("start", kind="chat", brief="Translate it"))
+
+    link = re.search(
+        r'href="([^"]*kind=adapt[^"]*)"', api.page("conversation", run["conversation"])
+    )
+    chosen = api.client.get(html.unescape(link[1])).context["form"].initial
+
+    assert (chosen["kind"], chosen["course"]) == ("adapt", str(site.course.pk))
+    assert (chosen["brief"], bool(chosen["copy"])) == ("In <b>Spanish.", False)

@@ -17,9 +17,10 @@ _WORDS = {
 }
 
 
-def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog) -> None:
+def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog, also: Iterable[str] = ()) -> None:
     """Each question that the reading objects to, and a new test that would be empty without."""
     keys = {op.key for op in plan.operations if op.entity == "question" and _objects(op)}
+    keys.update(also)
     if not keys:
         return
     needs: dict[bool, set[str]] = {True: set(), False: set()}

@@ -69,6 +69,7 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser = add("ask", ask)
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("files", nargs="*", default=[], metavar="FILE")
+    _add_check_option(parser)
 
     parser = add("import-questions", import_questions)
     parser.add_argument("path", metavar="FILE")
@@ -168,8 +169,17 @@ def ask(call: Invocation) -> None:
     files = [Attachment.from_path(path) for path in call.options.files]
     if not (call.options.text.strip() or files):
         raise CommandError("Say what you want the assistant to do.")
-    result = TeachersAid(call.author).respond_to(Message.user(call.options.text, files))
+    message, check = Message.user(call.options.text, files), not call.options.no_check
+    result = TeachersAid(call.author).respond_to(message, check=check)
     _report(call, result, _store(call, result))
+    for job in result.adaptations:
+        words = [
+            "adapt",
+            f"--course={job.course}",
+            *["--copy"] * job.copy,
+            job.instruction.lstrip("-"),
+        ]
+        call.warn(f"To start it: {call.command(shlex.join(words))}")
 
 
 def import_questions(call: Invocation) -> None:

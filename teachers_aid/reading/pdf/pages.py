@@ -119,9 +119,10 @@ class Pdf:
             raise refusals.too_large(self._name, f"{MAX_ANNOTATIONS:,} links and fields")
 
 
-def check_opens(file: Attachment) -> None:
-    with _opened(file):
-        pass
+def check_opens(file: Attachment) -> int:
+    """Gives the number of its pages."""
+    with _opened(file) as document:
+        return len(document)
 
 
 @contextmanager

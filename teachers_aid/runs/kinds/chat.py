@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from teachers_aid.agent import Result
@@ -11,6 +12,8 @@ from teachers_aid.chat import Attachment, Message
 from teachers_aid.errors import ReadError
 from teachers_aid.models import Proposal
 from teachers_aid.models.workspace import Run
+from teachers_aid.plan import ChangePlan
+from teachers_aid.proposals.growing import GrowingDraft
 from teachers_aid.reading import extraction
 from teachers_aid.reading.isolation import isolated
 from teachers_aid.runs.kinds.work import Work
@@ -37,14 +40,19 @@ class ChatWork(Work):
     def advance(self, lease: Lease, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         proposal = self._growing_proposal()
-        chat = self.aid.chat(list(self._conversation()), proposal.plan if proposal else None)
+        plan = proposal.plan if proposal else ChangePlan()
+        draft = GrowingDraft(self.proposals, plan)
+        chat = self.aid.chat(list(self._conversation()), plan)
         while True:
             chat.step()
             result = chat.result()
             with lease.saving() as run:
                 if result.has_proposals or proposal:
-                    proposal = proposal or self.proposals.start()
-                    run.proposal = self.proposals.save_draft(proposal.pk, result.plan)
+                    run.proposal = proposal = draft.save(proposal or self.proposals.start())
+                if result.adaptations:
+                    run.options["adaptations"] = storable_json(
+                        list(map(asdict, result.adaptations))
+                    )
                 run.messages, run.done = _this_turn(result), run.done + 1
                 if chat.finished:
                     self.conclude(result)

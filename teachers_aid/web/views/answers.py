@@ -59,6 +59,7 @@ def run_json(run: Run) -> dict[str, Any]:
         "total": run.total,
         "reply": run.reply,
         "notices": run.notices,
+        "adaptations": run.options.get("adaptations", []),
         "error": run.error,
         "can_be_taken_as_it_is": control.can_be_taken_as_it_is(run),
         "proposal": run.proposal_id,

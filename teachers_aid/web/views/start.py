@@ -34,7 +34,8 @@ def home(visit: Visit) -> HttpResponse:
     query = visit.request.GET
     refused = _refused(visit.scope, query.get("again", ""))
     if refused is None:
-        chosen = {name: query.get(name) for name in ("kind", "course", "test")}
+        chosen = {name: query.get(name) for name in ("kind", "course", "test", "brief")}
+        chosen["copy"] = None if query.get("copy") == "no" else "yes"
         return _page(visit, StartForm(visit.scope, initial=chosen))
     chosen = refused.options | {"kind": refused.kind, "brief": refused.brief, "again": refused.pk}
     return _page(visit, StartForm(visit.scope, initial=chosen), refusal=refused.error)
