@@ -123,9 +123,16 @@ class Wording:
     """Confirms that quoted words stand in a text."""
 
     def __init__(self, markdown: str) -> None:
-        self._text = fold(plain(markdown))
-        lines = filter(str.strip, markdown.splitlines())
-        self._index = QuoteIndex(Passage(line, Location()) for line in lines)
+        self._markdown = markdown
+
+    @cached_property
+    def _text(self) -> str:
+        return fold(plain(self._markdown))
+
+    @cached_property
+    def _index(self) -> QuoteIndex:
+        lines = filter(str.strip, self._markdown.splitlines())
+        return QuoteIndex(Passage(line, Location()) for line in lines)
 
     def confirm(self, quote: str) -> str:
         """The text's own words for the quote, or nothing."""
