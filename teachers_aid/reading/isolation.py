@@ -76,10 +76,12 @@ def isolated(function: Callable[..., T], file: Attachment, *arguments: Any) -> T
         return function(file, *arguments)
 
 
-def check_pace(name: str, share_done: float, seconds_used: float) -> None:
+def check_pace(name: str, done: int, total: int, seconds_used: float) -> None:
     """Refuse now a file that, at this pace, would only be refused later."""
     limit = _limits.seconds if _limits else None
-    if limit and seconds_used > limit / 20 and seconds_used > 1.5 * limit * share_done:
+    # A few heavy pages at the start, such as maps, say little of the rest.
+    doubt = 1.2 + 20 / done
+    if limit and seconds_used > limit / 20 and seconds_used / done * total > doubt * limit:
         raise refusals.too_slow(name, limit)
 
 
@@ -189,6 +191,7 @@ def _answer(
     _limit_memory(limits.memory)
     answers.write(_ACCEPTED)
     answers.flush()
+    answer: tuple[Any, Exception | None, str]
     try:
         answer = function(file, *arguments), None, ""
     except Exception as error:

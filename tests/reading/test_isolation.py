@@ -84,9 +84,9 @@ def test_where_no_child_can_start_files_are_still_read(monkeypatch, caplog):
 def test_a_pace_that_cannot_meet_the_limit_is_refused_early(monkeypatch):
     monkeypatch.setattr(isolation, "_limits", isolation._Limits(60, None))
 
-    isolation.check_pace("a.pdf", share_done=0.1, seconds_used=5)
+    isolation.check_pace("a.pdf", done=3, total=100, seconds_used=5)
     with pytest.raises(ReadError, match="limit of 60 seconds"):
-        isolation.check_pace("a.pdf", share_done=0.02, seconds_used=5)
+        isolation.check_pace("a.pdf", done=30, total=2000, seconds_used=5)
 
 
 @pytest.mark.usefixtures("in_this_process")

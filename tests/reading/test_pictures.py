@@ -57,6 +57,15 @@ def test_a_word_picture_stands_in_its_place_with_its_caption_and_the_header_logo
     assert colours(picture) == {RED, BLUE}
 
 
+def test_a_small_picture_over_every_chapter_is_a_logo():
+    document = docx.Document()
+    for _ in range(3):
+        document.add_picture(BytesIO(flag()), width=Inches(1))
+        document.add_paragraph("A chapter.")
+
+    assert read("a.docx", saved(document)).pictures == ()
+
+
 def test_what_word_crops_away_is_not_in_the_bytes():
     crop = b'<a:srcRect r="50000"/><a:stretch>'
     data = edited(handbook(flag()), "word/document.xml", b"<a:stretch>", crop)

@@ -37,6 +37,18 @@ WORD = {
 }
 
 
+@pytest.mark.parametrize(("left", "is_seen"), [(-900_000, False), (9_000_000, False), (-9, True)])
+def test_a_text_box_off_a_word_page(left, is_seen):
+    place = f'<wp:positionH relativeFrom="page"><wp:posOffset>{left}</wp:posOffset></wp:positionH>'
+    box = f'{place}<wp:extent cx="500000"/><w:txbxContent>{p("Quiet")}</w:txbxContent>'
+    drawing = f"<w:r><w:drawing><wp:anchor>{box}</wp:anchor></w:drawing></w:r>"
+
+    check(
+        word(p(run("Open words.") + drawing) + '<w:sectPr><w:pgSz w:w="11906"/></w:sectPr>'),
+        is_seen,
+    )
+
+
 @pytest.mark.parametrize("case", WORD)
 def test_in_word(case):
     body, is_seen = WORD[case]

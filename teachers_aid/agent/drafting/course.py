@@ -33,6 +33,13 @@ from teachers_aid.validation.uniqueness import unique_rules
 
 COURSE, FINAL = "course", "final"
 _NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
+_READING_FLAGS = {
+    "ocr": Flag("ocr", "This was read from a scan by OCR. Check it against the original."),
+    "garbled": Flag(
+        "unreadable_source",
+        "A formula or some letters in the source could not be read. Check it against the original.",
+    ),
+}
 
 
 def fingerprint(value: Any) -> str:
@@ -113,7 +120,10 @@ class CourseWriter:
         self, operation: ChangeOperation, lesson: OutlineLesson, outcome: SectionOutcome | None
     ) -> None:
         assert self.lessons
-        cite(operation, Sources(self.outline.passages(lesson)).for_all())
+        passages = self.outline.passages(lesson)
+        cite(operation, Sources(passages).for_all())
+        marks = {passage.mark for _, passage in passages}
+        operation.flags += [flag for mark, flag in _READING_FLAGS.items() if mark in marks]
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
             operation.reason = outcome.lesson_reason

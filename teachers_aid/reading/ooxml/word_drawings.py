@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from teachers_aid.reading import visibility
 from teachers_aid.reading.elements import Element, local_name
 from teachers_aid.reading.ooxml import drawing_text
 from teachers_aid.reading.ooxml.blocks import Block, text_block
 from teachers_aid.reading.ooxml.graphics import GRAPHICS, OBJECT_NOTICE, read_graphic
-from teachers_aid.reading.ooxml.names import PIC, WP, A, V, attribute, is_true
+from teachers_aid.reading.ooxml.names import PIC, WP, A, V, W, attribute, integer, is_true
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.pictures import (
     drawn_picture,
@@ -19,6 +20,8 @@ from teachers_aid.reading.ooxml.pictures import (
 from teachers_aid.reading.spans import PICTURE, Span
 
 _MOST_OF_A_PAGE = 0.7 * 595 * 842  # In square points.
+_NARROWEST_PAGE = 7_000_000  # In EMU: just under A4's width.
+_EMU_PER_TWIP = 635
 
 
 class Drawing:
@@ -33,6 +36,9 @@ class Drawing:
         self._read_text_box = read_text_box
         frame = element.find(f"*/{WP}docPr")
         if frame is not None and is_true(frame.get("hidden")):
+            return
+        if _is_off_the_page(element, part):
+            part.package.notice(visibility.NOTICE)
             return
         self._walk(element)
         description, link = drawing_text.description(frame), drawing_text.link(frame, part)
@@ -71,3 +77,18 @@ class Drawing:
                 self.blocks += drawing_text.paragraphs(child, self._part)
             elif "visibility:hidden" not in child.get("style", ""):
                 self._walk(child)
+
+
+def _is_off_the_page(drawing: Element, part: Part) -> bool:
+    """Only where it is placed from the page's own corner is that certain."""
+    for axis, length, side in (("H", "cx", "w"), ("V", "cy", "h")):
+        stated = drawing.findtext(f"*/{WP}position{axis}[@relativeFrom='page']/{WP}posOffset")
+        if not (offset := integer(stated)):
+            continue
+        if offset + integer(attribute(drawing, f"*/{WP}extent", length), -offset) < 0:
+            return True
+        if offset > _NARROWEST_PAGE:
+            sizes = [integer(size.get(W + side)) for size in part.root.iter(W + "pgSz")]
+            if sizes and offset > max(sizes) * _EMU_PER_TWIP:
+                return True
+    return False

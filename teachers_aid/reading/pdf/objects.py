@@ -14,6 +14,7 @@ from teachers_aid.reading.visibility import Colour
 
 TEXT, PATH, IMAGE = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE
 FORM = pdfium.FPDF_PAGEOBJ_FORM
+_MOST_OBJECTS = 20_000
 _MOST_SEGMENTS = 2000
 
 
@@ -66,7 +67,13 @@ class Drawn(NamedTuple):
 def drawn_on(page: Any) -> list[Drawn]:
     """A form is followed by what it holds."""
     count = pdfium.FPDFPage_CountObjects(page.raw)
-    return list(_walk((pdfium.FPDFPage_GetObject(page.raw, i) for i in range(count)), None, None))
+    handles = (pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count))
+    if count <= _MOST_OBJECTS:
+        return list(_walk(handles, None, None))
+    # A map or a plan. Its paths are taken together, as a ground of which nothing is known.
+    others = (handle for handle in handles if pdfium.FPDFPageObj_GetType(handle) != PATH)
+    ground = Drawn(pdfium.FPDF_PAGEOBJ_UNKNOWN, None, Box(*page.get_bbox()))
+    return [ground, *_walk(others, None, None)]
 
 
 def _walk(handles: Iterator[Any], form: Drawn | None, matrix: Any) -> Iterator[Drawn]:

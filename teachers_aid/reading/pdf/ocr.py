@@ -34,7 +34,7 @@ def as_pdf(picture: Attachment) -> bytes:
     from PIL import Image, ImageOps, ImageSequence
 
     opened = Image.open(BytesIO(picture.data), formats=("PNG", "JPEG", "TIFF"))
-    pages = []
+    pages: list[Image.Image] = []
     for frame in ImageSequence.Iterator(opened) if opened.format == "TIFF" else [opened]:
         if len(pages) == MAX_PAGES:
             raise refusals.too_large(picture.name, f"{MAX_PAGES} scanned pages")

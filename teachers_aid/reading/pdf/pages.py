@@ -37,8 +37,6 @@ MAX_ANNOTATIONS = 100_000
 _LOCK = threading.Lock()
 # A stream that starts with a zlib header.
 _STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
-# A few heavy pages at the start, such as maps, say nothing of the rest.
-_PAGES_TO_JUDGE_PACE = 20
 
 
 class Bookmark(NamedTuple):
@@ -84,8 +82,7 @@ class Pdf:
                 with closing(page.get_textpage()) as text:
                     self._spend(text.count_chars(), pdfium.FPDFPage_GetAnnotCount(page.raw))
                     pages.append(_page(number, page, drawn, text))
-            if number > _PAGES_TO_JUDGE_PACE:
-                check_pace(self._name, number / count, time.process_time() - start)
+            check_pace(self._name, number, count, time.process_time() - start)
         return pages
 
     def bookmarks(self) -> list[Bookmark]:

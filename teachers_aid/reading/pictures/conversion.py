@@ -9,7 +9,7 @@ from hashlib import sha256
 from io import BytesIO
 
 from PIL import Image as Pillow
-from PIL import ImageChops, ImageDraw, ImageOps
+from PIL import ImageChops, ImageDraw, ImageOps, UnidentifiedImageError
 from PIL.Image import Image as Bitmap
 
 from teachers_aid.reading.document import Image
@@ -34,7 +34,7 @@ def convert(pixels: bytes | Bitmap, framing: Framing) -> Image | None:
         if framing.obeys_camera:
             ImageOps.exif_transpose(bitmap, in_place=True)
         bitmap = _framed(bitmap, framing)
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Unconvertible("It is a drawing or a format that cannot be converted.") from None
     except (Pillow.DecompressionBombError, MemoryError):
         raise Unconvertible("It has too many pixels.") from None

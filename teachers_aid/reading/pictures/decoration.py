@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from teachers_aid.reading.document import Location
+from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.source import Area, PictureSource
 
 # In points.
@@ -23,7 +24,9 @@ class Decoration:
     def __init__(self, uses: Iterable[tuple[PictureSource, Location]], page_count: int) -> None:
         self._page_count = page_count
         self._pages: dict[Hashable, set[int | None]] = defaultdict(set)
+        self._uses: Counter[Hashable] = Counter()
         for source, location in uses:
+            self._uses[source.identity] += source.identity is not None
             self._pages[_spot(source)].add(location.page or location.slide)
 
     def includes(self, source: PictureSource, description: str, among_words: bool) -> bool:
@@ -37,8 +40,9 @@ class Decoration:
             return True
         if long <= _WIDEST_LOGO and _LOGO.search(f"{description} {source.name}"):
             return True
-        if source.place is None:
-            return False
+        if source.place is None:  # In running text, a small one that recurs and says nothing.
+            is_mute = not (among_words or real_description(description))
+            return is_mute and long <= _WIDEST_LOGO / 2 and self._uses[source.identity] > 2
         repeats = len(self._pages[_spot(source)])
         if _is_at_edge(source.place):
             return repeats > 1

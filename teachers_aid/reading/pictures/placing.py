@@ -93,7 +93,7 @@ class Placer:
         # To a screen reader, no description means that there is nothing to see.
         heading = "".join(location.headings[-1:]).removeprefix(f"Slide {location.slide}")
         description = description or caption or real_description(heading)
-        return image and Picture(description, location, caption, image)
+        return Picture(description, location, caption, image) if image else None
 
     def _convert(self, source: PictureSource) -> Image | str | None:
         """The image, or why there is none."""
