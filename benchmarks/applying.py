@@ -3,7 +3,7 @@
     python benchmarks/applying.py
 
 Each figure is the median of 9 small or 3 large runs, taken in turns, each in a transaction that
-is then rolled back. Exits 1 if PlanApplier misses a goal.
+is then rolled back. Exits 1 if Proposals.apply misses a goal.
 """
 
 import gc
@@ -18,6 +18,7 @@ import harness
 harness.set_up()
 
 from django.db import transaction
+from django.db.models.signals import post_save
 
 from teachers_aid import ChangeOperation, ChangePlan, PlanApplier, Proposals, Scope
 from teachers_aid.catalog import get_catalog
@@ -55,6 +56,15 @@ def course(size: int) -> Iterator[Row]:
                 for number in range(4):
                     values = {"text": f"Answer {number}", "is_correct": not number, "question": q}
                     yield "question_option", f"{q}o{number}", values
+
+
+def watched(size: int) -> Iterator[Row]:
+    """The same, on a site with a receiver for every model, so that no rows go in together."""
+    return course(size)
+
+
+def receiver(**kwargs: Any) -> None:
+    pass
 
 
 def save_loop(rows: list[Row]) -> Work:
@@ -110,6 +120,8 @@ def measure(shape: Callable[[int], Iterator[Row]]) -> bool:
     ways = (save_loop, plan_applier, proposals_apply)
     sizes = {size: list(shape(size)) for size in (SMALL, LARGE)}
     times: dict[tuple[int, Any], list[float]] = defaultdict(list)
+    if shape is watched:
+        post_save.connect(receiver)
     for _ in range(ROUNDS):
         for size in (*[SMALL] * 3, LARGE):
             for way in ways:
@@ -117,16 +129,19 @@ def measure(shape: Callable[[int], Iterator[Row]]) -> bool:
     small, large = ([median(times[size, way]) for way in ways] for size in sizes)
     for size, (plain, applier, stored) in zip(sizes, (small, large), strict=True):
         print(
-            f"{shape.__name__:6} {size:6,} rows: save() {plain * 1000:5.0f} ms, "
+            f"{shape.__name__:7} {size:6,} rows: save() {plain * 1000:5.0f} ms, "
             f"PlanApplier {applier * 1000:5.0f} ms ({applier / plain:.2f}x), "
             f"Proposals.apply {stored * 1000:5.0f} ms ({stored / plain:.2f}x)"
         )
     growth = [many / few for few, many in zip(small, large, strict=True)]
-    print(f"{shape.__name__:6} ten times the rows:", ", ".join(f"{each:.1f}x" for each in growth))
-    return small[1] <= MOST_OVERHEAD * small[0] and growth[1] <= MOST_GROWTH
+    print(f"{shape.__name__:7} ten times the rows:", ", ".join(f"{each:.1f}x" for each in growth))
+    post_save.disconnect(receiver)
+    overhead = max(small[2] / small[0], large[2] / large[0])
+    # There the saves alone take as long as the loop, so the overhead is only reported.
+    return (shape is watched or overhead <= MOST_OVERHEAD) and growth[2] <= MOST_GROWTH
 
 
 if __name__ == "__main__":
     with harness.database():
-        met = [measure(shape) for shape in (flat, course)]
+        met = [measure(shape) for shape in (flat, course, watched)]
     sys.exit(not all(met))

@@ -24,8 +24,11 @@ def set_up() -> None:
 @contextmanager
 def database() -> Iterator[None]:
     """A throwaway one: SQLite in memory, or the server that the tests' variables name."""
+    from django.db import connection
     from django.test.utils import setup_databases, teardown_databases
 
+    # The stand-in hosts have no migrations, and a server cannot mix them with apps that have.
+    connection.settings_dict["TEST"]["MIGRATE"] = False
     made = setup_databases(
         verbosity=0, interactive=False, aliases={"default"}, serialized_aliases=()
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from django.conf import settings
 from django.utils import translation
 
 
@@ -30,7 +31,7 @@ def _by_language(stored: Any) -> dict[str, str]:
 
 def _language(texts: dict[str, str]) -> str:
     """CONTENT_LANGUAGE as the row spells it, or else as LANGUAGES does: "en" for "en-us"."""
-    active = translation.get_language()
+    active = translation.get_language() or settings.LANGUAGE_CODE
     if active in texts:
         return active
     try:

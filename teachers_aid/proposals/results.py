@@ -53,8 +53,11 @@ def _json(values: dict[str, Any] | None) -> str | None:
 def _learner_records(applied: Applied, author: Scope) -> dict[Row, int]:
     """Counted again, since the host's own code may add some while it saves a row."""
     ids = {step.row: id for step, id in applied.ids.items() if step.row in applied.after}
-    # A new row has records only through a stored test or question that has some.
-    kinds = ("test", "question")
+    # A new row has records only through a stored question, or a test that stands for its own.
+    is_plain = PlanChecker(author).dependants.tracks_answers and not any(
+        s.ends for s in applied.ids
+    )
+    kinds = ("question",) if is_plain else ("test", "question")
     held = {row: row.pk for row in applied.stored if row.entity.name in kinds and not row.deleted}
     if not any(_count(held, author).values()):
         ids = {row: id for row, id in ids.items() if row.instance is not None}
@@ -66,7 +69,7 @@ def _count(ids: dict[Row, Any], author: Scope) -> dict[Row, int]:
     wanted: dict[Entity, dict[Any, Row]] = defaultdict(dict)
     for row, id in ids.items():
         wanted[row.entity][id] = row
-    planned = {}
+    planned: dict[Row, Row] = {}
     for entity, rows in wanted.items():
         instances = in_batches(checker.projection.table(entity), "pk", rows)
         planned |= {now: rows[now.pk] for now in checker.projection.adopt(entity, instances)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from django.db import router
@@ -24,7 +24,6 @@ class Dependants:
         self._inside: dict[Row, list[tuple[Pointer, Row]]] = {}
         self._outside: dict[Row, Counter[Pointer]] = {}
         self._held: set[Row] = set()
-        self._tracks_answers = cache(self._find_tracked_answers)
         self._pointers = cache(partial(pointers_to, catalog=self._catalog))
 
     def inside(self, row: Row) -> list[tuple[Pointer, Row]]:
@@ -44,7 +43,7 @@ class Dependants:
         """
         is_link = row.entity.model in self._catalog.link_tables
         question = None if is_link else self._question_of(row)
-        if question is None or self._tracks_answers(question.entity):
+        if question is None or self.tracks_answers:
             return 0
         tests = self._outer(question, "test")
         self._hold([test for test in tests if test not in self._held])
@@ -102,7 +101,7 @@ class Dependants:
             yield [o for _, o in self._inside[question] if o.entity.name == "question_option"]
         if is_link and any(end.name == "question" for end in row.entity.links.values()):
             yield self._outer(row, "test")
-        elif question and not self._tracks_answers(question.entity):
+        elif question and not self.tracks_answers:
             # Attempts name only the test on such a site.
             yield self._outer(question, "test")
 
@@ -122,15 +121,16 @@ class Dependants:
             found = (v if isinstance(v, Row) else self._projection.stored(e, v) for e, v in ends)
         return [each for each in found if each and each.instance and each.entity.name == name]
 
-    def _find_tracked_answers(self, question: Entity) -> bool:
+    @cached_property
+    def tracks_answers(self) -> bool:
         """Whether the records of a test lead, by foreign keys, to its questions or options."""
-        entities = self._catalog.entities
-        attempts = self._record_models(entities["test"]) if "test" in entities else set()
-        answers = self._record_models(question, entities.get("question_option", question))
+        attempts = self._record_models("test")
+        answers = self._record_models("question", "question_option")
         keys = (field for model in answers for field in model._meta.concrete_fields)
         return bool(attempts & {*answers, *(key.related_model for key in keys)})
 
-    def _record_models(self, *entities: Entity) -> set[Any]:
+    def _record_models(self, *names: str) -> set[Any]:
+        entities = (entity for entity in self._catalog if entity.name in names)
         pointers = (pointer for entity in entities for pointer in self._pointers(entity))
         return {
             p.model for p in pointers if not (p.structural or p.only or self._entities_of(p.model))
