@@ -32,7 +32,9 @@ class AdaptedCourse:
         self, builder: PlanBuilder, stored: StoredCourse, adaptations: Sequence[Adaptation]
     ) -> None:
         self._builder, self._stored = builder, stored
-        self._adaptations = {(type(each.old), each.old.id): each for each in adaptations}
+        self._adaptations: dict[tuple[type, object], Adaptation] = {
+            (type(each.old), each.old.id): each for each in adaptations
+        }
         self._parts = CourseBuilder(builder, topic=stored.course.title)
         self.proposed: list[Proposed] = []
         self.refusals: list[str] = []

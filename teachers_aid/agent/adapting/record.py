@@ -46,13 +46,18 @@ def carried(
         )
         if not is_place and (entity := get_catalog().entities.get(row.entity)):
             found = made.get((entity.name, str(row.id)))
-            _follow(row, entity, found and found.lead, copy)
+            _follow(row, entity, found.lead if found else None, copy)
             if mapping.lessons and (place := new.rows.get(f"{key}:place")):
-                _follow(place, mapping.lessons.place, found and places.get(found.lead.key), copy)
+                _follow(
+                    place,
+                    mapping.lessons.place,
+                    places.get(found.lead.key) if found else None,
+                    copy,
+                )
     for tracked in new.questions if mapping.questions else ():
         assert mapping.questions
         found = made.get((mapping.questions.question.name, str(tracked.id)))
-        _follow(tracked, mapping.questions.question, found and found.lead, copy)
+        _follow(tracked, mapping.questions.question, found.lead if found else None, copy)
         tracked.replaces = None if copy else tracked.replaces
         if found and isinstance(question := found.value, Question):
             tracked.prompt, tracked.correct = question.prompt, question.correct

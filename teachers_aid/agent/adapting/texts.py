@@ -35,7 +35,7 @@ def with_texts(value: V, texts: Sequence[str]) -> V:
         )
     assert isinstance(value, Part)
     part = replace(value, title=" ".join(next(new).split()), summary=next(new))
-    return replace(part, body=next(new)) if isinstance(part, Lesson) else part  # type: ignore[return-value]
+    return replace(part, body=next(new)) if isinstance(part, Lesson) else part
 
 
 def _all_texts(value: Value) -> list[Text]:

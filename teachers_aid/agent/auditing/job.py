@@ -72,7 +72,8 @@ class AuditJob(Job[AuditReport]):
 
     def result(self) -> AuditReport:
         found = {_key(each.item): each for part in self.runner.results.values() for each in part}
-        audited = [found[_key(item)] for item in (*self.stored.lessons, *self.stored.questions)]
+        content: list[Lesson | Question] = [*self.stored.lessons, *self.stored.questions]
+        audited = [found[_key(item)] for item in content]
         with self.scope.tenant_context(), read_only(self.catalog.database):
             corrections = _Corrections(self.context.new_builder(), self.stored)
             items = [self._item(each, corrections.propose(each)) for each in audited]
