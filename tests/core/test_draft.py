@@ -304,7 +304,7 @@ def test_a_sheet_alone_makes_a_course_with_a_test(scope):
 
 
 def test_a_section_that_the_site_refuses_fails_alone(scope):
-    file = markdown(HANDBOOK.replace("Wear goggles", "`<script>go()</script>` Wear goggles"))
+    file = markdown(HANDBOOK.replace("Wear goggles", "[Go](javascript:go()) Wear goggles"))
 
     result = TeachersAid(scope).draft([file], lessons="verbatim", questions=0)
 
