@@ -138,7 +138,7 @@ def _notes(card: Card) -> Iterator[str]:
 def _reading(card: Card) -> Iterator[str]:
     if (reading := card.item.second_reading) is None:
         return
-    reason = "" if reading.verdict == "agreed" else reading.reason
+    reason = reading.reason if reading.objects else card.unchecked_reason
     yield one_line(f"{'! ' * reading.objects}{card.verdict_label}. {reason}")
     for point in card.comparisons:
         yield from [f"  {one_line(f'{point.label}: {point.reason}')}"] if point.reason else ()

@@ -64,6 +64,12 @@ class Listing:
     def next(self) -> Item | None:
         return self._listed[self.end] if self.end < self.count else None
 
+    @property
+    def undecided(self) -> tuple[int, int]:
+        """How many of the listed items still wait for this person: in all, and on other pages."""
+        waiting = {item for item in self._listed if item.decision == "open" or item.is_left_out}
+        return len(waiting), len(waiting - set(self.items))
+
     def filters(self) -> list[dict[str, Any]]:
         plan = self._plan
         # These change as one decides, so they are offered even while they are empty.

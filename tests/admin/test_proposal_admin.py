@@ -6,9 +6,11 @@ from django.urls import reverse
 from teachers_aid import ChangeOperation, Proposals, Scope, TeachersAid
 from teachers_aid.models import Proposal
 from teachers_aid.plan import Citation, Flag
+from teachers_aid.proposals.review import Review
 from teachers_aid.testing import ScriptedDriver
 from tests.hosts.school import models as school
 from tests.support import diligent, host_rows, markdown, plan_of
+from tests.web.support import read_twice
 
 LIST = "/admin/teachers_aid/proposal/"
 pytestmark = pytest.mark.urls("tests.admin.plain_urls")
@@ -163,6 +165,41 @@ def test_a_stale_plan_is_marked_and_changes_nothing(browser, live_edit):
 
     assert "This cannot be applied as it stands" in page
     assert host_rows() == before
+
+
+def test_the_page_opens_on_what_needs_a_person(browser):
+    page = browser.get(page_of(Proposals(Scope.system()).create(read_twice()))).text
+
+    order = ["Needs a person (2)", "rings three times", "Left out", "A random sample", "“Exits”"]
+    assert sorted(order, key=page.index) == order
+    assert "Of 7 items: 2 agreed by a second reading, 0 read by a person, 5 neither." in page
+
+
+def test_an_approver_is_shown_what_others_have_changed(browser):
+    proposal = new_course("Welding")
+    Review(Scope.shell("bo"), proposal.pk).edit("op1", 1, {"title": "Brazing"})
+
+    page = browser.act("approve", proposal).text
+
+    assert "<strong>bo (shell)</strong> edited an item" in page
+    assert "<del>Welding</del><ins>Brazing</ins>" in page
+
+
+def test_a_second_approver_is_needed_here_too(browser, scope, configure):
+    configure(SECOND_APPROVER="always")
+    own = new_course(scope=scope)
+
+    assert 'value="approve"' not in browser.get(page_of(own)).text
+    browser.press("approve", own)
+    assert status(own) == "pending"
+
+
+def test_a_double_click_reports_no_failure(browser):
+    proposal = new_course()
+    for action in ("approve", "apply", "undo"):
+        pages = [browser.press(action, proposal).text for _ in range(2)]
+        assert not any('class="error"' in page for page in pages)
+    assert (school.Course.objects.count(), Proposal.objects.count()) == (1, 2)
 
 
 def test_all_text_is_escaped(browser):

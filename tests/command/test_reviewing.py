@@ -6,8 +6,10 @@ from django.core.management import CommandError
 from teachers_aid import ChangeOperation, Proposals, Scope
 from teachers_aid.models import Proposal
 from teachers_aid.plan import Flag
+from teachers_aid.proposals.review import Review
 from tests.hosts.school import models as school
 from tests.support import host_rows, plan_of
+from tests.web.support import read_twice
 
 pytestmark = pytest.mark.django_db
 
@@ -41,6 +43,39 @@ def test_an_approval_is_bound_to_the_digest_that_was_given(run, drafted, digest)
 
     shown = run("show", drafted).split()[-1]
     assert run.json("approve", drafted, "--digest", shown)["status"] == "approved"
+
+
+def test_what_changed_since_it_was_shown_is_not_approved_unseen(run, drafted):
+    run("show", drafted)
+    Review(Scope.shell("bo"), drafted).edit("op1", 1, {"title": "Other"})
+
+    with pytest.raises(CommandError, match=r"bo \(shell\) edited an item: Other"):
+        run("approve", drafted)
+
+    assert "- Workshop handbook\n      + Other" in run("show", drafted)
+    assert "0 agreed by a second reading, 1 read by a person" in run("approve", drafted)
+
+
+def test_show_gives_the_exceptions_first_or_alone(run):
+    id = Proposals(Scope.system()).create(read_twice()).pk
+
+    whole, exceptions = run("show", id), run("show", id, "--exceptions")
+
+    assert whole.index("[LEFT OUT] Create question") < whole.index("Create course “Fire safety”\n")
+    assert "Its key: Twice\n        The second reading’s answer: Once\n" in exceptions
+    assert "== A random sample of the rest (2) ==" in exceptions
+    assert "Create module" not in exceptions
+
+
+def test_whoever_ran_the_draft_is_not_its_second_approver(run, drafted, configure, teacher, write):
+    configure(SECOND_APPROVER="always")
+
+    with pytest.raises(CommandError, match="someone else has to approve"):
+        run("approve", drafted)
+    with pytest.raises(CommandError, match="SECOND_APPROVER"):
+        run("apply", "--file", write("plan.json", json.dumps(PLAN)))
+
+    assert run.json("approve", drafted, "--user=teacher")["status"] == "approved"
 
 
 def test_reject_keeps_the_reason_and_list_filters_by_status(run, drafted):

@@ -82,6 +82,16 @@ def test_a_change_is_applied_as_the_turn_ends_once_its_approvals_are_off(
     assert turn.proposal.events.get(action="waived").detail == ", ".join(needed)
 
 
+def test_no_waiver_stands_in_for_a_second_approver(acting, site, disable, configure):
+    disable("create_draft")
+    configure(SECOND_APPROVER="always")
+
+    with bind(acting, add(site)) as turn:
+        turn.delegate("Do it.")
+
+    assert turn.proposal.status == "pending"
+
+
 def test_one_operation_that_needs_approval_holds_the_whole_plan(acting, site, disable):
     disable("create_draft")
     before = host_rows()

@@ -9,6 +9,7 @@ from teachers_aid.course import root_entity
 from teachers_aid.testing import call
 from tests.support import HANDBOOK
 from tests.test_hosts import shapes
+from tests.test_hosts.option_shapes import OPTION_HOSTS
 from tests.web.support import Api, burn_question, items, script, titled
 
 SITES = {
@@ -88,6 +89,29 @@ def test_draft_edit_drop_rewrite_apply_and_revise(enter, host, model):
     assert not any(
         item["title"].startswith("Update ") for item in api.get("review", run["proposal"])["items"]
     )
+
+
+@pytest.mark.django_db(databases=["default", "other"])
+@pytest.mark.parametrize("host", (SITES | OPTION_HOSTS).values(), ids=[*SITES, *OPTION_HOSTS])
+def test_move_add_and_preview(enter, host):
+    api = enter(host)
+    review = api.draft(questions=1)
+    lessons = [item for item in review["items"] if item["body_html"]]
+    for item in (*items(review, "question")[:1], *lessons[:1]):
+        parent = next(each for each in review["items"] if each["key"] == item["parent"])
+        places = api.get("edit", review["id"], item=item["key"])["places"]
+        assert max(len(places), 1) == len(items(review, parent["entity"]))
+        if places:
+            api.decide("edit", review, item["key"], place=places[-1]["id"])
+            assert titled(api.get("review", review["id"]), item["title"])["parent"] != parent["key"]
+    if questions := items(review, "question"):
+        answers = ["Red", "Green", "Blue", "Grey"]
+        api.decide("add", review, questions[-1]["key"], prompt="Kit?", answer=answers, correct=1)
+        assert "Kit?" in api.page("preview", review["id"], page=99)
+    api.apply(review, allow_live=1)
+    if questions:
+        own = [(text, text == "Green") for text in answers]
+        assert own in [options for _, options in host.questions()]
 
 
 @pytest.mark.django_db

@@ -164,6 +164,8 @@ def test_a_left_out_question_is_read_beside_the_second_reading_and_mended(open_p
     first, second = (each.bounding_box() for each in question.locator(".readings dd").all())
     assert first["y"] == second["y"]
 
+    press(item(page, "Exits"), "Keep")
+    expect(page.locator(".bar")).to_contain_text("1 kept 0 dropped 3 of these to go")
     follow(question, "Edit")
     page.get_by_label("Answer 1 is correct").uncheck()
     page.get_by_label("Answer 2 is correct").check()

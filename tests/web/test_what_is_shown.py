@@ -2,14 +2,19 @@
 
 import html
 import re
+from io import StringIO
 
 import pytest
+from django.core.management import call_command
 
 from teachers_aid import ChangeOperation
+from teachers_aid.models import Proposal, ProposalEvent, ProposedOperation
 from tests.hosts.school import models as school
 from tests.web.support import Api, titled, url
 
 create, update, delete = ChangeOperation.create, ChangeOperation.update, ChangeOperation.delete
+
+PAGES = ("review", "record", "approve", "edit", "rewrite", "preview")
 
 
 def test_two_changes_to_one_answer_are_both_shown(api, propose, site):
@@ -105,3 +110,58 @@ def test_without_the_view_permission_only_new_values_are_shown(propose, site, ma
     assert '<dt>Body</dt><dd class="diff" dir="auto">(empty)' in page
     for shown in (page, str(head.get("review", review["id"]))):
         assert not re.search("Walk|Where do we meet|car park", shown)
+
+
+def test_every_default_that_would_be_written_is_shown(api, propose, configure):
+    configure(course={"defaults": {"enrolment_key": "open", "summary": str}})
+    page = api.page("review", propose(create("course", {"title": "Fire"}))["id"])
+
+    shown = re.findall(r"<dt>([^<]*) \(the site’s default\)</dt><dd[^>]*>([^<]*)", page)
+    assert dict(shown) == {
+        "Level": "Basic",
+        "Enrolment key": "open",
+        "Summary": "Worked out by the site",
+    }
+
+
+def test_line_endings_are_no_difference(api, propose, site):
+    school.Lesson.objects.update(body="Walk.\r\nWait.\r\nReport.")
+    review = propose(update("lesson", site.lesson.pk, {"body": "Walk.\nStay.\nReport."}))
+
+    [lesson] = api.get("review", review["id"])["items"]
+    assert lesson["diff_html"] == "Walk.\n<del>Wait</del><ins>Stay</ins>.\nReport."
+
+
+def test_no_direction_override_reaches_a_page_or_the_terminal(api, propose, site):
+    school.Module.objects.update(title="Fire\u202e")
+    school.Lesson.objects.update(body="Walk &#x202e;21\u202e metres.")
+    review = propose(
+        update("lesson", site.lesson.pk, {"title": "Doors"}), delete("question", site.question.pk)
+    )
+    api.decide("edit", review, "op1", **{"field-title": "Typed\u202e"})
+    # As an older version stored them.
+    Proposal.objects.update(summary="Old\u202e", needs_action=["Old\u2067"])
+    ProposalEvent.objects.update(detail="Old\u202e")
+    id, terminal = review["id"], StringIO()
+    call_command("teachers_aid", "show", id, stdout=terminal)
+
+    shown = [terminal.getvalue(), str(api.get("review", id)).encode().decode("unicode_escape")]
+    shown += [api.page(name, id, item="op1", page=2) for name in PAGES]
+    admin = "/admin/teachers_aid/proposal/"
+    shown += [api.client.get(page).text for page in (admin, f"{admin}{id}/change/")]
+    assert [text for text in shown if re.search("[\u202a-\u202e\u2066-\u2069]", text)] == []
+    api.apply(review)
+    assert school.Lesson.objects.get().title == "Typed"
+
+
+def test_an_approval_of_text_with_an_override_still_applies_without_it(api, propose, scope):
+    id = propose(create("course", {"title": "Fire"}))["id"]
+    row = ProposedOperation.objects.get()
+    row.data["attributes"]["title"] = "Fire \u202e21"
+    row.save()
+    Proposal.objects.update(status="approved", approved_digest=Proposal.objects.get().digest)
+
+    assert url("apply", id) in api.page("approve", id)
+    api.post("apply", id, version=1)
+
+    assert school.Course.objects.get().title == "Fire 21"

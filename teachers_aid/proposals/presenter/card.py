@@ -10,6 +10,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from teachers_aid.agent.second_reading.reader import UNCHECKED
 from teachers_aid.plan import Casualty, Citation
 from teachers_aid.proposals import history
 from teachers_aid.proposals.presenter import rendering
@@ -121,8 +122,8 @@ class Card:
     @property
     def unchecked_reason(self) -> str:
         reading = self.item.second_reading
-        is_given = reading and reading.verdict == "unchecked" and reading.reason
-        return _(reading.reason) if reading and is_given else ""
+        is_given = reading and reading.verdict == "unchecked" and reading != UNCHECKED
+        return _(reading.reason) if reading and reading.reason and is_given else ""
 
     @property
     def flags(self) -> list[str]:
@@ -192,7 +193,8 @@ class Card:
         lines += map(str, self.facts)
         for description, facts in self.parts:
             lines += [description, *map(str, facts)]
-        return "\n".join(filter(None, [*lines, self.place]))
+        place = self.place and f"{_('Belongs to')}: {self.place}"
+        return "\n".join(filter(None, [*lines, place]))
 
     def _in_context(self) -> Iterator[ShownCitation]:
         is_lesson = self.body is not None

@@ -15,7 +15,7 @@ MIN_SAMPLE, MAX_SAMPLE = 5, 20
 
 @dataclass(frozen=True)
 class Triage:
-    """A decision moves no item in or out, so that a reviewer keeps their place."""
+    """The sample is the same each time that one person asks."""
 
     needed: list[Item]
     sample: list[Item]
@@ -25,6 +25,11 @@ class Triage:
     @property
     def items(self) -> list[Item]:
         return self.needed + self.sample
+
+    @property
+    def unread(self) -> list[Item]:
+        """Those that need a person, are in the plan, and that this person has not kept."""
+        return [item for item in self.needed if item.decision == "open"]
 
     @classmethod
     def of(cls, items: Sequence[Item], seed: str) -> Triage | None:

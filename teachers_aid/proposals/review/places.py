@@ -45,7 +45,8 @@ class Places:
     def of(self, item: Sequence[ChangeOperation]) -> Place | None:
         """The innermost of the places that the item says it is in."""
         linked = {(entity, str(id)) for each in item for entity, id in self._links(each)}
-        linked -= {(self._catalog.entities.get(each.entity), row_id(each)) for each in item}
+        own = (each for each in item if not each.relation)
+        linked -= {(self._catalog.entities.get(each.entity), row_id(each)) for each in own}
         around = (place for place in self._all if (place.entity, place.id) in linked)
         return max(around, key=lambda place: len(place.containers), default=None)
 

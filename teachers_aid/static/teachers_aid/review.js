@@ -23,6 +23,10 @@
     for (const [name, count] of Object.entries(shown)) {
       for (const element of all(`[data-count=${name}]`)) element.textContent = count;
     }
+    const waiting = all("#items .item:is([data-decision=open], :has(.badge.until-decided))");
+    for (const element of all("[data-elsewhere]")) {
+      element.textContent = Number(element.dataset.elsewhere) + waiting.length;
+    }
     teachersAid.announce(document.querySelector(".bar p").textContent);
   }
 
