@@ -31,6 +31,7 @@ from teachers_aid.reading.pipeline import File
 from teachers_aid.reading.questions import Columns
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
+from teachers_aid.tools.plan_index import PlanIndex
 from teachers_aid.validation import PlanBuilder
 
 
@@ -84,7 +85,8 @@ class TeachersAid:
 
     def tools(self, plan: ChangePlan) -> list[Tool]:
         """For a runtime that owns the loop. They record into `plan`."""
-        return tools_for(Desk(self._builder(plan), current_sources))
+        builder = self._builder(plan)
+        return tools_for(Desk(builder, PlanIndex(builder), current_sources))
 
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)

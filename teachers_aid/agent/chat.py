@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from teachers_aid.agent.chat_memo import Memo
 from teachers_aid.agent.chat_reading import ChatReader
 from teachers_aid.agent.history import recent_turns
 from teachers_aid.agent.prompts import plan_so_far, step_limit, system_prompt
@@ -33,7 +34,7 @@ class Chat:
         checker: Callable[[], ChatDriver] | None = None,
     ) -> None:
         self._driver = driver
-        self._builder = builder
+        self._memo = Memo.resumed(builder)
         self._adapt_tools = adapt_tools
         self._checker = checker
         self._open(messages)
@@ -53,6 +54,7 @@ class Chat:
         turn.usage += usage
         if turn.finished:
             self._desk.notices += self._reader.conclude()
+            self._memo.leave()
         elif objections:
             turn.remark(objections)
 
@@ -73,11 +75,11 @@ class Chat:
         return [*(each for turn in self._turns for each in turn.messages), *self._turn.messages]
 
     def _open(self, messages: Sequence[Message]) -> None:
-        config, builder = get_config(), self._builder
+        config, builder = get_config(), self._memo.builder
         turns, forgotten = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
         if not turns:
             raise TeachersAidError("There is no message from the user to respond to.")
-        self._turns, self._desk = turns, Desk(builder, current_sources)
+        self._turns, self._desk = turns, Desk(builder, self._memo.index, current_sources)
         self._desk.said = [turn.opening.content for turn in turns]
         self._reader = ChatReader(self._desk, self._checker)
         current = turns[-1]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -35,21 +34,23 @@ class PastTurn:
 
     @property
     def size(self) -> int:
-        calls = (call for message in self.replies for call in message.tool_calls)
-        return (
-            sum(len(message.content) for message in self.messages)
-            + sum(len(json.dumps(call.arguments, default=str)) for call in calls)
-            + sum(file.size for file in self.files)
-        )
+        size = len(self.opening.content) + sum([file.size for file in self.files])
+        for message in self.notes + self.replies:
+            size += len(message.content)
+            for call in message.tool_calls:
+                size += len(repr(call.arguments))
+        return size
 
     def has(self, note: Note) -> bool:
-        return any(message.state["note"] == note for message in self.notes)
+        return bool(self.notes) and any(message.state["note"] == note for message in self.notes)
 
     def add(self, note: Note, text: str = "") -> None:
         self.notes.append(Message("system", text, state={"note": note}))
 
     def for_model(self, desk: Desk) -> Message:
         """The user's message. This also lays the turn's files on the desk."""
+        if not (self.files or self.notes):
+            return self.opening
         shown = (file.present(desk) for file in self.files)
         parts = [self.opening.content, *shown, *(note.content for note in self.notes)]
         natives = tuple(file.shown.native for file in self.files if file.shown.native)

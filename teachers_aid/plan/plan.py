@@ -45,11 +45,16 @@ class ChangePlan:
     def __post_init__(self) -> None:
         operations, self.operations = self.operations, []
         self._keys: set[str] = set()
+        # What a chat has worked out about this very object, for its next turn.
+        self.memo: Any = None
         for operation in operations:
             self.add(operation)
         for item in self.left_out:
             for operation in item.operations:
                 self._give_key(operation)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"memo": None}
 
     def add(self, operation: ChangeOperation) -> ChangeOperation:
         self._give_key(operation)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import replace
 
 from teachers_aid.catalog.links import column_to
 from teachers_aid.course import CourseBuilder, Question, QuestionLayout
-from teachers_aid.course.proposed_questions import is_answer, with_question
+from teachers_aid.course.proposed_questions import with_question
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
-from teachers_aid.quality import QuestionIndex
 from teachers_aid.tools import schema
 from teachers_aid.tools.citing import UNCITED
 from teachers_aid.tools.desk import Desk
@@ -59,16 +57,11 @@ class _Asker:
         covered.add(column_to(layout.question, layout.holder))
         # The host's further fields, such as points.
         self.others = {k: v for k, v in schema.fields(layout.question).items() if k not in covered}
-        # By test: the plan's new questions that have been read, out of `_indexed`.
-        self._asked: dict[str, QuestionIndex] = defaultdict(QuestionIndex)
-        self._by_prompt: dict[tuple[str, str], str] = {}
-        self._indexed: list[ChangeOperation] = []
-        self._count = 0
 
     def propose(self, call: Call) -> Recorded:
         layout, arguments = self._layout, call.arguments
         holder = self._builder.checker.projection.find(layout.holder, arguments[self.holder])
-        planned = self._catch_up()
+        planned = self._desk.index.new_questions
         question, flaws = take_question(layout, arguments, len(planned))
         if old := self._rewritten(call, holder, question):
             question, flaws = take_question(layout, arguments, planned.index(old))
@@ -80,7 +73,7 @@ class _Asker:
         elif "replaces" in arguments:
             item = self._replace_stored(arguments["replaces"], holder, question)
         else:
-            require_new(question, self._asked[str(holder.id)])
+            require_new(question, self._desk.index.asked_in(holder.id))
             ref = call.ref or self._builder.new_ref(layout.question)
             item = layout.create(question, ref, {layout.holder: holder.id})
             item = self._builder.add(*call.label(item))
@@ -101,7 +94,7 @@ class _Asker:
         if is_reference(named):
             self._builder.checker.projection.find(self._layout.question, named)
             return index.by_ref[named[1:]]
-        for ref in (call.ref, self._by_prompt.get((str(holder.id), question.prompt))):
+        for ref in (call.ref, index.ref_of(holder.id, question.prompt)):
             old = index.by_ref.get(ref or "")
             # A model may use one ref for two questions, and must not lose a sound one by it.
             if old and old.entity == self._layout.question.name and _is_faulted(old):
@@ -131,28 +124,6 @@ class _Asker:
         if changed and earlier:
             changed.second_reading = earlier[-1].second_reading
         return self._desk.index.items[changed.key] if changed else []
-
-    def _catch_up(self) -> list[ChangeOperation]:
-        """The plan's new questions, each of them indexed."""
-        index = self._desk.index
-        if index.new_questions is not self._indexed:
-            self._asked.clear()
-            self._by_prompt, self._indexed, self._count = {}, index.new_questions, 0
-        for lead in self._indexed[self._count :]:
-            holder, question = self._read(lead, index.items[lead.part_of or lead.key])
-            self._asked[holder].add(question.prompt, question.correct)
-            self._by_prompt[holder, question.prompt] = lead.ref or ""
-        self._count = len(self._indexed)
-        return self._indexed
-
-    def _read(self, lead: ChangeOperation, item: Item) -> tuple[str, Question]:
-        """A proposed question, and the id of its test."""
-        layout = self._layout
-        holder = lead.attributes.get(column_to(layout.question, layout.holder) or "")
-        for link in (operation for operation in item if operation.action == "attach"):
-            holder = link.target if link.id == f"${lead.ref}" else link.id
-        options = [op.attributes for op in item if is_answer(layout, lead, op)]
-        return str(holder), layout.read(lead.attributes, options)
 
 
 def _is_faulted(question: ChangeOperation) -> bool:

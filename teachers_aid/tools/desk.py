@@ -46,6 +46,7 @@ class Adaptation:
 @dataclass
 class Desk:
     builder: PlanBuilder
+    plan_index: PlanIndex
     # What a stored course was drafted from, by its id.
     records_of: Callable[[ScopedRows, Any], list[SourceRecord]]
     documents: list[Document] = field(default_factory=list)
@@ -64,13 +65,12 @@ class Desk:
     def __post_init__(self) -> None:
         self.lessons = LessonLayout.of(self.builder.catalog)
         self.questions = QuestionLayout.of(self.builder.catalog)
-        self._index = PlanIndex(self.builder.plan, self.questions)
         self._stored: dict[Any, list[Document]] = {}
         self._sources: dict[Any, Sources] = {}
 
     @property
     def index(self) -> PlanIndex:
-        return self._index.current()
+        return self.plan_index.current()
 
     @cached_property
     def mapping(self) -> CourseMapping | None:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Self
+from typing import Any, Self
 
+from teachers_aid.catalog.links import column_to
 from teachers_aid.course import QuestionLayout
-from teachers_aid.course.proposed_questions import values_after
-from teachers_aid.plan import ChangeOperation, ChangePlan
+from teachers_aid.course.proposed_questions import is_answer, values_after
+from teachers_aid.plan import ChangeOperation
+from teachers_aid.quality import QuestionIndex
+from teachers_aid.validation import PlanBuilder
 
 
 class PlanIndex:
-    def __init__(self, plan: ChangePlan, layout: QuestionLayout | None) -> None:
-        self._plan = plan
-        self._layout = layout
+    def __init__(self, builder: PlanBuilder) -> None:
+        self._plan = builder.plan
+        self._layout = QuestionLayout.of(builder.catalog)
         self._count = 0
         self._last: ChangeOperation | None = None
         self._start()
@@ -28,6 +31,29 @@ class PlanIndex:
         self._count, self._last = len(operations), operations[-1] if operations else None
         return self
 
+    def asked_in(self, holder: Any) -> QuestionIndex:
+        """The plan's new questions in one test."""
+        self._read_questions()
+        return self._asked[str(holder)]
+
+    def ref_of(self, holder: Any, prompt: str) -> str:
+        self._read_questions()
+        return self._by_prompt.get((str(holder), prompt), "")
+
+    def _read_questions(self) -> None:
+        layout = self._layout
+        assert layout
+        for lead in self.new_questions[self._questions_read :]:
+            item = self.items[lead.part_of or lead.key]
+            holder = lead.attributes.get(column_to(layout.question, layout.holder) or "")
+            for link in (operation for operation in item if operation.action == "attach"):
+                holder = link.target if link.id == f"${lead.ref}" else link.id
+            options = [op.attributes for op in item if is_answer(layout, lead, op)]
+            question = layout.read(lead.attributes, options)
+            self._asked[str(holder)].add(question.prompt, question.correct)
+            self._by_prompt[str(holder), question.prompt] = lead.ref or ""
+        self._questions_read = len(self.new_questions)
+
     def _start(self) -> None:
         self._count = 0
         # By the key of its lead.
@@ -37,6 +63,9 @@ class PlanIndex:
         # The leads that one call has recorded: their keys differ after a hyphen.
         self.by_call: dict[str, list[ChangeOperation]] = defaultdict(list)
         self.new_questions: list[ChangeOperation] = []
+        self._questions_read = 0
+        self._asked: dict[str, QuestionIndex] = defaultdict(QuestionIndex)
+        self._by_prompt: dict[tuple[str, str], str] = {}
         # By a question's id or "$ref": the keys of the items that make, change or unlink it.
         self.about_question: dict[str, dict[str, None]] = defaultdict(dict)
 

@@ -59,11 +59,17 @@ class PlanBuilder:
             self._checked = len(self.plan.operations)
         return self._checker
 
+    def resume(self) -> None:
+        """For a chat's later turn. All is checked again only if a row that it read has changed."""
+        if self._checker and not self._checker.resume():
+            self._checker = None
+
     def new_ref(self, entity: Entity) -> str:
+        refs, left_out = self.checker.projection.refs, self._left_out_refs()
         while True:
             self._refs_made[entity.name] += 1
             ref = f"{entity.name}{self._refs_made[entity.name]}"
-            if ref not in self.checker.projection.refs and ref not in self._left_out_refs():
+            if ref not in refs and ref not in left_out:
                 return ref
 
     def add(self, *item: ChangeOperation, make_room: bool = False) -> list[ChangeOperation]:

@@ -121,14 +121,23 @@ class PlanChecker:
         self._restoration = restoration or Restoration()
         scoped = ScopedRows(self.catalog, scope, check_permissions=check_permissions)
         self.projection = Projection(scoped, lock=lock, orphans=self._restoration.rows)
+        self._is_undo = restoration is not None
+        self._begin_reading()
+        self._uniqueness = Uniqueness(self.catalog.database)
+        self._constraints = Constraints(self.catalog.database)
+        self._count = 0
+
+    def resume(self) -> bool:
+        """After a pause in which the database may have changed: whether it can still go on."""
+        self._begin_reading()
+        return self.projection.is_current()
+
+    def _begin_reading(self) -> None:
         self.dependants = Dependants(self.projection)
         self._attributes = AttributeReader(self.projection)
         # An undo names each row that it takes back, and must not take an item that was there.
-        self._deletions = Deletions(self.projection, self.dependants, takes_items=not restoration)
-        self._uniqueness = Uniqueness(self.catalog.database)
+        self._deletions = Deletions(self.projection, self.dependants, takes_items=not self._is_undo)
         self._was_live = Liveness(self.projection, planned=False)
-        self._constraints = Constraints(self.catalog.database)
-        self._count = 0
 
     def check(self, operations: Sequence[ChangeOperation], *, new: bool = False) -> Assessment:
         """`new` adds the checks that cost a query a row, which the database repeats at apply."""

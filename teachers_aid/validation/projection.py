@@ -96,6 +96,32 @@ class Projection:
         self._links: dict[Any, Row | None] = {}
         self._serves_others: dict[Row, bool] = {}
 
+    def is_current(self) -> bool:
+        """Whether the rows that it has read are as they were. It forgets all else that it read."""
+        fresh, pks = Projection(self.scoped), defaultdict(list)
+        for row in self.stored_rows():
+            pks[row.entity].append(row.pk)
+        for entity, wanted in pks.items():
+            fresh.load_visible(entity, wanted)
+        for row in self.stored_rows():
+            now = fresh.stored(row.entity, row.pk)
+            if now is None or fresh._as_read(now) != self._as_read(row):
+                return False
+        if any(fresh._in_scope.get(key, seen) != seen for key, seen in self._in_scope.items()):
+            return False
+        self._stored = {key: row for key, row in self._stored.items() if row}
+        self._links = {key: row for key, row in self._links.items() if row and not row.instance}
+        self._in_scope = {
+            key: seen for key, seen in self._in_scope.items() if key in fresh._in_scope
+        }
+        self._serves_others = {}
+        return True
+
+    def _as_read(self, row: Row) -> Any:
+        assert row.instance
+        values = [getattr(row.instance, field.attname) for field in row.entity.model._meta.fields]
+        return values, {(group.entity, group.pk) for group in self._stored_groups.get(row, ())}
+
     def table(self, entity: Entity) -> QuerySet[Any]:
         """Locked at apply, so that nobody edits or publishes between our check and our write."""
         # Unsorted, as MySQL cannot sort rows that have a large JSON value.

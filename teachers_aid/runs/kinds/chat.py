@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -11,7 +12,7 @@ from teachers_aid.agent import Result
 from teachers_aid.chat import Attachment, Message
 from teachers_aid.errors import ReadError
 from teachers_aid.models import Proposal
-from teachers_aid.models.workspace import Run
+from teachers_aid.models.workspace import Run, Upload
 from teachers_aid.plan import ChangePlan
 from teachers_aid.proposals.growing import GrowingDraft
 from teachers_aid.reading import extraction
@@ -21,6 +22,7 @@ from teachers_aid.runs.lease import Lease
 from teachers_aid.runs.uploads import file_of
 from teachers_aid.storable import storable, storable_json
 
+_OF_A_TURN = ("pk", "brief", "options", "messages", "status")
 _NEW_PLAN = (
     "(The earlier plan was handed in for review, and its refs no longer work. Whatever you "
     "propose now starts a new plan.)"
@@ -77,12 +79,14 @@ class ChatWork(Work):
     def _conversation(self) -> Iterator[Message]:
         """Every turn up to this one, which may be under way."""
         turns = Run.objects.filter(conversation=self.run.conversation_id, pk__lte=self.run.pk)
-        for turn in turns.prefetch_related("uploads"):
-            note = _NEW_PLAN if turn.options.get("new_plan") else ""
-            files = map(file_of, turn.uploads.all())
-            yield Message.user(f"{turn.brief}\n\n{note}".strip(), files)
-            yield from map(Message.from_dict, turn.messages)
-            if turn.pk != self.run.pk and turn.status != Run.Status.DONE:
+        files = defaultdict(list)
+        for upload in Upload.objects.filter(run__in=turns).order_by("pk"):
+            files[upload.run_id].append(file_of(upload))
+        for pk, brief, options, messages, status in turns.values_list(*_OF_A_TURN):
+            note = _NEW_PLAN if options.get("new_plan") else ""
+            yield Message.user(f"{brief}\n\n{note}".strip(), files[pk])
+            yield from map(Message.from_dict, messages)
+            if pk != self.run.pk and status != Run.Status.DONE:
                 # Some providers refuse a turn that does not end with the assistant.
                 yield Message.assistant("(I was interrupted.)")
 
