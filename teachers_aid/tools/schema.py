@@ -63,17 +63,6 @@ FAIRNESS = (
 )
 
 
-def question_arguments(types: Iterable[str]) -> dict[str, Schema]:
-    answers = {"type": "array", "items": text()}
-    return {
-        "prompt": text("The question, which must make sense without the source at hand."),
-        "type": text(choices=types),
-        "correct_answers": {**answers, "description": "For short_answer, all accepted answers."},
-        "wrong_answers": {**answers, "description": "Usually three. The app orders the options."},
-        "explanation": text("Why the right answer is right."),
-    }
-
-
 def fields(entity: Entity) -> dict[str, Schema]:
     properties = {column: _field(entity, column) for column in entity.fields}
     if entity.generic:

@@ -29,6 +29,13 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Tool, schema
 from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.question_intake import (
+    REQUIRED,
+    call_for_rewrite,
+    question_arguments,
+    require_new,
+    take_question,
+)
 
 _TOKENS_PER_QUESTION = 150
 
@@ -223,12 +230,10 @@ class SectionWriter:
             named = self._lessons.place if content.name != "lesson" else content
             tools["lesson"] = self._tool(named, fields, [content.roles["body"]], self._take_lesson)
         if self._questions and self.section.questions:
-            fields = schema.question_arguments(list(self._questions.question.question_types))
-            required = ["prompt", "correct_answers"]
             tools["question"] = self._tool(
                 self._questions.question,
-                fields,
-                required,
+                question_arguments(self._questions),
+                REQUIRED,
                 self._take_question,
                 self._questions.advice,
             )
@@ -272,18 +277,15 @@ class SectionWriter:
 
     def _take_question(self, arguments: dict[str, Any]) -> Recorded:
         assert self._questions
-        types = list(self._questions.question.question_types)
-        question = Question.from_arguments(arguments, types).ordered(0)
-        flags = question.require_whole() + self._language_flags(question)
-        self._questions.require_storable(question)
+        source, wishes = self.section.text, bool(self.section.wishes)
+        question, flags = take_question(self._questions, arguments, 0, source, may_translate=wishes)
         written, step = self.outcome.questions, self.turn.usage.calls
         old = self._rewritten_by(question, step)
         others = QuestionIndex()
         for each in written:
             if each is not old:
                 others.add(each.question.prompt, each.question.correct)
-        if others.duplicate_of(question.prompt, question.correct):
-            raise Refusal("that is already asked. Ask about another fact.")
+        require_new(question, others)
         if old is None and len(written) >= self.section.questions:
             raise Refusal(f"this section already has its {self.section.questions} questions.")
         hint = str(arguments.get("quote", ""))
@@ -296,18 +298,10 @@ class SectionWriter:
             written[written.index(old)] = new
             return Recorded()
         written.append(new)
-        if flaws := " ".join(flag.message for flag in flags):
+        if flags:
             new.rewrite_asked = step
-            return Recorded(f"it is flawed. {flaws} Call again, once, with it rewritten.")
+            return Recorded(call_for_rewrite(flags))
         return Recorded()
-
-    def _language_flags(self, question: Question) -> list[Flag]:
-        """The second reading sees no explanation, so words must tell."""
-        source, asked = self.section.text, " ".join([question.prompt, *dict(question.options)])
-        findings = [] if self.section.wishes else check_language("question", asked, source)
-        return as_flags(
-            findings or check_language("explanation", question.explanation, source, asked)
-        )
 
     def _rewritten_by(self, question: Question, step: int) -> WrittenQuestion | None:
         """The flawed question of the step before that this one takes the place of."""
