@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from teachers_aid.errors import Conflict, LiveContentError
+from teachers_aid.errors import Conflict, LiveContentError, Refusal
 from teachers_aid.models import Proposal
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.review import Decided, Review
 
 Decision = Callable[[Proposals, Proposal, QueryDict], str]
 
@@ -48,6 +50,33 @@ def undo(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
     return message % {"new": inverse.pk, "id": proposal.pk}
 
 
+def keep(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
+    count = _decide_items(proposals, proposal, form, Review.keep)
+    return ngettext("Kept %(count)d item.", "Kept %(count)d items.", count) % {"count": count}
+
+
+def drop(proposals: Proposals, proposal: Proposal, form: QueryDict) -> str:
+    count = _decide_items(proposals, proposal, form, Review.drop)
+    return ngettext("Dropped %(count)d item.", "Dropped %(count)d items.", count) % {"count": count}
+
+
+def _decide_items(
+    proposals: Proposals,
+    proposal: Proposal,
+    form: QueryDict,
+    decide: Callable[[Review, str, int], Decided],
+) -> int:
+    """All of the ticked items, or none."""
+    keys, version = form.getlist("item"), form.get("version", "")
+    if not keys:
+        raise Refusal(_("Tick the items first."))
+    review = Review(proposals.scope, proposal.pk, check_permissions=True)
+    with review.locked():
+        for key in keys:
+            decide(review, key, int(version[:10]) if version.isdecimal() else 0)
+    return len(keys)
+
+
 def _digests(proposals: Proposals, proposal: Proposal) -> Iterator[str]:
     """As it is stored, then as a page shows it today."""
     yield proposal.digest
@@ -58,4 +87,6 @@ def _shown_digest(proposal: Proposal, form: QueryDict) -> str:
     return form.get(f"digest-{proposal.pk}", "")
 
 
-BY_NAME: dict[str, Decision] = {each.__name__: each for each in (approve, reject, apply, undo)}
+BY_NAME: dict[str, Decision] = {
+    each.__name__: each for each in (approve, reject, apply, undo, keep, drop)
+}

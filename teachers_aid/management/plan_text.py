@@ -32,7 +32,7 @@ def plan_lines(
         for card in group.cards:
             depth = card.item.depth if group.is_rest or not group.title else 0
             indent = "  " * min(depth, _MAX_INDENT)
-            yield from ("", indent + _heading(card))
+            yield from ("", indent + _heading(card, with_key=plan.is_open and not abridged))
             yield from (f"{indent}    {line}" for line in _details(card, abridged))
     if coverage := printout.coverage:
         title = f"Coverage: {coverage}"
@@ -68,11 +68,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _heading(card: Card) -> str:
+def _heading(card: Card, *, with_key: bool) -> str:
     item = card.item
     tags = "[LEFT OUT] " * item.is_left_out + "[LIVE] " * ("live" in item.marks)
     new_id = "" if card.new_id is None else f" (id {card.new_id})"
-    return one_line(f"{tags}{item.lead.description}{new_id}")
+    key = f" [{item.key}]" if with_key or item.is_left_out else ""
+    return one_line(f"{tags}{item.lead.description}{new_id}{key}")
 
 
 def _details(card: Card, abridged: bool) -> Iterator[str]:

@@ -63,6 +63,12 @@ def note_shown(proposal: Proposal, scope: Scope) -> None:
             log(proposal, scope, "shown")
 
 
+def version_shown(proposal: Proposal, scope: Scope) -> int:
+    """The last that note_shown() has for this person, or else today's."""
+    shown = proposal.events.filter(action="shown").order_by("-pk")
+    return next((event.version for event in shown if is_by(event, scope)), proposal.version)
+
+
 def is_same(scope: Scope, key: str, name: str) -> bool:
     """Someone with no account is known by their name alone."""
     return scope.user_key == key and bool(key or scope.name[:255] == name)

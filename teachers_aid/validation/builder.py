@@ -14,6 +14,7 @@ from teachers_aid.conf import get_config
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.scope import Scope
+from teachers_aid.validation import advice
 from teachers_aid.validation.checker import (
     PlanChecker,
     Problem,
@@ -182,7 +183,9 @@ class PlanBuilder:
 
 def _refuse(objections: str) -> None:
     if objections:
-        raise Refusal("the site does not accept this:", quoted=objections)
+        raise Refusal("the site does not accept this:", quoted=objections).advised(
+            advice.site_says(objections)
+        )
 
 
 def _refuse_any(problems: Collection[Problem]) -> None:

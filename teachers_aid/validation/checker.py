@@ -14,9 +14,10 @@ from teachers_aid import conf
 from teachers_aid.catalog import Entity, Relation, ScopedRows, get_catalog
 from teachers_aid.catalog.conventions import is_outside
 from teachers_aid.catalog.links import named_rows
-from teachers_aid.errors import Clash, PlanError, Refusal
+from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan, is_reference, to_json
 from teachers_aid.scope import Scope
+from teachers_aid.validation import advice
 from teachers_aid.validation.attributes import AttributeReader
 from teachers_aid.validation.constraints import Constraints
 from teachers_aid.validation.deletion import Deletions
@@ -80,11 +81,13 @@ class Assessment:
 
     def raise_problems(self) -> None:
         if self.problems:
-            more = len(self.problems) - 1
+            first, more = self.problems[0], len(self.problems) - 1
             rest = f" ({more} more cannot be applied either.)" if more else ""
-            raise PlanError(f"{self.problems[0]}{rest}")
+            raise PlanError(f"{first}{rest}").advised(advice.about(first.operation, first.refusal))
         if self.objections:
-            raise PlanError(f"The site does not accept this plan: {self.objections}")
+            raise PlanError(f"The site does not accept this plan: {self.objections}").advised(
+                advice.site_says(self.objections)
+            )
 
 
 def host_objections(plan: ChangePlan, operations: Sequence[ChangeOperation], scope: Scope) -> str:
@@ -150,10 +153,10 @@ class PlanChecker:
             except Refusal as refusal:
                 problems.append(Problem(self._count, operation, refusal))
         for step, clash in self._uniqueness.clashes():
-            problems.append(Problem(step.number, step.operation, Clash(clash)))
+            problems.append(Problem(step.number, step.operation, clash))
         problems += self._answered_since(steps)
         problems += [
-            Problem(step.number, step.operation, Refusal(_DOUBLED))
+            Problem(step.number, step.operation, Refusal(_DOUBLED).advised(advice.DOUBLED))
             for step in doubled(self.projection, steps)
         ]
         will_be_live = Liveness(self.projection, planned=True)
@@ -175,7 +178,8 @@ class PlanChecker:
         ]
         records = self.dependants.learner_records(step.row for step in unused)
         cause = "learners have used it since this was proposed. Drop it, or propose it again."
-        return [Problem(s.number, s.operation, Refusal(cause)) for s in unused if records[s.row]]
+        refusal = Refusal(cause).advised(advice.ANSWERED)
+        return [Problem(s.number, s.operation, refusal) for s in unused if records[s.row]]
 
     def _step(self, operation: ChangeOperation, new: bool) -> Step:
         entity = self.catalog.get(operation.entity)
@@ -267,10 +271,10 @@ class PlanChecker:
         pair = f"that {relation.target.word} is %s attached to this {entity.word}."
         if operation.action == "attach":
             if link is not None:
-                raise Refusal(pair % "already")
+                raise Refusal(pair % "already").advised(advice.LINK_CHANGED)
             step = self._attach(relation, operation, row, target)
         elif link is None:
-            raise Refusal(pair % "not")
+            raise Refusal(pair % "not").advised(advice.LINK_CHANGED)
         elif link.instance is None:
             raise Refusal("an earlier operation attaches them. Drop that one instead.")
         else:
@@ -313,7 +317,9 @@ class PlanChecker:
     def _require_own(self, row: Row) -> None:
         if row.instance is not None and self.projection.serves_other_scopes(row):
             word = row.entity.word
-            raise Refusal(f"this {word} is also used outside your scope. Make a new one.")
+            raise Refusal(f"this {word} is also used outside your scope. Make a new one.").advised(
+                advice.SHARED
+            )
 
     def _is_within(self, inner: Any, outer: Row) -> bool:
         seen, waiting = set(), [inner]
@@ -372,7 +378,7 @@ def _unchanged_since(operation: ChangeOperation, row: Row) -> dict[str, Any] | N
         raise Refusal(
             f"the {row.entity.word} has changed since this was proposed: {', '.join(changed)}. "
             "Drop it, or propose it again."
-        )
+        ).advised(advice.changed(row.entity, changed))
     return now
 
 
@@ -387,7 +393,7 @@ def _require_as_shown(operation: ChangeOperation, casualties: Casualties) -> Non
             cause = f"this would take {name}, which has changed since this was proposed."
         else:
             continue
-        raise Refusal(f"{cause} Drop it, or propose it again.")
+        raise Refusal(f"{cause} Drop it, or propose it again.").advised(advice.takes_more(row))
 
 
 def _rows_that_show(step: Step) -> Sequence[Row]:

@@ -12,6 +12,8 @@ from django.db.models import F
 from django.db.models.functions import Lower, Upper
 
 from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.errors import Clash
+from teachers_aid.validation import advice
 from teachers_aid.validation.projection import Row, in_batches
 from teachers_aid.validation.step import Step
 
@@ -83,7 +85,7 @@ class Uniqueness:
                 if old != new:
                     self._pending.append((step, old, new))
 
-    def clashes(self) -> Iterator[tuple[Step, str]]:
+    def clashes(self) -> Iterator[tuple[Step, Clash]]:
         pending, self._pending = self._pending, []
         self._look_up([new for _, _, new in pending if new and new not in self._taken])
         for step, old, new in pending:
@@ -91,7 +93,8 @@ class Uniqueness:
                 self._taken[old] = False
             if new and self._taken[new]:
                 columns = " and ".join(new[0].columns)
-                yield step, f"another {step.row.entity.word} has the same {columns}. Change it."
+                clash = Clash(f"another {step.row.entity.word} has the same {columns}. Change it.")
+                yield step, clash.advised(advice.taken(step.row.entity, new[0].columns))
             elif new:
                 self._taken[new] = True
 

@@ -175,6 +175,16 @@ def test_the_page_opens_on_what_needs_a_person(browser):
     assert "Of 7 items: 2 agreed by a second reading, 0 read by a person, 5 neither." in page
 
 
+def test_ticked_items_are_kept_or_dropped(browser):
+    proposal = Proposals(Scope.system()).create(read_twice())
+
+    assert "Tick the items first." in browser.press("keep", proposal).text
+    assert "Kept 2 items." in browser.press("keep", proposal, item=["q2", "l1"]).text
+    page = browser.press("drop", proposal, item="l2").text
+
+    assert "Of 7 items: 2 agreed by a second reading, 2 read by a person, 4 neither." in page
+
+
 def test_an_approver_is_shown_what_others_have_changed(browser):
     proposal = new_course("Welding")
     Review(Scope.shell("bo"), proposal.pk).edit("op1", 1, {"title": "Brazing"})

@@ -61,10 +61,25 @@ def test_show_gives_the_exceptions_first_or_alone(run):
 
     whole, exceptions = run("show", id), run("show", id, "--exceptions")
 
-    assert whole.index("[LEFT OUT] Create question") < whole.index("Create course “Fire safety”\n")
+    assert whole.index("[LEFT OUT] Create question") < whole.index(
+        "Create course “Fire safety” [c]"
+    )
     assert "Its key: Twice\n        The second reading’s answer: Once\n" in exceptions
     assert "== A random sample of the rest (2) ==" in exceptions
     assert "Create module" not in exceptions
+
+
+def test_items_are_kept_and_dropped_as_they_were_shown(run):
+    id = Proposals(Scope.system()).create(read_twice()).pk
+    assert "in test “Quiz” [q2]" in run("show", id)
+    Review(Scope.shell("bo"), id).edit("l1", 1, {"title": "Doors"})
+
+    with pytest.raises(CommandError, match="edited an item: Doors"):
+        run("keep", id, "q2", "l1")
+    assert Proposal.objects.get().plan.left_out
+
+    assert run("keep", id, "q2") == "q2: kept\n"
+    assert run.json("drop", id, "t")["items"] == dict.fromkeys(["t", "q1", "q2"], "dropped")
 
 
 def test_whoever_ran_the_draft_is_not_its_second_approver(run, drafted, configure, teacher, write):
@@ -130,9 +145,7 @@ def test_show_says_when_a_proposal_has_gone_stale(run, site):
     id = propose(ChangeOperation.update("lesson", site.lesson.pk, {"body": "Go."}))
     school.Lesson.objects.update(body="Edited.")
 
-    assert "This cannot be applied as it stands:\n  - Exits: The lesson has changed" in run(
-        "show", id
-    )
+    assert "This cannot be applied as it stands:\n  - Exits: It has been changed" in run("show", id)
 
 
 def test_show_puts_each_row_under_its_container_and_cuts_no_text(run):

@@ -78,7 +78,7 @@ def test_a_stale_item_is_shown_in_place_and_the_rest_applies_without_it(api, pro
     )
     school.Lesson.objects.update(body="Stroll.")
     [problem] = titled(api.get("review", review["id"]), "Exits")["problems"]
-    assert "changed since this was proposed: body" in problem
+    assert "changed on the site in the meantime: Body. Drop this item" in problem
     api.apply(review, expect=400)
     api.decide("edit", review, "op1", expect=400, **{"field-body": "Dash."})
     api.decide("drop", review, "op1")

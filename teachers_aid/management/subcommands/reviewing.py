@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from teachers_aid.proposals import Proposals, history
 from teachers_aid.proposals.approval import needs_second_approver
 from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.proposals.presenter.printout import Printout
+from teachers_aid.proposals.review import Decided, Review
 
 MAX_PLAN_MEGABYTES = 200
 
@@ -35,6 +36,11 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument(
         "--exceptions", action="store_true", help="only what needs a person, and a sample"
     )
+
+    for decide in (keep, drop):
+        parser = add(decide.__name__, decide)
+        parser.add_argument("id", metavar="ID")
+        parser.add_argument("items", nargs="+", metavar="ITEM", help="its key, as `show` gives it")
 
     parser = add("approve", approve)
     parser.add_argument("id", metavar="ID")
@@ -81,6 +87,26 @@ def show(call: Invocation) -> None:
 
     call.answer(lambda: proposal_json(proposal), lines())
     history.note_shown(proposal, call.reviewer)
+
+
+def keep(call: Invocation) -> None:
+    """Keep items that you have read. One that was dropped or left out comes back."""
+    _decide(call, Review.keep)
+
+
+def drop(call: Invocation) -> None:
+    """Drop items, with whatever needs them."""
+    _decide(call, Review.drop)
+
+
+def _decide(call: Invocation, decide: Callable[[Review, str, int], Decided]) -> None:
+    review, decisions = Review(call.reviewer, call.options.id), {}
+    with review.locked() as proposal:
+        version = history.version_shown(proposal, call.reviewer)
+        for key in call.options.items:
+            decisions |= decide(review, key, version).items
+    lines = (one_line(f"{key}: {decision}") for key, decision in decisions.items())
+    call.answer(lambda: {"items": decisions}, lines)
 
 
 def approve(call: Invocation) -> None:
@@ -153,7 +179,8 @@ def new_proposal_lines(call: Invocation, proposal: Proposal, said: str = "") -> 
         yield f"\n{said}"
     id, live = proposal.pk, " --allow-live" if plan.counts["live"] else ""
     yield f"\nStored as proposal {id}. Nothing changes until it is approved and applied:"
-    for words in (f"show {id}", f"approve {id}", f"apply {id}{live}"):
+    keeping = [f"keep {id} ITEM..."] if plan.counts["left_out"] else []
+    for words in (f"show {id}", *keeping, f"approve {id}", f"apply {id}{live}"):
         yield f"  {call.command(words)}"
 
 

@@ -200,14 +200,15 @@ class Review:
         proposal.operations.filter(item=lead.key).update(decision=Decision.KEPT)
         if returned:
             self._record(proposal, "restored", lead.operation, along=sorted(returned - {lead.key}))
-        elif lead.decision == Decision.OPEN or not history.Seen(proposal, self.scope).has_read(
-            lead.key
-        ):
+        elif lead.decision == Decision.OPEN or not self._has_read(proposal, lead.key):
             # The operations are the same, so an approval holds.
             proposal.version += 1
             proposal.save(update_fields=["version"])
             history.log(proposal, self.scope, "kept", _title(lead.operation), item=lead.key)
         return {**dict.fromkeys(returned, Decision.OPEN), lead.key: Decision.KEPT}
+
+    def _has_read(self, proposal: Proposal, key: str) -> bool:
+        return history.Seen(proposal, self.scope).has_read(key)
 
     def _drop_containers_deletes(self, proposal: Proposal, lead: ProposedOperation) -> set[str]:
         """Those that were to follow this row's own, and would now take it along."""
