@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import models, router
+from django.utils import translation
 
 from teachers_aid.catalog.build import Fault, setting
 from teachers_aid.catalog.conventions import cannot_play, is_publish_like, looks_published
@@ -21,13 +23,14 @@ from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.catalog.trees import tree_columns
 from teachers_aid.checks.finding import SettingsFinding, coded
 from teachers_aid.checks.storage import missing_hooks
-from teachers_aid.conf import HOOKS, Config, SettingsError, load
+from teachers_aid.conf import HOOKS, Config, SettingsError, load, suggest
 from teachers_aid.course import LessonLayout
 from teachers_aid.vocabulary import vocabulary_faults
 
 
 def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
     yield from coded("E002", vocabulary_faults(config))
+    yield from coded("E002", _other_names(config))
     for name in HOOKS:
         yield from coded("E003", _hook(getattr(config, name), f"TEACHERS_AID[{name!r}]"))
     if loops := [entity for entity in catalog if _contains_itself(entity, entity, set())]:
@@ -46,6 +49,19 @@ def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
             yield from coded("E008", _fields(entity))
             yield from coded("E008", _question_types(entity))
     yield from coded("E007", _homeless_lessons(catalog))
+
+
+def _other_names(config: Config) -> Iterator[Fault]:
+    if language := config.CONTENT_LANGUAGE:
+        try:
+            translation.get_supported_language_variant(language)
+        except LookupError:
+            fault = f"TEACHERS_AID['CONTENT_LANGUAGE'] is {language!r}, which is not in LANGUAGES."
+            yield fault, "Give a language code, such as 'fr'."
+    known = [model._meta.label for model in apps.get_models()] if config.BOOKKEEPING else []
+    for label in config.BOOKKEEPING:
+        if label.lower() not in map(str.lower, known):
+            yield f"TEACHERS_AID['BOOKKEEPING'] lists {label!r}, no model.", suggest(label, known)
 
 
 def _hooks(entity: Entity) -> Iterator[Fault]:

@@ -272,3 +272,16 @@ def test_money_and_escaped_brackets_are_no_formulas():
     text = r"From $5 to **more** than $10 \[sic\]."
 
     assert markup.markdown_to_plain(text) == "From $5 to more than $10 [sic]."
+
+
+@pytest.mark.parametrize("kind", [None, "html", "markdown", "text"])
+def test_latex_reaches_a_verbatim_lesson_as_it_was_typed(scope, configure, kind):
+    configure(lesson={"markup": {"body": kind} if kind else {}})
+    formulas = [r"\(a_1 * b_1 * c\)", "$x_{i} + y_{i}$", r"$\{1, 2\}$", "$$\na = b\n- c\n$$"]
+    file = markdown("# Maths\n\nThe area is {} and {} holds for {}.\n\n{}".format(*formulas))
+
+    body = (
+        TeachersAid(scope).draft([file], "", "verbatim", 0).plan.operations[-1].attributes["body"]
+    )
+
+    assert [formula for formula in formulas if formula not in body] == []
