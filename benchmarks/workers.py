@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--delay", type=float, default=4)
     parser.add_argument("--teachers", type=int, default=16)
-    parser.add_argument("--rate", type=int, default=90, help="requests a minute")
+    parser.add_argument("--rate", type=int, default=90, help="requests a minute; 0 skips that run")
     parser.add_argument("--work-in", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if connection.vendor != "postgresql":
@@ -67,7 +67,7 @@ def main() -> None:
         threading.Thread(target=provider.serve_forever, daemon=True).start()
         teachers = [User.objects.create_superuser(f"t{n}") for n in range(options.teachers)]
         times = []
-        for count, rate in ((1, None), (4, None), (4, options.rate)):
+        for count, rate in [(1, None), (4, None), *[(4, options.rate)] * bool(options.rate)]:
             with workers(count, provider, rate):
                 provider.arrivals.clear()
                 times.append(draft_all(teachers))
@@ -87,7 +87,7 @@ def draft_all(teachers: list[User]) -> float:
     for scope in map(Scope.person, teachers):
         control.start(control.begin(scope, Run.Kind.DRAFT, "Handbook", [markdown()]), scope)
     while Run.objects.exclude(status__in=[Run.Status.DONE, Run.Status.FAILED]).exists():
-        time.sleep(0.1)
+        time.sleep(0.25)
     if failed := Run.objects.filter(proposal=None).first():
         sys.exit(f"A draft failed: {failed.error}")
     return time.perf_counter() - start
@@ -121,7 +121,7 @@ def work(database: str) -> None:
     read_file(markdown())
     get_driver().send([Message.user("Ready?")])
     print("ready", flush=True)
-    call_command("db_worker", "--interval=0.1", "--no-startup-delay", "--no-reload", verbosity=0)
+    call_command("db_worker", "--interval=0.25", "--no-startup-delay", "--no-reload", verbosity=0)
 
 
 class Provider(ThreadingHTTPServer):

@@ -26,7 +26,8 @@ class OutlineLesson:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> OutlineLesson:
-        return cls(**data | {"parts": load_parts(data["parts"])})
+        loaded: dict[str, Any] = {"parts": load_parts(data["parts"])}
+        return cls(**data | loaded)
 
 
 @dataclass

@@ -10,7 +10,7 @@ from teachers_aid.runs import slices
 from teachers_aid.testing import call, say
 from tests.hosts.school import models as school
 from tests.web.browser import attach, press
-from tests.web.support import script, url
+from tests.web.support import script, upload, url
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -98,6 +98,32 @@ def test_an_outline_of_a_thousand_lessons_starts_without_scripts(open_page, api,
     expect(page.locator("#count")).to_have_text("1000 lessons")
     page.click("#begin")
     expect(page.locator("progress")).to_be_visible()
+
+
+def test_a_review_of_what_is_written_is_offered_only_for_the_choices_it_was_written_for(
+    open_page, api, one_call_a_request
+):
+    id = api.plan_draft()["id"]
+    api.get("run", api.post("start_run", id)["id"])
+    page = open_page(api.post("cancel", id)["url"])
+    for count, calls, offers in (("3", 4, 0), ("2", 3, 1)):
+        page.get_by_role("link", name="Change the outline").click()
+        page.fill("#id_questions", count)
+        page.keyboard.press("Enter")
+        expect(page.locator("#estimate")).to_contain_text(f"{calls} model calls")
+        page.goto(url("run", id))
+        expect(page.get_by_role("button", name="Review what is written")).to_have_count(offers)
+
+
+def test_a_sheets_bad_rows_and_a_part_that_is_left_out_are_shown(open_page, api):
+    sheet = upload("Question,Correct,Wrong 1\nWhich door?,North,South\nWhich kit?,,Red\n", "a.csv")
+    run = api.finish(api.post("start", kind="draft", files=[upload(), sheet]))
+    api.post("outline", run["id"], action="remove:l1")
+    page = open_page(run["url"])
+    expect(page.locator(".sheet")).to_contain_text("1 question, to be imported")
+    expect(page.get_by_text("Row 3")).to_be_visible()
+    press(row(page, "The lathe"), "Put back")
+    expect(page.locator("#count")).to_have_text("4 lessons")
 
 
 def test_discarding_asks_first(open_page, api):

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from teachers_aid.models.workspace import Run
 from tests.core.test_speaker_notes import SECRET, deck
 from tests.web.support import items, upload, url
@@ -53,6 +55,15 @@ def test_a_form_that_is_sent_twice_acts_once(api):
     assert [len(module["lessons"]) for module in outline["modules"]] == [2, 1]
     for _ in range(2):
         assert api.client.post(url("discard", id)).url == url("home")
+
+
+@pytest.mark.parametrize("verb", ["up", "merge", "unmerge", "split", "remove", "restore"])
+def test_an_action_on_no_part_is_refused_and_changes_nothing(api, verb):
+    id = api.plan_draft()["id"]
+    before = api.get("outline", id)
+    for key in ("", "\0", "course", "m9", "l9:1", "9" * 5_000):
+        api.post("outline", id, expect=400, action=f"{verb}:{key}", form="\0")
+    assert api.get("outline", id) == before
 
 
 def test_a_part_that_was_left_out_shows_why_and_comes_back(api):

@@ -76,6 +76,13 @@ def test_a_bad_file_leads_back_to_the_form_with_its_choices(api, site):
     assert [each.name for each in Upload.objects.all()] == ["handbook.md"]
 
 
+def test_what_no_database_stores_in_a_name_or_a_type_is_dropped(api):
+    file = upload(name="hand\0book.md")
+    file.content_type = "text/mark\0down"
+    assert api.finish(api.post("start", kind="draft", files=file))["status"] == "planned"
+    assert Upload.objects.values_list("name", "mime_type").get() == ("handbook.md", "text/markdown")
+
+
 def test_every_bad_file_is_named(api):
     files = [upload(*BAD), upload(), upload(b"%PDF-", "torn.pdf")]
     run = api.finish(api.post("start", kind="draft", files=files))

@@ -96,6 +96,7 @@ def _edit(visit: Visit, work: DraftWork) -> OutlineForm:
         form.full_clean()
         if action in ("notes:in", "notes:out"):
             form.outline = work.with_notes(form.outline, action == "notes:in")
+        click = "" if form.non_field_errors() else click
         run.options |= {"outline": form.outline.to_dict(), "click": click, **form.chosen()}
         if "brief" in posted and "brief" in form.cleaned_data:
             run.brief = form.cleaned_data["brief"]
