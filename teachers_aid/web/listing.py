@@ -76,9 +76,12 @@ class Listing:
         always = {self.show, *((Decision.OPEN, Decision.DROPPED) if plan.is_open else ())}
         # These are long, and only the page of approval leads to them.
         never = {Decision.KEPT, "neither", *(() if plan.is_open else (Decision.OPEN,))}
+        labels = FILTERS | (
+            {"dropped": _("Dropped or left out")} if plan.counts["left_out"] else {}
+        )
         return [
             {"name": name, "label": label, "count": plan.counts[name]}
-            for name, label in FILTERS.items()
+            for name, label in labels.items()
             if name in always or (plan.counts[name] and name not in never)
         ]
 

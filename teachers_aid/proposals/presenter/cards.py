@@ -78,7 +78,7 @@ class Cards:
     def _takes_questions(self, item: Item) -> bool:
         """A test does, or where the plan has none, the last of the questions that go into one."""
         layout, lead = self._layout, item.lead
-        if layout is None or lead.relation or item.is_removal:
+        if layout is None or lead.relation or item.is_removal or item.is_left_out:
             return False
         if item.entity is layout.holder:
             return lead.action == "update" or lead.ref is not None
