@@ -119,7 +119,8 @@ class AttributeReader:
             if values.setdefault(column, cleaned) != cleaned:
                 faults[column] = Refusal(f"{column} is given twice, with different values.")
         if len(places := [column for column in entity.tree_parents if values.get(column)]) > 1:
-            faults[places[0]] = f"a {entity.word} goes in only one of {', '.join(places)}."
+            only_one = f"a {entity.word} goes in only one of {', '.join(places)}."
+            faults[places[0]] = Refusal(only_one)
         return values, faults
 
     def _value(self, entity: Entity, column: str, value: Any, trusted: Mapping[str, Any]) -> Any:

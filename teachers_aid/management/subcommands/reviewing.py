@@ -100,7 +100,8 @@ def drop(call: Invocation) -> None:
 
 
 def _decide(call: Invocation, decide: Callable[[Review, str, int], Decided]) -> None:
-    review, decisions = Review(call.reviewer, call.options.id), {}
+    review = Review(call.reviewer, call.options.id)
+    decisions: dict[str, str] = {}
     with review.locked() as proposal:
         version = history.version_shown(proposal, call.reviewer)
         for key in call.options.items:
