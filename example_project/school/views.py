@@ -90,7 +90,7 @@ def results(request: HttpRequest) -> HttpResponse:
 
 def media(request: HttpRequest, path: str) -> HttpResponseBase:
     """Lessons' pictures. On a real site, the web server or the storage serves them."""
-    return serve(request, path, settings.MEDIA_ROOT)
+    return serve(request, path, str(settings.MEDIA_ROOT))
 
 
 def _attempts(request: HttpRequest) -> QuerySet[Attempt]:
