@@ -13,7 +13,7 @@ from teachers_aid.models import Proposal
 from teachers_aid.testing import call
 from tests.drivers.wires import EVERY_WIRE
 from tests.hosts.school import models as school
-from tests.reading.samples import saved
+from tests.reading.samples import word_file
 from tests.support import HANDBOOK, diligent
 
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
@@ -34,16 +34,6 @@ def playing(wire):
         return wire.reply(calls=written) if written else wire.reply("There is nothing to ask.")
 
     return answer
-
-
-def word_file(markdown):
-    from docx import Document
-
-    document = Document()
-    for paragraph in markdown.split("\n\n"):
-        marks, text = re.match(r"(#*) ?(.*)", " ".join(paragraph.split())).groups()
-        document.add_heading(text, len(marks) - 1) if marks else document.add_paragraph(text)
-    return saved(document)
 
 
 def follow_the_readme(wire, provider, settings):

@@ -1,5 +1,6 @@
 """Small files for the readers' tests, made in memory."""
 
+import re
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -143,3 +144,13 @@ def raw_pdf(content, *objects):
     ]
     body = "".join(f"{number} 0 obj {item} endobj\n" for number, item in enumerate(objects, 1))
     return f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF"
+
+
+def word_file(markdown):
+    from docx import Document
+
+    document = Document()
+    for paragraph in markdown.split("\n\n"):
+        marks, text = re.match(r"(#*) ?(.*)", " ".join(paragraph.split())).groups()
+        document.add_heading(text, len(marks) - 1) if marks else document.add_paragraph(text)
+    return saved(document)
