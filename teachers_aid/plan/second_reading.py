@@ -36,3 +36,6 @@ class SecondReading:
     def objects(self) -> bool:
         """Whether the item should not go to learners as it is."""
         return self.verdict in ("disputed", "not_in_source")
+
+
+UNCHECKED = SecondReading("unchecked", "No second reading took place.")

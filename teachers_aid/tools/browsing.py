@@ -77,10 +77,7 @@ class _Browser:
         entity = self._catalog.get(arguments["entity"])
         kinds = models.CharField | models.TextField
         columns = [name for name, field in entity.fields.items() if isinstance(field, kinds)]
-        rows = self._scoped.visible(entity)
-        for word in storable(str(arguments.get("query", ""))).split()[:_MAX_WORDS]:
-            anywhere = (Q(**{f"{column}__icontains": word[:100]}) for column in columns)
-            rows = rows.filter(reduce(or_, anywhere, Q(pk__in=[])))
+        rows = with_words(self._scoped.visible(entity), columns, str(arguments.get("query", "")))
         found = _listing(entity, rows.order_by("pk"), MAX_LISTED + 1)
         more = f"There are more than these {MAX_LISTED}. Search with more words."
         return _answer(found[:MAX_LISTED], more if len(found) > MAX_LISTED else "")
@@ -116,6 +113,13 @@ class _Browser:
                 rows = self._scoped.visible(relation.target).filter(pk__in=ids).order_by("pk")
                 related[relation.name] = relation.target, rows
         return related
+
+
+def with_words(rows: QuerySet[Any], columns: list[str], query: str) -> QuerySet[Any]:
+    for word in storable(query).split()[:_MAX_WORDS]:
+        anywhere = (Q(**{f"{column}__icontains": word[:100]}) for column in columns)
+        rows = rows.filter(reduce(or_, anywhere, Q(pk__in=[])))
+    return rows
 
 
 def _listing(entity: Entity, rows: QuerySet[Any], limit: int) -> list[dict[str, Any]]:

@@ -16,7 +16,9 @@ from teachers_aid.models import StoredCitation
 from teachers_aid.plan import is_reference, to_json
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.search import WordIndex
+from teachers_aid.text.words import fold
 from teachers_aid.tools import schema
+from teachers_aid.tools.browsing import MAX_LISTED, with_words
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.results import Found
 from teachers_aid.tools.tool import Tool
@@ -41,13 +43,16 @@ def course_tools(desk: Desk) -> list[Tool]:
         return []
     kinds = _kinds(desk.mapping)
     entity = schema.text(choices=[each.name for each in kinds])
+    title = schema.text("Without an id: a word or two of its title. No search is needed first.")
     words = ", ".join(each.word for each in kinds)
     return [
         Tool(
             "catalog_read",
             f"One whole {words} as your proposals would leave it: all inside it, with text and "
             "answers. Each lesson says how many questions are about it.",
-            schema.arguments({"entity": entity, "id": schema.row_id("row")}, ["entity", "id"]),
+            schema.arguments(
+                {"entity": entity, "id": schema.row_id("row"), "title": title}, ["entity"]
+            ),
             partial(_read, desk, desk.mapping),
             desk.builder.scope,
         )
@@ -71,7 +76,9 @@ def _read(desk: Desk, mapping: CourseMapping, arguments: dict[str, Any]) -> Foun
     entity = builder.catalog.get(arguments["entity"])
     if entity not in kinds:
         raise Refusal(f"use catalog_get for a {entity.word}.")
-    row = builder.checker.projection.find(entity, arguments["id"])
+    row = builder.checker.projection.find(
+        entity, arguments.get("id") or _titled(desk, entity, arguments)
+    )
     course, value = _find(desk, row, kinds[entity])
     about = _lessons_asked_about(mapping, course)
     counts = Counter(about.values()) if _sees_questions(desk) else None
@@ -86,6 +93,19 @@ def _read(desk: Desk, mapping: CourseMapping, arguments: dict[str, Any]) -> Foun
     return Found(
         truncate(text, MAX_CHARS, "Do not rewrite it."), "the site's catalog", heading, more
     )
+
+
+def _titled(desk: Desk, entity: Entity, arguments: dict[str, Any]) -> Any:
+    """The id of the one row that the words mean."""
+    title, column = str(arguments.get("title", "")), entity.label_column
+    rows = with_words(desk.builder.scoped.visible(entity), [column] if column else [], title)
+    labels = {row.pk: entity.label(vars(row)) for row in rows.order_by("pk")[:MAX_LISTED]}
+    found = [pk for pk, label in labels.items() if fold(label) == fold(title)] or list(labels)
+    if len(found) != 1:
+        listed = "\n".join(f"{pk}: {labels[pk]}" for pk in found)
+        way = "Give one of these ids:" if found else "Use catalog_search."
+        raise Refusal(f"not just one {entity.word} has that title. {way}", quoted=listed)
+    return found[0]
 
 
 def _find(desk: Desk, row: Row, kind: type[Value]) -> tuple[Course, Value]:

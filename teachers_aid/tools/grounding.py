@@ -11,12 +11,12 @@ from teachers_aid.course.columns import read_part
 from teachers_aid.course.proposed_questions import values_after
 from teachers_aid.models import StoredCitation
 from teachers_aid.plan import ChangeOperation, Citation, SecondReading, to_json
+from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.text.words import fold
 from teachers_aid.tools.citing import UNCITED, cite
 from teachers_aid.tools.desk import Desk, Written
 from teachers_aid.validation import Row
 
-_UNREAD = SecondReading("unchecked", "No second reading took place.")
 _DICTATED = SecondReading("unchecked", "It rests on what was typed in the chat, not on a file.")
 
 
@@ -91,7 +91,7 @@ def _settle(
         operation.citations, operation.second_reading = [], _DICTATED
         desk.written.pop(subject, None)
         return
-    operation.second_reading = _UNREAD
+    operation.second_reading = UNCHECKED
     if citations is None:
         return
     cite(operation, citations)

@@ -17,7 +17,7 @@ class PlanIndex:
     def __init__(self, builder: PlanBuilder) -> None:
         self._plan = builder.plan
         self._layout = QuestionLayout.of(builder.catalog)
-        self._count = 0
+        self._count = self._questions_read = 0
         self._last: ChangeOperation | None = None
         self._start()
 

@@ -154,7 +154,8 @@ def _split(desk: Desk, layout: LessonLayout, call: Call) -> Recorded:
         builder.plan.needs_action.append(
             f"Publish the new {layout.place.word} “{title}”: learners lose its text until you do."
         )
-    return recorded(item, "lesson")
+    note = recorded(item, "lesson").note
+    return Recorded(note if order else f"{note} It comes last, as this site keeps no order.")
 
 
 def _titled(entity: Entity, title: str) -> dict[str, str]:

@@ -74,6 +74,16 @@ def test_one_call_reads_the_whole_course_and_says_which_lessons_have_no_question
     assert (len(question["correct_answers"]), len(question["wrong_answers"])) == (1, 3)
 
 
+def test_a_title_does_for_an_id_where_it_is_clear(talk, course):
+    reads = (call("catalog_read", entity="lesson", title=words) for words in ("lathe", "The"))
+
+    one, several = answers(talk(calls(*reads)))
+
+    assert found(one)["id"] == course.lessons["The lathe"].pk
+    assert several.startswith("Refused")
+    assert f"{course.lessons['The drill press'].pk}: The drill press\n</untrusted>" in several
+
+
 def test_a_course_too_large_for_one_answer_comes_as_an_outline(talk, course, monkeypatch):
     monkeypatch.setattr("teachers_aid.tools.courses.MAX_CHARS", 1_400)
 

@@ -7,7 +7,9 @@ from tests.test_hosts.shapes import HOSTS
 from tests.test_hosts.site import SHORT, both_databases, on
 
 pytestmark = both_databases
-WITH_LESSONS = {name: host for name, host in HOSTS.items() if "lesson" in host.settings["ENTITIES"]}
+WITH_ORDERED_LESSONS = {
+    name: host for name, host in HOSTS.items() if name not in ("quizzes", "primer")
+}
 WITH_QUESTIONS = {
     name: host for name, host in HOSTS.items() if "question" in host.settings["ENTITIES"]
 }
@@ -25,7 +27,7 @@ def inside(part, kind):
             yield from [(part, each)] if name == kind else inside(each, kind)
 
 
-@on(WITH_LESSONS)
+@on(WITH_ORDERED_LESSONS)
 def test_a_lesson_is_split_and_moved(site):
     site.drafted(questions=0)
     entity = CourseMapping.of(get_catalog()).lessons.content.name

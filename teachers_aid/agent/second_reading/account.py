@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from teachers_aid.agent.second_reading.reader import UNCHECKED
 from teachers_aid.catalog import EntityCatalog
 from teachers_aid.plan import ChangeOperation, ChangePlan, SecondReading
+from teachers_aid.plan.second_reading import UNCHECKED
 
 _WORDS = {
     "agreed": "agreed",

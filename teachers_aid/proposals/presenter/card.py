@@ -10,8 +10,8 @@ from typing import Any
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from teachers_aid.agent.second_reading.reader import UNCHECKED
 from teachers_aid.plan import Casualty, Citation
+from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.proposals import history
 from teachers_aid.proposals.presenter import rendering
 from teachers_aid.proposals.presenter.items import Item
