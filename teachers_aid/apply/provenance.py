@@ -18,6 +18,8 @@ from teachers_aid.storable import storable
 from teachers_aid.validation import Row, Step
 from teachers_aid.validation.projection import in_batches
 
+SUPERSEDED = "The course has been revised since this was proposed. Revise it again."
+
 
 def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
     """An update that cites anything replaces the row's citations, and a delete ends them."""
@@ -108,6 +110,18 @@ def restore_citations(entry: AppliedPlan, undone: Any, ids: Mapping[Step, Any]) 
     StoredCitation.objects.bulk_create(c for c in earlier if (c.model, c.row_id) not in gone)
 
 
+def is_superseded(record: SourceRecord) -> bool:
+    """Whether another revision has been applied since the one that would store this."""
+    return (
+        record.version > 1 and _latest_version(str(record.course), record.series) >= record.version
+    )
+
+
+def _latest_version(course_key: str, series: str) -> int:
+    versions = CourseSource.objects.filter(course_key=course_key, series=series)
+    return int(versions.aggregate(last=Max("version"))["last"] or 0)
+
+
 def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -> None:
     if record.course is None:
         # The reviewer dropped the course, so there is nothing to revise later.
@@ -119,9 +133,8 @@ def store_source(entry: AppliedPlan, record: SourceRecord, scoped: ScopedRows) -
             f"The plan's source: {refusal} If the plan creates it, the entity's default manager "
             "or its 'queryset' must include drafts."
         ) from None
-    versions = CourseSource.objects.filter(course_key=str(course.pk), series=record.series)
-    if (versions.aggregate(last=Max("version"))["last"] or 0) != record.version - 1:
-        raise PlanError("The course has been revised since this was proposed. Revise it again.")
+    if _latest_version(str(course.pk), record.series) != record.version - 1:
+        raise PlanError(SUPERSEDED)
     CourseSource.objects.create(
         applied=entry,
         course_key=str(course.pk),

@@ -45,6 +45,12 @@ class Versions:
             return None
         return part._replace(source=self.new_name, section=self.pairs[part.section])
 
+    def is_unchanged(self, index: int) -> bool:
+        """Whether an old section has the very passages that it had."""
+        sections = self.before.sections[index], self.after.sections[self.pairs[index]]
+        was, now = ([(each.text, each.kind) for each in section.passages] for section in sections)
+        return was == now
+
 
 def carry_lessons(versions: Versions) -> tuple[dict[str, OutlineLesson], list[OutlineLesson]]:
     """The old lessons that still have text, by key, and the lessons for new sections."""
@@ -68,9 +74,15 @@ def _shares(versions: Versions) -> dict[tuple[str, int], list[Part]]:
         for part in lesson.parts:
             if part.source == versions.old_name and not part.is_heading:
                 held[part.section].append((part, lesson.key))
-    shares = {}
+    shares: dict[tuple[str, int], list[Part]] = {}
     old, new = versions.old.sources, versions.new.sources
     for index in held.keys() & versions.pairs.keys():
+        if versions.is_unchanged(index):
+            # It stays shared out as it was, whatever would be taken from it today.
+            for part, key in held[index]:
+                moved = part._replace(source=versions.new_name, section=versions.pairs[index])
+                shares.setdefault((key, index), []).append(moved)
+            continue
         text = new.text_parts(Part(versions.new_name, versions.pairs[index]))
         for key, parts in share_out(held[index], old, text, new).items():
             shares[key, index] = parts
@@ -99,7 +111,11 @@ def _take_in_new_sections(kept: list[OutlineLesson], versions: Versions) -> list
         with_text, known = with_text | joined, known | joined
     holders = {p.section: lesson for lesson in kept for p in lesson.parts if p.source == name}
 
+    settled = {new for old, new in versions.pairs.items() if versions.is_unchanged(old)}
+
     def is_new(part: Part) -> bool:
+        if part.section in settled:
+            return False
         if not part.is_heading:
             return part.section not in with_text
         gains_text = part.section not in holders and sources.text_parts(part)

@@ -82,6 +82,13 @@ def compare(old: Outline, new: Document, replaces: str) -> Revision:
     if _differs_only_in_headings(before, Structure(new)):
         new = before.document
     *_, new = named_apart([*(d for d in old.documents if d.name != replaces), new])
+    if (new.name, new.sections) == (replaces, before.document.sections):
+        # However an outline would be made of it today.
+        same = Outline.from_dict(
+            old.to_dict(), [new if d.name == replaces else d for d in old.documents]
+        )
+        pairs = {index: index for index in range(len(new.sections))}
+        return Revision(Versions(old, same, before, same.sources.structures[replaces], pairs))
     sources = Sources(new if document.name == replaces else document for document in old.documents)
     after = sources.structures[new.name]
     outline = Outline(old.title, sources)

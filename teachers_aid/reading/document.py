@@ -12,6 +12,8 @@ from typing import Any, Literal
 from teachers_aid.text.escaping import escape
 
 MAX_CHARACTERS = 20_000_000
+# Raise it in a release that reads some file otherwise, so that no revision takes that for an edit.
+READER = 2
 # How a passage shows a picture that has an image.
 PICTURE_LINK = re.compile(r"!\[(?P<description>[^\[\]]*)\]\(picture:(?P<key>[0-9a-f]{32})\)")
 _BRACKET = re.compile(r"\\?([\[\]])")
@@ -152,6 +154,7 @@ class Document:
     notes_left_out: int = 0
     # The SHA-256 of the file. It tells an unchanged file, however much better it is read later.
     file_digest: str = field(default="", compare=False)
+    reader: int = field(default=READER, compare=False)
 
     @cached_property
     def text(self) -> str:
@@ -215,6 +218,7 @@ class Document:
             "notices": list(self.notices),
             "notes_left_out": self.notes_left_out,
             "file_digest": self.file_digest,
+            "reader": self.reader,
         }
 
     @classmethod
@@ -232,6 +236,7 @@ class Document:
             notices=tuple(data["notices"]),
             notes_left_out=data.get("notes_left_out", 0),
             file_digest=data.get("file_digest", ""),
+            reader=data.get("reader", 1),
         )
 
 

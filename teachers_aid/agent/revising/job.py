@@ -22,6 +22,7 @@ from teachers_aid.agent.revising.inquiries import Answer, Inquiries, Inquiry
 from teachers_aid.agent.revising.lessons import LessonReviser
 from teachers_aid.agent.revising.questions import DraftedQuestions, QuestionReviser
 from teachers_aid.agent.revising.removal import Remover
+from teachers_aid.agent.revising.rereading import reread
 from teachers_aid.agent.revising.rows import RevisedRows
 from teachers_aid.agent.revising.survey import Author, Case, Survey
 from teachers_aid.agent.second_reading.account import leave_out_objected
@@ -51,7 +52,8 @@ class ReviseJob(CourseJob):
                 # A course from before that choice keeps the notes that it was made from.
                 used = {p.text for document in self._old.documents for p in document.passages()}
                 new = new.without_speaker_notes(keep=used)
-            self.revision = compare(self._old, new, name)
+            self._reread = reread(self._old.sources.structures[name].document, new)
+            self.revision = compare(self._old, self._reread.document, name)
             self.outline = self.revision.outline
             self._stored = CourseReader(scoped).course(self._record.course)
             self._drafted = DraftedQuestions(self._record.questions, self._stored)
@@ -88,7 +90,8 @@ class ReviseJob(CourseJob):
             plan.operations.clear()
             plan.left_out.clear()
             plan.needs_action.clear()
-        return self.conclude(plan, self._reply(plan), Coverage.of(self.outline, fates), [])
+        notices = [self._reread.notice] if self._reread.notice else []
+        return self.conclude(plan, self._reply(plan), Coverage.of(self.outline, fates), notices)
 
     def _start(self) -> tuple[CourseWriter, RevisedRows, LessonReviser]:
         course = CourseWriter(self.context.new_builder(), self.outline, self.choices)

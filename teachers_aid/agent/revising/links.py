@@ -57,6 +57,10 @@ def readdressed(text: str, links: dict[str, str]) -> str:
     return re.sub(rf"(?:{addresses})(?![\w/=&#%-]|[.?]\w)", lambda m: spellings[m[0]], text)
 
 
+def addresses(markdown: str) -> list[str]:
+    return [address for _, address in _links(markdown)]
+
+
 def _link_changes(old: Block, new: Block) -> tuple[dict[str, str], list[_Link], list[_Link]]:
     """The addresses that changed, the links that came, and those that went."""
     was, now, moved = _links(old.text), _links(new.text), {}
