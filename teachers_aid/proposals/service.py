@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy
 
 from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
+from teachers_aid.apply.provenance import SUPERSEDED, is_superseded
 from teachers_aid.catalog import read_only
 from teachers_aid.errors import (
     Advice,
@@ -300,6 +301,8 @@ class Proposals:
             checker = PlanChecker(author, restoration=restoration_for(proposal))
             assessment = checker.check(plan.operations)
             assessment.objections = host_objections(plan, assessment.operations, author)
+            if plan.source and is_superseded(plan.source):
+                assessment.objections = SUPERSEDED
         return assessment
 
     def _left_out(self, proposal: Proposal, plan: ChangePlan) -> list[ChangeOperation]:

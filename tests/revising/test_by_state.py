@@ -4,7 +4,7 @@ import pytest
 
 from teachers_aid import TeachersAid
 from teachers_aid.course import Lesson
-from teachers_aid.errors import ProposalError, Refusal
+from teachers_aid.errors import PlanError, ProposalError, Refusal
 from teachers_aid.plan import Citation
 from teachers_aid.proposals.presenter.cards import Cards
 from teachers_aid.proposals.presenter.plan import PresentedPlan
@@ -306,3 +306,13 @@ def test_an_edited_verbatim_lesson_keeps_its_edit_with_no_model(site):
 
     assert next(studio.course.all_lessons()).body == f"Welcome!\n\n{lesson.body}".replace("5", "3")
     assert not any(getattr(task, "lesson", False) for task in studio.model.tasks)
+
+
+@only(SCHOOL)
+def test_the_second_of_two_waiting_updates_cannot_be_approved(site):
+    studio = Studio(site).start()
+    first, second = studio.propose(guard=3), studio.propose(burn=25)
+    studio.accept(first)
+
+    with pytest.raises(PlanError, match="has been revised since"):
+        site.proposals.approve(second.pk, second.digest)

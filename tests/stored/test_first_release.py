@@ -1,0 +1,90 @@
+"""What version 0.1.0 stored keeps opening.
+
+That version wrote version_0_1.json: a course drafted from rules.html and applied, and an approved
+revision to "25 minutes". It read the page's hidden paragraph as text.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from django.contrib.auth import get_user_model
+from django.core.management.color import no_style
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from teachers_aid import ChangePlan, PlanApplier, Proposals, Scope, TeachersAid
+from teachers_aid.testing import ScriptedDriver
+from tests.hosts.school import models as school
+from tests.support import diligent, markdown
+
+HERE = Path(__file__).parent
+STORED = json.loads((HERE / "version_0_1.json").read_text())
+RULES = (HERE / "rules.html").read_text()
+
+
+@pytest.fixture
+def ann(transactional_db):
+    """The teacher, once her site has been upgraded."""
+    first = [("teachers_aid", "0001_initial")]
+    tables = MigrationExecutor(connection).migrate(first).apps
+    try:
+        for label, rows in STORED["tables"].items():
+            app, name = label.split(".")
+            known = {
+                "school": lambda name: getattr(school, name),
+                "auth": lambda _: get_user_model(),
+            }
+            model = known[app](name) if app in known else tables.get_model(label)
+            model._base_manager.bulk_create(model(**row) for row in rows)
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
+                    cursor.execute(statement)
+    finally:
+        executor = MigrationExecutor(connection)
+        executor.migrate(executor.loader.graph.leaf_nodes("teachers_aid"))
+    return Scope.person(get_user_model().objects.get())
+
+
+def revise(scope, text):
+    driver = ScriptedDriver(diligent, reads=False)
+    result = TeachersAid(scope, driver).revise(markdown(text, "rules.html"), course=1)
+    items = [(op.action, op.entity) for op in result.plan.operations if not op.part_of]
+    return result, items, len(driver.requests)
+
+
+def keys():
+    return list(school.Option.objects.filter(is_correct=True).values_list("text", flat=True))
+
+
+def test_a_course_its_source_and_its_proposals_go_on_working(ann):
+    proposals = Proposals(ann)
+    draft, waiting = proposals.all().order_by("pk")
+    assert (draft.status, waiting.status) == ("applied", "approved")
+
+    unchanged, items, calls = revise(ann, RULES)
+    assert (items, calls, unchanged.needs_action) == ([], 0, [])
+    assert "For the examiner alone" in unchanged.reply
+
+    proposals.apply(waiting.pk)
+    assert keys() == ["start the lathe", "for 25 minutes"]
+    assert revise(ann, RULES.replace("20 minutes", "25 minutes"))[1:] == ([], 0)
+
+    undo = proposals.undo(waiting.pk)
+    proposals.approve(undo.pk, undo.digest)
+    proposals.apply(undo.pk)
+    assert keys() == ["start the lathe", "for 20 minutes"]
+
+    # Its rows get their bases from what they cite.
+    edited, items, _ = revise(ann, RULES.replace("start the lathe.", "touch the lathe."))
+    assert items == [("update", "lesson"), ("update", "question")]
+    PlanApplier(ann).apply(edited.plan)
+    assert keys() == ["for 20 minutes", "touch the lathe"]
+
+
+def test_plan_json_is_read_whole():
+    plan = ChangePlan.from_dict(STORED["plan"]).to_dict()
+
+    for old, new in zip(STORED["plan"]["operations"], plan["operations"], strict=True):
+        assert {key: new[key] for key in old} == old
+    assert plan["source"]["documents"] == STORED["plan"]["source"]["documents"]
