@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import connections, models
-from django.db.models.signals import m2m_changed
+from django.db.models.signals import m2m_changed, post_delete, pre_delete
 
 from teachers_aid.catalog import Entity
 from teachers_aid.catalog.entity import runs_host_code
@@ -30,6 +30,14 @@ def can_batch(entity: Entity, database: str) -> bool:
         return False
     returns_keys = connections[database].features.can_return_rows_from_bulk_insert
     return key.has_default() or (isinstance(key, models.AutoField) and returns_keys)
+
+
+def can_delete_together(entity: Entity) -> bool:
+    """Whether no code of the host's could tell that from deleting its rows one by one."""
+    model = entity.model
+    is_heard = pre_delete.has_listeners(model) or post_delete.has_listeners(model)
+    is_own = model.delete is not models.Model.delete
+    return not (is_heard or is_own or entity.generic or entity.holders)
 
 
 def batches(steps: Sequence[Step]) -> list[list[Step]]:

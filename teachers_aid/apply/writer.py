@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, OperationalError, models, transaction
 
 from teachers_aid import conf
-from teachers_aid.apply.batching import batches, can_batch
+from teachers_aid.apply.batching import batches, can_batch, can_delete_together
 from teachers_aid.apply.filling import Filler
 from teachers_aid.catalog import Entity, EntityCatalog, all_rows
 from teachers_aid.catalog.entity import runs_host_code
@@ -58,15 +58,24 @@ class Writer:
             if can_batch(entity, self._database) and not self._is_checked_by_host(entity.model)
         }
 
-        def is_plain(step: Step) -> bool:
-            return step.row.entity in plain and step.operation.action in ("create", "attach")
+        def batch_of(step: Step) -> str:
+            action = step.operation.action
+            if action == "delete" and all(
+                goes_quietly(r.entity) for r in (step.row, *(step.casualties or ()))
+            ):
+                return "delete"
+            return "create" if step.row.entity in plain and action in ("create", "attach") else ""
+
+        goes_quietly = cache(can_delete_together)
 
         with ExitStack() as stack:
             for filler in self._fillers.values():
                 stack.enter_context(filler.listening())
-            for together, group in groupby(steps, is_plain):
+            for together, group in groupby(steps, batch_of):
                 run = list(group)
-                if together and len(run) >= _FEWEST:
+                if together == "delete" and len(run) >= _FEWEST:
+                    ids.update(self._delete_together(run))
+                elif together and len(run) >= _FEWEST:
                     for batch in batches(run):
                         for start in range(0, len(batch), _MOST):
                             ids.update(self._create_together(batch[start : start + _MOST]))
@@ -89,6 +98,25 @@ class Writer:
         for step, instance in zip(steps, instances, strict=True):
             self._keep(step, instance)
             yield step, None if model._meta.auto_created else instance.pk
+
+    def _delete_together(self, steps: list[Step]) -> Iterator[tuple[Step, Any]]:
+        self._reread = True
+        pks: dict[Entity, list[Any]] = {}
+        for step in steps:
+            # By each entity's last delete, so that options still go before their questions.
+            pks[step.row.entity] = pks.pop(step.row.entity, [])
+            pks[step.row.entity].append(step.row.pk)
+        try:
+            with transaction.atomic(using=self._database):
+                for entity, own in pks.items():
+                    rows = all_rows(entity.model, self._database)
+                    for start in range(0, len(own), _MOST):
+                        rows.filter(pk__in=own[start : start + _MOST]).delete()
+        except IntegrityError:
+            # A protected row needs the plan's own order.
+            for step in steps:
+                _attempt(self._write, step)
+        return ((step, step.row.pk) for step in steps)
 
     def _write(self, step: Step) -> Any:
         action = step.operation.action

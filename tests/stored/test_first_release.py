@@ -24,8 +24,12 @@ RULES = (HERE / "rules.html").read_text()
 
 
 @pytest.fixture
-def ann(transactional_db):
+def ann(transactional_db, settings):
     """The teacher, once her site has been upgraded."""
+    # The suite makes its tables without migrations, so these count as applied.
+    settings.MIGRATION_MODULES = {}
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes(), fake=True)
     first = [("teachers_aid", "0001_initial")]
     tables = MigrationExecutor(connection).migrate(first).apps
     try:
