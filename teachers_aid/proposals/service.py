@@ -191,7 +191,7 @@ class Proposals:
                 message = _("Proposal %(id)s already undoes this one.")
                 raise ProposalError(message % {"id": earlier.pk})
             author = original.get_scope()
-            with author.tenant_context():
+            with author.tenant_context(), read_only(self.database):
                 plan = inverse_of(original, author)
             # It must reach the same rows as the original, so it keeps that author's scope.
             stamp = Proposal.stamp(self.scope) | {"author_scope": original.author_scope}
@@ -251,11 +251,15 @@ class Proposals:
         plan = replace(plan, operations=list(plan.operations))
         if not (plan.operations or plan.left_out):
             raise PlanError(_("The plan is empty, so there is nothing to review."))
-        assessment = self._assess(proposal, plan)
-        assessment.raise_problems()
+        operations = plan.operations
+        # An inverse is checked as it is worked out.
+        if proposal.undoes is None:
+            assessment = self._assess(proposal, plan)
+            assessment.raise_problems()
+            operations = assessment.operations
         left_out = self._left_out(proposal, plan)
         with transaction.atomic(using=self.database):
-            store_plan(proposal, plan, assessment.operations, left_out)
+            store_plan(proposal, plan, operations, left_out)
             self._move(proposal, Status.PENDING, "created", signals.proposal_created)
         return proposal
 

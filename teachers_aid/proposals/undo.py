@@ -26,6 +26,7 @@ from teachers_aid.proposals.recreating import Recreator
 from teachers_aid.proposals.wording import deed, named
 from teachers_aid.scope import Scope
 from teachers_aid.validation import PlanChecker, Restoration, advice
+from teachers_aid.validation.checker import host_objections
 
 
 def restoration_for(proposal: Proposal) -> Restoration | None:
@@ -67,6 +68,8 @@ def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
                 original, Refusal("learners have used it since.").advised(advice.ANSWERED)
             )
     plan = ChangePlan(assessment.operations, f"Undo: {proposal}", source=source)
+    assessment.objections = host_objections(plan, plan.operations, scope)
+    assessment.raise_problems()
     plan.needs_action = [
         gettext("A delete cannot be undone. %(cause)s") % {"cause": _about(originals[key], cause)}
         for key, cause in final.items()

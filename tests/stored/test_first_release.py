@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.core.management.color import no_style
 from django.db import connection
@@ -26,20 +27,18 @@ RULES = (HERE / "rules.html").read_text()
 @pytest.fixture
 def ann(transactional_db, settings):
     """The teacher, once her site has been upgraded."""
-    # The suite makes its tables without migrations, so these count as applied.
+    # The suite has made today's tables, without migrations.
     settings.MIGRATION_MODULES = {}
+    with connection.constraint_checks_disabled(), connection.schema_editor() as editor:
+        for model in apps.get_app_config("teachers_aid").get_models():
+            editor.delete_model(model)
     executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes(), fake=True)
-    first = [("teachers_aid", "0001_initial")]
-    tables = MigrationExecutor(connection).migrate(first).apps
+    others = [node for node in executor.loader.graph.leaf_nodes() if node[0] != "teachers_aid"]
+    executor.migrate(others, fake=True)
+    tables = MigrationExecutor(connection).migrate([("teachers_aid", "0001_initial")]).apps
     try:
         for label, rows in STORED["tables"].items():
-            app, name = label.split(".")
-            known = {
-                "school": lambda name: getattr(school, name),
-                "auth": lambda _: get_user_model(),
-            }
-            model = known[app](name) if app in known else tables.get_model(label)
+            model = (tables if label.startswith("teachers_aid") else apps).get_model(label)
             model._base_manager.bulk_create(model(**row) for row in rows)
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
@@ -47,6 +46,7 @@ def ann(transactional_db, settings):
     finally:
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes("teachers_aid"))
+        executor.recorder.flush()
     return Scope.person(get_user_model().objects.get())
 
 
