@@ -11,7 +11,7 @@ import pytest
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from teachers_aid import ChangePlan, PlanApplier, Proposals, Scope, TeachersAid
@@ -37,17 +37,23 @@ def ann(transactional_db, settings):
     executor.migrate(others, fake=True)
     tables = MigrationExecutor(connection).migrate([("teachers_aid", "0001_initial")]).apps
     try:
-        for label, rows in STORED["tables"].items():
-            model = (tables if label.startswith("teachers_aid") else apps).get_model(label)
-            model._base_manager.bulk_create(model(**row) for row in rows)
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
-                    cursor.execute(statement)
+        with transaction.atomic():
+            for label, rows in STORED["tables"].items():
+                insert(
+                    (tables if label.startswith("teachers_aid") else apps).get_model(label), rows
+                )
     finally:
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes("teachers_aid"))
         executor.recorder.flush()
     return Scope.person(get_user_model().objects.get())
+
+
+def insert(model, rows):
+    model._base_manager.bulk_create(model(**row) for row in rows)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
+            cursor.execute(statement)
 
 
 def revise(scope, text):
@@ -58,7 +64,8 @@ def revise(scope, text):
 
 
 def keys():
-    return list(school.Option.objects.filter(is_correct=True).values_list("text", flat=True))
+    right = school.Option.objects.filter(is_correct=True).order_by("question")
+    return list(right.values_list("text", flat=True))
 
 
 def test_a_course_its_source_and_its_proposals_go_on_working(ann):
@@ -83,7 +90,7 @@ def test_a_course_its_source_and_its_proposals_go_on_working(ann):
     edited, items, _ = revise(ann, RULES.replace("start the lathe.", "touch the lathe."))
     assert items == [("update", "lesson"), ("update", "question")]
     PlanApplier(ann).apply(edited.plan)
-    assert keys() == ["for 20 minutes", "touch the lathe"]
+    assert keys() == ["touch the lathe", "for 20 minutes"]
 
 
 def test_plan_json_is_read_whole():
