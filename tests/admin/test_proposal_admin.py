@@ -153,7 +153,7 @@ def test_the_page_has_before_and_after_and_what_a_delete_takes(browser, site):
     assert "Update lesson “Exits” in module “Fire”" in page
     assert "reason: Harmless." in page
     assert "<del>Walk</del><ins>Go</ins>." in page
-    assert "A delete cannot be undone." in page
+    assert "An undo brings what is deleted back unpublished." in page
     assert "Also deleted: question option “The canteen”" in page
 
 

@@ -56,7 +56,7 @@ class Edit:
     def __str__(self) -> str:
         if not (self.old and self.new):
             return f"{'New' if self.new else 'Removed'}: {excerpt(plain(self.new or self.old))}"
-        longest = max(len(side.split()) for pair in self.phrases or [("",)] for side in pair)
+        longest = max((len(side.split()) for pair in self.phrases for side in pair), default=0)
         if 0 < longest <= _FEW_WORDS and len(self.phrases) <= 2:
             return "; ".join(f"{old or '…'} → {new or '…'}" for old, new in self.phrases)
         return f"Now reads: {excerpt(plain(self.new), 160)}"
@@ -76,7 +76,7 @@ class Change:
     def edits(self) -> list[Edit]:
         was, now = (sentences(block.text) if block else [] for block in (self.old, self.new))
         matcher = SequenceMatcher(None, list(map(fingerprint, was)), list(map(fingerprint, now)))
-        edits = []
+        edits: list[Edit] = []
         for tag, a, b, c, d in matcher.get_opcodes():
             if tag == "replace" and b - a == d - c:
                 edits += map(Edit, was[a:b], now[c:d])

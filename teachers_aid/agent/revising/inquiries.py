@@ -141,7 +141,7 @@ class Inquiries:
 
     @cached_property
     def _leads(self) -> dict[Passage, Passage | None]:
-        leads = {}
+        leads: dict[Passage, Passage | None] = {}
         for section in (each for document in self._outline.documents for each in document.sections):
             lead = None
             for passage in section.passages:

@@ -64,7 +64,8 @@ class ReviseJob(CourseJob):
         return super().identity, [each.fingerprint for each in self._inquiries.values()]
 
     def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
-        yield {task.key: partial(write_section, task) for task in self.tasks} | self._inquiries
+        sections = {task.key: partial(write_section, task) for task in self.tasks}
+        yield {**sections, **self._inquiries}
 
     def result(self) -> Result:
         with self.scope.tenant_context(), read_only(self.catalog.database):
