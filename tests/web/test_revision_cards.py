@@ -7,11 +7,16 @@ from tests.web.support import items
 SOONER = HANDBOOK.replace("within 2 hours", "within 30 minutes")
 
 
+def revised(api):
+    proposal = api.revise(school.Course.objects.get(), SOONER)
+    return api.get("review", proposal["id"], show="all")
+
+
 def test_an_out_of_date_row_is_updated_put_off_or_kept(api, teacher):
     api.apply(api.draft())
     asked = school.Question.objects.get(prompt__contains="damaged guard")
     asked.test.attempts.create(learner=teacher).answers.create(question=asked)
-    review = api.revise(school.Course.objects.get(), SOONER)
+    review = revised(api)
     [lesson], [question] = items(review, "lesson"), items(review, "question")
 
     page = api.page("review", review["id"], show="all")
@@ -25,5 +30,5 @@ def test_an_out_of_date_row_is_updated_put_off_or_kept(api, teacher):
     api.apply(review)
 
     assert "within 2 hours" in school.Lesson.objects.get(title="The lathe").body
-    again = api.revise(school.Course.objects.get(), SOONER)
+    again = revised(api)
     assert [item["entity"] for item in again["items"]] == ["question"]
