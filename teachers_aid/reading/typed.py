@@ -9,7 +9,7 @@ from teachers_aid.text import escaping
 
 # Symbol fonts put their bullets in the private-use area.
 _ITEM = re.compile(
-    r"(?:[•◦▪▫‣⁃●○■□►▸➢➤❖・\uf000-\uf0ff]\s*|[-–*·o]\s+(?![a-z])|[-*·]\s+"
+    r"(?:[•◦▪▫‣⁃●○■□►▶▸➢➤➔❖✓✔—・\uf000-\uf0ff]\s*|[-–*·o]\s+(?![a-z])|[-*·]\s+"
     r"|(?P<label>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)])\s+"
     r"|(?P<tight>\d{1,3}[.)])(?=[A-Z][a-z]))(?=\S)"
 )

@@ -27,6 +27,10 @@ class Paragraph:
     depth: tuple[int, ...] = ()
     role: str = ""  # "title", "code", "caption" or "quote"
     size: int = 0
+    is_centred: bool = False
+    is_coloured: bool = False
+    # As far as the file's page breaks tell.
+    page: int = 1
 
     def is_code(self) -> bool:
         if self.role == "code" and not any(span.format & _NOT_IN_CODE for span in self.spans):

@@ -23,8 +23,9 @@ def read_word(file: Attachment) -> Document:
         word = WordFile(document)
         blocks = word.read(document.root, document)
         _unmark_typewriter_text(blocks)
-        blocks = with_typed_headings(blocks)
-        builder.title = _settle_title(blocks)
+        stated = _settle_title(blocks)
+        blocks, typed = with_typed_headings(blocks, word.contents)
+        builder.title = stated or typed
         writer = Writer(builder)
         writer.write_margin(_margins(word, document, "header"))
         writer.write(blocks)
@@ -53,7 +54,7 @@ def _settle_title(blocks: list[Block]) -> str:
         if block.role != "title":
             complete = bool(lines)
         elif complete:
-            block.level = block.level or 1
+            block.level, block.role = block.level or 1, ""
         elif text := plain_text(block.spans):
             lines.append(text)
     return " ".join(lines)

@@ -1,177 +1,157 @@
-"""Finds the headings of a file that has no heading styles, by how they look."""
+"""Gives a Word file's paragraphs to the finder of headings, and marks what it finds."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph
-from teachers_aid.reading.spans import (
-    BOLD,
-    NOTE_MARK,
-    PICTURE,
-    UNDERLINED,
-    drop_start,
-    is_blank,
-    raw_text,
-)
+from teachers_aid.reading import spans
+from teachers_aid.reading.document import Passage
+from teachers_aid.reading.headings import looks
+from teachers_aid.reading.headings.finder import find_headings
+from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Table, all_paragraphs
+from teachers_aid.reading.spans import NOTE_MARK, PICTURE, Span, drop_start, is_blank, raw_text
 
-_MAX_LENGTH = 100
-_MAX_PLAIN_WORDS = 8
-_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)[.)]?\s+(?=[^\W\d])|[IVX]{1,5}\.\s")
-_DIVISION = re.compile(
-    r"(?:chapter|part|unit|module|lesson|section|week|appendix|chapitre|kapitel|cap[ií]tulo)"
-    r"\s+(?:\d+|[IVX]+|[A-Z])(?:$|[.:]|\s+[-–—]|\s+(?-i:[A-Z]))|第.{1,4}[章課课]",
-    re.IGNORECASE,
-)
-_CAPTION = re.compile(r"(?:table|figure|fig\.)\s*\d", re.IGNORECASE)
-_LIST_START = re.compile(r"\(?(?:\d{1,3}|[A-Za-z])[.)]\s")
+_MARKS = {spans.BOLD: looks.BOLD, spans.UNDERLINED: looks.UNDERLINED, spans.ITALIC: looks.ITALIC}
+_INDENT = 20
+# A table that holds this much text to a heading is a layout, and no table of facts.
+_SECTION_CHARS = 200
 
 
-class Look(NamedTuple):
-    """How a heading looks. A look that sorts earlier is a higher level."""
-
-    smallness: int
-    lower_case: bool
-    # 0 for "Chapter 1", 1 for "1" or no number, 2 for "1.1".
-    number_depth: int
-    unmarked: bool
-
-
-def with_typed_headings(blocks: list[Block]) -> list[Block]:
-    paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
-    if not paragraphs or any(p.level and not is_blank(p.spans) for p in paragraphs):
-        return blocks
-    blocks = [part for block in blocks for part in _split_first_line(block)]
-    shown = [block for block in blocks if _is_shown(block)]
-    body = _body_look([block for block in shown if isinstance(block, Paragraph)])
-    headings = [
-        (block, look)
-        for before, block, after in zip([None, *shown], shown, shown[1:], strict=False)
-        if isinstance(block, Paragraph) and (look := _look(block, before, after, body))
-    ]
-    looks = sorted(look for _, look in headings)
-    # A first line that outranks all other headings is the document's title.
-    if len(looks) > 1 and headings[0][0] is shown[0] and _is_title(headings[0][1], looks[1]):
-        headings.pop(0)[0].role = "title"
-        del looks[0]
-    levels = {look: level for level, look in enumerate(dict.fromkeys(looks), 1)}
-    for paragraph, look in headings:
-        paragraph.level = min(levels[look], 9)
-    return blocks
+def with_typed_headings(blocks: list[Block], listed: Iterable[str]) -> tuple[list[Block], str]:
+    """The blocks with their headings, and the title that the first of them show."""
+    if sum(isinstance(block, Paragraph) and block.level > 0 for block in blocks) < 2:
+        size = _length(blocks)
+        blocks = [part for block in blocks for part in _out_of_layout(block, size)]
+        blocks = [part for block in blocks for part in _split_first_line(block)]
+    seen: dict[int, looks.Paragraph] = {}
+    page = 1
+    for at, block in enumerate(blocks):
+        page = block.page if isinstance(block, Paragraph) and block.page > page else page
+        if look := _look(block, page):
+            seen[at] = look
+    title = find_headings(list(seen.values()), listed) or _title_in_table(blocks)
+    marked = [_marked(block, seen.get(at)) for at, block in enumerate(blocks)]
+    return [block for parts in marked for block in parts], title
 
 
-def _is_title(first: Look, highest_other: Look) -> bool:
-    return first.number_depth == 1 and first.smallness < highest_other.smallness
+def _look(block: Block, page: int) -> looks.Paragraph | None:
+    if isinstance(block, Note):
+        return None
+    if isinstance(block, Passage):
+        return looks.Paragraph(block.text, kind="other", page=page)
+    if isinstance(block, Table):
+        text = " ".join(raw_text(each.spans) for each in all_paragraphs([block]))
+        return looks.Paragraph(text, kind="table", page=page)
+    text = _text(block)
+    if not text:
+        return None if is_blank(block.spans) else looks.Paragraph("", kind="picture", page=page)
+    marks = _marks(block) if len(text) < 400 or not block.level else 0
+    found = looks.Paragraph(text, block.size / 2, marks, block.level, page=page)
+    found.indent = _INDENT * sum(block.depth[:1])
+    if block.role == "title":
+        found.is_title, found.text = True, " ".join(text.split())
+    elif block.label == BULLET or text[0] in "•▪◦●·":
+        found.kind = "bullet"
+    elif block.role or block.is_code():
+        found.kind = "other"
+    return found
 
 
-def _is_shown(block: Block) -> bool:
-    return not (isinstance(block, Note) or (isinstance(block, Paragraph) and is_blank(block.spans)))
+def _marked(block: Block, look: looks.Paragraph | None) -> list[Block]:
+    if look is None or not isinstance(block, Paragraph):
+        return [block]
+    block.level = look.level
+    if look.level and look.heading_end:
+        text = raw_text(block.spans)
+        cut = text.index(":") + 1
+        space = len(text) - cut - len(text[cut:].lstrip())
+        rest = Paragraph(drop_start(block.spans, cut + space))
+        return [replace(block, spans=[Span(text[:cut])]), rest]
+    return [block]
 
 
-def _body_look(paragraphs: list[Paragraph]) -> tuple[int, int]:
-    """The size and the marks that most of the text has."""
-    lengths: Counter[tuple[int, int]] = Counter()
-    for paragraph in paragraphs:
-        text = raw_text(paragraph.spans).strip()
-        # Sentences weigh more, since headings can outnumber the text of a short file.
-        weight = 10 if text.endswith((".", "。")) else 1
-        lengths[paragraph.size, _marks(paragraph)] += len(text) * weight
-    return max(lengths, key=lambda look: lengths[look], default=(0, 0))
+def _text(paragraph: Paragraph) -> str:
+    words = raw_text(paragraph.spans).strip()
+    is_labelled = words and paragraph.label not in ("", BULLET)
+    return f"{paragraph.label} {words}" if is_labelled else words
 
 
 def _marks(paragraph: Paragraph) -> int:
-    """Bold or underlining that every word has."""
-    marks = BOLD | UNDERLINED
+    """Those that every word has."""
+    shared = spans.BOLD | spans.UNDERLINED | spans.ITALIC
     for span in paragraph.spans:
-        if not span.format & (PICTURE | NOTE_MARK) and any(map(str.isalpha, span.text)):
-            marks &= span.format
-    return marks
+        if shared & ~span.format and not span.format & (PICTURE | NOTE_MARK):
+            if any(map(str.isalpha, span.text)):
+                shared &= span.format
+    marks = sum(mark for own, mark in _MARKS.items() if shared & own) if shared else 0
+    return marks | looks.CENTRED * paragraph.is_centred | looks.COLOURED * paragraph.is_coloured
 
 
 def _split_first_line(block: Block) -> list[Block]:
     """People also type a heading as a bold first line of the paragraph that it heads."""
-    if not isinstance(block, Paragraph) or block.label or block.role:
+    if not isinstance(block, Paragraph) or block.role or block.level or block.label == BULLET:
         return [block]
     for index, span in enumerate(block.spans):
         if "\n" in span.text:
             end = span._replace(text=span.text.partition("\n")[0])
             first = replace(block, spans=[*block.spans[:index], end])
             rest = replace(block, spans=drop_start(block.spans[index:], len(end.text) + 1))
-            if raw_text(first.spans).strip() and _marks(first) & ~_marks(rest) & BOLD:
+            is_bolder = _marks(first) & ~_marks(rest) & looks.BOLD
+            if raw_text(first.spans).strip() and is_bolder and not block.label:
                 return [first, rest]
             break
     return [block]
 
 
-def _look(
-    paragraph: Paragraph, before: Block | None, after: Block, body: tuple[int, int]
-) -> Look | None:
-    text = _text(paragraph)
-    if not _could_be_heading(paragraph, text):
-        return None
-    number = _NUMBER.match(text)
-    depth = 0 if _DIVISION.match(text) else 1 + (number[1] or "").count(".") if number else 1
-    capitals = text.isupper() and sum(map(str.isalpha, text)) > 4
-    marks = _marks(paragraph) & ~body[1]
-    larger = paragraph.size >= body[0] + 4
-    if _LIST_START.match(text) and depth == 1 and _in_list(text, before, after):
-        return None
-    if not (marks & BOLD or larger):
-        short = len(text.split()) <= _MAX_PLAIN_WORDS and not text.endswith(("?", ":", "!"))
-        numbered = depth != 1 or bool(number and not text[number.end()].islower())
-        if not (short and (numbered or capitals or marks) and _heads(text, after)):
-            return None
-    return Look(-paragraph.size, not capitals, depth, not marks & BOLD)
+def _length(blocks: Iterable[Block]) -> int:
+    return sum(len(span.text) for each in all_paragraphs(blocks) for span in each.spans)
 
 
-def _could_be_heading(paragraph: Paragraph, text: str) -> bool:
-    return (
-        len(text) <= _MAX_LENGTH
-        and not paragraph.role
-        and paragraph.label != BULLET
-        and any(map(str.isalpha, text))
-        and not text.endswith((".", ",", ";", "。"))
-        and not ("\n" in text or "__" in text or _CAPTION.match(text) or paragraph.is_code())
-    )
+def _out_of_layout(block: Block, whole: int) -> Iterator[Block]:
+    """Procedures are often typed into one large table, with their headings in its rows."""
+    if not isinstance(block, Table) or (size := _length([block])) < max(whole / 4, 1000):
+        yield block
+        return
+    rows = [[cell for cell in row if _length(cell)] for row in block.rows]
+    headed = [bool(row) and _is_heading_cell(row[0]) for row in rows]
+    across = sum(is_headed and len(row) == 1 for is_headed, row in zip(headed, rows, strict=True))
+    # A header row makes it a table of facts, however long its cells are.
+    has_header = len(rows[0]) > 1 and all(map(_is_heading_cell, rows[0]))
+    is_paired = max(map(len, rows)) == 2 and not has_header and sum(headed) > len(rows) / 2
+    count = sum(headed) if is_paired else across
+    if count < 2 or size < _SECTION_CHARS * count or (has_header and across < len(rows) / 6):
+        yield block
+        return
+    rest = Table()
+    for row, cells, is_headed in zip(block.rows, rows, headed, strict=True):
+        if len(cells) == 1 or (is_paired and is_headed):
+            yield from [rest] if rest.rows else []
+            yield from (each for cell in row for each in cell)
+            rest = Table()
+        else:
+            rest.rows.append(row)
+    yield from [rest] if rest.rows else []
 
 
-def _in_list(text: str, before: Block | None, after: Block) -> bool:
-    """Items beside others of their kind, and questions above their options, are no headings."""
-    if _LIST_START.match(_text(after)) and (text.endswith("?") or _same_kind(text, _text(after))):
-        return True
-    return bool(_LIST_START.match(_text(before))) and _continues(_text(before), text)
+def _is_heading_cell(cell: list[Block]) -> bool:
+    shown = [b for b in cell if not (isinstance(b, Paragraph) and is_blank(b.spans))]
+    if len(shown) != 1 or not isinstance(first := shown[0], Paragraph):
+        return False
+    is_marked = first.level or _marks(first) & looks.BOLD or _text(first).isupper()
+    return bool(is_marked) and looks.reads_as_heading(_text(first))
 
 
-def _same_kind(first: str, second: str) -> bool:
-    return _continues(first, second) or not (first[0].isdigit() or second[0].isdigit())
-
-
-def _continues(first: str, second: str) -> bool:
-    numbers = [re.match(r"\d{1,3}", text) for text in (first, second)]
-    if numbers[0] and numbers[1]:
-        return int(numbers[0][0]) + 1 == int(numbers[1][0])
-    return not numbers[0] and not numbers[1]
-
-
-def _heads(text: str, after: Block) -> bool:
-    """Whether what follows reads as the content of a line that nothing else marks out."""
-    if not isinstance(after, Paragraph):
-        return True
-    following = _text(after)
-    if inner := _NUMBER.match(following):
-        outer = _NUMBER.match(text)
-        if outer and outer[1]:
-            return (inner[1] or "").startswith(f"{outer[1]}.")
-        return True
-    if _LIST_START.match(following):
-        return not _LIST_START.match(text)
-    return after.label == BULLET or following.endswith((".", "。", ":")) or len(following) > 60
-
-
-def _text(block: Block | None) -> str:
-    if not isinstance(block, Paragraph):
+def _title_in_table(blocks: list[Block]) -> str:
+    """The largest line of a box at the top of the first page."""
+    shown = (b for b in blocks if not (isinstance(b, Paragraph) and not _text(b)))
+    if not isinstance(first := next(shown, None), Table):
         return ""
-    return f"{block.label} {raw_text(block.spans).strip()}".strip()
+    lines = [each for each in all_paragraphs([first]) if _text(each)]
+    sizes = sorted(each.size for each in all_paragraphs(blocks[:200]) if _text(each))
+    largest = max(lines, key=lambda each: each.size, default=None)
+    if largest is None or largest.size < 1.2 * sizes[len(sizes) // 2]:
+        return ""
+    alike = [" ".join(_text(each).split()) for each in lines if each.size == largest.size]
+    title = " ".join(alike)
+    return title if len(alike) <= 2 and looks.reads_as_heading(title) else ""

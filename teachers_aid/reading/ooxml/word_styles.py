@@ -87,11 +87,13 @@ class ParagraphFormat(NamedTuple):
     list_id: str | None = None
     list_level: int | None = None
     indent: int | None = None
+    is_centred: bool = False
+    opens_page: bool = False
 
     def changed_by(self, properties: Element | None) -> ParagraphFormat:
         if properties is None:
             return self
-        level, role, list_id, list_level, indent = self
+        level, role, list_id, list_level, indent, is_centred, opens_page = self
         for child in properties:
             tag = child.tag
             if tag == W + "outlineLvl":
@@ -104,7 +106,11 @@ class ParagraphFormat(NamedTuple):
                 indent = None  # The list's own indent replaces an inherited one.
             elif tag == W + "ind" and (left := left_indent(child)) is not None:
                 indent = left
-        return ParagraphFormat(level, role, list_id, list_level, indent)
+            elif tag == W + "jc":
+                is_centred = child.get(VAL) == "center"
+            elif tag == W + "pageBreakBefore":
+                opens_page = is_on(child)
+        return ParagraphFormat(level, role, list_id, list_level, indent, is_centred, opens_page)
 
 
 def left_indent(indents: Element | None) -> int | None:

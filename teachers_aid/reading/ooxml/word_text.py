@@ -35,6 +35,8 @@ _CHARACTERS = {
     W + "cr": "\n",
     W + "noBreakHyphen": "-",
 }
+_PAGE_END = W + "lastRenderedPageBreak"
+_BLACK = ("", "000000")
 _MAX_SPAN = 64
 _MAX_HEADING = 300
 
@@ -46,6 +48,8 @@ class WordFile:
         self.styles = Styles(document.first_root("styles"))
         self.ground = Ground(document, self.styles)
         self.numbering = Numbering(document.first_root("numbering"), self.styles)
+        # The entries of the table of contents, which is left out.
+        self.contents: list[str] = []
         self.notes = {
             W + "footnoteReference": Notes(document, "footnote", "decimal"),
             W + "endnoteReference": Notes(document, "endnote", "lowerRoman"),
@@ -72,6 +76,8 @@ class _Flow:
         self._spans: list[Span] = []
         self._attached: list[Block] = []
         self._size = 0
+        self._is_coloured = True
+        self._page = self._first_page = 1
 
     def blocks(self, container: Element) -> list[Block]:
         found: list[Block] = []
@@ -93,8 +99,9 @@ class _Flow:
 
     def _finish(self, paragraph: Paragraph) -> list[Block]:
         paragraph.spans, paragraph.size = self._spans, self._size
+        paragraph.is_coloured, paragraph.page = self._is_coloured, self._first_page
         found = [paragraph, *self._attached]
-        self._spans, self._attached, self._size = [], [], 0
+        self._spans, self._attached, self._size, self._is_coloured = [], [], 0, True
         return found
 
     def _paragraph(self, element: Element) -> list[Block]:
@@ -105,7 +112,9 @@ class _Flow:
         self._look = styles.run(self._style, None)
         layout = styles.paragraph(self._style).changed_by(properties)
         in_contents = fields.in_contents
+        self._page += layout.opens_page
         self._inline(element, "")
+        self._page += properties is not None and _child(properties, W + "sectPr") is not None
         fields.in_instruction = False  # A field left open must not swallow the rest of the file.
         mark = None if properties is None else _child(properties, _R_PR)
         if mark is not None and any(child.tag in _REMOVED for child in mark):
@@ -119,11 +128,13 @@ class _Flow:
             return self._unfinished()
         if (in_contents or fields.in_contents) and _is_contents_entry(element, layout.role):
             self._part.package.notice("The table of contents was left out.")
+            self._file.contents.append(raw_text(self._spans).strip())
             return self._finish(Paragraph([]))[1:]
         label, depth = self._file.numbering.next_label(layout, self._style)
         # People also use a heading style to make a whole paragraph stand out.
         level = layout.level if layout.level and len(raw_text(self._spans)) <= _MAX_HEADING else 0
-        return self._finish(Paragraph([], level, label, depth, layout.role))
+        paragraph = Paragraph([], level, label, depth, layout.role, is_centred=layout.is_centred)
+        return self._finish(paragraph)
 
     def _inline(self, parent: Element, link: str) -> None:
         for child in parent:
@@ -178,7 +189,10 @@ class _Flow:
         elif text:
             link = link or self._fields.link
             self._spans.append(Span(text, look.format & ~UNDERLINED if link else look.format, link))
-            self._size = self._size or look.size
+            if not (self._size or text.isspace()):
+                self._size, self._first_page = look.size, self._page
+            if self._is_coloured and (link or look.ink in _BLACK) and not text.isspace():
+                self._is_coloured = False
 
     def _field_mark(self, mark: Element, look: RunFormat) -> None:
         kind = mark.get(W + "fldCharType")
@@ -191,6 +205,7 @@ class _Flow:
 
     def _special(self, element: Element, look: RunFormat, link: str) -> None:
         tag = element.tag
+        self._page += tag == _PAGE_END or element.get(W + "type") == "page"
         if tag in _CHARACTERS:
             self._add(_CHARACTERS[tag], look, link)
         elif tag == W + "sym":

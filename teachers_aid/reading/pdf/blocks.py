@@ -30,6 +30,8 @@ class Block:
     level: int = 0
     is_row: bool = False
     is_code: bool = False
+    # A short line in bold that heads no section.
+    is_bold: bool = False
 
 
 def body_size(pages: list[Page]) -> float:
@@ -45,6 +47,7 @@ class Layout:
 
     def __init__(self, pages: list[Page]) -> None:
         self._pages = pages
+        self._size = body_size(pages)
         steps: dict[float, Counter[int]] = defaultdict(Counter)
         for page in pages:
             for above, line in pairwise(page.lines):
@@ -144,7 +147,12 @@ class Layout:
         if item := typed.list_item(line.text):
             # A wrapped line can start with "(a)" or "3." too.
             in_prose = not typed.list_item(block[0].text) and not typed.ends_sentence(above.text)
-            return bool(item.label) and in_prose and len(block) > 1 and edges.is_full(above, line)
+            may_wrap = (item.label and len(block) > 1) or line.text[0] == "—"
+            return bool(may_wrap) and in_prose and edges.is_full(above, line)
+        if above.bold and len(block) == 1 and len(above.text) < 60:
+            is_large = line.bold and above.size > 1.15 * self._size
+            if not (is_large or edges.is_full(above, line)):
+                return False
         if runs_on and len(above.text) > 20:
             return True
         if above.bold != line.bold and (len(block) == 1 or typed.ends_sentence(above.text)):

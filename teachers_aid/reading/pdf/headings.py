@@ -1,18 +1,21 @@
-"""Headings: from the outline where the file has one, and otherwise from the type."""
+"""Headings: from the outline where the file has one, and from the type."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 
 from teachers_aid.reading import typed
+from teachers_aid.reading.headings import looks
+from teachers_aid.reading.headings.finder import find_headings
+from teachers_aid.reading.headings.numbers import DIVISION, number_of
 from teachers_aid.reading.pdf.blocks import Block
 from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.pages import Bookmark, Page
 
-_NUMBERING = re.compile(r"(?:chapter|section|part|appendix|unit|module|lesson)?\d*[a-z]?\d*")
-_CAPTION = re.compile(r"(?:Table|Figure|Fig\.) ?\d")
+_NUMBERING = re.compile(rf"{DIVISION}?(?:\d*[a-z]?\d*|[ivx]+)")
 _MOST_LINES = 3
 _MOST_PER_PAGE = 200
 
@@ -20,7 +23,7 @@ _MOST_PER_PAGE = 200
 def mark_outline(pages: list[Page], bookmarks: list[Bookmark]) -> None:
     """Put one line, with a level, where each bookmark's heading is printed or points."""
     by_page = defaultdict(list)
-    for bookmark in bookmarks:
+    for bookmark in filter(_names_a_heading, bookmarks):
         by_page[bookmark.page].append(bookmark)
     for page in pages:
         for bookmark in by_page[page.number][:_MOST_PER_PAGE]:
@@ -29,7 +32,15 @@ def mark_outline(pages: list[Page], bookmarks: list[Bookmark]) -> None:
             is_longer = len(_letters(printed)) > len(_letters(bookmark.title))
             text = printed if is_longer and HYPHEN not in printed else bookmark.title
             y = page.lines[start].y if start < len(page.lines) else page.bottom
-            page.lines[start:stop] = [Line(text, 0, 0, y, 0, False, level=bookmark.level)]
+            size, bold = max(((x.size, x.bold) for x in page.lines[start:stop]), default=(0, False))
+            page.lines[start:stop] = [Line(text, 0, 0, y, size, bold, level=bookmark.level)]
+
+
+def _names_a_heading(bookmark: Bookmark) -> bool:
+    """Word also makes bookmarks of its own marks, and of every clause in a heading style."""
+    title = bookmark.title.strip()
+    is_clause = len(title) > 200 or (looks.is_sentence(title) and len(title.split()) > 8)
+    return not (is_clause or title.startswith(("_", "OLE_LINK")))
 
 
 def _letters(text: str) -> str:
@@ -75,42 +86,56 @@ def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> tuple[int, int]:
     return index, index
 
 
-def mark_by_type(blocks: list[Block], body_size: float) -> None:
-    """Short blocks in larger or bold type are headings, ranked by size, then by number."""
-    styled = [
-        (block, style)
-        for block, following in zip(blocks, [*blocks[1:], None], strict=True)
-        if following and not block.level and (style := _style(block, following, body_size))
+def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Block], str]:
+    """The blocks with the headings that their type shows, and the title."""
+    by_number = {page.number: page for page in pages}
+    margins = {page.number: min((x.left for x in page.lines if not x.level), default=0) for page in pages}
+    seen = [
+        _look(block, after, by_number[block.page], margins[block.page])
+        for block, after in zip(blocks, [*blocks[1:], None], strict=False)
     ]
-    ranks = {style: rank for rank, style in enumerate(sorted({style for _, style in styled}), 1)}
-    for block, style in styled:
-        block.level = min(ranks[style], 6)
+    title = find_headings(seen)
+    marked: list[Block] = []
+    for block, look in zip(blocks, seen, strict=True):
+        block.level = look.level
+        last = marked[-1] if marked else block
+        if look.level and look.heading_end:
+            marked.append(replace(block, text=block.text[: look.heading_end]))
+            block = replace(block, text=block.text[look.heading_end :].lstrip(), level=0)
+        elif look.level and last.level and last is not block and _is_only_a_number(last.text):
+            # "Chapter 3", with its title on the next line.
+            last.text, last.level = f"{last.text} {block.text}", min(last.level, block.level)
+            continue
+        marked.append(block)
+    return marked, title.replace(HYPHEN, "-")
 
 
-def _style(block: Block, following: Block, body_size: float) -> tuple[int, int] | None:
-    if not _reads_as_heading(block):
-        return None
-    first, after = block.lines[0], following.lines[0]
-    depth = typed.section_depth(block.text)
-    # Lines in the same type, one after another, are a title page, a table or a list.
-    same_type = (after.size, after.bold) == (first.size, first.bold)
-    in_a_run = same_type and typed.section_depth(following.text) == depth
-    if first.size >= 1.15 * body_size:
-        leads_on = after.size <= first.size and not in_a_run
-        is_heading = first.bold or first.size >= 1.3 * body_size or leads_on
-    else:
-        is_bold = all(line.bold for line in block.lines) and first.size >= 0.95 * body_size
-        heads_table = following.is_row and abs(first.right - after.right) < 8 * first.size
-        is_caption = _CAPTION.match(block.text) or block.text.endswith(":")
-        is_heading = is_bold and not (in_a_run or heads_table or is_caption or first.cells[2:])
-    return (-round(first.size), max(depth, 1)) if is_heading else None
+def mark_bold_lines(blocks: list[Block]) -> None:
+    bold = [block for block in blocks if all(line.bold for line in block.lines)]
+    for block in bold if 2 * len(bold) < len(blocks) else ():
+        block.is_bold = len(block.lines) <= 2
 
 
-def _reads_as_heading(block: Block) -> bool:
-    if block.is_code:
-        return False
-    if block.is_row or len(block.lines) > _MOST_LINES or not typed.could_be_heading(block.text):
-        return False
+def _is_only_a_number(text: str) -> bool:
+    number = number_of(text)
+    return number is not None and number.is_division and number.end == len(text)
+
+
+def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks.Paragraph:
+    first = block.lines[0]
+    look = looks.Paragraph(block.text, first.size, 0, block.level, page=block.page)
+    look.indent = first.left
     item = typed.list_item(block.text)
-    is_bullet = item is not None and not item.label
-    return not (is_bullet or block.text[0].islower())
+    heads_table = after and after.is_row and abs(first.right - after.lines[0].right) < 2 * first.size
+    if block.is_row or (not block.level and (first.cells[2:] or (heads_table and first.cells))):
+        look.kind = "table"
+    elif item and not item.label:
+        look.kind = "bullet"
+    elif block.is_code:
+        look.kind = "other"
+    if all(line.bold for line in block.lines):
+        look.marks |= looks.BOLD
+    off_centre = abs(first.left + first.right - page.box.left - page.box.right) / 2
+    if off_centre < first.size and first.left > margin + 4 * first.size:
+        look.marks |= looks.CENTRED
+    return look

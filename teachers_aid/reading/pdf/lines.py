@@ -22,7 +22,8 @@ from teachers_aid.reading.pdf.objects import Box
 # pdfium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
-_HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
+_HYPHEN_IN_NUMBER_LABEL = re.compile(r"(?:[\d.]{1,8}|[IVX]{1,5}|[A-Z])[.)] +(?=\w)")
+_WORD = re.compile(r"-(?=\w)")
 _OTHER_HYPHEN = re.compile(r"(?<=[^\W\d])[\xad\u2010\u2011]$")
 # In multiples of the type size.
 NARROWEST_COLUMN = 10
@@ -249,7 +250,9 @@ class PageText:
         if first.size != last.size and (len(text) > 7 or first.size < last.size):
             main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
         left, right = min(first.x, last.x), max(first.x, self._edges(end - 1, last)[1])
-        bold, is_code = _look(self._font_name(start))
+        # A heading's number is often left in the plain type of its list.
+        label = _NUMBER_LABEL.match(text) if is_pieced else None
+        bold, is_code = _look(self._font_name(start + (label.end() if label else 0)))
         for offset in (middle, end - 1) if is_pieced and (bold or is_code) else ():
             also_bold, also_code = _look(self._font_name(offset))
             bold, is_code = bold and also_bold, is_code and also_code

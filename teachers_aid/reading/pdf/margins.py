@@ -17,36 +17,77 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NAMED_PAGE = re.compile(r"\b(?:page|seite|página|pagina) \d+(?: (?:of|von|de|sur) \d+)?$", re.I)
+_DIGITS = re.compile(r"\d+")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 
 
-def take_margins(pages: list[Page], body_size: float) -> list[tuple[int, str]]:
+# A text, by how much its number is ahead of the page's, and its height on the page.
+Place = tuple[str, int, int]
+Uses = list[tuple[Page, Line]]
+
+
+def take_margins(pages: list[Page], body_size: float, is_deck: bool) -> list[tuple[int, str]]:
     """Remove them from the pages. Returns each distinct text, with the page it first is on."""
-    places: dict[tuple[str, int, int], list[tuple[Page, Line]]] = defaultdict(list)
-    taken: set[int] = set()
+    running = _on_slides(pages, body_size) if is_deck else _on_pages(pages, body_size)
+    found: dict[str, int] = {}
+    for (text, _, _), uses in running.items():
+        found.setdefault(text, uses[0][0].number)
+    taken = {id(line) for uses in running.values() for _, line in uses}
     for page in pages:
-        for line in _outer_lines(page):
-            if _PAGE_NUMBER.fullmatch(line.text):
+        page.lines = [line for line in page.lines if id(line) not in taken]
+    return [(number, text) for text, number in found.items()]
+
+
+def _on_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
+    places: dict[Place, Uses] = defaultdict(list)
+    crowded: dict[Place, Uses] = defaultdict(list)
+    for page in pages:
+        outer = set(map(id, _outer_lines(page)))
+        for line in page.lines:
+            if id(line) in outer and _PAGE_NUMBER.fullmatch(line.text):
                 offset = _first_number(line.text, page.number) - page.number
                 places["", offset, 0].append((page, line))
             elif in_margin(line, page) and (line.size <= 1.1 * body_size or len(pages) > 2):
                 text, offset = _without_page_number(line, page, body_size)
-                places[text, offset, round(line.y / 6)].append((page, line))
-    found: dict[str, int] = {}
-    for (text, offset, _), uses in places.items():
-        # Large type that recurs on a few pages is a heading, such as "Exercises".
-        is_large = uses[0][1].size > 1.1 * body_size or uses[0][1].bold
-        needed = max(0.8 * len(pages), 2) if is_large else max(min(3, len(pages)), 2)
-        if not text:
-            needed = 2 if offset else 1
-        elif text != uses[0][1].text and not is_large:  # It counts the pages.
-            needed = 2
-        if len({page.number for page, _ in uses}) >= needed:
-            taken.update(id(line) for _, line in uses)
-            found.setdefault(text, uses[0][0].number)
+                place = text, offset, round(line.y / 6)
+                (places if id(line) in outer else crowded)[place].append((page, line))
+    running = {place: uses for place, uses in places.items() if _runs(place, uses, len(pages), body_size)}
+    # The header of a short chapter stands once, but counts the pages as the others do.
+    counting = {place[1:] for place, uses in running.items() if place[0] != uses[0][1].text}
+    for place, uses in places.items():
+        if place[1:] in counting and place[0] != uses[0][1].text:
+            running[place] = uses
+    # On a full page, no gap parts it from the text.
+    return {place: uses + crowded[place] for place, uses in running.items()}
+
+
+def _runs(place: Place, uses: Uses, pages: int, body_size: float) -> bool:
+    text, offset, _ = place
+    # Large type that recurs on a few pages is a heading, such as "Exercises".
+    is_large = uses[0][1].size > 1.1 * body_size or uses[0][1].bold
+    needed = max(0.8 * (pages - 1), 2) if is_large else max(min(3, pages - 1), 2)
+    if not text:
+        needed = 2 if offset else 1
+    elif text != uses[0][1].text and not is_large:  # It counts the pages.
+        needed = 2
+    return len({page.number for page, _ in uses}) >= needed
+
+
+def _on_slides(pages: list[Page], body_size: float) -> dict[Place, Uses]:
+    """Slides repeat their titles and their sources, and a slide's number may stay the same."""
+    places: dict[Place, Uses] = defaultdict(list)
     for page in pages:
-        page.lines = [line for line in page.lines if id(line) not in taken]
-    return [(number, text) for text, number in found.items()]
+        for line in (line for line in page.lines if in_margin(line, page)):
+            places[_DIGITS.sub("", line.text), 0, round(line.y / 6)].append((page, line))
+    running = {}
+    for (_, _, height), uses in places.items():
+        page, line = uses[0]
+        is_number = bool(_PAGE_NUMBER.fullmatch(line.text))
+        share = 0.9 if line.size > body_size and line.y > page.top / 2 else 0.3
+        is_tiny = line.size < 0.65 * body_size and line.y > page.top / 2
+        if len({page.number for page, _ in uses}) >= max(0 if is_tiny else share * len(pages), 2):
+            running["" if is_number else line.text, 0, height] = uses
+    return running
 
 
 def in_margin(line: Line, page: Page, share: float = _ZONE) -> bool:

@@ -9,7 +9,7 @@ from teachers_aid.chat import Attachment
 from teachers_aid.reading import typed, visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
-from teachers_aid.reading.pdf import headings
+from teachers_aid.reading.pdf import headings, slides
 from teachers_aid.reading.pdf.blocks import Block, Layout, body_size
 from teachers_aid.reading.pdf.margins import take_margins
 from teachers_aid.reading.pdf.pages import Page, Pdf, read_pages
@@ -40,17 +40,22 @@ def _document(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> Document
     if any(page.overlay.has_comments for page in pages):
         builder.notices.append(f"{builder.name}: comments were left out.")
     size = body_size(pages)
-    margins = take_margins(pages, size)
+    is_deck = slides.is_deck(pages, size)
+    margins = take_margins(pages, size, is_deck)
     layout = Layout(pages)
-    headings.mark_outline(pages, bookmarks)
+    if is_deck:
+        builder.kind, builder.title = "slides", slides.mark_slides(pages, bookmarks, size)
+    else:
+        headings.mark_outline(pages, bookmarks)
     blocks = [block for page in pages for block in layout.blocks(page)]
-    # A lone bookmark is the title, and says nothing of the parts.
-    if len(bookmarks) < 2 and blocks:
-        headings.mark_by_type(blocks, size)
+    if not is_deck:
+        blocks, builder.title = headings.with_typed_headings(blocks, pages)
+    headings.mark_bold_lines(blocks)
     _finish_sentences(blocks, layout, size)
-    Writer(builder, pdf, layout).write(pages, blocks)
+    writer = Writer(builder, pdf, layout)
+    writer.write(pages, blocks)
     for number, text in margins:
-        builder.move_to(page=number)
+        writer.move_to(number)
         builder.add(escaping.paragraph(text), "margin")
     return builder.build()
 

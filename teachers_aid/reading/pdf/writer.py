@@ -35,7 +35,7 @@ class Writer:
         for block in _with_whole_rows(blocks):
             by_page[block.page].append(block)
         for page in pages:
-            self.builder.move_to(page=page.number)
+            self.move_to(page.number)
             figures = sorted(page.figures, key=lambda figure: (figure.box.top, -figure.box.left))
             printed = "".join(line.text for line in page.lines)
             links = [link for link in page.overlay.links if link.address not in printed]
@@ -50,6 +50,12 @@ class Writer:
                 self._figure(figure, page)
             self._links(links)
         self._close_table()
+
+    def move_to(self, number: int) -> None:
+        if self.builder.kind == "slides":
+            self.builder.move_to(slide=number)
+        else:
+            self.builder.move_to(page=number)
 
     def _links(self, links: list[Link]) -> None:
         """Each address once, after the text: a PDF's link is a box, and may cut through words."""
@@ -99,6 +105,8 @@ class Writer:
                 self.builder.heading(" ".join(text.split()), block.level)
             elif block.is_code:
                 self.builder.add(fenced(text), "code")
+            elif block.is_bold:
+                self.builder.add(f"**{escaping.escape(text)}**")
             else:
                 self.builder.add(escaping.paragraph(text))
         self.builder.mark = ""

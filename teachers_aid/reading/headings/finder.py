@@ -1,0 +1,231 @@
+"""Decides which paragraphs are headings."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+
+from teachers_aid.reading.headings import contents, cover
+from teachers_aid.reading.headings.levels import assign_levels
+from teachers_aid.reading.headings.looks import (
+    BOLD,
+    CAPITALS,
+    CENTRED,
+    COLOURED,
+    ITALIC,
+    LONGEST_HEADING,
+    UNDERLINED,
+    Paragraph,
+    body_look,
+    is_sentence,
+    reads_as_heading,
+)
+from teachers_aid.reading.headings.series import find_series
+
+_LARGER = 1.14
+_MOST_PLAIN_WORDS = 8
+# Under a heading that the file states, less text than this needs no more of them.
+_LONG_SECTION = 3000
+_RUN_IN = re.compile(r"(?:[^\s:.]+ ){0,4}[^\s:.]+ ?:(?=\s+\S)")
+_CALLOUT = re.compile(
+    r"(?:notes?|nb|tips?|hint|warning|caution|danger|important|attention|remember|example|e\.g"
+    r"|answer|solution|proof|source|or|and|exemples?|remarques?|réponse|hinweis|achtung|wichtig"
+    r"|beispiel|lösung|tipp|nota|ejemplos?|exemplos?|esempio|importante|atención|atenção"
+    r"|attenzione|let op|voorbeeld|пример|приклад|примечание|примітка|внимание|увага|注意?|例)"
+    r"(?: ?\d+(?:\.\d+)?)? ?(?:[:：!.]|$)",
+    re.IGNORECASE,
+)
+
+
+def find_headings(paragraphs: Sequence[Paragraph], listed: Iterable[str] = ()) -> str:
+    """Sets each paragraph's `level`, and returns the title, if the first lines show one.
+
+    `listed` holds the entries of a contents page that is not among the paragraphs.
+    """
+    finder = _Finder(paragraphs)
+    typed = finder.typed_headings(listed)
+    title = cover.take_title(paragraphs, typed, finder.size)
+    assign_levels(paragraphs, typed, finder.size)
+    return title
+
+
+class _Finder:
+    def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
+        self.paragraphs = paragraphs
+        self.size, body_marks = body_look(paragraphs)
+        self.places = {paragraph: at for at, paragraph in enumerate(paragraphs)}
+        self.series = find_series(paragraphs)
+        self.short = [p for p in paragraphs if p.kind == "text" and reads_as_heading(p.text)]
+        for each in self.short:
+            is_shouted = each.words.isupper() and sum(map(str.isalpha, each.words)) > 4
+            each.marks |= CAPITALS * is_shouted
+        for each in paragraphs:
+            each.marks &= ~body_marks
+        self.keys = {paragraph: contents.heading_key(paragraph.text) for paragraph in self.short}
+        self.counts = Counter(self.keys.values())
+
+    def typed_headings(self, listed: Iterable[str]) -> set[Paragraph]:
+        self._unmark_body_text()
+        entries, names = self._contents_pages()
+        free = [p for p in self.short if not (p.level or p.is_title or p in entries or p in names)]
+        found = {each for each in free if self._stands_out(each)}
+        found -= self._labels(found)
+        for series in self.series:
+            self._judge_series([each for each in series if each not in entries], found)
+        found -= self._runs(found)
+        found -= self._needless(found)
+        found |= self._listed(free, [*listed, *(entry.text for entry in entries)], found)
+        return found | {name for name in names if not name.level and name.kind == "text"}
+
+    def _after(self, paragraph: Paragraph) -> Paragraph | None:
+        at = self.places[paragraph] + 1
+        return self.paragraphs[at] if at < len(self.paragraphs) else None
+
+    def _is_larger(self, paragraph: Paragraph) -> bool:
+        return paragraph.size >= _LARGER * self.size > 0
+
+    def _unmark_body_text(self) -> None:
+        """People use heading styles for numbered clauses, and for the items of lists."""
+        unmarked = set()
+        for each in (each for each in self.paragraphs if each.level):
+            is_plain = not (each.marks & BOLD or self._is_larger(each))
+            is_long = len(each.text) > LONGEST_HEADING
+            is_clause = is_sentence(each.text) and len(each.words.split()) > 5
+            is_item = each.kind == "bullet"
+            if (is_long and is_clause) or (is_plain and (is_long or is_clause or is_item)):
+                unmarked.add(each)
+        for series in self.series:
+            if unmarked and 3 * len(unmarked.intersection(series)) >= len(series):
+                unmarked.update(p for p in series if not (p.marks & BOLD or self._is_larger(p)))
+        for each in unmarked:
+            each.level = 0
+
+    def _contents_pages(self) -> tuple[set[Paragraph], set[Paragraph]]:
+        """Their entries, and the lines that name them."""
+        last_at = {key: self.places[paragraph] for paragraph, key in self.keys.items()}
+        listings = contents.find_listings([each.text for each in self.paragraphs], last_at)
+        entries = {self.paragraphs[at] for listing in listings for at in listing if listing[1:]}
+        names = {each for each in entries if contents.names_contents(each.text)}
+        return entries - names, names
+
+    def _stands_out(self, paragraph: Paragraph) -> bool:
+        text, marks, after = paragraph.text, paragraph.marks, self._after(paragraph)
+        if after is None or is_sentence(text) or paragraph.size < 0.94 * self.size:
+            return False
+        if text.endswith("?") and after.number and after.number.family in ("a", "A"):
+            return False  # A question above its options.
+        if self._is_larger(paragraph):
+            leads_on = after.size < paragraph.size or bool(paragraph.number)
+            return bool(marks & BOLD) or paragraph.size >= 1.3 * self.size or leads_on
+        if _CALLOUT.match(text) or text.endswith("!"):
+            return False
+        if marks & BOLD:
+            return len(text) <= 100
+        words = len(paragraph.words.split())
+        if words > _MOST_PLAIN_WORDS or not self._heads(paragraph, after):
+            return False
+        if marks & (UNDERLINED | CAPITALS | COLOURED):
+            return True
+        if text.endswith(("?", ":")) or paragraph.words[:1].islower():
+            return False
+        if number := paragraph.number:
+            is_counted = len(paragraph.series) > 1 or number.is_division or len(number.path) > 1
+            return is_counted and number.family != "a" and (number.family != "A" or bool(marks))
+        at = self.places[paragraph]
+        is_caption = at and self.paragraphs[at - 1].kind in ("picture", "table")
+        return bool(marks & (CENTRED | ITALIC)) and not is_caption and contents.is_prose(after.text)
+
+    def _heads(self, paragraph: Paragraph, after: Paragraph) -> bool:
+        """Whether what follows reads as the content of a line that little else marks out."""
+        if paragraph.number and after.number:
+            is_other_list = after.number.family != paragraph.number.family
+            is_first = after.number.path[-1] == 1
+            return is_first and (is_other_list or after.number.extends(paragraph.number))
+        if after.kind != "text" or after.number:
+            return True
+        return after.text.endswith((".", "。", ":")) or len(after.text) > 60
+
+    def _labels(self, found: set[Paragraph]) -> set[Paragraph]:
+        """Lines that look like headings and are the terms of a list, or lead into a sentence."""
+        by_look = defaultdict(list)
+        for each in found:
+            if not each.number:
+                by_look[each.look].append(each)
+        labels: set[Paragraph] = set()
+        for (_, marks), alike in by_look.items():
+            small = {each for each in alike if each.text[0].islower()}
+            if self._is_larger(alike[0]):
+                labels |= small if 2 * len(small) < len(alike) and not marks & BOLD else set()
+                continue
+            if 2 * len(small) >= len(alike):
+                labels.update(each for each in alike if self._after(each) not in small)
+            if not marks & (BOLD | UNDERLINED | CAPITALS) and len(alike) < (3 if marks & ITALIC else 2):
+                labels.update(alike)
+            colons = {each for each in alike if each.text.endswith((":", "："))}
+            is_habit = 2 * len(colons) > len(alike) > 1 or marks & CAPITALS
+            labels |= small | {p for p in colons if not is_habit or len(p.text.split()) > 5}
+            labels.update(each for each in alike if self.counts[self.keys[each]] > 2)
+        return labels
+
+    def _judge_series(self, series: list[Paragraph], found: set[Paragraph]) -> None:
+        """What is numbered together is all headings, or else a list."""
+        if len(series) < 2:
+            return
+        headings = [each for each in series if each in found or each.level]
+        apart = sum(self._after(one) is not other for one, other in pairwise(series))
+        is_marked = any(self._is_larger(each) or each.level for each in headings)
+        is_list = 2 * len(headings) < len(series) or 2 * apart < len(series) - 1
+        if is_list and not self._frames_the_file(series, apart):
+            found.difference_update(p for p in series if not self._is_larger(p))
+            return
+        for each in (each for each in series if not (each in found or each.level)):
+            is_alike = any(each.look == other.look for other in headings[:5])
+            if each in self.keys and is_alike and (each.marks or not is_sentence(each.text)):
+                found.add(each)
+            elif not is_marked and each.number and (lead := _RUN_IN.match(each.words)):
+                each.heading_end = each.number.end + lead.end()
+                found.add(each)
+
+    def _frames_the_file(self, series: list[Paragraph], apart: int) -> bool:
+        """As in a procedure that goes "1. Purpose: …", "2. Scope: …" from start to end."""
+        span = self.places[series[-1]] - self.places[series[0]]
+        is_wide = span > max(len(self.paragraphs) / 2, 2 * len(series)) and apart > 1
+        return is_wide and all(_RUN_IN.match(p.words + " x") or p.marks & BOLD for p in series)
+
+    def _runs(self, found: set[Paragraph]) -> set[Paragraph]:
+        """Three lines of one look, one after another, are an address, a list or a verse."""
+        runs: set[Paragraph] = set()
+        for look, group in groupby(self.paragraphs, lambda p: not p.number and p.kind == "text" and p.look):
+            if look and len(run := list(group)) > 2 and run[0].marks | self._is_larger(run[0]):
+                runs.update(run)
+        return runs & found
+
+    def _needless(self, found: set[Paragraph]) -> set[Paragraph]:
+        """Where the file states its headings, a bold line in a short section is emphasis."""
+        starts = [at for at, each in enumerate(self.paragraphs) if each.level]
+        needless: set[Paragraph] = set()
+        for start, stop in pairwise([*starts, len(self.paragraphs)]):
+            section = self.paragraphs[start + 1 : stop]
+            is_long = sum(len(each.text) for each in section) > _LONG_SECTION
+            for each in found.intersection(section):
+                is_counted = each.number and any(other.level for other in each.series[:50])
+                is_clear = each.marks & (BOLD | UNDERLINED | CAPITALS) and is_long
+                if not (is_counted or is_clear or (self._is_larger(each) and each.marks & BOLD)):
+                    needless.add(each)
+        return needless
+
+    def _listed(
+        self, free: list[Paragraph], entries: list[str], found: set[Paragraph]
+    ) -> set[Paragraph]:
+        """The lines that the contents page names, where no heading has their words yet."""
+        wanted = {contents.heading_key(contents.entry_words(entry) or entry) for entry in entries}
+        wanted -= {key for each, key in self.keys.items() if each.level or each in found}
+        best: dict[str, Paragraph] = {}
+        for each in free:
+            key, after = self.keys[each], self._after(each)
+            is_item = after is None or (each.number and after in each.series[:200])
+            if key in wanted and not is_item:
+                best[key] = max(best.get(key, each), each, key=lambda p: (p.size, p.marks > 0))
+        return set(best.values())
