@@ -91,7 +91,7 @@ class Arrangement:
         return carried
 
     def _title(self, heading: Part) -> str:
-        return titles.module_title(heading, self.versions.new.sources, self.versions.new.title)
+        return titles.module_title(heading, self.versions.new.sources)
 
     def _changed_chapter(self, was: Position | None, now: Position) -> bool:
         if was is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from math import ceil
 
@@ -9,10 +10,12 @@ from teachers_aid.outline import titles
 from teachers_aid.outline.chapters import Chapter, find_chapters
 from teachers_aid.outline.entries import OutlineLesson, OutlineModule
 from teachers_aid.outline.grouping import Grouping
+from teachers_aid.outline.matter import Piece
 from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.slides import join_slides
 from teachers_aid.outline.splitting import MAX_GROWN_CHARS, split
+from teachers_aid.outline.structure import Structure
 from teachers_aid.outline.teachable import gets_questions
 from teachers_aid.reading.document import Document
 
@@ -33,6 +36,8 @@ def make_outline(documents: Sequence[Document]) -> Outline:
             placed = join_slides(document.name, slides, outline.lessons, sources)
         _add_document(outline, Grouping(sources, document.name, placed))
     _finish(outline)
+    for structure in sources.structures.values():
+        _add_matter(outline, structure)
     return outline
 
 
@@ -45,8 +50,8 @@ def new_lessons(outline: Outline, parts: Sequence[Part]) -> list[OutlineLesson]:
     whole = titles.lesson_title(parts, sources)
     for number, run in enumerate(runs, start=1):
         title = titles.lesson_title(run, sources)
-        if len(runs) > 1 and sources.structures[run[0].source].has_headings:
-            title = titles.with_part_number(whole, number)
+        if len(runs) > 1 and (structure := sources.structures[run[0].source]).has_headings:
+            title = titles.with_part_number(whole, number, structure)
         lessons.append(
             OutlineLesson(outline.new_key("l"), title, run, gets_questions(run, sources))
         )
@@ -59,7 +64,7 @@ def split_overgrown(outline: Outline, lesson: OutlineLesson) -> list[OutlineLess
     return [
         OutlineLesson(
             outline.new_key("l"),
-            titles.with_part_number(lesson.title, number),
+            titles.with_part_number(lesson.title, number, outline.sources.structures[parts[0].source]),
             parts,
             gets_questions(parts, outline.sources),
             fixed_place=lesson.fixed_place,
@@ -73,7 +78,35 @@ def parent_heading(lesson: OutlineLesson, sources: Sources) -> str:
     part = next((part for part in lesson.parts if part.in_title), lesson.parts[0])
     structure = sources.structures[part.source]
     parent = structure.parents[part.section]
-    return "" if parent is None else structure.sections[parent].heading
+    return "" if parent is None else structure.name(parent)
+
+
+def matter_lesson(outline: Outline, name: str, piece: Piece) -> OutlineLesson:
+    """Left out, and ready to be put back."""
+    sources = outline.sources
+    parts = [Part(name, section, passage) for section, passage in piece.places]
+    title = titles.matter_title(parts, sources)
+    if parts[0].is_heading and len(sources.section(parts[0]).heading) <= titles.MAX_TITLE_CHARS:
+        parts[0] = parts[0]._replace(in_title=True)
+    asks = gets_questions(parts, sources)
+    return OutlineLesson(outline.new_key("l"), title, parts, asks, True, reason=piece.reason)
+
+
+def _add_matter(outline: Outline, structure: Structure) -> None:
+    """Each piece stands after the last lesson that starts before it."""
+    name = structure.document.name
+    own = [x for x in outline.lessons if x.parts[0].source == name] if structure.matter else []
+    starts = [lesson.parts[0].position for lesson in own]
+    homes = {lesson.key: module for module in outline.all_modules for lesson in module.all_lessons}
+    lessons = [matter_lesson(outline, name, each) for each in structure.matter if each.has_text]
+    for lesson in reversed(lessons):
+        if at := bisect_right(starts, lesson.parts[0].position):
+            siblings = homes[own[at - 1].key].all_lessons
+            siblings.insert(siblings.index(own[at - 1]) + 1, lesson)
+        elif own:
+            homes[own[0].key].all_lessons.insert(0, lesson)
+        else:
+            outline.all_modules[-1].all_lessons.append(lesson)
 
 
 def _add_document(outline: Outline, grouping: Grouping) -> None:
@@ -88,10 +121,12 @@ def _add_document(outline: Outline, grouping: Grouping) -> None:
         lessons = [lesson for parts in groups for lesson in new_lessons(outline, parts)]
         if heading is None:
             title = grouping.structure.title if len(chapters) == 1 else lessons[0].title
+            if chapters[1:] and lessons[1:] and groups is chapters[0].lessons and grouping.structure.is_deck:
+                title = titles.introduction(grouping.structure)
             outline.all_modules += _plain_modules(outline, lessons, title)
         else:
             part = Part(grouping.name, heading)
-            title = titles.module_title(part, outline.sources, outline.title)
+            title = titles.module_title(part, outline.sources)
             outline.all_modules.append(OutlineModule(outline.new_key("m"), title, lessons, [part]))
 
 
@@ -108,9 +143,7 @@ def _plain_modules(
     count = ceil(len(lessons) / MAX_MODULE_LESSONS)
     for number in range(count):
         run = lessons[number * len(lessons) // count : (number + 1) * len(lessons) // count]
-        title = titles.shorten(name)
-        if count > 1:
-            title = titles.with_part_number(title, number + 1)
+        title = titles.listed([each.title for each in run] if count > 1 else [name])
         yield OutlineModule(outline.new_key("m"), title, run)
 
 
@@ -122,7 +155,10 @@ def _finish(outline: Outline) -> None:
     for module in outline.all_modules:
         source = sources.structures[module.all_lessons[0].parts[0].source]
         file_title = source.title if len(sources.documents) > 1 else ""
-        module.title = module_titles.claim(module.title, file_title)
+        above = (source.parents[heading.section] for heading in module.headings)
+        volume = next((source.name(index) for index in above if index is not None), "")
+        is_volume = volume not in ("", outline.title)
+        module.title = module_titles.claim(module.title, volume if is_volume else file_title)
         lessons, lesson_titles = [], titles.UniqueTitles()
         for lesson in module.all_lessons:
             is_overgrown = sources.size(lesson.parts) > MAX_GROWN_CHARS
@@ -135,27 +171,30 @@ def _finish(outline: Outline) -> None:
                 lesson.title, "" if context in module.title else context
             )
         module.all_lessons = lessons
+    outline.keys_used["l"] = number
 
 
 def _show_lost_headings(outline: Outline) -> None:
     """Put each heading that no title has room for into the lesson that follows it."""
-    module_titles = "\n".join(module.title for module in outline.all_modules)
     for name, structure in outline.sources.structures.items():
         first_holder: dict[int, tuple[OutlineModule, OutlineLesson]] = {}
-        top = structure.title_section
-        shown = {top} if top is None or structure.sections[top].heading in module_titles else set()
+        # The name of the file, or of a volume, is no lesson's.
+        headings = [h.section for m in outline.all_modules for h in m.headings if h.source == name]
+        shown = {structure.title_section, *(i for h in headings for i in structure.ancestors(h))}
         for module in outline.all_modules:
             for lesson in module.all_lessons:
+                last = None
                 for part in (part for part in lesson.parts if part.source == name):
-                    if part.is_heading:
+                    if part.is_heading or (last not in (None, part.section) and structure.is_deck):
                         shown.add(part.section)
+                    last = part.section
                     if part.section not in first_holder:
                         for index in (part.section, *structure.ancestors(part.section)):
                             first_holder.setdefault(index, (module, lesson))
         for index, (module, lesson) in sorted(first_holder.items()):
-            heading = structure.sections[index].heading
-            in_a_title = any(heading in t for t in (outline.title, module.title, lesson.title))
-            if index not in shown and not in_a_title:
+            words = structure.name(index)
+            in_a_title = any(words in t for t in (outline.title, module.title, lesson.title))
+            if structure.heads(index) and index not in shown and not in_a_title:
                 at = next(
                     position
                     for position, part in enumerate(lesson.parts)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.parts import Part, Sources
+from teachers_aid.outline.text import is_named
 from teachers_aid.reading.document import Location
 
 LEFT_OUT = "It was left out of the outline."
@@ -57,6 +58,7 @@ def skipped_text(
     sources: Sources, lessons: Sequence[OutlineLesson], title: str
 ) -> Iterator[Skipped]:
     used = {part.heading for lesson in lessons for part in lesson.parts}
+    taught = {part.heading for lesson in lessons if not lesson.reason for part in lesson.parts}
     removed: dict[Part, list[Part]] = defaultdict(list)
     reasons: dict[Part, str] = {}
     for lesson in (lesson for lesson in lessons if lesson.left_out):
@@ -64,14 +66,17 @@ def skipped_text(
             removed[part.heading].append(part)
             reasons[part.heading] = lesson.reason or LEFT_OUT
     for name, structure in sources.structures.items():
+        bare = {place: piece.reason for piece in structure.matter for place in piece.places}
         for index, section in enumerate(structure.sections):
             heading = Part(name, index)
-            names_others = structure.children[index] or section.heading == title
+            names_others = section.heading in (title, "") or not is_named(section)
+            holds = any(Part(name, each) in taught for each in structure.subtree(index)[1:])
             if parts := removed.get(heading):
                 text = sources.body(parts) or section.heading
                 yield Skipped(name, sources.passage(parts[0]).location, reasons[heading], text)
-            elif section.heading and heading not in used and not names_others:
-                yield Skipped(name, section.location, NO_TEXT, section.heading)
+            elif heading not in used and not (names_others or holds):
+                reason = bare.get((index, None), NO_TEXT)
+                yield Skipped(name, section.location, reason, section.heading)
             used_passages = structure.text(index)
             for number, passage in enumerate(section.passages):
                 if number not in used_passages:

@@ -19,6 +19,7 @@ def join_slides(
         lesson.key: lesson
         for lesson in lessons
         if lesson.gets_questions
+        and not lesson.reason
         and sources.structures[lesson.parts[0].source].document.kind != "slides"
     }
     by_heading: dict[str, list[OutlineLesson]] = {}
@@ -30,15 +31,17 @@ def join_slides(
     placed = set()
     for index in slides:
         slide, heading = structure.sections[index], Part(name, index)
-        text = sources.text_parts(heading)
+        text = [Part(name, index, number) for number in structure.teaching(index)]
         if not text or index == structure.title_section or is_listing(text, sources):
             continue
-        words = structure.heading_fingerprint(index)
+        words = structure.heading_fingerprint(index) if structure.heads(index) else ""
         namesakes = by_heading.get(words, []) if words else []
         matches = namesakes
         if len(namesakes) != 1:
             matches = [hosts[key] for key, _ in topics.matches(slide.text)]
         if matches:
-            matches[0].parts += [heading, *text] if slide.heading else text
+            last = matches[0].parts[-1]
+            goes_on = last.source == name and structure.continues(index, last.section)
+            matches[0].parts += [heading, *text] if structure.heads(index) and not goes_on else text
             placed.add(index)
     return frozenset(placed)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from textwrap import dedent
 
-from teachers_aid.reading.document import Passage
+from teachers_aid.reading.document import Passage, Section
 from teachers_aid.text.markdown import ADDRESS, ESCAPE, LINK, plain
 from teachers_aid.text.sentences import sentence_ends
 from teachers_aid.text.words import UNSPACED
@@ -30,6 +30,11 @@ _DASHES = re.compile(r"--+")
 _LINE_END = re.compile(r"\n")
 _WORD_END = re.compile(r"\s+")
 _LONGEST_SENTENCE = 2000
+
+
+def is_named(section: Section) -> bool:
+    """Whether it has a heading, other than the stand-in of an untitled slide."""
+    return section.heading not in ("", f"Slide {section.location.slide}")
 
 
 def fingerprint(markdown: str) -> str:

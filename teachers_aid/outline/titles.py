@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from teachers_aid.outline.parts import Part, Sources
+from teachers_aid.outline.structure import Structure
 from teachers_aid.outline.text import cuttable_spans, fingerprint, unlabelled
 from teachers_aid.reading.characters import without_shift_tags
 from teachers_aid.reading.document import Passage
 from teachers_aid.text.markdown import plain
 
 MAX_TITLE_CHARS = 100
-_PART_SUFFIX = re.compile(r" \(part \d+\)$")
+_PART_SUFFIX = re.compile(r" \((part )?\d{1,3}\)$")
 
 
 def shorten(text: str, limit: int = MAX_TITLE_CHARS) -> str:
@@ -25,15 +26,38 @@ def shorten(text: str, limit: int = MAX_TITLE_CHARS) -> str:
 def lesson_title(parts: Sequence[Part], sources: Sources) -> str:
     headings, separator = _naming_headings(parts, sources)
     if headings:
-        return shorten(separator.join(sources.section(part).heading for part in headings))
+        names = (sources.structures[part.source].name(part.section) for part in headings)
+        return listed(list(dict.fromkeys(names)), separator)
     structure = sources.structures[parts[0].source]
-    is_slide = structure.document.kind == "slides" and not structure.is_named(parts[0].section)
+    is_slide = structure.is_deck and not structure.is_named(parts[0].section)
+    divider = structure.parents[parts[0].section]
+    if is_slide and divider is not None and divider != structure.title_section:
+        return shorten(structure.name(divider))
     if is_slide or not structure.has_headings:
         return _opening_words(parts, sources)
     top = structure.title_section
     if top is None or structure.children[top]:
-        return "Introduction"
+        return introduction(structure)
     return shorten(structure.sections[top].heading)
+
+
+def matter_title(parts: Sequence[Part], sources: Sources) -> str:
+    first = parts[0]
+    if first.is_heading:
+        return shorten(sources.structures[first.source].name(first.section))
+    return _opening_words(parts, sources)
+
+
+def introduction(structure: Structure) -> str:
+    return "Introduction" if structure.is_english else shorten(structure.title)
+
+
+def listed(names: list[str], separator: str = " · ") -> str:
+    """As many whole names as a title has room for."""
+    count = len(names)
+    while count > 1 and len(separator.join(names[:count])) > MAX_TITLE_CHARS - 2:
+        count = min(count - 1, MAX_TITLE_CHARS)
+    return shorten(separator.join(names[:count]) + (" …" if count < len(names) else ""))
 
 
 def with_title_marked(parts: Sequence[Part], sources: Sources) -> list[Part]:
@@ -52,21 +76,18 @@ def title_fingerprint(parts: Sequence[Part], sources: Sources) -> list[str]:
     ] or [fingerprint(_opening_words(parts, sources))]
 
 
-def module_title(heading: Part, sources: Sources, course_title: str) -> str:
-    """A module is named after its heading, and after the volume or the file that holds it."""
+def module_title(heading: Part, sources: Sources) -> str:
     structure = sources.structures[heading.source]
-    path = [heading.section, *structure.ancestors(heading.section)]
-    if path[-1] == structure.title_section:
-        is_course = shorten(structure.sections[path[-1]].heading) == course_title
-        path = path[:-1] if is_course else path
-    words = [structure.sections[index].heading for index in reversed(path)]
-    while len(words) > 1 and len(": ".join(words)) > MAX_TITLE_CHARS:
-        del words[0]
-    return shorten(": ".join(words)) or "Introduction"
+    if heading.section == structure.title_section:
+        return introduction(structure) if len(sources.documents) == 1 else shorten(structure.title)
+    if not structure.heads(heading.section):
+        return introduction(structure)
+    return shorten(structure.name(heading.section))
 
 
-def with_part_number(title: str, number: int) -> str:
-    return _with_suffix(_PART_SUFFIX.sub("", title), f" (part {number})")
+def with_part_number(title: str, number: int, structure: Structure) -> str:
+    suffix = f" (part {number})" if structure.is_english else f" ({number})"
+    return _with_suffix(_PART_SUFFIX.sub("", title), suffix)
 
 
 def keeping_part_number(title: str, former: str) -> str:
@@ -87,10 +108,8 @@ class UniqueTitles:
             candidate = _with_suffix(title, f" ({shorten(context, 40)})")
         while candidate.casefold() in self._taken:
             count = self._counts[title] = self._counts.get(title, 1) + 1
-            is_part = _PART_SUFFIX.search(title)
-            candidate = (
-                with_part_number(title, count) if is_part else _with_suffix(title, f" ({count})")
-            )
+            word = suffix[1] or "" if (suffix := _PART_SUFFIX.search(title)) else ""
+            candidate = _with_suffix(_PART_SUFFIX.sub("", title), f" ({word}{count})")
         self._taken.add(candidate.casefold())
         return candidate
 
@@ -101,7 +120,7 @@ def _with_suffix(title: str, suffix: str) -> str:
 
 
 def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part], str]:
-    named = [part for part in parts if sources.structures[part.source].is_named(part.section)]
+    named = [part for part in parts if _is_named(part, sources)]
     if titles := [part for part in named if part.in_title]:
         return titles, ": "
     first = parts[0]
@@ -114,11 +133,18 @@ def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part
     return [part for part in headings if structure.parents[part.section] not in inside], " · "
 
 
+def _is_named(part: Part, sources: Sources) -> bool:
+    structure = sources.structures[part.source]
+    return structure.is_named(part.section) if part.is_heading else structure.heads(part.section)
+
+
 def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
     for part in (part for part in parts if not part.is_heading):
         passage = sources.passage(part)
-        words = plain(without_shift_tags(unlabelled(passage)[:500])).replace("|", " ")
-        if any(character.isalpha() for character in words) and passage.kind != "picture":
+        words = plain(without_shift_tags(unlabelled(passage)[:500])).replace("|", " ").strip()
+        is_label = words.endswith(":") and len(words.split()) < 3
+        is_text = passage.kind not in ("picture", "code") and not (is_label or "://" in words)
+        if is_text and any(character.isalpha() for character in words):
             _, end = cuttable_spans(Passage(words, passage.location))[0]
-            return shorten(" ".join(words[:end].split()).rstrip(".:。"), 60)
+            return shorten(" ".join(words[:end].split()).rstrip(".:。-"), 60)
     return shorten(sources.structures[parts[0].source].title)

@@ -96,9 +96,13 @@ class _Finder:
             is_item = each.kind == "bullet"
             if (is_long and is_clause) or (is_plain and (is_long or is_clause or is_item)):
                 unmarked.add(each)
-        for series in self.series:
-            if unmarked and 3 * len(unmarked.intersection(series)) >= len(series):
-                unmarked.update(p for p in series if not (p.marks & BOLD or self._is_larger(p)))
+        items = defaultdict(list)
+        for each in self.paragraphs:
+            if each.level and each.number and not (each.marks & BOLD or self._is_larger(each)):
+                items[each.level, each.size].append(each)
+        for alike in items.values():
+            if 3 * len(unmarked.intersection(alike)) >= len(alike):
+                unmarked.update(alike)
         for each in unmarked:
             each.level = 0
 
@@ -116,10 +120,12 @@ class _Finder:
             return False
         if text.endswith("?") and after.number and after.number.family in ("a", "A"):
             return False  # A question above its options.
+        if _CALLOUT.match(text) and (":" in text or not self._is_larger(paragraph)):
+            return False
         if self._is_larger(paragraph):
             leads_on = after.size < paragraph.size or bool(paragraph.number)
             return bool(marks & BOLD) or paragraph.size >= 1.3 * self.size or leads_on
-        if _CALLOUT.match(text) or text.endswith("!"):
+        if text.endswith("!"):
             return False
         if marks & BOLD:
             return len(text) <= 100

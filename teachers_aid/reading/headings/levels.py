@@ -72,7 +72,10 @@ def _depth(new: _Open, path: list[_Open]) -> int:
         above = path[depth]
         is_child = _holds(above, new)
         # Of two looks that nothing ranks, the one that came first stays the outer.
-        has_peer = any(_is_peer(each, new) for each in path[:depth])
+        has_peer = any(
+            _is_peer(each, new) or (each.heading.look == heading.look and not heading.number)
+            for each in path[:depth]
+        )
         if is_child or (is_child is None and not has_peer):
             return depth + 1
     return 0

@@ -48,7 +48,7 @@ def _look(block: Block, page: int) -> looks.Paragraph | None:
         return None if is_blank(block.spans) else looks.Paragraph("", kind="picture", page=page)
     marks = _marks(block) if len(text) < 400 or not block.level else 0
     found = looks.Paragraph(text, block.size / 2, marks, block.level, page=page)
-    found.indent = _INDENT * sum(block.depth[:1])
+    found.indent = _INDENT * sum(block.depth)
     if block.role == "title":
         found.is_title, found.text = True, " ".join(text.split())
     elif block.label == BULLET or text[0] in "•▪◦●·":

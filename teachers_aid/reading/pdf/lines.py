@@ -22,8 +22,7 @@ from teachers_aid.reading.pdf.objects import Box
 # pdfium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?: ?\ufffe)?")
-_HYPHEN_IN_NUMBER_LABEL = re.compile(r"(?:[\d.]{1,8}|[IVX]{1,5}|[A-Z])[.)] +(?=\w)")
-_WORD = re.compile(r"-(?=\w)")
+_HYPHEN_IN_WORD = re.compile(r"-(?=\w)")
 _OTHER_HYPHEN = re.compile(r"(?<=[^\W\d])[\xad\u2010\u2011]$")
 # In multiples of the type size.
 NARROWEST_COLUMN = 10
@@ -32,6 +31,7 @@ _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECAS
 _FIXED_NAME = re.compile(
     rb"courier|mono(?!type)|consol|menlo|monaco|cmtt|sftt|code(?<!unicode)|typewr", re.I
 )
+_NUMBER_LABEL = re.compile(r"(?:[\d.]{1,8}|[IVX]{1,5}|[A-Z])[.)] +(?=\w)")
 _WORD = re.compile(r"\S+")
 
 # Offsets into a page's text.

@@ -84,7 +84,8 @@ def _on_slides(pages: list[Page], body_size: float) -> dict[Place, Uses]:
         page, line = uses[0]
         is_number = bool(_PAGE_NUMBER.fullmatch(line.text))
         share = 0.9 if line.size > body_size and line.y > page.top / 2 else 0.3
-        is_tiny = line.size < 0.65 * body_size and line.y > page.top / 2
+        is_strewn = uses[-1][0].number - page.number > len(uses)
+        is_tiny = line.size < 0.65 * body_size and (is_strewn or line.y > page.top / 2)
         if len({page.number for page, _ in uses}) >= max(0 if is_tiny else share * len(pages), 2):
             running["" if is_number else line.text, 0, height] = uses
     return running

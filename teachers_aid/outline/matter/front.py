@@ -1,0 +1,131 @@
+"""Covers and lists of contents."""
+
+from __future__ import annotations
+
+import re
+
+from teachers_aid.outline.matter import pieces, words
+from teachers_aid.outline.matter.pieces import Place
+from teachers_aid.outline.matter.survey import Survey
+from teachers_aid.outline.text import is_named
+from teachers_aid.reading.headings import contents
+
+_ANCHOR = re.compile(r"\]\(#[^()]*\)[\s\d*]*$")
+_LONGEST_ENTRY = 400
+_COVER_LINE = 150
+_COVER_CHARS = 1200
+
+
+def take_contents(survey: Survey) -> None:
+    keys = {contents.heading_key(each.heading) for each in survey.sections if is_named(each)}
+    for index in range(len(survey.sections)):
+        if (index, None) in survey.taken:
+            continue
+        if contents.names_contents(survey.name(index)):
+            _take_named(survey, index, keys)
+        _take_unnamed(survey, index, keys)
+
+
+def _take_named(survey: Survey, index: int, keys: set[str]) -> None:
+    """In a first-aid manual, "Contents" may be those of the box. So the lines must agree."""
+    numbers = []
+    for number in survey.free(index):
+        line = survey.words(index, number)
+        if contents.is_prose(line) and _key(line) not in keys:
+            break
+        numbers.append(number)
+    lines = [line for number in numbers if (line := survey.words(index, number))]
+    entries = [number for number in numbers if _is_entry(survey, index, number, keys)]
+    is_whole = len(numbers) == len(survey.free(index))
+    if survey.document.kind == "slides":
+        is_listing = is_whole and (index < 4 or 3 * len(entries) >= len(lines))
+    else:
+        is_listing = 2 * len(entries) >= len(lines) and bool(entries or is_whole)
+        is_listing &= bool(lines) or not survey.has_subsections(index) or survey.is_front(index)
+        numbers = numbers if is_whole else [n for n in numbers if n <= max(entries, default=-1)]
+    if is_listing:
+        survey.take(pieces.CONTENTS, ((index, number) for number in (None, *numbers)))
+
+
+def _take_unnamed(survey: Survey, index: int, keys: set[str]) -> None:
+    """A list of steps may match the headings too, but has no page numbers and no links."""
+    runs: list[list[int]] = []
+    for number, passage in survey.free(index).items():
+        text = passage.text.partition("\n|")[0].rstrip("*| ")
+        if len(text) > _LONGEST_ENTRY or passage.kind == "code":
+            continue
+        is_linked = text.endswith(")") and _ANCHOR.search(text)
+        if is_linked or (text[-1:].isdigit() and contents.entry_words(survey.words(index, number))):
+            is_near = runs and number - runs[-1][-1] <= 3
+            between = range(runs[-1][-1] + 1, number) if is_near else ()
+            if not is_near or any(contents.is_prose(survey.words(index, n)) for n in between):
+                runs.append([])
+            runs[-1].append(number)
+    for run in (run for run in runs if len(run) >= 3):
+        lines = [survey.words(index, number) for number in run]
+        start = run[0]
+        names = [n for n in range(max(start - 3, 0), start) if contents.names_contents(survey.words(index, n))]
+        matched = sum(_key(line) in keys for line in lines)
+        dotted = sum(map(contents.has_leader, lines))
+        if 2 * matched >= len(run) or (names and (matched or dotted)) or (matched > 1 and 2 * dotted >= len(run)):
+            numbers = range(min([*names, start]), run[-1] + 1)
+            places: list[Place] = [(index, n) for n in numbers if n in survey.free(index)]
+            is_whole = len(places) == len(survey.free(index)) and not survey.has_subsections(index)
+            heading = [(index, None)] if is_whole and is_named(survey.sections[index]) else []
+            survey.take(pieces.CONTENTS, [*heading, *places])
+
+
+def _key(line: str) -> str:
+    return contents.heading_key((contents.entry_words(line) or line).replace(" | ", " "))
+
+
+def _is_entry(survey: Survey, index: int, number: int, keys: set[str]) -> bool:
+    line = survey.words(index, number)
+    text = survey.sections[index].passages[number].text
+    is_paged = contents.entry_words(line) is not None and (keys or contents.has_leader(line))
+    return bool(is_paged or _ANCHOR.search(text)) or contents.heading_key(line) in keys
+
+
+def take_cover(survey: Survey) -> None:
+    """The short lines around the title: who wrote it, for whom, and when."""
+    sections, title = survey.sections, contents.heading_key(survey.document.title)
+    index = next((i for i in range(len(sections)) if survey.free(i) or sections[i].heading), 0)
+    is_under_heading = bool(sections[index].heading)
+    if is_under_heading and any(each.level <= sections[index].level for each in sections[index + 1 :]):
+        return
+    free = survey.free(index)
+    lines: dict[int, str] = {}
+    for number, passage in free.items():
+        line = survey.words(index, number)
+        is_short = len(line) <= _COVER_LINE and not line.endswith((".", "。", "!", ":"))
+        is_note = passage.kind == "note" and passage.location.page == 1
+        if passage.kind in ("list_item", "code") or not (is_short or is_note or _is_imprint(line)):
+            break
+        lines[number] = line
+    signs = [
+        number
+        for number, line in lines.items()
+        if _is_imprint(line) or (title and (key := contents.heading_key(line)) and key in title)
+    ]
+    rest = [passage for number, passage in free.items() if number not in lines]
+    last = free[max(lines)].location.page if lines else None
+    is_alone = not rest or (last is not None and rest[0].location.page != last)
+    if sum(map(len, lines.values())) > _COVER_CHARS:
+        is_alone = False
+    if not (is_alone and (signs or title or not any(lines.values()))):
+        lines = {number: line for number, line in lines.items() if number <= max(signs, default=-1)}
+    # A table goes whole or not at all, and one of facts is no cover's.
+    rows = [number for number in lines if free[number].kind.startswith("table")]
+    is_cut = bool(rows) and any(passage.kind == "table_row" for passage in rest[:1])
+    if rows and (is_cut or set(rows).isdisjoint(signs)):
+        lines = {number: line for number, line in lines.items() if number < rows[0]}
+    if is_under_heading and not signs:
+        return
+    survey.take(pieces.COVER, ((index, number) for number in lines))
+
+
+def _is_imprint(line: str) -> bool:
+    if len(line) > _COVER_LINE or contents.is_prose(line):
+        return False
+    is_dated = len(line) < 60 and (words.DATE.search(line) or words.NUMBERED_VERSION.search(line))
+    return bool(is_dated or words.CONTROL.match(line) or words.NOTICE.search(line))

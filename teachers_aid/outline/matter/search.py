@@ -1,0 +1,43 @@
+"""Looks through a file for its matter. Where the evidence is thin, text stays in the course."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from teachers_aid.outline.matter import decks, front, pieces, records
+from teachers_aid.outline.matter.pieces import Piece
+from teachers_aid.outline.matter.survey import Survey
+from teachers_aid.reading.document import Document
+
+# What is strewn through a file is listed once.
+_GATHERED = (pieces.REPEATED, pieces.FOOTER, pieces.PLACEHOLDER)
+
+
+def find_matter(document: Document) -> list[Piece]:
+    if document.kind == "sheet" or not document.sections:
+        return []
+    survey = Survey(document)
+    front.take_contents(survey)
+    records.take_placeholders(survey)
+    if document.kind == "slides":
+        decks.take_footers(survey)
+        decks.take_title_slide(survey)
+        decks.take_closing_slides(survey)
+        decks.take_repeats(survey)
+    else:
+        records.take_records(survey)
+        records.take_forms(survey)
+    records.take_credits(survey)
+    if document.kind != "slides":
+        front.take_cover(survey)
+    if not any(map(survey.free, range(len(document.sections)))):
+        return []  # Then it is what the file is about.
+    gathered = defaultdict(list)
+    for number, piece in enumerate(survey.pieces):
+        gathered[piece.reason, piece.reason in _GATHERED or ~number] += piece.places
+    found = [Piece(reason, tuple(sorted(places, key=_order))) for (reason, _), places in gathered.items()]
+    return sorted(found, key=lambda piece: _order(piece.places[0]))
+
+
+def _order(place: pieces.Place) -> tuple[int, int]:
+    return place[0], -1 if place[1] is None else place[1]
