@@ -89,6 +89,14 @@ def assert_no_heading_is_lost(outline):
     shown = [outline.title, *(item.text for item in outline.skipped())]
     shown += [item.title for item in (*outline.modules, *outline.lessons)]
     text = "\n".join(shown + [outline.body(lesson) for lesson in outline.lessons])
-    for document in outline.documents:
-        for section in document.sections:
-            assert section.heading in text
+    for structure in outline.sources.structures.values():
+        volumes = [
+            above
+            for module in outline.modules
+            for heading in module.headings
+            if heading.source == structure.document.name
+            for above in structure.ancestors(heading.section)
+        ]
+        for index in range(len(structure.sections)):
+            if structure.is_named(index) and index not in volumes:
+                assert structure.name(index) in text

@@ -38,7 +38,9 @@ def _take_named(survey: Survey, index: int, keys: set[str]) -> None:
     entries = [number for number in numbers if _is_entry(survey, index, number, keys)]
     is_whole = len(numbers) == len(survey.free(index))
     if survey.document.kind == "slides":
-        is_listing = is_whole and (index < 4 or 3 * len(entries) >= len(lines))
+        is_opening = index < 3 and survey.name(index).casefold() not in ("plan", "план", "index")
+        is_mostly = len(numbers) >= 0.7 * len(survey.free(index))
+        is_listing = is_mostly and (is_opening or 3 * len(entries) >= len(lines))
     else:
         is_listing = 2 * len(entries) >= len(lines) and bool(entries or is_whole)
         is_listing &= bool(lines) or not survey.has_subsections(index) or survey.is_front(index)

@@ -150,9 +150,13 @@ def take_credits(survey: Survey) -> None:
         is_outer = index < 3 or index >= count - 3
         has_notice = words.NOTICE.search(text) or (words.OPEN_LICENCE.search(text) and re.search(r"\d{4}|\d\.0", text))
         is_rights = is_outer and words.RIGHTS_NAME.search(name) and has_notice and len(name) < 40
-        is_last_slide = survey.document.kind == "slides" and index == count - 1 and not name
-        is_thanks = words.CREDITS_NAME.fullmatch(name.partition(" / ")[0]) and not _instructs(text)
-        is_whole = is_thanks or is_rights or (is_last_slide and words.NOTICE.search(text))
+        is_last_slide = survey.document.kind == "slides" and index == count - 1
+        is_last_word = is_last_slide and len(words.NOTICE.findall(text)) > bool(name)
+        is_names = not any(is_prose(line) or re.search(r"\d", line) for line in text.splitlines())
+        is_thanks = (words.CREDITS_NAME.fullmatch(name) and not _instructs(text)) or (
+            words.MAY_NAME_CREDITS.fullmatch(name) and is_outer and (has_notice or is_names)
+        )
+        is_whole = is_thanks or is_rights or is_last_word
         if is_whole and len(text) <= _CREDITS_CHARS and not _is_the_subject(survey, name):
             survey.take_section(pieces.CREDITS, index)
         elif index in (0, count - 1) and survey.document.kind != "slides":

@@ -58,10 +58,12 @@ PLEDGE = _any(
     r"|he leído|declaro|dichiaro|gelezen|ознакомлен\w*"
 )
 CREDITS_NAME = _any(
-    r"acknowledge?ments?|(?:(?:image|photo|picture) )?(?:credits|attributions?)|contribut(?:ors|ions)"
-    r"|colophon|imprint|about the authors?|remerciements|crédits|danksagung|impressum|bildnachweise?"
-    r"|agradecimi?entos|créditos|ringraziamenti|dankwoord|colofon|благодарности|подяки|謝辞|致谢"
+    r"acknowledge?ments?(?: (?:and|&|/) \w+)?|(?:image|photo|picture) (?:credits|attributions?|sources)"
+    r"|colophon|imprint|about the authors?|remerciements|danksagung|impressum|bildnachweise?"
+    r"|agradecimi?entos|ringraziamenti|dankwoord|colofon|благодарности|подяки|謝辞|致谢"
 )
+# A student's handbook has credits too.
+MAY_NAME_CREDITS = _any(r"cr[eé]dit[so]s?|attributions?|contributors|authors|auteurs|autore[ns]")
 NOTICE = re.compile(
     r"(?:©|\(c\)|copyright)[ ©(c)]{0,5}(?:\D{0,40} )?(?:19|20)\d\d|^©|(?:all|no|some) rights reserved"
     r"|(?:suggested|recommended) citation|\bISBN[ :-]+\d|droits réservés|rechte vorbehalten"

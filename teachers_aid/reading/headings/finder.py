@@ -75,6 +75,7 @@ class _Finder:
         for series in self.series:
             self._judge_series([each for each in series if each not in entries], found)
         found -= self._runs(found)
+        found -= self._steps(found)
         found -= self._needless(found)
         found |= self._listed(free, [*listed, *(entry.text for entry in entries)], found)
         return found | {name for name in names if not name.level and name.kind == "text"}
@@ -120,6 +121,8 @@ class _Finder:
             return False
         if text.endswith("?") and after.number and after.number.family in ("a", "A"):
             return False  # A question above its options.
+        if text.endswith(":") and len(paragraph.words.split()) > _MOST_PLAIN_WORDS:
+            return False
         if _CALLOUT.match(text) and (":" in text or not self._is_larger(paragraph)):
             return False
         if self._is_larger(paragraph):
@@ -208,6 +211,23 @@ class _Finder:
                 runs.update(run)
         return runs & found
 
+    def _steps(self, found: set[Paragraph]) -> set[Paragraph]:
+        """Plain "1." and "2." number steps, where headings look otherwise or little lies between."""
+        plain = {p for p in found if p.number and not (p.marks or self._is_larger(p) or p.heading_end)}
+        has_marked = sum(bool(p.level or p in found) for p in self.paragraphs) - len(plain) > 2
+        dotted = {p.number.path[0] for p in found if p.number and p.number.path[1:]}
+        steps: set[Paragraph] = set()
+        for series in self.series:
+            number = series[0].number
+            if not number or number.is_division or number.path[1:] or not plain.issuperset(series):
+                continue
+            between = self.paragraphs[self.places[series[0]] : self.places[series[-1]]]
+            is_thin = series[1:] and sum(len(p.text) for p in between) < 60 * (len(series) - 1)
+            is_parent = any(p.number and p.number.path[0] in dotted for p in series)
+            if is_thin or (has_marked and number.family == "1" and not is_parent):
+                steps.update(series)
+        return steps
+
     def _needless(self, found: set[Paragraph]) -> set[Paragraph]:
         """Where the file states its headings, a bold line in a short section is emphasis."""
         starts = [at for at, each in enumerate(self.paragraphs) if each.level]
@@ -215,7 +235,9 @@ class _Finder:
         for start, stop in pairwise([*starts, len(self.paragraphs)]):
             section = self.paragraphs[start + 1 : stop]
             is_long = sum(len(each.text) for each in section) > _LONG_SECTION
-            for each in found.intersection(section):
+            typed = found.intersection(section)
+            is_long &= len(typed) > 1
+            for each in typed:
                 is_counted = each.number and any(other.level for other in each.series[:50])
                 is_clear = each.marks & (BOLD | UNDERLINED | CAPITALS) and is_long
                 if not (is_counted or is_clear or (self._is_larger(each) and each.marks & BOLD)):

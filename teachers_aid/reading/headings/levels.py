@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
+from teachers_aid.reading.headings.contents import names_contents
 from teachers_aid.reading.headings.looks import BOLD, CAPITALS, CENTRED, Paragraph
 
 _DEEPEST = 9
@@ -37,6 +38,11 @@ def assign_levels(paragraphs: Sequence[Paragraph], typed: Collection[Paragraph],
             del path[_depth(new, path) :]
             each.level = min(path[-1].heading.level + 1, _DEEPEST) if path else 1
         path.append(new)
+    # What heads nothing was only emphasis.
+    for each, after in zip(paragraphs, paragraphs[1:], strict=False):
+        is_empty = each in typed and 0 < after.level <= each.level
+        if is_empty and not (each.number or names_contents(each.text)):
+            each.level = 0
 
 
 def _likenesses(heading: Paragraph, body: float) -> list[Hashable]:

@@ -16,6 +16,7 @@ from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.pages import Bookmark, Page
 
 _NUMBERING = re.compile(rf"{DIVISION}?(?:\d*[a-z]?\d*|[ivx]+)")
+_WORDS_OWN = ("_Toc", "_Ref", "_Hlk", "_GoBack", "OLE_LINK")
 _MOST_LINES = 3
 _MOST_PER_PAGE = 200
 
@@ -23,24 +24,22 @@ _MOST_PER_PAGE = 200
 def mark_outline(pages: list[Page], bookmarks: list[Bookmark]) -> None:
     """Put one line, with a level, where each bookmark's heading is printed or points."""
     by_page = defaultdict(list)
-    for bookmark in filter(_names_a_heading, bookmarks):
-        by_page[bookmark.page].append(bookmark)
+    for bookmark in bookmarks:
+        if not bookmark.title.startswith(_WORDS_OWN):
+            by_page[bookmark.page].append(bookmark)
     for page in pages:
         for bookmark in by_page[page.number][:_MOST_PER_PAGE]:
-            start, stop = _printed_at(bookmark, page.lines) or _pointed_at(bookmark, page.lines)
+            span = _printed_at(bookmark, page.lines)
+            if not span and len(bookmark.title) > looks.LONGEST_HEADING:
+                continue  # A whole clause in a heading style.
+            start, stop = span or _pointed_at(bookmark, page.lines)
             printed = " ".join(line.text for line in page.lines[start:stop])
             is_longer = len(_letters(printed)) > len(_letters(bookmark.title))
             text = printed if is_longer and HYPHEN not in printed else bookmark.title
             y = page.lines[start].y if start < len(page.lines) else page.bottom
             size, bold = max(((x.size, x.bold) for x in page.lines[start:stop]), default=(0, False))
-            page.lines[start:stop] = [Line(text, 0, 0, y, size, bold, level=bookmark.level)]
-
-
-def _names_a_heading(bookmark: Bookmark) -> bool:
-    """Word also makes bookmarks of its own marks, and of every clause in a heading style."""
-    title = bookmark.title.strip()
-    is_clause = len(title) > 200 or (looks.is_sentence(title) and len(title.split()) > 8)
-    return not (is_clause or title.startswith(("_", "OLE_LINK")))
+            left = page.lines[start].left if span else 0
+            page.lines[start:stop] = [Line(text, left, left, y, size, bold, level=bookmark.level)]
 
 
 def _letters(text: str) -> str:
@@ -94,7 +93,11 @@ def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Bl
         _look(block, after, by_number[block.page], margins[block.page])
         for block, after in zip(blocks, [*blocks[1:], None], strict=False)
     ]
+    has_outline = any(block.level for block in blocks)
     title = find_headings(seen)
+    if not has_outline and sum(look.is_title for look in seen) == 1:
+        for look in seen:
+            look.level += look.is_title or look.level > 0
     marked: list[Block] = []
     for block, look in zip(blocks, seen, strict=True):
         block.level = look.level
