@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from math import ceil
 
 from teachers_aid.outline import titles
@@ -151,14 +152,13 @@ def _finish(outline: Outline) -> None:
     sources = outline.sources
     _show_lost_headings(outline)
     module_titles = titles.UniqueTitles()
+    volumes = _volumes(outline)
     number = 0
     for module in outline.all_modules:
         source = sources.structures[module.all_lessons[0].parts[0].source]
         file_title = source.title if len(sources.documents) > 1 else ""
-        above = (source.parents[heading.section] for heading in module.headings)
-        volume = next((source.name(index) for index in above if index is not None), "")
-        is_volume = volume not in ("", outline.title)
-        module.title = module_titles.claim(module.title, volume if is_volume else file_title)
+        volume = _volume_of(module.all_lessons[0].parts[-1], volumes, sources)
+        module.title = module_titles.claim(module.title, volume or file_title)
         lessons, lesson_titles = [], titles.UniqueTitles()
         for lesson in module.all_lessons:
             is_overgrown = sources.size(lesson.parts) > MAX_GROWN_CHARS
@@ -172,6 +172,23 @@ def _finish(outline: Outline) -> None:
             )
         module.all_lessons = lessons
     outline.keys_used["l"] = number
+
+
+def _volumes(outline: Outline) -> dict[Part, str]:
+    """The headings above the modules, each with the words that tell it from the others."""
+    found = {}
+    for heading in (heading for module in outline.all_modules for heading in module.headings):
+        structure = outline.sources.structures[heading.source]
+        for index in set(structure.ancestors(heading.section)) - {structure.title_section}:
+            found[Part(heading.source, index)] = structure.name(index).split()
+    shared = takewhile(lambda words: len(set(words)) == 1, zip(*found.values(), strict=False))
+    count = len(list(shared))
+    return {part: " ".join(words[count:] or words) for part, words in found.items()}
+
+
+def _volume_of(part: Part, volumes: dict[Part, str], sources: Sources) -> str:
+    above = sources.structures[part.source].ancestors(part.section)
+    return next(filter(None, (volumes.get(Part(part.source, index)) for index in above)), "")
 
 
 def _show_lost_headings(outline: Outline) -> None:

@@ -21,12 +21,15 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _OWNER = re.compile(
-    r"\b(?:ltd|inc|llc|gmbh|plc|universi\w+|college|institute?|department|confidential|draft"
+    r"\b(?:ltd|inc|llc|gmbh|plc|universi\w+|hospital|college|institute?|department|confidential|draft"
     r"|internal use|uncontrolled|page|seite|página)\b|©",
     re.IGNORECASE,
 )
 _GENERIC = re.compile(r"\b(?:standard|operating|safe|work|instructions?|user|and|training)\b|\W", re.I)
-_GAP = re.compile(r"\t| \| | {3}")
+_GAP = re.compile(
+    rf" \| |\b(?:page|seite|p[aá]gina) \d.*|{words.NUMBERED_VERSION.pattern}|{words.DATE.pattern}",
+    re.IGNORECASE,
+)
 _NAME_GAP = re.compile(r"(?:[_\s]|(?<!\d)-|-(?!\d))+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
 
@@ -54,11 +57,12 @@ def with_subtitle(title: str, document: Document) -> str:
 def labelled_title(document: Document) -> str:
     """As in the box at the top of a procedure: "Title: Cleaning the fume hood"."""
     first = next((each for each in document.sections if each.passages), None)
-    margins = [passage for passage in document.passages() if passage.kind == "margin"]
-    for passage in (*(first.passages[:12] if first else ()), *margins[:12]):
-        text = plain(passage.text.partition("\n|")[0].replace("<br>", " ")[:600])
+    margins = " | ".join(p.text for p in document.passages() if p.kind == "margin")
+    texts = [(p.text.partition("\n|")[0], p.kind) for p in (first.passages[:12] if first else ())]
+    for markdown, kind in (*(each for each in texts if each[1] != "margin"), (margins, "margin")):
+        text = plain(markdown.replace("<br>", " ")[:600])
         if (found := _LABELLED.search(text)) and _could_be_title(found["title"]):
-            if passage.kind != "table_header" or ":" in found[0] or text.count("|") <= 3:
+            if kind != "table_header" or ":" in found[0] or text.count("|") <= 3:
                 return found["title"].strip()
     return ""
 
@@ -80,7 +84,7 @@ def running_title(document: Document) -> str:
         at_top &= passage.kind == "margin"
         if passage.kind == "margin" and document.kind == "text":
             is_header = at_top or (passage.location.page or 3) <= 2
-            for line in (plain(piece).strip("|- ") for piece in _GAP.split(passage.text)):
+            for line in (piece.strip("|-–—·•, ") for piece in _GAP.split(plain(passage.text))):
                 is_genre = bool(words.GENRE.search(line))
                 if _could_be_title(line) and (is_genre or (is_header and " " in line)):
                     found.append((is_genre, _is_bold(passage), len(line), line))

@@ -211,12 +211,12 @@ class Structure:
             return self._text_parents()
         count = len(self.sections)
         shown = [i for i in range(count) if self.heads(i) or self.teaching(i)]
-        is_bare = {index: self._is_bare(index) for index in shown}
-        is_title = count and self.heads(0) and (is_bare[0] or self.sections[0].heading == self.document.title)
+        bare = self._bare(shown)
+        is_title = count and self.heads(0) and (0 in bare or self.sections[0].heading == self.document.title)
         dividers = {
             index
             for index, following in zip(shown, shown[1:], strict=False)
-            if is_bare[index] and not is_bare[following] and not self._is_built_up(index, following)
+            if index in bare and following not in bare and not self._is_built_up(index, following)
         }
         top = divider = 0 if is_title else None
         parents: list[int | None] = []
@@ -230,14 +230,18 @@ class Structure:
                 parents.append(divider)
         return parents
 
-    def _is_bare(self, index: int) -> bool:
-        """A title alone, or a numbered part's with one short line."""
-        passages = [self.sections[index].passages[number] for number in self.teaching(index)]
-        if len(passages) == 1 and passages[0].kind == "paragraph":
-            texts = (self.sections[index].heading, passages[0].text)
-            is_part = any(number and number.is_division for number in map(number_of, texts))
-            return self.heads(index) and is_part and len(passages[0].text) <= _DIVIDER_CHARS
-        return self.heads(index) and not passages
+    def _bare(self, shown: list[int]) -> set[int]:
+        """Slides with a title alone or, where only a few are so, with one short line under it."""
+        bare, subtitled = set(), set()
+        for index in filter(self.heads, shown):
+            passages = [self.sections[index].passages[number] for number in self.teaching(index)]
+            if not passages:
+                bare.add(index)
+            elif len(passages) == 1 and passages[0].kind == "paragraph":
+                line = passages[0].text
+                if len(line) <= _DIVIDER_CHARS and not _ADDRESS.search(line) and line[-1] != ".":
+                    subtitled.add(index)
+        return bare | subtitled if 1 < len(subtitled) <= len(shown) / 3 else bare
 
     def _is_built_up(self, index: int, following: int) -> bool:
         is_emptied = len(self.text(index)) > len(self.teaching(index))

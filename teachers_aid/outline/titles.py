@@ -45,7 +45,7 @@ def matter_title(parts: Sequence[Part], sources: Sources) -> str:
     first = parts[0]
     if first.is_heading:
         return shorten(sources.structures[first.source].name(first.section))
-    return _opening_words(parts, sources)
+    return _opening_words(parts, sources, may_be_label=True)
 
 
 def introduction(structure: Structure) -> str:
@@ -138,11 +138,11 @@ def _is_named(part: Part, sources: Sources) -> bool:
     return structure.is_named(part.section) if part.is_heading else structure.heads(part.section)
 
 
-def _opening_words(parts: Sequence[Part], sources: Sources) -> str:
+def _opening_words(parts: Sequence[Part], sources: Sources, may_be_label: bool = False) -> str:
     for part in (part for part in parts if not part.is_heading):
         passage = sources.passage(part)
         words = plain(without_shift_tags(unlabelled(passage)[:500])).replace("|", " ").strip()
-        is_label = words.endswith(":") and len(words.split()) < 3
+        is_label = words.endswith(":") and len(words.split()) < 3 and not (may_be_label and len(parts) == 1)
         is_text = passage.kind not in ("picture", "code") and not (is_label or "://" in words)
         if is_text and any(character.isalpha() for character in words):
             _, end = cuttable_spans(Passage(words, passage.location))[0]

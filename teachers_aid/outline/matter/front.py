@@ -8,12 +8,16 @@ from teachers_aid.outline.matter import pieces, words
 from teachers_aid.outline.matter.pieces import Place
 from teachers_aid.outline.matter.survey import Survey
 from teachers_aid.outline.text import is_named
+from teachers_aid.reading.document import Passage
 from teachers_aid.reading.headings import contents
 
 _ANCHOR = re.compile(r"\]\(#[^()]*\)[\s\d*]*$")
+_YEAR = re.compile(r"(?:\w+ ){0,2}20\d\d(?: ?[-–/] ?\d{2,4})?")
 _LONGEST_ENTRY = 400
 _COVER_LINE = 150
 _COVER_CHARS = 1200
+_IMPRINT_CHARS = 2500
+_FRONT_SECTIONS = 8
 
 
 def take_contents(survey: Survey) -> None:
@@ -100,6 +104,7 @@ def take_cover(survey: Survey) -> None:
     for number, passage in free.items():
         line = survey.words(index, number)
         is_short = len(line) <= _COVER_LINE and not line.endswith((".", "。", "!", ":"))
+        is_short |= line.endswith(":") and len(line.split()) <= 2 and _is_paragraph(free.get(number + 1))
         is_note = passage.kind == "note" and passage.location.page == 1
         if passage.kind in ("list_item", "code") or not (is_short or is_note or _is_imprint(line)):
             break
@@ -126,8 +131,40 @@ def take_cover(survey: Survey) -> None:
     survey.take(pieces.COVER, ((index, number) for number in lines))
 
 
+def take_imprint(survey: Survey) -> None:
+    """What is left before the contents page, where it is no foreword: scraps, or a licence."""
+    starts = (each.places[0] for each in survey.pieces if each.reason == pieces.CONTENTS)
+    last, end = next(starts, (-1, None))
+    if not 0 <= last <= _FRONT_SECTIONS or not survey.is_front(last):
+        return
+    has_notice = any(each.reason == pieces.CREDITS for each in survey.pieces)
+    for index in range(last + 1):
+        free = {n: p for n, p in survey.free(index).items() if index < last or n < (end or 0)}
+        lines = [survey.words(index, number) for number in free]
+        is_title = index == 0 and (survey.has_subsections(0) or not survey.name(0))
+        if words.LICENCE.search(" ".join(lines)) and has_notice and is_title:
+            reason, room = pieces.CREDITS, _IMPRINT_CHARS
+        elif any(p.kind == "list_item" for p in free.values()) or any(map(_is_sentence, lines)):
+            continue
+        elif is_title or words.RECORD_NAME.fullmatch(survey.name(index)):
+            reason, room = pieces.COVER, _COVER_CHARS / 2
+        else:
+            continue
+        if lines and sum(map(len, lines)) <= room:
+            heading = [] if is_title else [None]
+            survey.take(reason, ((index, number) for number in (*heading, *free)))
+
+
+def _is_paragraph(passage: Passage | None) -> bool:
+    return passage is not None and passage.kind == "paragraph" and len(passage.text) < _COVER_LINE
+
+
+def _is_sentence(line: str) -> bool:
+    return contents.is_prose(line) or (line.endswith((".", "!", "。")) and len(line.split()) > 3)
+
+
 def _is_imprint(line: str) -> bool:
     if len(line) > _COVER_LINE or contents.is_prose(line):
         return False
     is_dated = len(line) < 60 and (words.DATE.search(line) or words.NUMBERED_VERSION.search(line))
-    return bool(is_dated or words.CONTROL.match(line) or words.NOTICE.search(line))
+    return bool(is_dated or _YEAR.fullmatch(line) or words.CONTROL.match(line) or words.NOTICE.search(line))

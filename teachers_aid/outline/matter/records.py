@@ -31,6 +31,9 @@ def take_records(survey: Survey) -> None:
     for index in range(len(survey.sections)):
         is_named = bool(words.RECORD_NAME.fullmatch(survey.name(index)))
         at_edge = survey.is_front(index) or survey.is_back(index)
+        if is_named and not at_edge:
+            tables = _tables(survey, index)
+            is_named = any(_is_record_table(survey, index, table, False) for table in tables)
         if is_named and _is_record(survey, index, at_edge):
             survey.take_section(pieces.RECORD, index)
         elif is_named or at_edge:
@@ -71,9 +74,11 @@ def _is_record_table(survey: Survey, index: int, table: list[int], is_named: boo
     if count >= 3 or (is_named and (count >= 2 or 2 * dated > len(table[:40]))):
         return True
     cells = [cell.strip() for row in (header, *rows) for cell in row.split("|")]
-    labels = sum(bool(words.CONTROL.match(cell) or words.VERSION.fullmatch(cell.strip(":."))) for cell in cells)
+    labelled = [found[0] for cell in cells if (found := words.CONTROL.match(cell))]
+    labels = len(labelled) + any(words.VERSION.fullmatch(cell.strip(":.")) for cell in cells)
     is_brief = len(table) <= 20 and sum(map(is_prose, cells)) <= 1
-    return is_brief and labels >= 2 and (is_named or bool(dated) or labels > 2)
+    is_sure = is_named or dated or labels > 2 or sum(" " in cell for cell in labelled) > 1
+    return is_brief and labels >= 2 and bool(is_sure)
 
 
 def _take_control_lines(survey: Survey, index: int) -> None:
@@ -100,7 +105,8 @@ def take_forms(survey: Survey) -> None:
         if not lines:
             continue
         text = survey.text(index)
-        is_pledge = words.PLEDGE.search(text) or words.SIGNATURE.search(survey.name(index))
+        opening = next((line for line in text.splitlines() if is_prose(line)), text)
+        is_pledge = words.PLEDGE.search(opening) or words.FORM_NAME.search(survey.name(index))
         # A pledge with a list under it states rules, and those are to be taught.
         has_rules = sum(passage.kind == "list_item" for passage in free.values()) > 2
         if is_pledge and len(text) <= _FORM_CHARS and not has_rules:

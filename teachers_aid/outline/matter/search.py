@@ -10,7 +10,7 @@ from teachers_aid.outline.matter.survey import Survey
 from teachers_aid.reading.document import Document
 
 # What is strewn through a file is listed once.
-_GATHERED = (pieces.REPEATED, pieces.FOOTER, pieces.PLACEHOLDER)
+_GATHERED = (pieces.COVER, pieces.REPEATED, pieces.FOOTER, pieces.PLACEHOLDER)
 
 
 def find_matter(document: Document) -> list[Piece]:
@@ -19,7 +19,7 @@ def find_matter(document: Document) -> list[Piece]:
     survey = Survey(document)
     front.take_contents(survey)
     records.take_placeholders(survey)
-    if document.kind == "slides":
+    if is_deck := document.kind == "slides":
         decks.take_footers(survey)
         decks.take_title_slide(survey)
         decks.take_closing_slides(survey)
@@ -28,13 +28,15 @@ def find_matter(document: Document) -> list[Piece]:
         records.take_records(survey)
         records.take_forms(survey)
     records.take_credits(survey)
-    if document.kind != "slides":
+    if not is_deck:
         front.take_cover(survey)
+        front.take_imprint(survey)
     if not any(map(survey.free, range(len(document.sections)))):
         return []  # Then it is what the file is about.
     gathered = defaultdict(list)
     for number, piece in enumerate(survey.pieces):
-        gathered[piece.reason, piece.reason in _GATHERED or ~number] += piece.places
+        is_strewn = piece.reason in _GATHERED or (is_deck and piece.reason == pieces.CONTENTS)
+        gathered[piece.reason, -1 if is_strewn else number] += piece.places
     found = [Piece(reason, tuple(sorted(places, key=_order))) for (reason, _), places in gathered.items()]
     return sorted(found, key=lambda piece: _order(piece.places[0]))
 

@@ -51,6 +51,10 @@ SIGNATURE = _any(
     r"signatures?|signed|unterschrift(?:en)?|firmas?|assinaturas?|handtekening|podpis|подпись|підпис"
     r"|署名|签名|签字"
 )
+FORM_NAME = _any(
+    rf"{SIGNATURE.pattern}|acknowledg\w+|receipt|declaration|attestation|certification|sign[- ]?off"
+    r"|training (?:record|log)|documentation of training|accusé|acuse|empfangsbestätigung"
+)
 FORM_FIELD = _any(r"dated?|name|nom|datum|fecha|nombre|data|nome|naam|title|дата|фио|日付|日期")
 PLEDGE = _any(
     r"I,? (?:have|hereby|acknowledge|confirm|certify|agree|understand)|(?:have|has) (?:\w+ )?read"
@@ -73,6 +77,7 @@ NOTICE = re.compile(
     re.IGNORECASE,
 )
 OPEN_LICENCE = re.compile(r"creative\s?commons|\bCC[- ]BY\b", re.IGNORECASE)
+LICENCE = re.compile(r"licen[csz]|lizenz|лиценз|permission|reproduc|warranty", re.IGNORECASE)
 RIGHTS_NAME = _any(
     r"copyright\w*|licen[csz]\w+|legal\w*|lizenz\w*|rechtliche\w*|mentions légales|права|лиценз\w+"
 )

@@ -25,9 +25,10 @@ def take_title(paragraphs: Sequence[Paragraph], typed: set[Paragraph], body: flo
     if not lines:
         return ""
     looks = {each.look for each in later}
-    for each in opening:
+    sure = [at for at, each in enumerate(opening) if each.level or each.series[1:]]
+    for at, each in enumerate(opening):
         heads_text = not is_cover and each is opening[-1]
-        goes_on = len(each.series) > 1 or (each.look in looks and not is_cover)
+        goes_on = len(each.series) > 1 or (each.look in looks and not is_cover and not (sure and at < sure[0]))
         if each in lines or not (heads_text or goes_on):
             typed.discard(each)
     for each in lines:

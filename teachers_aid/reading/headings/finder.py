@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
+from statistics import mean
 
 from teachers_aid.reading.headings import contents, cover
 from teachers_aid.reading.headings.levels import assign_levels
@@ -28,6 +29,8 @@ _LARGER = 1.14
 _MOST_PLAIN_WORDS = 8
 # Under a heading that the file states, less text than this needs no more of them.
 _LONG_SECTION = 3000
+# A line that recurs over less text than this, such as "Outcome", is a label.
+_LABELLED_CHARS = 700
 _RUN_IN = re.compile(r"(?:[^\s:.]+ ){0,4}[^\s:.]+ ?:(?=\s+\S)")
 _CALLOUT = re.compile(
     r"(?:notes?|nb|tips?|hint|warning|caution|danger|important|attention|remember|example|e\.g"
@@ -175,8 +178,14 @@ class _Finder:
             colons = {each for each in alike if each.text.endswith((":", "："))}
             is_habit = 2 * len(colons) > len(alike) > 1 or marks & CAPITALS
             labels |= small | {p for p in colons if not is_habit or len(p.text.split()) > 5}
-            labels.update(each for each in alike if self.counts[self.keys[each]] > 2)
+            recurring = [each for each in alike if self.counts[self.keys[each]] > 2]
+            if recurring and mean(self._text_under(each, found) for each in recurring) < _LABELLED_CHARS:
+                labels.update(recurring)
         return labels
+
+    def _text_under(self, heading: Paragraph, found: set[Paragraph]) -> int:
+        following = (self.paragraphs[at] for at in range(self.places[heading] + 1, len(self.paragraphs)))
+        return sum(len(p.text) for p in takewhile(lambda p: not (p.level or p in found), following))
 
     def _judge_series(self, series: list[Paragraph], found: set[Paragraph]) -> None:
         """What is numbered together is all headings, or else a list."""

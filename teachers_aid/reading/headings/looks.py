@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from teachers_aid.reading.headings.numbers import Number
+from teachers_aid.reading.headings.numbers import Number, number_of
 
 BOLD, UNDERLINED, ITALIC, COLOURED, CENTRED, CAPITALS = (1 << bit for bit in range(6))
 LONGEST_HEADING = 120
@@ -66,6 +66,15 @@ def reads_as_heading(text: str) -> bool:
         return False
     letters = sum(map(str.isalpha, text))
     return letters > 1 and letters > len(text) / 3 and not text.endswith((",", ";", "，"))
+
+
+def is_number_of(text: str, following: str) -> bool:
+    """As "Chapter 3" is, with its title on the next line."""
+    number = number_of(text) if len(text) < 24 else None
+    if number is None or not number.is_division or number.end < len(text):
+        return False
+    own = number_of(following)
+    return reads_as_heading(following) and not (is_sentence(following) or (own and own.family != "A"))
 
 
 def is_sentence(text: str) -> bool:

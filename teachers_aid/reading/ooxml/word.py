@@ -60,7 +60,7 @@ def _settle_title(blocks: list[Block]) -> str:
     return " ".join(lines)
 
 
-def _margins(word: WordFile, document: Part, kind: str) -> list[Block]:
+def _margins(word: WordFile, document: Part, kind: str) -> list[Paragraph]:
     """The headers or the footers that Word shows. It also keeps those that are switched off."""
     settings = document.first_root("settings")
     sections = list(document.root.iter(W + "sectPr"))
@@ -68,11 +68,14 @@ def _margins(word: WordFile, document: Part, kind: str) -> list[Block]:
         "even": settings is not None and is_on(settings.find(W + "evenAndOddHeaders")),
         "first": any(is_on(section.find(W + "titlePg")) for section in sections),
     }
-    blocks = []
+    blocks: list[Paragraph] = []
     for section in sections:
         for reference in section.iterchildren(f"{W}{kind}Reference"):
             if shown.get(reference.get(W + "type", ""), True) and (
                 part := document.content(reference.get(R + "id"))
             ):
-                blocks += word.read(part.root, part)
+                blocks += all_paragraphs(word.read(part.root, part))
+    # Tabs and cells part the owner's name from the title, and that from the page number.
+    for block in blocks:
+        block.spans = [span._replace(text=span.text.replace("\t", "\n")) for span in block.spans]
     return blocks

@@ -24,6 +24,7 @@ def with_typed_headings(blocks: list[Block], listed: Iterable[str]) -> tuple[lis
         size = _length(blocks)
         blocks = [part for block in blocks for part in _out_of_layout(block, size)]
         blocks = [part for block in blocks for part in _split_first_line(block)]
+    blocks = _with_whole_headings(blocks)
     seen: dict[int, looks.Paragraph] = {}
     page = 1
     for at, block in enumerate(blocks):
@@ -86,6 +87,26 @@ def _marks(paragraph: Paragraph) -> int:
                 shared &= span.format
     marks = sum(mark for own, mark in _MARKS.items() if shared & own) if shared else 0
     return marks | looks.CENTRED * paragraph.is_centred | looks.COLOURED * paragraph.is_coloured
+
+
+def _with_whole_headings(blocks: list[Block]) -> list[Block]:
+    whole: list[Block] = []
+    for block in blocks:
+        last = whole[-1] if whole else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
+            last.spans = [*last.spans, Span(" "), *block.spans]
+            last.level, last.size = last.level or block.level, max(last.size, block.size)
+        else:
+            whole.append(block)
+    return whole
+
+
+def _runs_on(number: Paragraph, words: Paragraph) -> bool:
+    if words.label or words.role or number.role or 0 < number.level < words.level:
+        return False
+    if len(number.spans) > 4 or not looks.is_number_of(_text(number), _text(words)):
+        return False
+    return bool(words.level or words.size > number.size or _marks(words))
 
 
 def _split_first_line(block: Block) -> list[Block]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from teachers_aid.reading import typed
 from teachers_aid.reading.headings import looks
 from teachers_aid.reading.headings.finder import find_headings
-from teachers_aid.reading.headings.numbers import DIVISION, number_of
+from teachers_aid.reading.headings.numbers import DIVISION
 from teachers_aid.reading.pdf.blocks import Block
 from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.pages import Bookmark, Page
@@ -87,6 +87,7 @@ def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> tuple[int, int]:
 
 def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Block], str]:
     """The blocks with the headings that their type shows, and the title."""
+    blocks = _with_whole_headings(blocks)
     by_number = {page.number: page for page in pages}
     margins = {page.number: min((x.left for x in page.lines if not x.level), default=0) for page in pages}
     seen = [
@@ -95,20 +96,15 @@ def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Bl
     ]
     has_outline = any(block.level for block in blocks)
     title = find_headings(seen)
-    if not has_outline and sum(look.is_title for look in seen) == 1:
+    if not has_outline and [look for look in seen if look.is_title] == seen[:1]:
         for look in seen:
             look.level += look.is_title or look.level > 0
     marked: list[Block] = []
     for block, look in zip(blocks, seen, strict=True):
         block.level = look.level
-        last = marked[-1] if marked else block
         if look.level and look.heading_end:
             marked.append(replace(block, text=block.text[: look.heading_end]))
             block = replace(block, text=block.text[look.heading_end :].lstrip(), level=0)
-        elif look.level and last.level and last is not block and _is_only_a_number(last.text):
-            # "Chapter 3", with its title on the next line.
-            last.text, last.level = f"{last.text} {block.text}", min(last.level, block.level)
-            continue
         marked.append(block)
     return marked, title.replace(HYPHEN, "-")
 
@@ -119,9 +115,18 @@ def mark_bold_lines(blocks: list[Block]) -> None:
         block.is_bold = len(block.lines) <= 2
 
 
-def _is_only_a_number(text: str) -> bool:
-    number = number_of(text)
-    return number is not None and number.is_division and number.end == len(text)
+def _with_whole_headings(blocks: list[Block]) -> list[Block]:
+    whole: list[Block] = []
+    for block in blocks:
+        last = whole[-1] if whole else None
+        if last and looks.is_number_of(last.text, block.text) and last.page == block.page:
+            first, line = last.lines[0], block.lines[0]
+            if not block.is_row and (block.level or line.bold or line.size > first.size):
+                level = last.level or block.level
+                whole[-1] = replace(block, text=f"{last.text} {block.text}", level=level)
+                continue
+        whole.append(block)
+    return whole
 
 
 def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks.Paragraph:
