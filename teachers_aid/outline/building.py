@@ -65,7 +65,9 @@ def split_overgrown(outline: Outline, lesson: OutlineLesson) -> list[OutlineLess
     return [
         OutlineLesson(
             outline.new_key("l"),
-            titles.with_part_number(lesson.title, number, outline.sources.structures[parts[0].source]),
+            titles.with_part_number(
+                lesson.title, number, outline.sources.structures[parts[0].source]
+            ),
             parts,
             gets_questions(parts, outline.sources),
             fixed_place=lesson.fixed_place,
@@ -122,7 +124,12 @@ def _add_document(outline: Outline, grouping: Grouping) -> None:
         lessons = [lesson for parts in groups for lesson in new_lessons(outline, parts)]
         if heading is None:
             title = grouping.structure.title if len(chapters) == 1 else lessons[0].title
-            if chapters[1:] and lessons[1:] and groups is chapters[0].lessons and grouping.structure.is_deck:
+            if (
+                chapters[1:]
+                and lessons[1:]
+                and groups is chapters[0].lessons
+                and grouping.structure.is_deck
+            ):
                 title = titles.introduction(grouping.structure)
             outline.all_modules += _plain_modules(outline, lessons, title)
         else:

@@ -82,8 +82,17 @@ def _without_scraps(chapters: Sequence[Chapter], grouping: Grouping) -> list[Cha
     for heading, lessons in chapters:
         first = lessons[0]
         # A short chapter has less to do with its neighbour than a short section has.
-        is_chapter = kept and first[:1] and first[0].is_heading and grouping.sources.size(first) >= _SHORT_CHAPTER
-        if heading is None and len(lessons) == 1 and not (is_chapter or grouping.stands_alone(first)):
+        is_chapter = (
+            kept
+            and first[:1]
+            and first[0].is_heading
+            and grouping.sources.size(first) >= _SHORT_CHAPTER
+        )
+        if (
+            heading is None
+            and len(lessons) == 1
+            and not (is_chapter or grouping.stands_alone(first))
+        ):
             (kept[-1].lessons[-1] if kept else waiting).extend(first)
             continue
         if waiting and not first[0].is_heading and grouping.structure.heads(first[0].section):

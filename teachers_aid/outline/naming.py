@@ -25,7 +25,9 @@ _OWNER = re.compile(
     r"|internal use|uncontrolled|page|seite|página)\b|©",
     re.IGNORECASE,
 )
-_GENERIC = re.compile(r"\b(?:standard|operating|safe|work|instructions?|user|and|training)\b|\W", re.I)
+_GENERIC = re.compile(
+    r"\b(?:standard|operating|safe|work|instructions?|user|and|training)\b|\W", re.I
+)
 _GAP = re.compile(
     rf" \| |\b(?:page|seite|p[aá]gina) \d.*|{words.NUMBERED_VERSION.pattern}|{words.DATE.pattern}",
     re.IGNORECASE,
@@ -36,7 +38,9 @@ _NAME_GAP = re.compile(r"(?:[_\s]|(?<!\d)-|-(?!\d))+|(?<=[a-z]{2})(?=[A-Z][a-z]{
 def with_subtitle(title: str, document: Document) -> str:
     """Most lines under a title say who wrote it. Some say what it is, or which of a series."""
     lines = [line for line in _first_lines(document) if heading_key(line) not in heading_key(title)]
-    margins = heading_key(" ".join(plain(p.text) for p in document.passages() if p.kind == "margin"))
+    margins = heading_key(
+        " ".join(plain(p.text) for p in document.passages() if p.kind == "margin")
+    )
     is_generic = not _GENERIC.sub("", words.GENRE.sub("", title))
     if is_generic and (labelled := labelled_title(document)):
         return labelled
@@ -47,7 +51,9 @@ def with_subtitle(title: str, document: Document) -> str:
         if not _could_be_title(line) or len(title) + len(line) > _LONGEST - 2:
             continue
         key = heading_key(line)
-        is_named = len(key) > 12 and (key in heading_key(document.name) or (heading_key(title) + key) in margins)
+        is_named = len(key) > 12 and (
+            key in heading_key(document.name) or (heading_key(title) + key) in margins
+        )
         is_genre = words.GENRE.search(line) and not words.GENRE.search(title)
         if is_named or (not place and (is_generic or is_genre)):
             return f"{title}{': ' if title[-1].isalnum() or title[-1] == ')' else ' '}{line}"
@@ -73,7 +79,9 @@ def reads_as_title(heading: str, document: Document) -> bool:
     if number_of(heading) or len(heading.split()) < 2:
         return False
     is_about = re.search(r"\b(?:this|about|how|ce|cette|diese[msr]?|est[ea])\b", heading, re.I)
-    return bool(words.GENRE.search(heading) and not is_about) or key == heading_key(PurePath(document.name).stem)
+    return bool(words.GENRE.search(heading) and not is_about) or key == heading_key(
+        PurePath(document.name).stem
+    )
 
 
 def running_title(document: Document) -> str:
@@ -97,10 +105,16 @@ def file_title(name: str) -> str:
 
 
 def _first_lines(document: Document) -> Iterator[str]:
-    first = next((s for s in document.sections[:2] if any(p.kind != "margin" for p in s.passages)), None)
+    first = next(
+        (s for s in document.sections[:2] if any(p.kind != "margin" for p in s.passages)), None
+    )
     if first is None or (first is not document.sections[0] and document.sections[0].heading):
         return
-    if first.heading and document.title and heading_key(first.heading) != heading_key(document.title):
+    if (
+        first.heading
+        and document.title
+        and heading_key(first.heading) != heading_key(document.title)
+    ):
         return
     for passage in islice((p for p in first.passages if p.kind not in ("margin", "picture")), 8):
         if passage.kind != "paragraph" or is_prose(line := plain(passage.text)):

@@ -56,10 +56,14 @@ class Structure:
             return naming.with_subtitle(title, document)
         if document.kind == "sheet":
             return ""
-        first = next((i for i in range(len(self.sections)) if self.heads(i) or self.teaching(i)), None)
+        first = next(
+            (i for i in range(len(self.sections)) if self.heads(i) or self.teaching(i)), None
+        )
         heading = self.sections[first].heading if first is not None and self.heads(first) else ""
         is_title = heading and naming.reads_as_title(heading, document)
-        return naming.labelled_title(document) or (heading if is_title else naming.running_title(document))
+        return naming.labelled_title(document) or (
+            heading if is_title else naming.running_title(document)
+        )
 
     @property
     def title(self) -> str:
@@ -107,7 +111,9 @@ class Structure:
         """Whether a slide carries on another: it has no title, or "Fire drills (cont.)"."""
         if not self.is_deck or not self.heads(index):
             return self.is_deck
-        mine, theirs = (_CONTINUED.sub("", self.sections[i].heading[:200]) for i in (index, earlier))
+        mine, theirs = (
+            _CONTINUED.sub("", self.sections[i].heading[:200]) for i in (index, earlier)
+        )
         return mine.casefold() == theirs.casefold()
 
     def ancestors(self, index: int) -> Iterator[int]:
@@ -212,7 +218,11 @@ class Structure:
         count = len(self.sections)
         shown = [i for i in range(count) if self.heads(i) or self.teaching(i)]
         bare = self._bare(shown)
-        is_title = count and self.heads(0) and (0 in bare or self.sections[0].heading == self.document.title)
+        is_title = (
+            count
+            and self.heads(0)
+            and (0 in bare or self.sections[0].heading == self.document.title)
+        )
         dividers = {
             index
             for index, following in zip(shown, shown[1:], strict=False)

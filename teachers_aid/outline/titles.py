@@ -142,7 +142,11 @@ def _opening_words(parts: Sequence[Part], sources: Sources, may_be_label: bool =
     for part in (part for part in parts if not part.is_heading):
         passage = sources.passage(part)
         words = plain(without_shift_tags(unlabelled(passage)[:500])).replace("|", " ").strip()
-        is_label = words.endswith(":") and len(words.split()) < 3 and not (may_be_label and len(parts) == 1)
+        is_label = (
+            words.endswith(":")
+            and len(words.split()) < 3
+            and not (may_be_label and len(parts) == 1)
+        )
         is_text = passage.kind not in ("picture", "code") and not (is_label or "://" in words)
         if is_text and any(character.isalpha() for character in words):
             _, end = cuttable_spans(Passage(words, passage.location))[0]

@@ -76,16 +76,13 @@ def test_volumes_give_way_to_their_chapters():
 
     outline = outline_of(sections(*volumes))
 
-    assert list(shape(outline))[2:4] == ["Volume A: Topic A20", "Volume B: Topic B0"]
+    assert list(shape(outline))[2:4] == ["Topic A20", "Topic B0"]
 
 
 def test_heading_numbers_correct_wrong_heading_levels():
     outline = outline_of(sections("## 1 Safety", "## 1.1 Fire", "## 2 People", "#### 2.1 Pay"))
 
-    assert shape(outline) == {
-        "1 Safety": ["1 Safety", "1.1 Fire"],
-        "2 People": ["2 People", "2.1 Pay"],
-    }
+    assert shape(outline) == {"Safety": ["Safety", "Fire"], "People": ["People", "Pay"]}
 
 
 def test_a_tiny_section_joins_its_neighbour_under_its_own_heading():

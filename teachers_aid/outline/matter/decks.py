@@ -38,7 +38,9 @@ def take_title_slide(survey: Survey) -> None:
     has_text = any(p.kind not in ("paragraph", "picture", "note") for p in free.values())
     if has_text and not survey.document.title:
         return
-    if sum(map(len, lines)) <= _TITLE_SLIDE_CHARS and (survey.document.title or not any(map(is_prose, lines))):
+    if sum(map(len, lines)) <= _TITLE_SLIDE_CHARS and (
+        survey.document.title or not any(map(is_prose, lines))
+    ):
         if sum(p.kind == "list_item" for p in free.values()) < 3:
             survey.take(pieces.COVER, ((0, n) for n, p in free.items() if p.mark != "speaker"))
 
@@ -50,7 +52,9 @@ def take_closing_slides(survey: Survey) -> None:
             continue
         lines = [line for number in free if (line := survey.words(index, number))]
         name, *rest = [survey.name(index), *lines] if survey.name(index) else lines or [""]
-        phrases = [phrase for each in re.split(r"[!?¿¡.,:;！？–-]", name) if (phrase := each.strip())]
+        phrases = [
+            phrase for each in re.split(r"[!?¿¡.,:;！？–-]", name) if (phrase := each.strip())
+        ]
         if not phrases or not all(words.THANKS.fullmatch(phrase) for phrase in phrases):
             continue
         # "Questions" may head some to think about, and "Contacts" say whom to call.
@@ -59,7 +63,9 @@ def take_closing_slides(survey: Survey) -> None:
         is_contact = words.ADDRESS.search(" ".join(others)) or len(others) <= 2
         is_late = index >= len(survey.sections) - 3
         is_brief = is_late and is_contact and sum(map(len, others)) <= _CLOSING_CHARS
-        is_divider = not free and not is_late and len(phrases) == 1 and "?" not in name and "!" not in name
+        is_divider = (
+            not free and not is_late and len(phrases) == 1 and "?" not in name and "!" not in name
+        )
         if (is_brief and not teaches) or not (others or is_divider):
             survey.take_section(pieces.CLOSING, index)
 
@@ -83,7 +89,11 @@ def take_repeats(survey: Survey) -> None:
                 break
             shared.append(number)
         # An item keeps the one that it is nested under.
-        while shared and other.passages[shared[-1] + 1 :][:1] and other.passages[shared[-1] + 1].text[0] == " ":
+        while (
+            shared
+            and other.passages[shared[-1] + 1 :][:1]
+            and other.passages[shared[-1] + 1].text[0] == " "
+        ):
             shared.pop()
         if shared and sum(len(new[n]) for n in shared) >= _REPEATED_CHARS * max(len(shared), 2):
             survey.take(pieces.REPEATED, ((after, number) for number in shared))

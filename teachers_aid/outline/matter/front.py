@@ -70,10 +70,18 @@ def _take_unnamed(survey: Survey, index: int, keys: set[str]) -> None:
     for run in (run for run in runs if len(run) >= 3):
         lines = [survey.words(index, number) for number in run]
         start = run[0]
-        names = [n for n in range(max(start - 3, 0), start) if contents.names_contents(survey.words(index, n))]
+        names = [
+            n
+            for n in range(max(start - 3, 0), start)
+            if contents.names_contents(survey.words(index, n))
+        ]
         matched = sum(_key(line) in keys for line in lines)
         dotted = sum(map(contents.has_leader, lines))
-        if 2 * matched >= len(run) or (names and (matched or dotted)) or (matched > 1 and 2 * dotted >= len(run)):
+        if (
+            2 * matched >= len(run)
+            or (names and (matched or dotted))
+            or (matched > 1 and 2 * dotted >= len(run))
+        ):
             numbers = range(min([*names, start]), run[-1] + 1)
             places: list[Place] = [(index, n) for n in numbers if n in survey.free(index)]
             is_whole = len(places) == len(survey.free(index)) and not survey.has_subsections(index)
@@ -97,14 +105,18 @@ def take_cover(survey: Survey) -> None:
     sections, title = survey.sections, contents.heading_key(survey.document.title)
     index = next((i for i in range(len(sections)) if survey.free(i) or sections[i].heading), 0)
     is_under_heading = bool(sections[index].heading)
-    if is_under_heading and any(each.level <= sections[index].level for each in sections[index + 1 :]):
+    if is_under_heading and any(
+        each.level <= sections[index].level for each in sections[index + 1 :]
+    ):
         return
     free = survey.free(index)
     lines: dict[int, str] = {}
     for number, passage in free.items():
         line = survey.words(index, number)
         is_short = len(line) <= _COVER_LINE and not line.endswith((".", "。", "!", ":"))
-        is_short |= line.endswith(":") and len(line.split()) <= 2 and _is_paragraph(free.get(number + 1))
+        is_short |= (
+            line.endswith(":") and len(line.split()) <= 2 and _is_paragraph(free.get(number + 1))
+        )
         is_note = passage.kind == "note" and passage.location.page == 1
         if passage.kind in ("list_item", "code") or not (is_short or is_note or _is_imprint(line)):
             break
@@ -167,4 +179,6 @@ def _is_imprint(line: str) -> bool:
     if len(line) > _COVER_LINE or contents.is_prose(line):
         return False
     is_dated = len(line) < 60 and (words.DATE.search(line) or words.NUMBERED_VERSION.search(line))
-    return bool(is_dated or _YEAR.fullmatch(line) or words.CONTROL.match(line) or words.NOTICE.search(line))
+    return bool(
+        is_dated or _YEAR.fullmatch(line) or words.CONTROL.match(line) or words.NOTICE.search(line)
+    )

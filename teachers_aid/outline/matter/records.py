@@ -63,12 +63,17 @@ def _is_record(survey: Survey, index: int, at_edge: bool) -> bool:
 
 def _is_dated(line: str) -> bool:
     line = line[:300]
-    return bool(words.DATE.search(line) or words.NUMBERED_VERSION.match(line) or words.CONTROL.match(line))
+    return bool(
+        words.DATE.search(line) or words.NUMBERED_VERSION.match(line) or words.CONTROL.match(line)
+    )
 
 
 def _is_record_table(survey: Survey, index: int, table: list[int], is_named: bool) -> bool:
     header, *rows = (survey.words(index, number)[:300] for number in table[:40])
-    signs = [p.search(header) for p in (words.VERSION, words.DATE_WORD, words.CHANGE_WORD, words.SIGNATURE)]
+    signs = [
+        p.search(header)
+        for p in (words.VERSION, words.DATE_WORD, words.CHANGE_WORD, words.SIGNATURE)
+    ]
     count = sum(map(bool, signs)) if len(header) < 150 else 0
     dated = sum(bool(words.DATE.search(row)) for row in (header, *rows))
     if count >= 3 or (is_named and (count >= 2 or 2 * dated > len(table[:40]))):
@@ -87,7 +92,9 @@ def _take_control_lines(survey: Survey, index: int) -> None:
     for number, passage in (*survey.free(index).items(), (-1, None)):
         is_short = passage and passage.kind == "paragraph" and len(passage.text) < 2 * _LABEL_CHARS
         line = survey.words(index, number) if is_short else ""
-        label = words.CONTROL.match(line) or words.VERSION.match(line) or words.DATE_WORD.match(line)
+        label = (
+            words.CONTROL.match(line) or words.VERSION.match(line) or words.DATE_WORD.match(line)
+        )
         if label and ":" in line[label.end() : label.end() + 9]:
             run.append(number)
             continue
@@ -154,7 +161,9 @@ def take_credits(survey: Survey) -> None:
             continue
         text = survey.text(index)
         is_outer = index < 3 or index >= count - 3
-        has_notice = words.NOTICE.search(text) or (words.OPEN_LICENCE.search(text) and re.search(r"\d{4}|\d\.0", text))
+        has_notice = words.NOTICE.search(text) or (
+            words.OPEN_LICENCE.search(text) and re.search(r"\d{4}|\d\.0", text)
+        )
         is_rights = is_outer and words.RIGHTS_NAME.search(name) and has_notice and len(name) < 40
         is_last_slide = survey.document.kind == "slides" and index == count - 1
         is_last_word = is_last_slide and len(words.NOTICE.findall(text)) > bool(name)
@@ -166,7 +175,11 @@ def take_credits(survey: Survey) -> None:
         if is_whole and len(text) <= _CREDITS_CHARS and not _is_the_subject(survey, name):
             survey.take_section(pieces.CREDITS, index)
         elif index in (0, count - 1) and survey.document.kind != "slides":
-            notices = [n for n, p in free.items() if p.kind == "paragraph" and _is_notice(survey.words(index, n))]
+            notices = [
+                n
+                for n, p in free.items()
+                if p.kind == "paragraph" and _is_notice(survey.words(index, n))
+            ]
             _take(survey, pieces.CREDITS, index, notices)
 
 

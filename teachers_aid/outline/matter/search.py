@@ -37,7 +37,9 @@ def find_matter(document: Document) -> list[Piece]:
     for number, piece in enumerate(survey.pieces):
         is_strewn = piece.reason in _GATHERED or (is_deck and piece.reason == pieces.CONTENTS)
         gathered[piece.reason, -1 if is_strewn else number] += piece.places
-    found = [Piece(reason, tuple(sorted(places, key=_order))) for (reason, _), places in gathered.items()]
+    found = [
+        Piece(reason, tuple(sorted(places, key=_order))) for (reason, _), places in gathered.items()
+    ]
     return sorted(found, key=lambda piece: _order(piece.places[0]))
 
 

@@ -18,7 +18,9 @@ DATE = _any(
     rf"|\d{{1,2}}/\d{{4}}|(?:\d{{1,2}}[ -])?{_MONTH}[ ,-]+(?:\d{{1,2}}\w{{0,2}},? |de )?\d{{4}}"
     rf"|\d{{1,2}}[ -]{_MONTH}[ -]\d\d|\d{{1,2}}\.? [^\W\d]{{3,12}} (?:19|20)\d\d|\d{{4}} ?年.{{0,9}}"
 )
-_VERSION = r"versi[oó]n(?:e|s)?|versão|versie|wersja|r[eé]vis\w+|rev|ver|edition|issue|верси[яи]|版本?"
+_VERSION = (
+    r"versi[oó]n(?:e|s)?|versão|versie|wersja|r[eé]vis\w+|rev|ver|edition|issue|верси[яи]|版本?"
+)
 VERSION = _any(_VERSION)
 NUMBERED_VERSION = _any(rf"(?:{_VERSION})\.?:? ?(?:no\.? ?|#)?v?\d[\w.]*|v\d+\.\d[\d.]*")
 DATE_WORD = _any(r"dated?|datum|fecha|data|дата|日付|日期")

@@ -28,7 +28,9 @@ def take_title(paragraphs: Sequence[Paragraph], typed: set[Paragraph], body: flo
     sure = [at for at, each in enumerate(opening) if each.level or each.series[1:]]
     for at, each in enumerate(opening):
         heads_text = not is_cover and each is opening[-1]
-        goes_on = len(each.series) > 1 or (each.look in looks and not is_cover and not (sure and at < sure[0]))
+        goes_on = len(each.series) > 1 or (
+            each.look in looks and not is_cover and not (sure and at < sure[0])
+        )
         if each in lines or not (heads_text or goes_on):
             typed.discard(each)
     for each in lines:
@@ -83,7 +85,9 @@ def _title_lines(
         return lines if first.size > body or first.marks & CENTRED else []
     is_unique = all(each.look != first.look for each in others)
     highest = max(map(_prominence, others))
-    is_above_stated = first is worded[0] and all(each.level for each in others) and first.size > body
+    is_above_stated = (
+        first is worded[0] and all(each.level for each in others) and first.size > body
+    )
     return lines if is_unique and (_prominence(first) > highest or is_above_stated) else []
 
 

@@ -173,18 +173,25 @@ class _Finder:
                 continue
             if 2 * len(small) >= len(alike):
                 labels.update(each for each in alike if self._after(each) not in small)
-            if not marks & (BOLD | UNDERLINED | CAPITALS) and len(alike) < (3 if marks & ITALIC else 2):
+            if not marks & (BOLD | UNDERLINED | CAPITALS) and len(alike) < (
+                3 if marks & ITALIC else 2
+            ):
                 labels.update(alike)
             colons = {each for each in alike if each.text.endswith((":", "："))}
             is_habit = 2 * len(colons) > len(alike) > 1 or marks & CAPITALS
             labels |= small | {p for p in colons if not is_habit or len(p.text.split()) > 5}
             recurring = [each for each in alike if self.counts[self.keys[each]] > 2]
-            if recurring and mean(self._text_under(each, found) for each in recurring) < _LABELLED_CHARS:
+            if (
+                recurring
+                and mean(self._text_under(each, found) for each in recurring) < _LABELLED_CHARS
+            ):
                 labels.update(recurring)
         return labels
 
     def _text_under(self, heading: Paragraph, found: set[Paragraph]) -> int:
-        following = (self.paragraphs[at] for at in range(self.places[heading] + 1, len(self.paragraphs)))
+        following = (
+            self.paragraphs[at] for at in range(self.places[heading] + 1, len(self.paragraphs))
+        )
         return sum(len(p.text) for p in takewhile(lambda p: not (p.level or p in found), following))
 
     def _judge_series(self, series: list[Paragraph], found: set[Paragraph]) -> None:
@@ -215,14 +222,18 @@ class _Finder:
     def _runs(self, found: set[Paragraph]) -> set[Paragraph]:
         """Three lines of one look, one after another, are an address, a list or a verse."""
         runs: set[Paragraph] = set()
-        for look, group in groupby(self.paragraphs, lambda p: not p.number and p.kind == "text" and p.look):
+        for look, group in groupby(
+            self.paragraphs, lambda p: not p.number and p.kind == "text" and p.look
+        ):
             if look and len(run := list(group)) > 2 and run[0].marks | self._is_larger(run[0]):
                 runs.update(run)
         return runs & found
 
     def _steps(self, found: set[Paragraph]) -> set[Paragraph]:
         """Plain "1." and "2." number steps, where headings look otherwise or little lies between."""
-        plain = {p for p in found if p.number and not (p.marks or self._is_larger(p) or p.heading_end)}
+        plain = {
+            p for p in found if p.number and not (p.marks or self._is_larger(p) or p.heading_end)
+        }
         has_marked = sum(bool(p.level or p in found) for p in self.paragraphs) - len(plain) > 2
         dotted = {p.number.path[0] for p in found if p.number and p.number.path[1:]}
         steps: set[Paragraph] = set()

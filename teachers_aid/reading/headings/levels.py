@@ -19,7 +19,9 @@ class _Open(NamedTuple):
     weight: tuple[bool, ...]
 
 
-def assign_levels(paragraphs: Sequence[Paragraph], typed: Collection[Paragraph], body: float) -> None:
+def assign_levels(
+    paragraphs: Sequence[Paragraph], typed: Collection[Paragraph], body: float
+) -> None:
     stated: dict[Hashable, int] = {}
     for each in (each for each in paragraphs if each.level):
         for likeness in _likenesses(each, body):
@@ -114,5 +116,7 @@ def _holds(above: _Open, new: _Open) -> bool | None:
         return False
     if upper.marks == lower.marks and not (upper.number and lower.number):
         # "Procedure" holds the numbered steps that follow it at once.
-        return above.is_bare and (bool(upper.number) or not lower.series or lower.series[0] is lower)
+        return above.is_bare and (
+            bool(upper.number) or not lower.series or lower.series[0] is lower
+        )
     return None

@@ -74,7 +74,9 @@ def is_number_of(text: str, following: str) -> bool:
     if number is None or not number.is_division or number.end < len(text):
         return False
     own = number_of(following)
-    return reads_as_heading(following) and not (is_sentence(following) or (own and own.family != "A"))
+    return reads_as_heading(following) and not (
+        is_sentence(following) or (own and own.family != "A")
+    )
 
 
 def is_sentence(text: str) -> bool:

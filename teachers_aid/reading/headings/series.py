@@ -36,7 +36,11 @@ def find_series(paragraphs: Sequence[Paragraph]) -> list[list[Paragraph]]:
         waiting[number.family, (*number.path[:-1], number.path[-1] + 1)].append(series)
     for series in found:
         number = series[0].number
-        if number and len(series) == 1 and not (number.is_sure or number.path[1:] or number.path == (1,)):
+        if (
+            number
+            and len(series) == 1
+            and not (number.is_sure or number.path[1:] or number.path == (1,))
+        ):
             series[0].number, series[0].series = None, []
     return [series for series in found if series[0].number]
 

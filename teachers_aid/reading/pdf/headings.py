@@ -89,7 +89,9 @@ def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Bl
     """The blocks with the headings that their type shows, and the title."""
     blocks = _with_whole_headings(blocks)
     by_number = {page.number: page for page in pages}
-    margins = {page.number: min((x.left for x in page.lines if not x.level), default=0) for page in pages}
+    margins = {
+        page.number: min((x.left for x in page.lines if not x.level), default=0) for page in pages
+    }
     seen = [
         _look(block, after, by_number[block.page], margins[block.page])
         for block, after in zip(blocks, [*blocks[1:], None], strict=False)
@@ -134,7 +136,9 @@ def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks
     look = looks.Paragraph(block.text, first.size, 0, block.level, page=block.page)
     look.indent = first.left
     item = typed.list_item(block.text)
-    heads_table = after and after.is_row and abs(first.right - after.lines[0].right) < 2 * first.size
+    heads_table = (
+        after and after.is_row and abs(first.right - after.lines[0].right) < 2 * first.size
+    )
     if block.is_row or (not block.level and (first.cells[2:] or (heads_table and first.cells))):
         look.kind = "table"
     elif item and not item.label:

@@ -51,7 +51,9 @@ def _on_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
                 text, offset = _without_page_number(line, page, body_size)
                 place = text, offset, round(line.y / 6)
                 (places if id(line) in outer else crowded)[place].append((page, line))
-    running = {place: uses for place, uses in places.items() if _runs(place, uses, len(pages), body_size)}
+    running = {
+        place: uses for place, uses in places.items() if _runs(place, uses, len(pages), body_size)
+    }
     # The header of a short chapter stands once, but counts the pages as the others do.
     counting = {place[1:] for place, uses in running.items() if place[0] != uses[0][1].text}
     for place, uses in places.items():

@@ -66,7 +66,9 @@ def _title_lines(page: Page, usual: set[tuple[int, int]], body_size: float) -> l
     lines = [first, *(line for _, line in steps)]
     stands_out = first.size >= 1.12 * body_size or (first is worded[0] and first.bold)
     is_lesser = first.size < 0.7 * min((size for _, size in usual), default=0)
-    is_title = _place(first) in usual or (stands_out and not is_lesser and lines[-1].text[-1] != ":")
+    is_title = _place(first) in usual or (
+        stands_out and not is_lesser and lines[-1].text[-1] != ":"
+    )
     return lines if is_title and len(lines) <= 4 and len(_joined(lines)) <= _LONGEST_TITLE else []
 
 
