@@ -56,8 +56,8 @@ class Grouping:
         """The lessons of a section whose own heading names a module or the course."""
         children = self.children(index)
         if self._is_a_list(index, children):
-            heading, *rest = self._whole(index)
-            return [[heading._replace(in_title=True), *rest]]
+            heading, *parts = self._whole(index)
+            return [[heading._replace(in_title=True), *parts]]
         lead, names = self.text(index), map(self.structure.name, (index, *children[:1]))
         if children and len(set(map(str.casefold, names))) == 1:
             first, *rest = self.lessons_of(children)
@@ -142,7 +142,7 @@ class Grouping:
 
 
 def led_by(scraps: list[Part], lesson: list[Part]) -> list[Part]:
-    """After a scrap with a heading, the lesson's own must show, or its text would seem the scrap's."""
+    """After a scrap's heading the lesson's own must show, or its text would seem the scrap's."""
     if any(part.is_heading for part in scraps):
         lesson = [part._replace(in_title=False) for part in lesson]
     return scraps + lesson

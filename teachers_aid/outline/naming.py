@@ -16,8 +16,8 @@ from teachers_aid.text.markdown import plain
 
 _LONGEST = 100
 _LABELLED = re.compile(
-    r"(?:^|\| )(?:(?:document|sop|policy|procedure|course) (?:title|name)|title|titre|titel|t[ií]tulo"
-    r"|titolo|название)(?: ?:(?: \|)?| \|) (?P<title>[^|]{4,100}?)(?: \||$)",
+    r"(?:^|\| )(?:(?:document|sop|policy|procedure|course) (?:title|name)|title|titre|titel"
+    r"|t[ií]tulo|titolo|название)(?: ?:(?: \|)?| \|) (?P<title>[^|]{4,100}?)(?: \||$)",
     re.IGNORECASE,
 )
 _OWNER = re.compile(
@@ -67,9 +67,11 @@ def labelled_title(document: Document) -> str:
     texts = [(p.text.partition("\n|")[0], p.kind) for p in (first.passages[:12] if first else ())]
     for markdown, kind in (*(each for each in texts if each[1] != "margin"), (margins, "margin")):
         text = plain(markdown.replace("<br>", " ")[:600])
-        if (found := _LABELLED.search(text)) and _could_be_title(found["title"]):
-            if kind != "table_header" or ":" in found[0] or text.count("|") <= 3:
-                return found["title"].strip()
+        found = _LABELLED.search(text)
+        # "Title" may also head one of a table's columns.
+        is_column = kind == "table_header" and text.count("|") > 3
+        if found and _could_be_title(found["title"]) and (":" in found[0] or not is_column):
+            return found["title"].strip()
     return ""
 
 

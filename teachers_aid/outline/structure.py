@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from teachers_aid.outline import naming
 from teachers_aid.outline.matter import Piece, find_matter
@@ -134,7 +135,7 @@ class Structure:
         return heading[number.end :] if (number := self._numbers.get(index)) else heading
 
     def name(self, index: int) -> str:
-        """A heading as a title: without its number, its closing mark or the name of what holds it."""
+        """A heading as a title: less its number, its last mark and the name of what holds it."""
         heading = self.sections[index].heading
         name = self.unnumbered(index) or heading
         if (inner := number_of(name)) and inner.is_division:
@@ -225,7 +226,7 @@ class Structure:
         )
         dividers = {
             index
-            for index, following in zip(shown, shown[1:], strict=False)
+            for index, following in pairwise(shown)
             if index in bare and following not in bare and not self._is_built_up(index, following)
         }
         top = divider = 0 if is_title else None

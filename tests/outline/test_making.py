@@ -272,7 +272,7 @@ def test_a_deck_whose_slides_all_match_leaves_no_module_of_its_own():
     outline = make_outline([markdown(HANDBOOK), deck(("Induction",), ("Pay", "Monthly"))])
 
     assert list(shape(outline)) == ["Safety", "People"]
-    assert_no_heading_is_lost(outline)
+    assert outline.body(outline.lessons[-1]).endswith("## Pay\n\n- Monthly")
 
 
 def test_two_files_of_one_name_are_told_apart():

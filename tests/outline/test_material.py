@@ -50,7 +50,7 @@ def test_a_long_standard_is_outlined_whole(name):
     assert_no_heading_is_lost(outline)
     assert max(len(outline.body(lesson)) for lesson in outline.lessons) <= 6300
     unasked = {outline.module_of(x.key).title for x in outline.lessons if not x.gets_questions}
-    assert [title.split()[-1] for title in unasked] == ["References", "References"]
+    assert unasked == {"References", "References (800-63A)"}
 
 
 def test_one_changed_word_in_a_long_standard_touches_one_lesson():

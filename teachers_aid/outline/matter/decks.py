@@ -35,14 +35,13 @@ def take_title_slide(survey: Survey) -> None:
     """Its heading stays, to name the course."""
     free = survey.free(0)
     lines = [survey.words(0, number) for number in free]
-    has_text = any(p.kind not in ("paragraph", "picture", "note") for p in free.values())
-    if has_text and not survey.document.title:
-        return
-    if sum(map(len, lines)) <= _TITLE_SLIDE_CHARS and (
-        survey.document.title or not any(map(is_prose, lines))
-    ):
-        if sum(p.kind == "list_item" for p in free.values()) < 3:
-            survey.take(pieces.COVER, ((0, n) for n, p in free.items() if p.mark != "speaker"))
+    if survey.document.title:
+        is_cover = sum(passage.kind == "list_item" for passage in free.values()) < 3
+    else:
+        is_lines = all(p.kind in ("paragraph", "picture", "note") for p in free.values())
+        is_cover = is_lines and not any(map(is_prose, lines))
+    if is_cover and sum(map(len, lines)) <= _TITLE_SLIDE_CHARS:
+        survey.take(pieces.COVER, ((0, n) for n, p in free.items() if p.mark != "speaker"))
 
 
 def take_closing_slides(survey: Survey) -> None:

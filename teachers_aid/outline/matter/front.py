@@ -159,7 +159,7 @@ def take_imprint(survey: Survey) -> None:
         elif any(p.kind == "list_item" for p in free.values()) or any(map(_is_sentence, lines)):
             continue
         elif is_title or words.RECORD_NAME.fullmatch(survey.name(index)):
-            reason, room = pieces.COVER, _COVER_CHARS / 2
+            reason, room = pieces.COVER, _COVER_CHARS // 2
         else:
             continue
         if lines and sum(map(len, lines)) <= room:

@@ -22,9 +22,9 @@ def take_placeholders(survey: Survey) -> None:
         for number, passage in enumerate(section.passages):
             text = passage.text
             is_likely = text.lstrip("*\\")[:1] in "[&" or "blank" in text[-30:].lower()
-            if is_likely and passage.kind == "paragraph" and len(text) < 200 and "](" not in text:
-                if words.PLACEHOLDER.fullmatch(survey.words(index, number)):
-                    survey.take(pieces.PLACEHOLDER, [(index, number)])
+            is_line = passage.kind == "paragraph" and len(text) < 200 and "](" not in text
+            if is_likely and is_line and words.PLACEHOLDER.fullmatch(survey.words(index, number)):
+                survey.take(pieces.PLACEHOLDER, [(index, number)])
 
 
 def take_records(survey: Survey) -> None:

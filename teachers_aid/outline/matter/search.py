@@ -33,7 +33,7 @@ def find_matter(document: Document) -> list[Piece]:
         front.take_imprint(survey)
     if not any(map(survey.free, range(len(document.sections)))):
         return []  # Then it is what the file is about.
-    gathered = defaultdict(list)
+    gathered: dict[tuple[str, int], list[pieces.Place]] = defaultdict(list)
     for number, piece in enumerate(survey.pieces):
         is_strewn = piece.reason in _GATHERED or (is_deck and piece.reason == pieces.CONTENTS)
         gathered[piece.reason, -1 if is_strewn else number] += piece.places

@@ -16,7 +16,8 @@ _MONTH = (
 DATE = _any(
     rf"\d{{1,2}}[./-]\d{{1,2}}[./-](?:\d\d){{1,2}}|\d{{4}}[./-]\d{{1,2}}(?:[./-]\d{{1,2}})?"
     rf"|\d{{1,2}}/\d{{4}}|(?:\d{{1,2}}[ -])?{_MONTH}[ ,-]+(?:\d{{1,2}}\w{{0,2}},? |de )?\d{{4}}"
-    rf"|\d{{1,2}}[ -]{_MONTH}[ -]\d\d|\d{{1,2}}\.? [^\W\d]{{3,12}} (?:19|20)\d\d|\d{{4}} ?年.{{0,9}}"
+    rf"|\d{{1,2}}[ -]{_MONTH}[ -]\d\d|\d{{1,2}}\.? [^\W\d]{{3,12}} (?:19"
+    rf"|20)\d\d|\d{{4}} ?年.{{0,9}}"
 )
 _VERSION = (
     r"versi[oó]n(?:e|s)?|versão|versie|wersja|r[eé]vis\w+|rev|ver|edition|issue|верси[яи]|版本?"
@@ -34,23 +35,27 @@ CONTROL = _any(
     r"|endorsed|ratified|presented|edited) (?:by|on)|(?:effective|review|issue|approval|revision"
     r"|creation|release) date|date (?:of )?(?:issued?|approv\w+|review\w*|created|adopted)"
     r"|(?:next|last) (?:review\w*|revis\w+|updated?)|(?:document|doc|sop|policy)\.? (?:no|number|id"
-    r"|ref\w*|owner|title|status|version)|sop ?#|supersedes|approvers?|reviewers?|authors?(?= ?(?::|\||$))"
+    r"|ref\w*|owner|title|status|version)|sop ?#|supersedes|approvers?"
+    r"|reviewers?|authors?(?= ?(?::|\||$))"
     r"|(?:rédigé|approuvé|vérifié|validé)e? par|rédacteur|approbateur|erstellt|geprüft|freigegeben"
     r"|gültig ab|(?:elaborado|revisado|apro[bv]ado) por|elabor[oó]|aprob[oó]|redatto|approvato"
     r"|opgesteld|goedgekeurd|утвержд\w+|разработа\w+|затвердж\w+"
 )
 RECORD_NAME = _any(
     r"(?:(?:document|sop|policy|template) )?(?:(?:revision|version|change|amendment|review|update"
-    r"|approval|modification)s?(?: (?:and|&) \w+)? (?:history|log|record|control|table|sheet|summary"
+    r"|approval|modification)s?(?: (?:and|&) \w+)? (?:history|log|record"
+    r"|control|table|sheet|summary"
     r"|tracking)|revisions?|approvals?|changelog|versions|sign[- ]?off)"
     r"|document (?:history|control|information|details|properties)(?: \w+)?"
     r"|(?:record|history|summary|table|list) of (?:changes|revisions|amendments)|distribution list"
     r"|(?:historique|suivi) d\w+ \w+|(?:änderungs|versions|revisions|dokumenten)(?:historie|verlauf"
     r"|verzeichnis|übersicht)|freigabe|(?:historial|histórico|control|controle|registro) de \w+"
-    r"|aprobaci[oó]n|versiebeheer|(?:storia|cronologia) delle \w+|история изменений|改訂履歴|修订记录"
+    r"|aprobaci[oó]n|versiebeheer|(?:storia|cronologia) delle \w+"
+    r"|история изменений|改訂履歴|修订记录"
 )
 SIGNATURE = _any(
-    r"signatures?|signed|unterschrift(?:en)?|firmas?|assinaturas?|handtekening|podpis|подпись|підпис"
+    r"signatures?|signed|unterschrift(?:en)?|firmas?|assinaturas?|handtekening"
+    r"|podpis|подпись|підпис"
     r"|署名|签名|签字"
 )
 FORM_NAME = _any(
@@ -64,14 +69,16 @@ PLEDGE = _any(
     r"|he leído|declaro|dichiaro|gelezen|ознакомлен\w*"
 )
 CREDITS_NAME = _any(
-    r"acknowledge?ments?(?: (?:and|&|/) \w+)?|(?:image|photo|picture) (?:credits|attributions?|sources)"
+    r"acknowledge?ments?(?: (?:and|&|/) \w+)?|(?:image|photo"
+    r"|picture) (?:credits|attributions?|sources)"
     r"|colophon|imprint|about the authors?|remerciements|danksagung|impressum|bildnachweise?"
     r"|agradecimi?entos|ringraziamenti|dankwoord|colofon|благодарности|подяки|謝辞|致谢"
 )
 # A student's handbook has credits too.
 MAY_NAME_CREDITS = _any(r"cr[eé]dit[so]s?|attributions?|contributors|authors|auteurs|autore[ns]")
 NOTICE = re.compile(
-    r"(?:©|\(c\)|copyright)[ ©(c)]{0,5}(?:\D{0,40} )?(?:19|20)\d\d|^©|(?:all|no|some) rights reserved"
+    r"(?:©|\(c\)|copyright)[ ©(c)]{0,5}(?:\D{0,40} )?(?:19|20)\d\d|^©|(?:all|no"
+    r"|some) rights reserved"
     r"|(?:suggested|recommended) citation|\bISBN[ :-]+\d|droits réservés|rechte vorbehalten"
     r"|(?:derechos|direitos) reservados|diritti riservati|права защищены"
     r"|\bth(?:is|ese) (?:work|document|manual|material|slide|presentation|guide|course|handbook)s?"
@@ -90,7 +97,8 @@ THANKS = _any(
     r"|merci[\w ']{0,40}|des questions|(?:vielen |herzlichen )?danke?[\w ]{0,40}|(?:noch )?fragen"
     r"|(?:muchas )?gracias[\w ]{0,30}|preguntas|(?:muito )?obrigad[oa][\w ]{0,30}|perguntas|dúvidas"
     r"|grazie[\w ']{0,30}|domande|bedankt[\w ]{0,30}|vragen|dziękuj[\w ]{1,30}|спасибо[\w ]{0,30}"
-    r"|вопросы|дякую[\w ]{0,30}|(?:за)?питання|terima kasih|teşekkür\w*|\w*ありがとう\w*|谢谢\w*|감사합니다"
+    r"|вопросы|дякую[\w ]{0,30}|(?:за)?питання|terima kasih"
+    r"|teşekkür\w*|\w*ありがとう\w*|谢谢\w*|감사합니다"
 )
 ADDRESS = re.compile(r"https?://|www\.|\w@\w")
 PLACEHOLDER = re.compile(
@@ -103,7 +111,8 @@ PLACEHOLDER = re.compile(
 # Kinds of file, as titles name them.
 GENRE = _any(
     r"\w*(?:manual|handbook|handbuch|guide|guidelines?|anleitung|anweisung|leitfaden|richtlinie"
-    r"|skript|handleiding|handboek)|procedures?|procédures?|procedimi?entos?|procedura|sop|polic(?:y|ies)"
+    r"|skript|handleiding|handboek)|procedures?|procédures?|procedimi?entos?"
+    r"|procedura|sop|polic(?:y|ies)"
     r"|protoco(?:ll?[oe]?)|manuel|manuale|gu[ií]a|guida|livret|règlement|reglamento|pol[ií]tica"
     r"|politique|code of \w+|syllabus|workbook|lecture notes|руководство|инструкция|положение"
     r"|посібник|інструкція"

@@ -230,7 +230,7 @@ class _Finder:
         return runs & found
 
     def _steps(self, found: set[Paragraph]) -> set[Paragraph]:
-        """Plain "1." and "2." number steps, where headings look otherwise or little lies between."""
+        """A plain "1." numbers a step, where headings look otherwise or little follows it."""
         plain = {
             p for p in found if p.number and not (p.marks or self._is_larger(p) or p.heading_end)
         }

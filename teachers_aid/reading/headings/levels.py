@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from teachers_aid.reading.headings.contents import names_contents
@@ -41,7 +42,7 @@ def assign_levels(
             each.level = min(path[-1].heading.level + 1, _DEEPEST) if path else 1
         path.append(new)
     # What heads nothing was only emphasis.
-    for each, after in zip(paragraphs, paragraphs[1:], strict=False):
+    for each, after in pairwise(paragraphs):
         is_empty = each in typed and 0 < after.level <= each.level
         if is_empty and not (each.number or names_contents(each.text)):
             each.level = 0
@@ -109,9 +110,9 @@ def _holds(above: _Open, new: _Open) -> bool | None:
         is_rival = lower.marks & ~upper.marks & (CAPITALS | CENTRED)
         if not is_rival:
             return True
-    if above.weight[:-1] != new.weight[:-1] or not (upper.number or lower.number):
-        if above.weight != new.weight:
-            return above.weight > new.weight
+    count = -1 if upper.number or lower.number else None
+    if above.weight[:count] != new.weight[:count]:
+        return above.weight > new.weight
     if _is_peer(above, new):
         return False
     if upper.marks == lower.marks and not (upper.number and lower.number):

@@ -15,7 +15,7 @@ _ROMAN_LETTERS = {1: 9, 5: 22, 10: 24}
 
 def find_series(paragraphs: Sequence[Paragraph]) -> list[list[Paragraph]]:
     """Sets each paragraph's `number` and `series`."""
-    found = []
+    found: list[list[Paragraph]] = []
     waiting: dict[tuple[str, tuple[int, ...]], list[list[Paragraph]]] = defaultdict(list)
     for paragraph in paragraphs:
         number = number_of(paragraph.text) if paragraph.kind == "text" else None

@@ -82,9 +82,9 @@ def _marks(paragraph: Paragraph) -> int:
     """Those that every word has."""
     shared = spans.BOLD | spans.UNDERLINED | spans.ITALIC
     for span in paragraph.spans:
-        if shared & ~span.format and not span.format & (PICTURE | NOTE_MARK):
-            if any(map(str.isalpha, span.text)):
-                shared &= span.format
+        is_lacking = shared & ~span.format and not span.format & (PICTURE | NOTE_MARK)
+        if is_lacking and any(map(str.isalpha, span.text)):
+            shared &= span.format
     marks = sum(mark for own, mark in _MARKS.items() if shared & own) if shared else 0
     return marks | looks.CENTRED * paragraph.is_centred | looks.COLOURED * paragraph.is_coloured
 

@@ -149,7 +149,7 @@ class Layout:
             in_prose = not typed.list_item(block[0].text) and not typed.ends_sentence(above.text)
             may_wrap = (item.label and len(block) > 1) or line.text[0] == "—"
             return bool(may_wrap) and in_prose and edges.is_full(above, line)
-        if above.bold and len(block) == 1 and len(above.text) < 60:
+        if (above.bold or above.is_underlined) and len(block) == 1 and len(above.text) < 60:
             is_large = line.bold and above.size > 1.15 * self._size
             if not (is_large or edges.is_full(above, line)):
                 return False

@@ -147,6 +147,9 @@ def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks
         look.kind = "other"
     if all(line.bold for line in block.lines):
         look.marks |= looks.BOLD
+    is_link = any(abs(link.y - first.y) < 1.5 * first.size for link in page.overlay.links)
+    if all(line.is_underlined for line in block.lines) and not is_link:
+        look.marks |= looks.UNDERLINED
     off_centre = abs(first.left + first.right - page.box.left - page.box.right) / 2
     if off_centre < first.size and first.left > margin + 4 * first.size:
         look.marks |= looks.CENTRED

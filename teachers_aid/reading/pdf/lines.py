@@ -57,6 +57,7 @@ class Line:
     # A whole row of a table, however many lines its cells have.
     is_row: bool = False
     is_code: bool = False
+    is_underlined: bool = False
     mark: PassageMark = ""
 
 

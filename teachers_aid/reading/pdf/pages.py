@@ -28,6 +28,7 @@ from teachers_aid.reading.pdf.lines import Line, PageText
 from teachers_aid.reading.pdf.objects import Box, Drawn, drawn_on
 from teachers_aid.reading.pdf.rules import rules_of
 from teachers_aid.reading.pdf.tables import with_tables
+from teachers_aid.reading.pdf.underlines import mark_underlined
 from teachers_aid.reading.pdf.unseen import unseen_text
 
 MAX_PAGES = 10_000
@@ -199,7 +200,10 @@ def _page(number: int, page: Any, drawn: list[Drawn], source: Any) -> Page:
     shown = "".join(line.text for line in lines)
     if not shown.isprintable() and len(glyphs.UNMAPPED.findall(shown)) > len(shown) / 2:
         lines = []
-    lines = with_tables(lines, text, rules_of(drawn, pictures)) if lines else []
+    if lines:
+        rules = rules_of(drawn, pictures)
+        lines = with_tables(lines, text, rules)
+        mark_underlined(lines, rules)
     lines = down_the_columns(lines, pictures)
     # What is typed over a scan does not make the scan readable.
     overlay = read_overlay(page, source, lines) if lines or not drawn else Overlay()

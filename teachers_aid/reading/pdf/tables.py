@@ -30,7 +30,7 @@ def with_tables(lines: list[Line], text: PageText, rules: Rules) -> list[Line]:
     """The page's lines, with one line for each row of a table."""
     tables: list[Table] = []
     taken: set[Word] = set()
-    for table in _candidates(lines, text, rules):
+    for table in _candidates(lines, text, rules, taken):
         table = [[[word for word in cell if word not in taken] for cell in row] for row in table]
         if _holds_data(table):
             tables.append(table)
@@ -51,13 +51,15 @@ def with_tables(lines: list[Line], text: PageText, rules: Rules) -> list[Line]:
     return lines
 
 
-def _candidates(lines: list[Line], text: PageText, rules: Rules) -> Iterator[Table]:
+def _candidates(
+    lines: list[Line], text: PageText, rules: Rules, taken: set[Word]
+) -> Iterator[Table]:
     """The surest first, and a table in a cell before the one around it."""
     for grid in sorted(rules.grids(), key=lambda grid: max(r.end - r.start for r in grid.across)):
         yield _in_grid(grid, text)
     yield from _between_rules(rules, text)
     for box in _side_by_side(lines):
-        yield from _without_rules(_baselines(text.words_in(box)))
+        yield from _without_rules(_baselines([w for w in text.words_in(box) if w not in taken]))
 
 
 def _top(table: Table) -> float:
