@@ -252,11 +252,12 @@ class _Finder:
         """Where the file states its headings, a bold line in a short section is emphasis."""
         starts = [at for at, each in enumerate(self.paragraphs) if each.level]
         needless: set[Paragraph] = set()
+        is_habit = 10 * len(found) >= len(starts)
         for start, stop in pairwise([*starts, len(self.paragraphs)]):
             section = self.paragraphs[start + 1 : stop]
             is_long = sum(len(each.text) for each in section) > _LONG_SECTION
             typed = found.intersection(section)
-            is_long &= len(typed) > 1
+            is_long &= is_habit and len(typed) > 1
             for each in typed:
                 is_counted = each.number and any(other.level for other in each.series[:50])
                 is_clear = each.marks & (BOLD | UNDERLINED | CAPITALS) and is_long
