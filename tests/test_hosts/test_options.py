@@ -9,6 +9,9 @@ from teachers_aid.catalog import ScopedRows, get_catalog
 from teachers_aid.conf import SettingsError
 from teachers_aid.course import CourseReader, Question, QuestionLayout
 from teachers_aid.errors import Refusal
+from teachers_aid.proposals.presenter.cards import Cards
+from teachers_aid.proposals.presenter.plan import PresentedPlan
+from teachers_aid.proposals.review import Review
 from tests.hosts.scored import models as scored
 from tests.support import markdown
 from tests.test_hosts.option_shapes import (
@@ -85,6 +88,21 @@ def test_a_draft_is_revised_and_the_revision_undone(site):
 
     site.undo(revision)
     assert site.host.questions() == before
+
+
+@on(OPTION_HOSTS)
+def test_a_review_shows_the_key_and_an_edit_moves_it(site):
+    proposal = site.proposals.create(site.aid.import_questions(sheet(), quiz(site)).plan)
+    plan = PresentedPlan(site.proposals, proposal)
+    card = next(iter(Cards(plan, plan.items)))
+    assert [answer.is_correct for answer in card.answers] == [True, False, False, False]
+
+    options = (("Cusco", False), ("Quito", False), ("Lima", True), ("Sucre", False))
+    edited = Question("Capital of Peru?", "multiple_choice", options)
+    decided = Review(site.scope, proposal.pk).edit(card.item.key, proposal.version, question=edited)
+    site.accept(site.proposals.find(decided.proposal.pk))
+
+    assert site.host.questions() == [("Capital of Peru?", list(options)), ASKED[1]]
 
 
 @on(OPTION_HOSTS)

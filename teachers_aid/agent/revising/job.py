@@ -86,6 +86,9 @@ class ReviseJob(CourseJob):
         plan.source.bases = list(rows.bases.values())
         touched = (case for case in self._cases if case.key in rows.outdated)
         plan.source.changes = list(summary([(case.kind, case.changes) for case in touched]))
+        plan.source.changes += [f"New lesson: {lesson.title}" for lesson in lessons.added]
+        removed = (each.key for each in self.revision.changes if each.status == "removed")
+        plan.source.changes += [f"Removed lesson: {self._old.lesson(k).title}" for k in removed]
         if self.stopped:
             # Half a revision would be recorded as the whole, and the rest never proposed.
             plan.operations.clear()

@@ -126,7 +126,8 @@ class Cards:
         values = Values(option, operation, self._names)
         is_correct = read_row(option, after or before or {}).is_correct
         if after is None:
-            note = _("Removed")
+            note = _("Removed, was right") if is_correct else _("Removed")
+            is_correct = False
         elif before and read_row(option, before).is_correct != is_correct:
             note = _("Was wrong") if is_correct else _("Was right")
         else:
@@ -175,4 +176,5 @@ def _own_answers(old: Question, new: Question, lead: ChangeOperation) -> Iterato
         facts = [feedback] if said or earlier else []
         yield ShownAnswer(Shown("", None, text), is_correct, False, note, facts)
     for text in (text for text in was if text not in dict(new.options)):
-        yield ShownAnswer(Shown("", None, text), was[text], True, _("Removed"), [])
+        note = _("Removed, was right") if was[text] else _("Removed")
+        yield ShownAnswer(Shown("", None, text), False, True, note, [])
