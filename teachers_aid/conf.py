@@ -128,6 +128,7 @@ class Config(_Settings):
     PLAN_VALIDATOR: str | None = None
     PROMPT_FACTS: str | None = None
     CONTENT_LANGUAGE: str | None = None
+    PICTURE_STORAGE: str | None = "default"
     BOOKKEEPING: list[str] = []
     VOCABULARY: dict[str, str] = {}
     RUN_DATA: str | None = None

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from teachers_aid.pictures import links
 from teachers_aid.text.maths import keep_maths
 
 if TYPE_CHECKING:
@@ -119,14 +120,20 @@ def links_to_plain(text: str) -> str:
 
 
 def plain_to_html(text: str) -> str:
-    return html.escape(text, quote=False).replace("\n", "<br>")
+    return links.around_pictures(
+        text,
+        lambda words: html.escape(words, quote=False).replace("\n", "<br>"),
+        lambda picture: links.as_html(picture.description, picture.address),
+    )
 
 
 def plain_to_markdown(text: str) -> str:
     """Markdown that shows this text as typed: `__init__` is not bold. Code stays code."""
-    return _in_prose(
-        text, lambda prose: _MARKS.sub(lambda m: _ENTITIES.get(m[0], f"\\{m[0]}"), prose)
-    )
+
+    def escape(prose: str) -> str:
+        return _MARKS.sub(lambda mark: _ENTITIES.get(mark[0], f"\\{mark[0]}"), prose)
+
+    return links.around_pictures(text, lambda words: _in_prose(words, escape), _as_link)
 
 
 def unescape_markdown(text: str) -> str:
@@ -137,6 +144,7 @@ def unescape_markdown(text: str) -> str:
 def html_to_plain(text: str) -> str:
     import nh3
 
+    text = links.around_pictures(text, str, lambda picture: html.escape(_as_link(picture)))
     spaced = re.sub(r"(?i)<(?=br|/p>|/li>|/h[1-6]>|/t[dh]>|/div>)", "\n<", text)
     return html.unescape(nh3.clean(spaced, tags=set())).strip()
 
@@ -170,6 +178,11 @@ _SEPARATORS = {
     **dict.fromkeys(("bullet_list", "ordered_list", "table", "thead", "tbody"), "\n"),
     "tr": " | ",
 }
+
+
+def _as_link(picture: links.Shown) -> str:
+    is_link = links.PICTURE_LINK.fullmatch(picture.markup) and "<" not in picture.markup
+    return picture.markup if is_link else links.as_markdown(picture.description, picture.address)
 
 
 def _linked(words: str, address: str) -> str:
@@ -247,7 +260,11 @@ def _formula(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> 
 def _cleaner() -> Cleaner:
     import nh3
 
-    return nh3.Cleaner(_allowed_tags(), attributes={**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}})
+    return nh3.Cleaner(
+        _allowed_tags(),
+        attributes={**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}},
+        url_schemes={*nh3.ALLOWED_URL_SCHEMES, links.SCHEME},
+    )
 
 
 @cache

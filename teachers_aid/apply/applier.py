@@ -9,6 +9,7 @@ from typing import Any
 from django.db import DatabaseError, IntegrityError, transaction
 
 from teachers_aid.apply.deleted_rows import store_deleted
+from teachers_aid.apply.picture_files import removing_files_on_failure, write_pictures
 from teachers_aid.apply.provenance import restore_citations, store_citations, store_source
 from teachers_aid.apply.readback import Readback
 from teachers_aid.apply.writer import Collision, Writer
@@ -20,6 +21,7 @@ from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Assessment, PlanChecker, Restoration, Row, Step
 from teachers_aid.validation.checker import host_objections
+from teachers_aid.validation.pictures import PlanPictures
 
 _ATTEMPTS = 3
 
@@ -63,7 +65,11 @@ class PlanApplier:
         attempts = _ATTEMPTS if has_tenants else 1
         while True:
             try:
-                with self.scope.tenant_context(), transaction.atomic(using=catalog.database):
+                with (
+                    self.scope.tenant_context(),
+                    removing_files_on_failure(),
+                    transaction.atomic(using=catalog.database),
+                ):
                     checker = PlanChecker(self.scope, lock=True, restoration=restoration)
                     for name in locks:
                         Mutex.hold(name)
@@ -92,6 +98,7 @@ class PlanApplier:
         if get_config().PLAN_VALIDATOR:
             assessment.objections = host_objections(plan, assessment.operations, self.scope)
         assessment.raise_problems()
+        PlanPictures(checker.projection.scoped, plan).require(plan.operations)
         return assessment
 
     def _write(
@@ -103,6 +110,7 @@ class PlanApplier:
         restoration: Restoration | None,
     ) -> Applied:
         readback = Readback(checker.projection)
+        write_pictures(plan, steps, self.scope)
         ids = Writer(checker.catalog, self.scope).write(steps)
         after = readback.read(ids)
         refs = {step.row.ref: id for step, id in ids.items() if step.row.ref and not step.ends}

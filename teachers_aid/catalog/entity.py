@@ -19,6 +19,7 @@ from teachers_aid.catalog.options import OptionFields
 from teachers_aid.catalog.trees import parent_key, path_table
 from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
 from teachers_aid.errors import Refusal
+from teachers_aid.pictures import links, storage
 from teachers_aid.plan import ChangeOperation, is_reference, to_json
 
 AnyField: TypeAlias = "models.Field[Any, Any]"
@@ -239,6 +240,10 @@ class Entity:
         return values
 
     def stored(self, instance: models.Model, column: str) -> Any:
+        """With each picture of ours under its key, as in a plan."""
+        return links.with_keys(self.decoded(instance, column))
+
+    def decoded(self, instance: models.Model, column: str) -> Any:
         field: Any = self.columns[column]
         value = getattr(instance, column)
         if column in self.codecs:
@@ -266,7 +271,8 @@ class Entity:
     def label(self, values: Mapping[str, Any]) -> str:
         """A short name for a row. Never its __str__, which may query or show hidden fields."""
         column = self.label_column or ""
-        text = " ".join(self.to_plain(column, str(values.get(column) or "")[:500]).split())
+        text = self.to_plain(column, str(values.get(column) or "")[:500])
+        text = " ".join(links.around_pictures(text, str, lambda each: each.placeholder).split())
         return text if len(text) <= 80 else f"{text[:79]}…"
 
     def to_plain(self, column: str, value: str) -> str:
@@ -286,7 +292,17 @@ class Entity:
         return markup.plain_to_markdown(text) if self.markup.get(column) == "markdown" else text
 
     def from_markdown(self, column: str, text: str) -> str:
-        return markup.markdown_to_plain(text) if self.markup.get(column) == "text" else text
+        is_plain = self.markup.get(column) == "text"
+        if not storage.is_switched_off():
+            text = links.without_placeholders(text)
+        if is_plain:
+            text = links.exchanged(text, lambda p: storage.in_place_of(p) if p.key else p.markup)
+        return markup.markdown_to_plain(text) if is_plain else text
+
+    def shows_pictures(self, column: str) -> bool:
+        """A body is Markdown unless the site says otherwise, and any other field is plain text."""
+        usual = "markdown" if column == self.roles.get("body") else "text"
+        return self.markup.get(column, usual) != "text"
 
     def permission(self, action: str) -> str:
         return f"{self.model._meta.app_label}.{action}_{self.model._meta.model_name}"

@@ -3,6 +3,7 @@
 from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.lesson_layout import LessonLayout
 from teachers_aid.course.mapping import CourseMapping, root_entity
+from teachers_aid.course.pictures import images_of
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
 from teachers_aid.course.reader import CourseReader
@@ -20,5 +21,6 @@ __all__ = [
     "Question",
     "QuestionLayout",
     "Test",
+    "images_of",
     "root_entity",
 ]

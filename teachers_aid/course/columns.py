@@ -11,7 +11,10 @@ from teachers_aid import markup
 from teachers_aid.catalog import Entity
 from teachers_aid.conf import Role
 from teachers_aid.course.values import Lesson, Part, Test
+from teachers_aid.pictures.links import as_markdown
 from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.pictures.placing import STAND_IN, stand_in
+from teachers_aid.reading.pictures.source import PictureSource
 
 Values = dict[str, Any]
 P = TypeVar("P", bound=Part)
@@ -75,8 +78,26 @@ def _markdown(entity: Entity, values: Mapping[str, Any]) -> str:
     if entity.markup.get(column) == "html":
         from teachers_aid.reading.html import add_html
 
-        builder = DocumentBuilder(entity.word)
+        builder = _BodyBuilder(entity.word)
         # A proposed body may still be Markdown.
         add_html(builder, markup.to_html(body))
-        return builder.build().text
+        return builder.text()
     return markup.plain_to_markdown(body) if entity.markup.get(column) == "text" else body
+
+
+class _BodyBuilder(DocumentBuilder):
+    """Each picture stays a link to where it is."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._links: dict[str, str] = {}
+
+    def place(self, description: str, source: PictureSource | None = None) -> str:
+        mark = stand_in(len(self._links))
+        self._links[mark] = (
+            as_markdown(description, source.address) if source and source.address else ""
+        )
+        return mark
+
+    def text(self) -> str:
+        return STAND_IN.sub(lambda mark: self._links.get(mark[0], ""), self.build().text)

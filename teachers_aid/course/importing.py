@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from teachers_aid.course.builder import CourseBuilder
+from teachers_aid.course.pictures import showable
 from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
@@ -79,13 +80,17 @@ class Importer:
         self._sheet = sheet
         self._parts = parts or CourseBuilder(builder)
         self._replacer = QuestionReplacer(builder, self._parts)
+        builder.pictures.offer(sheet.images)
         self._tests: dict[Any, _Test] = {}
         self.report = ImportReport(problems=list(sheet.problems))
 
     def into(self, holder_id: Any) -> ImportReport:
         """Import the whole sheet. A question that the test already has is changed, or left."""
         holder = self._builder.checker.projection.find(self._layout.holder, holder_id)
-        test, items = self._test(holder.id), [(item, _as_question(item)) for item in self._sheet]
+        test, items = (
+            self._test(holder.id),
+            [(item, self._showable(item)[0]) for item in self._sheet],
+        )
         # Exact matches go first, as two questions may share a prompt.
         matches = [test.take_same(question) for _, question in items]
         changes = []
@@ -104,11 +109,15 @@ class Importer:
 
     def add(self, item: SheetQuestion, containers: Containers) -> None:
         """One row, unless its test has that very question."""
-        question = _as_question(item)
+        question = self._showable(item)[0]
         if self._test(containers[self._layout.holder]).take_same(question):
             self.report.unchanged += 1
         else:
             self._propose(item, question, containers, None)
+
+    def _showable(self, item: SheetQuestion) -> tuple[Question, list[Flag]]:
+        """As the site would store it, so that a second import finds it there."""
+        return showable(_as_question(item), self._layout, self._builder.pictures)
 
     def _test(self, id: Any) -> _Test:
         if id not in self._tests:
@@ -131,7 +140,10 @@ class Importer:
             question = question.ordered(report.added + report.changed)
             question = question.in_order_of(old.question) if old else question
         lead: ChangeOperation | None
+        lost = self._showable(item)[1]
         try:
+            if lost and not all([question.prompt, *(text for text, _ in question.options)]):
+                raise Refusal(f"its question or an answer is only a picture. {lost[0].message}")
             if old:
                 tests = [holder for holder in old.holders if holder.id == test_id]
                 lead = self._replacer.change(old, question, tests, beside=False)
@@ -144,7 +156,7 @@ class Importer:
             report.unchanged += 1
             return
         namesakes = self._test(test_id).stored_prompts[question.prompt]
-        lead.flags += question.flags() + ([_NAMESAKE] if namesakes and not old else [])
+        lead.flags += lost + question.flags() + ([_NAMESAKE] if namesakes and not old else [])
         lead.citations = [Citation(self._sheet.name, str(item.location), item.prompt)]
         if lead.action == "create" and not is_reference(test_id):
             lead.namesakes = namesakes

@@ -7,12 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid.course.question import Question
+from teachers_aid.pictures.links import SCHEME, shown_in
 
 
 @dataclass(frozen=True)
 class Picture:
     address: str
     description: str = ""
+
+    @property
+    def key(self) -> str:
+        """What images_of() takes. Empty for a picture that a person has linked from elsewhere."""
+        scheme, _, key = self.address.partition(":")
+        return key if scheme == SCHEME else ""
 
 
 @dataclass(frozen=True)
@@ -42,10 +49,7 @@ class Lesson(Part):
 
     @property
     def pictures(self) -> list[Picture]:
-        from markdown_it import MarkdownIt
-
-        inline = (part for block in MarkdownIt().parse(self.body) for part in block.children or ())
-        return [Picture(str(p.attrs["src"]), p.content) for p in inline if p.type == "image"]
+        return [Picture(each.address, each.description) for each in shown_in(self.body)]
 
 
 @dataclass(frozen=True)

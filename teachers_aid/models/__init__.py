@@ -3,6 +3,7 @@
 from teachers_aid.models.applied import AppliedPlan, CourseSource, DeletedRow, Mutex, StoredCitation
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.models.drafting import SectionResult
+from teachers_aid.models.pictures import ProposedPicture, StoredPicture
 from teachers_aid.models.proposal import Proposal, ProposalEvent, ProposalSource, ProposedOperation
 from teachers_aid.models.rate import RateLimit
 from teachers_aid.models.workspace import Conversation, Run, Upload
@@ -18,9 +19,11 @@ __all__ = [
     "ProposalEvent",
     "ProposalSource",
     "ProposedOperation",
+    "ProposedPicture",
     "RateLimit",
     "Run",
     "SectionResult",
     "StoredCitation",
+    "StoredPicture",
     "Upload",
 ]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
 from teachers_aid.models.fields import JSONField, KeyField
+from teachers_aid.models.pictures import ProposedImages
 from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, digest_of
 from teachers_aid.storable import storable
 
@@ -75,6 +76,7 @@ class Proposal(ScopedModel):
         # Whoever grows the plan would otherwise hand today's summary back as its name.
         summary = self.summary if self.is_named or self.status != self.Status.DRAFTING else ""
         plan = ChangePlan(operations, summary, self.plan_id, list(self.needs_action), source)
+        plan.pictures = ProposedImages(self.pk)
         plan.leave_out({row.item for row in rows if row.left_out})
         return plan
 

@@ -5,13 +5,16 @@ from __future__ import annotations
 import hashlib
 import json
 import uuid
-from collections.abc import Collection, Iterable, Mapping
+from base64 import b64decode
+from collections.abc import Collection, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from teachers_aid.errors import PlanError
+from teachers_aid.pictures.image import Image, verified
+from teachers_aid.pictures.links import keys_in
 from teachers_aid.plan.operation import ChangeOperation, disbelieved
 from teachers_aid.plan.source import SourceRecord
 
@@ -41,6 +44,8 @@ class ChangePlan:
     needs_action: list[str] = field(default_factory=list)
     source: SourceRecord | None = None
     left_out: list[LeftOut] = field(default_factory=list)
+    # By key: those that its operations show as `picture:KEY`, unless the site has them already.
+    pictures: MutableMapping[str, Image] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         operations, self.operations = self.operations, []
@@ -87,6 +92,11 @@ class ChangePlan:
             waiting += reversed(following.pop(ordered[-1].key, []))
         return ordered + [operation for rest in following.values() for operation in rest]
 
+    def shown_pictures(self) -> list[str]:
+        """The keys of those of `pictures` that an operation shows, though it be left out."""
+        shown = keys_in([operation.attributes for operation in self.with_left_out()])
+        return [key for key in shown if key in self.pictures]
+
     def _give_key(self, operation: ChangeOperation) -> None:
         if not operation.key or operation.key in self._keys:
             operation.key = self.reserve_key()
@@ -110,6 +120,7 @@ class ChangePlan:
             "left_out": [item.to_dict() for item in self.left_out],
             "needs_action": list(self.needs_action),
             "source": self.source.model_dump(mode="json") if self.source else None,
+            "pictures": [self.pictures[key].to_dict() for key in self.shown_pictures()],
         }
 
     @classmethod
@@ -125,9 +136,11 @@ class ChangePlan:
             raise PlanError("This plan was made by a newer teachers-aid. Upgrade to read it.")
         summary = parsed.summary or ""
         left_out = [LeftOut(item.operations, item.after) for item in parsed.left_out]
-        return cls(
+        plan = cls(
             parsed.operations, summary, plan_id, parsed.needs_action, parsed.source, left_out
         )
+        plan.pictures = {image.key: image for image in _images(parsed.pictures)}
+        return plan
 
 
 def digest_of(operations: Iterable[ChangeOperation]) -> str:
@@ -158,6 +171,19 @@ class _LeftOutJSON(BaseModel, coerce_numbers_to_str=True):
     after: str = ""
 
 
+class _PictureJSON(BaseModel):
+    key: str
+    data: str
+
+
+def _images(pictures: Iterable[_PictureJSON]) -> Iterator[Image]:
+    for number, picture in enumerate(pictures, 1):
+        try:
+            yield verified(picture.key, b64decode(picture.data))
+        except ValueError as error:
+            raise PlanError(f"This is not a plan: picture {number}: {error}.") from None
+
+
 class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
     format: int = FORMAT
     id: Annotated[str, Field(max_length=100, pattern=r"^[^\x00]*$")] | None = None
@@ -166,6 +192,7 @@ class _PlanJSON(BaseModel, coerce_numbers_to_str=True):
     left_out: Annotated[list[_LeftOutJSON], Field(max_length=MAX_OPERATIONS)] = []
     needs_action: list[str] = []
     source: SourceRecord | None = None
+    pictures: Annotated[list[_PictureJSON], Field(max_length=MAX_OPERATIONS)] = []
 
 
 def _explain(error: ValidationError) -> str:

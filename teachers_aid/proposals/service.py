@@ -16,8 +16,9 @@ from django.utils.translation import gettext_lazy
 
 from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
+from teachers_aid.apply.picture_files import removing_files_on_failure
 from teachers_aid.apply.provenance import SUPERSEDED, is_superseded
-from teachers_aid.catalog import read_only
+from teachers_aid.catalog import ScopedRows, get_catalog, read_only
 from teachers_aid.errors import (
     Advice,
     AlreadyApplied,
@@ -49,6 +50,7 @@ from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Assessment, PlanChecker
 from teachers_aid.validation.checker import host_objections
+from teachers_aid.validation.pictures import PlanPictures
 
 Status = Proposal.Status
 _NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
@@ -167,7 +169,7 @@ class Proposals:
         if self.check_permissions:
             self._require_approver()
         try:
-            with self.locked(id, Status.APPROVED) as proposal:
+            with removing_files_on_failure(), self.locked(id, Status.APPROVED) as proposal:
                 return self._apply(proposal, allow_live)
         except _Outdated as outdated:
             with self.locked(id, Status.APPROVED) as proposal:
@@ -177,7 +179,7 @@ class Proposals:
     def apply_waived(self, id: Any, digest: str, waived: str) -> dict[str, Any]:
         """For host code whose settings waive every approval that this pending proposal needs."""
         try:
-            with self.locked(id, Status.PENDING) as proposal:
+            with removing_files_on_failure(), self.locked(id, Status.PENDING) as proposal:
                 proposal.approved_digest = digest
                 log(proposal, self.scope, "waived", waived)
                 return self._apply(proposal, allow_live=True)
@@ -257,6 +259,8 @@ class Proposals:
             assessment = self._assess(proposal, plan)
             assessment.raise_problems()
             operations = assessment.operations
+        rows = ScopedRows(get_catalog(), self._author(proposal))
+        PlanPictures(rows, plan).require(assessment.operations)
         left_out = self._left_out(proposal, plan)
         with transaction.atomic(using=self.database):
             store_plan(proposal, plan, operations, left_out)

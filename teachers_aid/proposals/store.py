@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import all_rows, get_catalog
-from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
+from teachers_aid.models import Proposal, ProposalSource, ProposedOperation, ProposedPicture
+from teachers_aid.pictures.links import keys_in
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.wording import deed
 from teachers_aid.storable import storable, storable_json
@@ -32,6 +34,7 @@ def store_plan(
         ProposalSource.objects.update_or_create(proposal=proposal, defaults={"record": record})
     checked = {operation.key: operation for operation in (*operations, *left_out)}
     ordered = [checked[each.key] for each in plan.with_left_out()] if left_out else operations
+    _store_pictures(proposal, plan, ordered)
     altered = store_operations(proposal, ordered, {operation.key for operation in left_out})
     retitle(proposal)
     return altered
@@ -79,6 +82,7 @@ def append_operations(proposal: Proposal, plan: ChangePlan, start: int) -> None:
     """Store the whole items from `start` on, and read none of the rows before them."""
     operations = plan.operations[start:]
     _store_heading(proposal, plan)
+    _store_pictures(proposal, plan, operations)
     items = _items(operations)
     last = proposal.operations.aggregate(last=Max("position"))["last"] or 0
     ProposedOperation.objects.bulk_create(
@@ -126,6 +130,18 @@ def _store_heading(proposal: Proposal, plan: ChangePlan) -> None:
         proposal.summary, proposal.is_named = summary, bool(summary)
     proposal.needs_action = storable_json(plan.needs_action)
     proposal.save()
+
+
+def _store_pictures(
+    proposal: Proposal, plan: ChangePlan, operations: Sequence[ChangeOperation]
+) -> None:
+    """One at a time, as MySQL takes a statement of some megabytes at most."""
+    if shown := [
+        key for key in keys_in([op.attributes for op in operations]) if key in plan.pictures
+    ]:
+        stored = set(proposal.pictures.values_list("key", flat=True))
+        for key in (key for key in shown if key not in stored):
+            ProposedPicture.objects.create(proposal=proposal, **asdict(plan.pictures[key]))
 
 
 def _data(operation: ChangeOperation, items: Mapping[str, str]) -> Any:

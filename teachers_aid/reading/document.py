@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from base64 import b64decode, b64encode
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from teachers_aid.pictures.image import Image
+from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.text.escaping import escape
 
 MAX_CHARACTERS = 20_000_000
 # Raise it in a release that reads some file otherwise, so that no revision takes that for an edit.
 READER = 2
-# How a passage shows a picture that has an image.
-PICTURE_LINK = re.compile(r"!\[(?P<description>[^\[\]]*)\]\(picture:(?P<key>[0-9a-f]{32})\)")
 _BRACKET = re.compile(r"\\?([\[\]])")
 
 # "margin" is a page header or footer; "note" is a footnote, an endnote or a speaker's note.
@@ -104,18 +103,6 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
-class Image:
-    """Pixels that are fit to publish: PNG or JPEG, cropped, bounded and without metadata."""
-
-    # The start of the SHA-256 of `data`.
-    key: str
-    mime_type: str
-    width: int
-    height: int
-    data: bytes = field(repr=False)
-
-
-@dataclass(frozen=True, slots=True)
 class Picture:
     """A picture in its place. Without an `image`, the text has a placeholder for it."""
 
@@ -184,6 +171,12 @@ class Document:
         pictures = (replace(p, image=None, reason=p.reason or reason) for p in self.pictures)
         return replace(self, sections=tuple(sections), pictures=tuple(pictures))
 
+    def without_pixels(self) -> Document:
+        """For a stored source. Its pictures keep their keys, and the bytes go with the plan."""
+        bare = {key: replace(image, data=b"") for key, image in self.images.items()}
+        pictures = (replace(p, image=p.image and bare[p.image.key]) for p in self.pictures)
+        return replace(self, pictures=tuple(pictures))
+
     def without_speaker_notes(self, keep: Container[str] = ()) -> Document:
         """They are for the presenter, and may give answers away. `keep` holds those that stay."""
 
@@ -211,10 +204,7 @@ class Document:
             "kind": self.kind,
             "title": self.title,
             "pictures": [_picture_dict(picture) for picture in self.pictures],
-            "images": [
-                asdict(image) | {"data": b64encode(image.data).decode()}
-                for image in self.images.values()
-            ],
+            "images": [image.to_dict() for image in self.images.values()],
             "notices": list(self.notices),
             "notes_left_out": self.notes_left_out,
             "file_digest": self.file_digest,
@@ -223,10 +213,7 @@ class Document:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Document:
-        images = {
-            item["key"]: Image(**item | {"data": b64decode(item["data"])})
-            for item in data.get("images", ())
-        }
+        images = {item["key"]: Image.from_dict(item) for item in data.get("images", ())}
         return cls(
             name=data["name"],
             sections=tuple(_section(item) for item in data["sections"]),

@@ -15,6 +15,7 @@ _EMBEDDED = re.compile(r"\s*data:[^,]{0,200};base64,", re.IGNORECASE)
 def picture_source(image: Element) -> PictureSource:
     address = image.get("src", "")
     source = PictureSource(framing=Framing(obeys_camera=True), name=image.get("class", ""))
+    source.address = address
     if start := _EMBEDDED.match(address):
         source.identity = address
         source.load = lambda: b64decode(unquote(address[start.end() :]) + "==")

@@ -10,8 +10,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from teachers_aid.apply.picture_files import remove_orphans
 from teachers_aid.errors import TeachersAidError
-from teachers_aid.models import CourseSource, Proposal, ProposalSource, SectionResult
+from teachers_aid.models import (
+    CourseSource,
+    Proposal,
+    ProposalSource,
+    ProposedPicture,
+    SectionResult,
+)
 from teachers_aid.models.workspace import Conversation, Run, Upload
 from teachers_aid.runs import unused_sources
 from teachers_aid.runs.kinds import KINDS, JobWork
@@ -23,6 +30,7 @@ _KINDS = {
     "sections": SectionResult,
     "course_sources": CourseSource,
     "proposal_sources": ProposalSource,
+    "proposal_pictures": ProposedPicture,
 }
 
 
@@ -47,15 +55,18 @@ def prune(days: int) -> dict[str, int]:
             author_key__in=recent_authors.values("author_key")
         ),
         ProposalSource.objects.filter(proposal__in=rejected.exclude(events__at__gte=cutoff)),
+        ProposedPicture.objects.filter(proposal__in=rejected.exclude(events__at__gte=cutoff)),
     ]
     for source in unused_sources.of_deleted_courses(cutoff):
         # The proposal that brought it has a copy.
         plan = {"plan_id": source.applied.plan_id, "tenant_key": source.applied.tenant_key}
         applied = Proposal.objects.filter(**plan, applied_at__isnull=False)
         old.append(ProposalSource.objects.filter(proposal__in=applied))
+        old.append(ProposedPicture.objects.filter(proposal__in=applied))
         old.append(CourseSource.objects.filter(pk=source.pk))
     deleted: Counter[str] = Counter()
     with transaction.atomic(using=Run.objects.db):
         for rows in old:
             deleted.update(rows.only("pk").delete()[1])
-    return {name: deleted[model._meta.label] for name, model in _KINDS.items()}
+    counts = {name: deleted[model._meta.label] for name, model in _KINDS.items()}
+    return counts | {"picture_files": remove_orphans()}

@@ -23,6 +23,7 @@ from teachers_aid.validation.checker import (
     host_objections,
     objections_to_copies,
 )
+from teachers_aid.validation.pictures import PlanPictures
 from teachers_aid.validation.room import room_for
 
 
@@ -43,6 +44,7 @@ class PlanBuilder:
         self.plan = plan
         self.catalog = get_catalog()
         self.scoped = ScopedRows(self.catalog, scope, check_permissions=check_permissions)
+        self.pictures = PlanPictures(self.scoped, plan)
         self._restoration = restoration
         self._asks_host = ask_host and bool(get_config().PLAN_VALIDATOR)
         self._checker: PlanChecker | None = None
@@ -155,6 +157,7 @@ class PlanBuilder:
 
     def _in_sites_form(self, operation: ChangeOperation) -> ChangeOperation:
         """A model that is asked for plain text still copies the links of its Markdown source."""
+        operation = self.pictures.fitted(operation)
         entity = self.catalog.entities.get(operation.entity)
         column = entity.roles.get("body", "") if entity else ""
         body = operation.attributes.get(column)

@@ -10,6 +10,7 @@ from teachers_aid.catalog import get_catalog
 from teachers_aid.course import Question, QuestionLayout
 from teachers_aid.errors import Refusal
 from teachers_aid.models import Proposal, ProposedOperation
+from teachers_aid.models.pictures import ProposedImages
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.review import drops
 from teachers_aid.proposals.review.edits import ItemEditor
@@ -54,6 +55,7 @@ def plan_with_all_keys(proposal: Proposal) -> ChangePlan:
     """The kept operations, in a plan that will not give a new one the key of a dropped one."""
     rows = list(proposal.operations.all())
     plan = ChangePlan([row.operation for row in rows], proposal.summary, proposal.plan_id)
+    plan.pictures = ProposedImages(proposal.pk)
     dropped = {row.key for row in rows if row.decision == ProposedOperation.Decision.DROPPED}
     plan.operations[:] = [each for each in plan.operations if each.key not in dropped]
     return plan

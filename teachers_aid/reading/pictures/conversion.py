@@ -5,15 +5,14 @@ Only pixels cross over, so no metadata, no cropped part and nothing that could r
 
 from __future__ import annotations
 
-from hashlib import sha256
 from io import BytesIO
 
 from PIL import Image as Pillow
 from PIL import ImageChops, ImageDraw, ImageOps, UnidentifiedImageError
 from PIL.Image import Image as Bitmap
 
-from teachers_aid.reading.document import Image
-from teachers_aid.reading.pictures.source import MAX_SIDE, WHOLE, Area, Framing
+from teachers_aid.pictures.image import MAX_SIDE, Image, key_of
+from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
 
 MAX_SOURCE_PIXELS = 50_000_000
 # Pillow can open more, some of them by running another program.
@@ -105,4 +104,4 @@ def _written(bitmap: Bitmap, is_photo: bool) -> Image | None:
         bitmap.save(stream, "PNG", compress_level=3)
         mime_type = "image/png"
     data = stream.getvalue()
-    return Image(sha256(data).hexdigest()[:32], mime_type, *bitmap.size, data)
+    return Image(key_of(data), mime_type, *bitmap.size, data)

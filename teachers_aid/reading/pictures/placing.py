@@ -7,8 +7,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from teachers_aid.pictures.image import Image
 from teachers_aid.reading import isolation
-from teachers_aid.reading.document import Image, Location, Passage, Picture, Section
+from teachers_aid.reading.document import Location, Passage, Picture, Section
 from teachers_aid.reading.pictures.decoration import Decoration
 from teachers_aid.reading.pictures.descriptions import is_caption, real_description
 from teachers_aid.reading.pictures.source import PictureSource

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from teachers_aid.pictures.image import MAX_SIDE as MAX_SIDE
+
 if TYPE_CHECKING:
     from PIL.Image import Image as Bitmap
-
-MAX_SIDE = 1600
 
 
 class Area(NamedTuple):
@@ -66,6 +66,7 @@ class PictureSource:
     size: tuple[float, float] | None = None
     place: Area | None = None
     name: str = ""
+    address: str = ""
     caption: str = ""
     # The file says so, or it lies behind the text as a background.
     is_decoration: bool = False

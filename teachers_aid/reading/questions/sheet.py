@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid.conf import QuestionType
+from teachers_aid.pictures.image import Image
 from teachers_aid.reading.document import Location
 
 
@@ -33,19 +34,25 @@ class QuestionSheet(list[SheetQuestion]):
         self.problems: list[str] = []  # One sentence for each row that could not be read.
         self.notices: list[str] = []  # What the teacher should know about how it was read.
         self.other_sheets: list[str] = []  # Sheets of the workbook that hold something else.
+        # By key: those that its texts show as ![description](picture:KEY).
+        self.images: dict[str, Image] = {}
 
     def to_dict(self) -> dict[str, Any]:
         questions = [
             vars(question) | {"location": [question.location.sheet, question.location.row]}
             for question in self
         ]
-        return vars(self) | {"questions": questions}
+        return vars(self) | {
+            "questions": questions,
+            "images": [i.to_dict() for i in self.images.values()],
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> QuestionSheet:
         sheet = cls(data["name"])
         sheet.problems, sheet.notices = list(data["problems"]), list(data["notices"])
         sheet.other_sheets = list(data["other_sheets"])
+        sheet.images = {each["key"]: Image.from_dict(each) for each in data.get("images", ())}
         for item in data["questions"]:
             name, row = item["location"]
             sheet.append(SheetQuestion(**item | {"location": Location(sheet=name, row=row)}))
