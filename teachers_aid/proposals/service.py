@@ -260,7 +260,7 @@ class Proposals:
             assessment.raise_problems()
             operations = assessment.operations
         rows = ScopedRows(get_catalog(), self._author(proposal))
-        PlanPictures(rows, plan).require(assessment.operations)
+        PlanPictures(rows, plan).require(plan.operations)
         left_out = self._left_out(proposal, plan)
         with transaction.atomic(using=self.database):
             store_plan(proposal, plan, operations, left_out)
