@@ -9,7 +9,7 @@ from itertools import groupby
 
 from teachers_aid.outline import titles
 from teachers_aid.outline.boundaries import share_out
-from teachers_aid.outline.building import make_outline, new_lessons
+from teachers_aid.outline.building import make_outline, matter_lesson, new_lessons
 from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.model import Outline
 from teachers_aid.outline.parts import Part
@@ -55,13 +55,15 @@ class Versions:
 def carry_lessons(versions: Versions) -> tuple[dict[str, OutlineLesson], list[OutlineLesson]]:
     """The old lessons that still have text, by key, and the lessons for new sections."""
     shares = _shares(versions)
+    freed = _take_teaching_from_matter(shares, versions)
     kept = {}
     for lesson in versions.old.all_lessons:
         parts = list(_carried_parts(lesson, shares, versions))
         had_text = any(not part.is_heading for part in lesson.parts)
         if any(not (part.is_heading and had_text) for part in parts):
             kept[lesson.key] = replace(lesson, parts=parts)
-    added = _take_in_new_sections(list(kept.values()), versions)
+    added = _take_in_new_sections(list(kept.values()), freed, versions)
+    added += _new_matter([*kept.values(), *added], versions)
     for key, lesson in kept.items():
         _update(lesson, versions.old.lesson(key), versions)
     return kept, added
@@ -89,6 +91,37 @@ def _shares(versions: Versions) -> dict[tuple[str, int], list[Part]]:
     return shares
 
 
+def _take_teaching_from_matter(
+    shares: dict[tuple[str, int], list[Part]], versions: Versions
+) -> set[Part]:
+    """A rule that is added beside the contents must not be left out along with them."""
+    matter = {
+        lesson.key
+        for lesson in versions.old.left_out
+        if lesson.reason
+        and all(
+            p.source == versions.old_name and versions.before.is_matter(p[1:3])
+            for p in lesson.parts
+        )
+    }
+    freed: set[Part] = set()
+    for (key, _), parts in shares.items():
+        if key in matter:
+            teaching = [part for part in parts if not versions.after.is_matter(part[1:3])]
+            freed.update(part._replace(span=None) for part in teaching)
+            parts[:] = [part for part in parts if part not in teaching]
+    return freed
+
+
+def _new_matter(lessons: list[OutlineLesson], versions: Versions) -> Iterator[OutlineLesson]:
+    name = versions.new_name
+    held = {part[1:3] for lesson in lessons for part in lesson.parts if part.source == name}
+    for piece in versions.after.matter:
+        rest = piece._replace(places=tuple(place for place in piece.places if place not in held))
+        if rest.has_text:
+            yield matter_lesson(versions.new, name, rest)
+
+
 def _carried_parts(
     lesson: OutlineLesson, shares: dict[tuple[str, int], list[Part]], versions: Versions
 ) -> Iterator[Part]:
@@ -101,7 +134,9 @@ def _carried_parts(
             yield heading
 
 
-def _take_in_new_sections(kept: list[OutlineLesson], versions: Versions) -> list[OutlineLesson]:
+def _take_in_new_sections(
+    kept: list[OutlineLesson], freed: set[Part], versions: Versions
+) -> list[OutlineLesson]:
     sources, name = versions.new.sources, versions.new_name
     with_text = {p.section for x in kept for p in x.parts if p.source == name and not p.is_heading}
     known = set(versions.pairs.values())
@@ -113,7 +148,23 @@ def _take_in_new_sections(kept: list[OutlineLesson], versions: Versions) -> list
 
     settled = {new for old, new in versions.pairs.items() if versions.is_unchanged(old)}
 
+    shown = {
+        part.section
+        for lesson in kept
+        for part in lesson.parts
+        if part.is_heading and part.source == name
+    }
+    # Slides that carried on the one before them, and now have a title of their own.
+    retitled = {
+        new
+        for old, new in versions.pairs.items()
+        if old and versions.before.continues(old, old - 1) and new not in shown
+        if versions.before.sections[old].heading != versions.after.sections[new].heading
+    }
+
     def is_new(part: Part) -> bool:
+        if part in freed or (part.is_heading and part.section in retitled):
+            return True
         if part.section in settled:
             return False
         if not part.is_heading:
@@ -151,7 +202,7 @@ def _insert_in_order(part: Part, parts: list[Part]) -> None:
     earlier = (
         position + 1
         for position, other in reversed(list(enumerate(parts)))
-        if other.source == part.source and other.section <= part.section
+        if other.source == part.source and other.position <= part.position
     )
     first = next(position for position, other in enumerate(parts) if other.source == part.source)
     parts.insert(next(earlier, first), part)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from teachers_aid.outline import naming
-from teachers_aid.outline.matter import Piece, find_matter
+from teachers_aid.outline.matter import Piece, Place, find_matter
 from teachers_aid.outline.text import fingerprint, is_named
 from teachers_aid.reading.document import Document, Passage
 from teachers_aid.reading.headings.numbers import Number, number_of
@@ -99,6 +99,9 @@ class Structure:
     def teaching(self, index: int) -> list[int]:
         """The numbers of those passages that are no front or back matter."""
         return [number for number in self.text(index) if (index, number) not in self._aside]
+
+    def is_matter(self, place: Place) -> bool:
+        return place in self._aside
 
     def is_named(self, index: int) -> bool:
         section = self.sections[index]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.ooxml_files import p, run, style, word
+from tests.reading.ooxml_files import cell, p, row, run, style, table, word
 
 PROSE = p("Visitors sign the book at the desk and wear a badge for the whole of their stay.")
 
@@ -80,9 +80,80 @@ def test_lists_questions_sentences_and_captions_are_not_taken_for_headings(body)
     assert outline(word(body)) == []
 
 
-def test_nothing_is_guessed_in_a_file_that_has_heading_styles():
+def test_a_bold_line_in_a_short_section_with_a_heading_style_is_emphasis():
     assert outline(word(p("Real", style="Heading1") + bold("Bold") + PROSE)) == [(1, "Real")]
 
 
 def test_a_whole_paragraph_in_a_heading_style_is_no_heading():
     assert outline(word(p("Walk in the corridors. " * 20, style="Heading2"))) == []
+
+
+def test_typed_headings_divide_a_long_section_of_a_file_with_heading_styles():
+    body = p("Real", style="Heading1") + bold("Doors") + PROSE * 25 + bold("Lifts") + PROSE * 25
+
+    assert outline(word(body)) == [(1, "Real"), (2, "Doors"), (2, "Lifts")]
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        ('<w:u w:val="single"/>', ""),
+        ('<w:color w:val="1F4E79"/>', ""),
+        ("", '<w:jc w:val="center"/>'),
+    ],
+    ids=["underlined", "coloured", "centred"],
+)
+def test_headings_in_body_size_need_no_bold(text, layout):
+    body = "".join(p(run(name, text), layout) + PROSE for name in ("Arrival", "Trips"))
+    assert outline(word(body)) == [(1, "Arrival"), (1, "Trips")]
+
+
+def test_a_contents_page_shows_which_plain_lines_are_headings():
+    names = ("Arrival", "Trips", "Meals")
+    contents = "".join(p(f"{name} ..... {page}") for page, name in enumerate(names, 2))
+    body = contents + "".join(p(name) + PROSE + p("See above") + PROSE for name in names)
+
+    assert outline(word(body)) == [(1, name) for name in names]
+
+
+def test_a_numbered_heading_may_run_into_its_text():
+    first = p("I. Purpose: To keep visitors safe while they are on the site.") + PROSE
+    document = word(first + bold("II. Arrival") + PROSE + bold("III. Trips.") + PROSE)
+
+    assert outline(document) == [(1, "I. Purpose:"), (1, "II. Arrival"), (1, "III. Trips.")]
+    assert document.sections[0].passages[0].text.startswith("To keep visitors safe")
+
+
+def test_numbered_steps_nest_under_the_heading_that_they_follow():
+    steps = bold("1. Sign in") + PROSE + bold("Badges") + PROSE + bold("2. Leave") + PROSE
+    body = bold("Scope") + PROSE + bold("Procedure") + steps + bold("Records") + PROSE
+
+    assert [level for level, _ in outline(word(body))] == [1, 1, 2, 3, 2, 1]
+
+
+def test_a_chapters_number_joins_the_title_on_the_next_line():
+    body = "".join(
+        bold(f"Chapter {n}") + bold(name) + PROSE for n, name in enumerate(("Go", "Do"), 1)
+    )
+    assert outline(word(body)) == [(1, "Chapter 1 Go"), (1, "Chapter 2 Do")]
+
+
+def test_a_covers_lines_head_nothing():
+    cover = bold("Northtown", 28) + bold("Visits", 48) + bold("Instructor:", 28) + p("Jo Li")
+    page_break = p('<w:r><w:br w:type="page"/></w:r>')
+
+    document = word(cover + page_break + bold("Arrival", 28) + PROSE)
+
+    assert (document.title, outline(document)) == ("Visits", [(1, "Arrival")])
+
+
+def test_a_procedure_that_is_typed_into_a_table_has_its_headings():
+    rows = (row(cell(bold(name)), cell(PROSE * 8)) for name in ("Purpose", "Hazards"))
+    assert outline(word(table(*rows))) == [(1, "Purpose"), (1, "Hazards")]
+
+
+def test_clauses_in_a_heading_style_are_text():
+    clauses = ("1. Visitors sign the book at the desk.", "2. Badges are worn")
+    body = p("Visits", style="Heading1") + "".join(p(each, style="Heading2") for each in clauses)
+
+    assert outline(word(body + PROSE)) == [(1, "Visits")]

@@ -136,9 +136,11 @@ def take_cover(survey: Survey) -> None:
     # A table goes whole or not at all, and one of facts is no cover's.
     rows = [number for number in lines if free[number].kind.startswith("table")]
     is_cut = bool(rows) and any(passage.kind == "table_row" for passage in rest[:1])
-    if rows and (is_cut or set(rows).isdisjoint(signs)):
+    is_dates = all(words.DATE.search(lines[number]) for number in set(rows).intersection(signs))
+    if rows and (is_cut or is_dates):
         lines = {number: line for number, line in lines.items() if number < rows[0]}
-    if is_under_heading and not signs:
+    # With no title beside it, one date may be a deadline.
+    if len(signs) < (1 if is_under_heading else 0 if title else 2):
         return
     survey.take(pieces.COVER, ((index, number) for number in lines))
 

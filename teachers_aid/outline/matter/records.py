@@ -55,10 +55,14 @@ def _is_record(survey: Survey, index: int, at_edge: bool) -> bool:
     prose = sum(
         len(line)
         for line, passage in zip(lines, free.values(), strict=True)
-        if is_prose(line) and not passage.kind.startswith("table") and not _is_dated(line[:40])
+        if is_prose(line) and not passage.kind.startswith("table") and not _is_log_entry(line)
     )
     is_log = at_edge and len(dated) >= max(len(lines) / 4, 1)
     return (is_table or is_log) and prose <= (_RECORD_PROSE if is_table or dated[1:] else 0)
+
+
+def _is_log_entry(line: str) -> bool:
+    return bool(words.DATE.match(line) or words.NUMBERED_VERSION.match(line))
 
 
 def _is_dated(line: str) -> bool:

@@ -198,18 +198,28 @@ class _Finder:
         """What is numbered together is all headings, or else a list."""
         if len(series) < 2:
             return
-        headings = [each for each in series if each in found or each.level]
+        looks = {each.look for each in series if each in found or each.level}
+        # A full stop, or a length that would be too much alone, does not part it from its like.
+        headings = [
+            each
+            for each in series
+            if each in found
+            or each.level
+            or (
+                each in self.keys
+                and each.look in looks
+                and (each.marks or not is_sentence(each.text))
+            )
+        ]
         apart = sum(self._after(one) is not other for one, other in pairwise(series))
         is_marked = any(self._is_larger(each) or each.level for each in headings)
         is_list = 2 * len(headings) < len(series) or 2 * apart < len(series) - 1
         if is_list and not self._frames_the_file(series, apart):
             found.difference_update(p for p in series if not self._is_larger(p))
             return
-        for each in (each for each in series if not (each in found or each.level)):
-            is_alike = any(each.look == other.look for other in headings[:5])
-            if each in self.keys and is_alike and (each.marks or not is_sentence(each.text)):
-                found.add(each)
-            elif not is_marked and each.number and (lead := _RUN_IN.match(each.words)):
+        found.update(each for each in headings if not each.level)
+        for each in series if not is_marked else ():
+            if each not in found and each.number and (lead := _RUN_IN.match(each.words)):
                 each.heading_end = each.number.end + lead.end()
                 found.add(each)
 
