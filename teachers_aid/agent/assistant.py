@@ -10,6 +10,7 @@ from teachers_aid.agent.adapting.job import AdaptJob
 from teachers_aid.agent.auditing.job import AuditJob
 from teachers_aid.agent.auditing.report import AuditReport
 from teachers_aid.agent.chat import AdaptTools, Chat
+from teachers_aid.agent.designing.stage import DesignStage
 from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.drafting.material import Choices, Material
 from teachers_aid.agent.jobs.job import JobContext, OnProgress
@@ -101,7 +102,7 @@ class TeachersAid:
         files: Iterable[File | Document],
         brief: str = "",
         lessons: Literal["rewritten", "verbatim"] = "rewritten",
-        questions: int = 2,
+        questions: int | Literal["auto"] = "auto",
         workers: int | None = None,
         *,
         on_progress: OnProgress | None = None,
@@ -116,8 +117,11 @@ class TeachersAid:
         files: Iterable[File | Document],
         brief: str = "",
         lessons: Literal["rewritten", "verbatim"] = "rewritten",
-        questions: int = 2,
+        questions: int | Literal["auto"] = "auto",
         *,
+        exam: int = 0,
+        pass_mark: float | None = None,
+        design: bool = True,
         max_questions: int | None = None,
         outline: Outline | Mapping[str, Any] | None = None,
         into: Any = None,
@@ -133,6 +137,8 @@ class TeachersAid:
             brief=brief,
             lessons=lessons,
             questions=questions,
+            exam=exam,
+            pass_mark=pass_mark,
             notes=notes,
             max_questions=max_questions,
             values=values or {},
@@ -141,7 +147,12 @@ class TeachersAid:
         stated = outline.to_dict() if isinstance(outline, Outline) else outline
         # Read back against these files, which refuses an outline that was made from others.
         chosen = Outline.from_dict(stated, material.documents) if stated else material.outline()
-        return DraftJob(self._context(token_budget, name, check), material, chosen, choices, into)
+        stage = None
+        if design:
+            is_plain = not stated or material.is_plain(chosen)
+            stage = DesignStage(chosen, choices.brief, may_reshape=is_plain)
+        context = self._context(token_budget, name, check)
+        return DraftJob(context, material, chosen, choices, into, stage)
 
     def revise(
         self,

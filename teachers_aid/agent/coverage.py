@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from teachers_aid.outline import Outline, SectionUse
+from teachers_aid.outline import Outline, OutlineLesson, SectionUse
 
 Status = Literal["used", "skipped", "failed"]
 
@@ -42,6 +42,25 @@ class LessonFate:
     questions: int = 0
     failure: str = ""
     skipped: str = ""
+    # Of its questions, those in the final exam, and the numbers of the objectives that they test.
+    exam_questions: int = 0
+    tested: set[int | None] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class LessonCoverage:
+    title: str
+    # Of its operation, if it has one.
+    key: str
+    # With those in the final exam, and without those that are left out.
+    questions: int
+    objectives: list[str]
+    untested: list[str]
+
+    @classmethod
+    def of(cls, lesson: OutlineLesson, fate: LessonFate) -> LessonCoverage:
+        untested = [text for n, text in enumerate(lesson.objectives, 1) if n not in fate.tested]
+        return cls(lesson.title, fate.key, fate.questions, list(lesson.objectives), untested)
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,13 @@ class Coverage:
     sections: list[SectionCoverage]
     # A lesson has only a placeholder for each of these.
     pictures: list[LeftPicture]
+    # Of a draft that asked for questions.
+    lessons: list[LessonCoverage] = field(default_factory=list)
+
+    @property
+    def untested(self) -> list[LessonCoverage]:
+        """The lessons that have no question, or an objective that has none."""
+        return [lesson for lesson in self.lessons if lesson.untested or not lesson.questions]
 
     @property
     def failed(self) -> list[SectionCoverage]:
@@ -71,6 +97,10 @@ class Coverage:
         ]
         if count := len(self.pictures):
             parts.append(f"{count} picture{'s' * (count != 1)} left behind")
+        if count := sum(not lesson.questions for lesson in self.lessons):
+            parts.append(f"{count} lesson{'s' * (count != 1)} with no question")
+        if count := sum(len(lesson.untested) for lesson in self.lessons):
+            parts.append(f"{count} objective{'s' * (count != 1)} with no question")
         return ", ".join(parts)
 
     def to_dict(self) -> dict[str, Any]:
@@ -79,7 +109,8 @@ class Coverage:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Coverage:
         sections = [SectionCoverage(**section) for section in data["sections"]]
-        return cls(sections, [LeftPicture(**picture) for picture in data["pictures"]])
+        lessons = [LessonCoverage(**lesson) for lesson in data.get("lessons", ())]
+        return cls(sections, [LeftPicture(**picture) for picture in data["pictures"]], lessons)
 
     @classmethod
     def of(cls, outline: Outline, fates: Mapping[str, LessonFate]) -> Coverage:

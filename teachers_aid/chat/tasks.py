@@ -47,6 +47,11 @@ class WriteSection(Task):
     # The version to replace, and what is to be different.
     earlier: str = ""
     note: str = ""
+    objectives: tuple[str, ...] = ()
+    # The titles of the lessons before and after it.
+    neighbours: tuple[str, str] = ("", "")
+    # So many of the questions, the last, are for the final exam.
+    exam: int = 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,10 @@ class NewQuestion:
     wrong: tuple[str, ...] = ()
     quote: str = ""
     explanation: str = ""
+    # One for each wrong answer, or none.
+    feedback: tuple[str, ...] = ()
+    # Which of the task's objectives it tests, counted from 1.
+    objective: int | None = None
 
 
 @dataclass(frozen=True)
@@ -159,3 +168,84 @@ class AdaptTexts(Task):
 class Adapted(Answer):
     # One for each of the task's, in order.
     texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A lesson of the plain outline, without its text."""
+
+    key: str
+    title: str
+    module: str
+    headings: tuple[str, ...]
+    opening: str
+    characters: int
+
+
+@dataclass(frozen=True)
+class DesignCourse(Task):
+    """Answered by Designed. A long outline comes in several pieces, each a task."""
+
+    title: str
+    topics: tuple[Topic, ...]
+    brief: str = ""
+    # Counted from 1. The first piece names the course, and so gets the titles of later modules.
+    piece: int = 1
+    pieces: int = 1
+    later_modules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DesignedLesson:
+    title: str
+    # The keys of those that make it.
+    topics: tuple[str, ...]
+    objectives: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DesignedModule:
+    title: str
+    lessons: tuple[DesignedLesson, ...]
+
+
+@dataclass(frozen=True)
+class OmittedTopic:
+    topic: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Designed(Answer):
+    modules: tuple[DesignedModule, ...]
+    left_out: tuple[OmittedTopic, ...] = ()
+    title: str = ""
+    summary: str = ""
+    # "Test" and "Final exam", for a course that is not in English.
+    test_word: str = ""
+    exam_title: str = ""
+
+
+@dataclass(frozen=True)
+class ReadBrief(Task):
+    """Answered by BriefRead."""
+
+    brief: str
+
+
+@dataclass(frozen=True)
+class BriefRead(Answer):
+    """What a brief asks for beyond wording. None, false or empty where it does not say."""
+
+    has_exam: bool = False
+    exam_questions: int | None = None
+    pass_mark: float | None = None
+    # For each lesson.
+    questions: int | None = None
+    modules: int | None = None
+    lessons: int | None = None
+    language: str = ""
+    # The brief's own words for what it asks of the outline, of the lessons' text, and of no draft.
+    of_outline: tuple[str, ...] = ()
+    of_text: tuple[str, ...] = ()
+    impossible: tuple[str, ...] = ()

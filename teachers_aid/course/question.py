@@ -52,6 +52,11 @@ class Question:
     def wrong(self) -> list[str]:
         return [text for text, is_correct in self.options if not is_correct]
 
+    @property
+    def reasons(self) -> str:
+        """All that a learner is told after answering."""
+        return "\n".join(filter(None, [self.explanation, *self.feedback.values()]))
+
     def ordered(self, index: int) -> Question:
         """With the options in the app's order, for the question at `index` of a plan."""
         options = order_options(self.prompt, self.correct, self.wrong, index)
@@ -99,7 +104,10 @@ class Question:
         if len(correct) + len(wrong) > MAX_OPTIONS:
             raise Refusal(f"a question may have at most {MAX_OPTIONS} answers.")
         options = (*((text, True) for text in correct), *((text, False) for text in wrong))
-        return cls(prompt, kind, options, explanation)
+        # With too few or too many, nothing tells which answer each is for.
+        said = _answers(arguments, "wrong_feedback")
+        pairs = zip(wrong, said, strict=True) if len(said) == len(wrong) else ()
+        return cls(prompt, kind, options, explanation, {text: why for text, why in pairs if why})
 
 
 _TEXTS = ("prompt", "explanation")

@@ -106,6 +106,7 @@ class Invocation:
         with tqdm(desc=doing, total=total, unit="section", file=stream, disable=hidden) as bar:
 
             def report(progress: Progress) -> None:
+                bar.total = progress.total
                 bar.update(progress.done - bar.n)
 
             yield report

@@ -154,3 +154,7 @@ def _not_used(coverage: Coverage) -> Iterator[str]:
         yield f"{section.status}: {section.source}, {section.location}: {section.reason}"
     for picture in coverage.pictures:
         yield f"picture: {picture.source}, {picture.location}: {picture.description}"
+    for lesson in coverage.untested:
+        if not lesson.questions:
+            yield f"no question: {lesson.title}"
+        yield from (f"no question: {lesson.title}: {objective}" for objective in lesson.untested)

@@ -8,6 +8,16 @@ from typing import Any
 from teachers_aid.outline.parts import Part, dump_parts, load_parts
 
 
+@dataclass(frozen=True)
+class Design:
+    """What a model's design leaves with an outline, beside its titles and objectives."""
+
+    brief: str
+    # "Test" and "Final exam", for a course that is not in English.
+    test_word: str = ""
+    exam_title: str = ""
+
+
 @dataclass
 class OutlineLesson:
     key: str
@@ -20,14 +30,16 @@ class OutlineLesson:
     fixed_place: bool = False
     # A sentence that says why we left it out. There is none where the teacher did.
     reason: str = ""
+    # What a learner can do after it.
+    objectives: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"parts": dump_parts(self.parts)}
+        return vars(self) | {"parts": dump_parts(self.parts), "objectives": list(self.objectives)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> OutlineLesson:
         loaded: dict[str, Any] = {"parts": load_parts(data["parts"])}
-        return cls(**data | loaded)
+        return cls(**data | loaded | {"objectives": tuple(data.get("objectives", ()))})
 
 
 @dataclass

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import merges
 from teachers_aid.outline.coverage import SectionUse, Skipped, section_uses, skipped_text
-from teachers_aid.outline.entries import OutlineLesson, OutlineModule
+from teachers_aid.outline.entries import Design, OutlineLesson, OutlineModule
 from teachers_aid.outline.parts import Sources
 from teachers_aid.outline.teachable import gets_questions
 from teachers_aid.outline.titles import UniqueTitles, lesson_title, with_title_marked
@@ -18,6 +19,9 @@ from teachers_aid.reading.document import Document, Passage
 
 COURSE = "course"
 FORMAT_VERSION = 1
+MAX_OBJECTIVES = 8
+MAX_OBJECTIVE_CHARS = 300
+MAX_SUMMARY_CHARS = 1_000
 _CLEAR_LEAD = 1.2  # how far the best module must be ahead of the next
 
 T = TypeVar("T")
@@ -32,10 +36,14 @@ class Outline:
 
     def __init__(self, title: str, sources: Sources) -> None:
         self.title = title
+        self.summary = ""
+        # None for an outline that no model has designed.
+        self.design: Design | None = None
         self.sources = sources
         self.all_modules: list[OutlineModule] = []
         self.keys_used = {"m": 0, "l": 0}
         self._places: dict[str, tuple[OutlineModule, OutlineLesson]] = {}
+        self._neighbours: dict[str, tuple[str, str]] = {}
         self._topics: TopicIndex | None = None
         self._merges: list[merges.Merge] = []
 
@@ -83,6 +91,14 @@ class Outline:
                 return module
         raise TeachersAidError(f"The outline has no module {key!r}.")
 
+    def neighbours(self, key: str) -> tuple[str, str]:
+        """The titles of the lessons before and after this one. Either may be empty."""
+        if not self._neighbours:
+            titles = ["", *(lesson.title for lesson in self.lessons), ""]
+            keys = enumerate(lesson.key for lesson in self.lessons)
+            self._neighbours = {each: (titles[n], titles[n + 2]) for n, each in keys}
+        return self._neighbours.get(key, ("", ""))
+
     def passages(self, lesson: OutlineLesson) -> list[tuple[str, Passage]]:
         return [(p.source, self.sources.passage(p)) for p in lesson.parts if not p.is_heading]
 
@@ -129,6 +145,22 @@ class Outline:
         item.fixed_title |= title != item.title
         item.title = title
         self._edited()
+
+    def set_summary(self, summary: str) -> None:
+        summary = " ".join(summary.split())
+        if len(summary) > MAX_SUMMARY_CHARS:
+            raise TeachersAidError(f"A summary has at most {MAX_SUMMARY_CHARS:,} characters.")
+        self.summary = summary
+
+    def set_objectives(self, key: str, objectives: Iterable[str]) -> None:
+        """What a learner can do after this lesson."""
+        lines = objectives.splitlines() if isinstance(objectives, str) else objectives
+        stated = tuple(dict.fromkeys(filter(None, (" ".join(line.split()) for line in lines))))
+        if len(stated) > MAX_OBJECTIVES:
+            raise TeachersAidError(f"A lesson has at most {MAX_OBJECTIVES} objectives.")
+        if any(len(objective) > MAX_OBJECTIVE_CHARS for objective in stated):
+            raise TeachersAidError(f"An objective has at most {MAX_OBJECTIVE_CHARS} characters.")
+        self.lesson(key).objectives = stated
 
     def merge(self, key: str, into: str) -> None:
         """Add a lesson's text to another lesson, or a module's lessons to another module."""
@@ -236,6 +268,8 @@ class Outline:
         return {
             "version": FORMAT_VERSION,
             "title": self.title,
+            **({"summary": self.summary} if self.summary else {}),
+            **({"design": asdict(self.design)} if self.design else {}),
             "documents": _digests(self.documents),
             "keys_used": dict(self.keys_used),
             "modules": [module.to_dict() for module in self.all_modules],
@@ -250,6 +284,8 @@ class Outline:
         try:
             if sorted(data["documents"]) != sorted(_digests(outline.documents)):
                 raise TeachersAidError("This outline was made from other files, or other versions.")
+            outline.summary = data.get("summary", "")
+            outline.design = Design(**data["design"]) if "design" in data else None
             outline.keys_used = dict(data["keys_used"])
             outline.all_modules = [OutlineModule.from_dict(module) for module in data["modules"]]
             outline._merges = list(data.get("merges", ()))
@@ -285,7 +321,7 @@ class Outline:
         return lesson.key
 
     def _edited(self) -> None:
-        self._places, self._topics = {}, None
+        self._places, self._neighbours, self._topics = {}, {}, None
 
 
 def _insert(item: T, items: list[T], shown: Sequence[T], position: int | None) -> None:

@@ -92,6 +92,7 @@ def compare(old: Outline, new: Document, replaces: str) -> Revision:
     sources = Sources(new if document.name == replaces else document for document in old.documents)
     after = sources.structures[new.name]
     outline = Outline(old.title, sources)
+    outline.summary, outline.design = old.summary, old.design
     outline.keys_used = dict(old.keys_used)
     is_retitled = text.fingerprint(after.stated_title) not in ("", text.fingerprint(old.title))
     if is_retitled and old.title == before.stated_title:

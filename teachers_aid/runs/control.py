@@ -98,8 +98,13 @@ def require_quiet(conversation: Conversation) -> None:
         raise Conflict(_("Wait for the reply to your last message, or stop it."))
 
 
-def start(run: Run, scope: Scope, *, as_it_is: bool = False) -> None:
-    """Also resumes a run that stopped. `as_it_is` proposes the sections that are finished."""
+def start(
+    run: Run, scope: Scope, *, as_it_is: bool = False, design_only: bool | None = None
+) -> None:
+    """Also resumes a run that stopped. `as_it_is` proposes the sections that are finished.
+
+    With `design_only`, a draft comes back to its outline. None goes on as it began.
+    """
     with holding(run, scope):
         if run.status == Status.DONE or (run.is_going and "plan_only" not in run.options):
             return
@@ -107,7 +112,10 @@ def start(run: Run, scope: Scope, *, as_it_is: bool = False) -> None:
             raise Conflict(_("The conversation has moved on. Send the message again."))
         if as_it_is and not can_be_taken_as_it_is(run):
             raise Conflict(_("Too little of this is finished for a review."))
-        run.options |= {"retry": run.is_stopped and not as_it_is, "as_it_is": as_it_is}
+        is_retry = (run.is_stopped or bool(design_only)) and not as_it_is
+        run.options |= {"retry": is_retry, "as_it_is": as_it_is}
+        if design_only is not None:
+            run.options["design_only"] = design_only
         _go(run, scope, plan_only=False)
 
 

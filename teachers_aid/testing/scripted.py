@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from teachers_aid.chat import ChatResponse, Message, ToolCall, ToolDefinition
-from teachers_aid.chat.tasks import ReadLesson, ReadQuestions
+from teachers_aid.chat.tasks import DesignCourse, ReadBrief, ReadLesson, ReadQuestions, Task
 from teachers_aid.errors import DriverError
 
 Responder = Callable[[Sequence[Message], Sequence[ToolDefinition]], ChatResponse]
@@ -39,6 +39,7 @@ class ScriptedDriver:
 
     A step is a response, an exception to raise, or a function of (messages, tools). A script
     is asked for second readings only with `reads=True`, and a function unless `reads=False`.
+    Only such a function is asked to design a course, unless `designs` says otherwise.
     """
 
     def __init__(
@@ -47,9 +48,12 @@ class ScriptedDriver:
         native_mime_types: Sequence[str] = (),
         *,
         reads: bool | None = None,
+        designs: bool | None = None,
     ) -> None:
         reads = callable(script) if reads is None else reads
-        self.declines = () if reads else (ReadLesson, ReadQuestions)
+        designs = reads and callable(script) if designs is None else designs
+        self.declines: tuple[type[Task], ...] = () if reads else (ReadLesson, ReadQuestions)
+        self.declines += () if designs else (DesignCourse, ReadBrief)
         self._steps = itertools.repeat(script) if callable(script) else iter(list(script))
         self._native_mime_types = tuple(native_mime_types)
         self._ids = itertools.count(1)

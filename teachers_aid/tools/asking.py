@@ -141,7 +141,7 @@ def _like(old: Question, new: Question) -> Question:
         options = new.options
     feedback = {
         text: said for text, said in old.feedback.items() if (text, rights.get(text)) in old.options
-    }
+    } | dict(new.feedback)
     same_key = sorted(old.correct) == sorted(new.correct)
     explanation = new.explanation or (old.explanation if same_key else "")
     return replace(new, options=options, feedback=feedback, explanation=explanation)

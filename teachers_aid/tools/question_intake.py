@@ -13,17 +13,22 @@ from teachers_aid.quality import QuestionIndex, check_language
 from teachers_aid.tools import schema
 
 REQUIRED = ["prompt", "correct_answers"]
+FEEDBACK = "wrong_feedback"
 
 
 def question_arguments(layout: QuestionLayout) -> dict[str, schema.Schema]:
     answers = {"type": "array", "items": schema.text()}
-    return {
-        "prompt": schema.text("The question, which must make sense without the source at hand."),
+    arguments = {
+        "prompt": schema.text("It must make sense without the source at hand."),
         "type": schema.text(choices=layout.types),
         "correct_answers": {**answers, "description": "For short_answer, all accepted answers."},
         "wrong_answers": {**answers, "description": "Usually three. The app orders the options."},
-        "explanation": schema.text("Why the right answer is right."),
+        FEEDBACK: {**answers, "description": "For each wrong answer in turn, why it is wrong."},
+        "explanation": schema.text("The rule that makes the right answer right."),
     }
+    if not layout.keeps_feedback:
+        del arguments[FEEDBACK]
+    return arguments
 
 
 def take_question(

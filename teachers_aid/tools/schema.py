@@ -58,8 +58,8 @@ NOTES = {
 
 
 FAIRNESS = (
-    "Make the wrong answers plausible, clearly wrong, and as long and as detailed as the right "
-    "one. No 'all of the above', no blanks, no negative questions."
+    "Wrong answers are likely mistakes, as long and detailed as the right one. No 'all of the "
+    "above', blanks or negative questions."
 )
 
 
@@ -104,6 +104,8 @@ def _field(entity: Entity, column: str) -> Schema:
         form = f"One of: {', '.join(f'{value} ({label})' for value, label in choices)}."
     elif field.max_length and kind == "string":
         schema["maxLength"] = field.max_length
-    if description := f"{field.help_text} {form}".strip():
+    hint = str(field.help_text).strip().rstrip(".")
+    hint = "" if hint.casefold() in form.casefold() else f"{hint}."
+    if description := f"{hint} {form}".strip():
         schema["description"] = description
     return schema

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -17,13 +18,17 @@ from teachers_aid.web.start_form import MAX_BRIEF_CHARS, ChoicesForm, TextField
 
 MAX_TITLE_CHARS = 255
 # These are the view's to do, once what was typed is saved.
-_VIEWS_OWN = ("", "start", "page", "open", "notes")
+_VIEWS_OWN = ("", "start", "page", "open", "notes", "design", "plain")
 
 
 class OutlineForm(ChoicesForm):
-    """Takes each `title-KEY`, then one `action` such as "up:l3". A fault holds up nothing else."""
+    """Takes each `title-KEY` and `objectives-KEY`, then one `action` such as "up:l3".
+
+    A fault holds up nothing else.
+    """
 
     brief = TextField(label=gettext_lazy("Brief"), required=False, max_length=MAX_BRIEF_CHARS)
+    summary = TextField(label=gettext_lazy("Summary"), required=False)
 
     def __init__(self, outline: Outline, data: Mapping[str, Any], action: str) -> None:
         super().__init__(data)
@@ -34,6 +39,9 @@ class OutlineForm(ChoicesForm):
         for key, title in _titles(outline).items():
             if f"title-{key}" in data:
                 self.fields[f"title-{key}"] = TextField(label=f"“{title}”", required=False)
+        for lesson in outline.lessons:
+            if (name := f"objectives-{lesson.key}") in data:
+                self.fields[name] = TextField(label=f"“{lesson.title}”", required=False)
 
     def clean(self) -> dict[str, Any]:
         for key, title in _titles(self.outline).items():
@@ -43,11 +51,21 @@ class OutlineForm(ChoicesForm):
                     self._rename(key, typed)
                 except TeachersAidError as fault:
                     self.add_error(f"title-{key}", str(fault))
+        self._take("summary", self.outline.set_summary)
+        for lesson in self.outline.lessons:
+            self._take(f"objectives-{lesson.key}", partial(self.outline.set_objectives, lesson.key))
         try:
             self.at = _act(self.outline, *self._action.split(":", 2))
         except TeachersAidError as fault:
             self.add_error(None, str(fault))
         return self.cleaned_data
+
+    def _take(self, name: str, store: Callable[[str], None]) -> None:
+        if name in self.data and name in self.cleaned_data:
+            try:
+                store(storable(self.cleaned_data[name]))
+            except TeachersAidError as fault:
+                self.add_error(name, str(fault))
 
     def _rename(self, key: str, title: str) -> None:
         limit = title_limit(_kind(self.outline, key))

@@ -45,7 +45,8 @@ class Rows:
         self._limits = {kind: title_limit(kind) for kind in ("course", "module", "lesson")}
 
     def course(self) -> Row:
-        return self._titled("course", "course", self._outline.title)
+        row = self._titled("course", "course", self._outline.title)
+        return row | self._refusal("summary", "summary")
 
     def modules(self, lessons: Iterable[OutlineLesson]) -> list[Row]:
         outline = self._outline
@@ -72,7 +73,15 @@ class Rows:
             "can_merge": has_above,
             "can_split": bool(self._outline.split_points(lesson.key)),
             "merged": self._outline.last_merged_into(lesson.key),
+            "objectives": list(lesson.objectives),
+            **self._refusal(f"objectives-{lesson.key}", "objectives"),
         }
+
+    def _refusal(self, name: str, what: str) -> Row:
+        if not (self._refused and name in self._refused.errors):
+            return {}
+        fault = " ".join(map(str, self._refused.errors[name]))
+        return {f"{what}_typed": self._refused.data[name], f"{what}_fault": fault}
 
     def _titled(self, kind: str, key: str, title: str) -> Row:
         """A title that was refused stays as it was typed, with the cause."""

@@ -11,7 +11,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from teachers_aid.agent.drafting.material import MAX_FILES
+from teachers_aid.agent.drafting.exam import MAX_EXAM
+from teachers_aid.agent.drafting.material import MAX_FILES, Choices
+from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.chat import Attachment
 from teachers_aid.conf import get_config
@@ -50,7 +52,7 @@ OFFERS: dict[str, Offer] = {
     Kind.DRAFT: Offer(
         gettext_lazy("Draft a new %(course)s"),
         gettext_lazy("From handbooks, slides or notes"),
-        ("brief", "check"),
+        ("brief", "exam", "check"),
     ),
     Kind.IMPORT: Offer(
         gettext_lazy("Import your %(question)s sheet"),
@@ -124,6 +126,16 @@ class MessageForm(forms.Form):
         return files
 
 
+class _CountField(forms.IntegerField):
+    """Blank stands for "auto"."""
+
+    def to_python(self, value: Any) -> int | None:
+        return None if value == "auto" else super().to_python(value)
+
+    def prepare_value(self, value: Any) -> Any:
+        return None if value == "auto" else value
+
+
 class ChoicesForm(forms.Form):
     lessons = forms.ChoiceField(
         label=gettext_lazy("Text"),
@@ -133,8 +145,27 @@ class ChoicesForm(forms.Form):
             ("verbatim", gettext_lazy("Word for word")),
         ],
     )
-    questions = forms.IntegerField(
-        label=gettext_lazy("Questions"), required=False, min_value=0, max_value=20
+    questions = _CountField(
+        label=gettext_lazy("Questions"),
+        required=False,
+        min_value=0,
+        max_value=MAX_QUESTIONS,
+        widget=forms.NumberInput({"placeholder": gettext_lazy("As many as it needs")}),
+    )
+    exam = forms.IntegerField(
+        label=gettext_lazy("Final exam questions"), required=False, min_value=0, max_value=MAX_EXAM
+    )
+    pass_mark = forms.FloatField(
+        label=gettext_lazy("Pass mark, %"), required=False, min_value=0, max_value=100
+    )
+    design = forms.NullBooleanField(
+        label=gettext_lazy("Outline"),
+        widget=forms.Select(
+            choices=[
+                (True, gettext_lazy("Designed as a course, with objectives")),
+                (False, gettext_lazy("As my own headings have it")),
+            ]
+        ),
     )
     check = forms.NullBooleanField(
         label=gettext_lazy("Second reading"),
@@ -148,7 +179,12 @@ class ChoicesForm(forms.Form):
 
     def chosen(self) -> dict[str, Any]:
         given = {name: self.cleaned_data.get(name) for name in ChoicesForm.base_fields}
-        return {name: value for name, value in given.items() if value not in (None, "")}
+        emptied = {
+            name: Choices.model_fields[name].default
+            for name in ("questions", "exam", "pass_mark")
+            if name in self.data and name in self.cleaned_data
+        }
+        return emptied | {name: value for name, value in given.items() if value not in (None, "")}
 
 
 class StartForm(MessageForm, ChoicesForm):

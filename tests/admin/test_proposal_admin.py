@@ -69,7 +69,9 @@ def live_edit(site):
 
 
 def test_a_draft_is_shown_approved_applied_and_undone_from_its_page(browser, scope):
-    result = TeachersAid(scope, ScriptedDriver(diligent)).draft([markdown()], questions=1)
+    result = TeachersAid(scope, ScriptedDriver(diligent, designs=False)).draft(
+        [markdown()], questions=1
+    )
     proposal = Proposals(scope).create(result.plan, coverage=result.coverage)
 
     page = browser.get(page_of(proposal)).text

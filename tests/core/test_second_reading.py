@@ -2,6 +2,7 @@ import pytest
 
 from teachers_aid import ChangePlan, PlanApplier, TeachersAid
 from teachers_aid.chat.tasks import (
+    DesignCourse,
     Mend,
     NewQuestion,
     QuestionRead,
@@ -35,12 +36,12 @@ def answering(**entry):
 
 
 def ask(scope, *written, check=True, **readers):
-    driver = ScriptedDriver(model(in_turn(*written), **readers))
+    driver = ScriptedDriver(model(in_turn(*written), **readers), designs=False)
     return TeachersAid(scope, driver).draft([LATHE], "", "verbatim", 1, check=check), driver
 
 
 def rewrite(scope, *written, **readers):
-    driver = ScriptedDriver(model(in_turn(*written), **readers))
+    driver = ScriptedDriver(model(in_turn(*written), **readers), designs=False)
     return leads(TeachersAid(scope, driver).draft([LATHE], questions=0), "lesson")[0], driver
 
 
@@ -49,7 +50,7 @@ def leads(result, entity="question"):
 
 
 def test_a_sound_section_takes_three_calls_as_estimated_and_is_agreed(scope):
-    driver = ScriptedDriver(model())
+    driver = ScriptedDriver(model(), designs=False)
     job = TeachersAid(scope, driver).plan_draft([markdown()])
     estimate = job.estimate()
 
@@ -208,7 +209,7 @@ def test_an_outage_of_the_check_driver_costs_only_the_checks(scope, configure):
             CHECK_DRIVER={"BACKEND": "teachers_aid.testing.ScriptedDriver", "OPTIONS": options}
         )
 
-    writer = ScriptedDriver(diligent)
+    writer = ScriptedDriver(diligent, designs=False)
     checker([DriverError("503.")] * 5 + [KeyboardInterrupt()])
     first = TeachersAid(scope, writer).draft([markdown()])
     checker(model())
@@ -230,7 +231,7 @@ def test_a_driver_can_take_tasks_as_values_and_decline_a_kind(scope):
             return Written(task.text, (wrong,))
 
     driver = Small()
-    driver.declines = (Mend, ReadLesson)
+    driver.declines = (DesignCourse, Mend, ReadLesson)
     job = TeachersAid(scope, driver).plan_draft([LATHE])
     estimate, result = job.estimate(), job.run()
 

@@ -28,7 +28,7 @@ def test_notes_reach_neither_the_writer_nor_the_plan_and_are_offered(scope):
         prompts.append(str(messages))
         return diligent(messages, tools)
 
-    result = TeachersAid(scope, ScriptedDriver(model)).draft([deck()], check=False)
+    result = TeachersAid(scope, ScriptedDriver(model, designs=False)).draft([deck()], check=False)
 
     assert RULE in prompts[0]
     assert SECRET not in f"{prompts}{result.plan.to_dict()}"

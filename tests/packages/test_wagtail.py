@@ -31,7 +31,7 @@ for sample in re.findall(
 class Editor:
     def __init__(self, user):
         self.scope = Scope.person(user)
-        self.aid = TeachersAid(self.scope, ScriptedDriver(diligent))
+        self.aid = TeachersAid(self.scope, ScriptedDriver(diligent, designs=False))
         self.proposals = Proposals(self.scope)
 
     def accept(self, proposal, allow_live=False):

@@ -36,7 +36,7 @@ def only(host):
 class Site:
     def __init__(self, host, scope):
         self.host, self.scope = host, scope
-        self.aid = TeachersAid(scope, ScriptedDriver(diligent))
+        self.aid = TeachersAid(scope, ScriptedDriver(diligent, designs=False))
         self.proposals = Proposals(scope)
         self.plan = ChangePlan()
 

@@ -24,7 +24,7 @@ def driver():
         Model.requests.append(list(messages))
         return Model.respond(messages, tools)
 
-    return ScriptedDriver(respond, reads=Model.reads)
+    return ScriptedDriver(respond, reads=Model.reads, designs=False)
 
 
 def script(*steps):

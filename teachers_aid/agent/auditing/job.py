@@ -152,7 +152,9 @@ class _Corrections:
         # Feedback still holds for an option that is as right or as wrong as it was.
         same = dict(set(old.options) & set(written.question.options))
         feedback = {text: why for text, why in old.feedback.items() if text in same}
-        question = replace(written.question.in_order_of(old), feedback=feedback)
+        question = replace(
+            written.question.in_order_of(old), feedback={**written.question.feedback, **feedback}
+        )
         if (keys := dict(question.options)).keys() == dict(old.options).keys():
             question = replace(question, options=tuple((t, keys[t]) for t, _ in old.options))
         lead = replacer.change(stored, question, self._stored.own_tests(stored.holders))

@@ -14,7 +14,7 @@ from teachers_aid.catalog.links import can_hold, column_to
 from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
-from teachers_aid.course.values import Lesson, Part
+from teachers_aid.course.values import Lesson, Part, Test
 from teachers_aid.errors import Refusal
 from teachers_aid.markup import plain_to_markdown
 from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
@@ -31,7 +31,7 @@ from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.uniqueness import unique_rules
 
-COURSE, FINAL = "course", "final"
+COURSE, FINAL, _EXAM = "course", "final", "exam:test"
 _NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
 _READING_FLAGS = {
     "ocr": Flag("ocr", "This was read from a scan by OCR. Check it against the original."),
@@ -86,14 +86,18 @@ class CourseWriter:
 
     def add_course(self) -> None:
         opening = self.outline.body(self.outline.lessons[0]) if self.outline.lessons else ""
-        self._add_titled(COURSE, self.root, self.outline.title, opening, {})
+        course = (
+            self._test(self.outline.title) if self.root.name == "test" else Part(self.outline.title)
+        )
+        self._add_titled(
+            COURSE, self.root, replace(course, summary=self.outline.summary), opening, {}
+        )
 
     def add_module(self, module: OutlineModule, values: Mapping[str, Any] | None = None) -> None:
         if self.module:
             opening = self.outline.body(module.lessons[0])
-            self._add_titled(
-                module.key, self.module, module.title, opening, self.containers(), values
-            )
+            part = Part(module.title, extras=values or {})
+            self._add_titled(module.key, self.module, part, opening, self.containers())
 
     def add_lesson(
         self,
@@ -113,7 +117,8 @@ class CourseWriter:
             return Lesson(lesson.title, self.outline.body(lesson) or lesson.title)
         written = outcome.lesson
         # The source's headings name the lessons, unless the brief asks for other words.
-        is_renamed = written.title and self.choices.brief and not lesson.fixed_title
+        is_named = lesson.fixed_title or lesson.objectives
+        is_renamed = written.title and self.choices.brief and not is_named
         return written if is_renamed else replace(written, title=lesson.title)
 
     def annotate_lesson(
@@ -126,7 +131,6 @@ class CourseWriter:
         operation.flags += [flag for mark, flag in _READING_FLAGS.items() if mark in marks]
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
-            operation.reason = outcome.lesson_reason
             operation.second_reading = outcome.lesson_reading
             self.rows.pop(f"{lesson.key}:owed", None)
         elif outcome and self.choices.lessons == "rewritten":
@@ -152,12 +156,36 @@ class CourseWriter:
             return containers
         key = f"{key}:test"
         if key not in self.rows and not (level == COURSE and self._adopt_only_test(key)):
-            word = self.quiz.holder.word
-            title = f"Final {word}" if level == FINAL else f"{word[0].upper()}{word[1:]}: {title}"
-            self._add_titled(key, holder, title, title, containers)
+            design = self.outline.design
+            own = design.test_word if design else ""
+            word, final = own or holder.word, f"{own}: {title}" if own else f"Final {holder.word}"
+            title = final if level == FINAL else f"{word[0].upper()}{word[1:]}: {title}"
+            self._add_titled(key, holder, self._test(title), title, containers)
         if self.rows[key].id is None:
             raise Refusal("its test is not part of the course.")
         return containers | {holder: self.rows[key].id}
+
+    def exam_holder(self) -> Containers:
+        """A test of its own: on the course, or where the host has none there, at its end."""
+        assert self.quiz
+        test, level = self.quiz.holder, self._holder_level(final=True)
+        if test.name != "test" or test is self.root:
+            raise Refusal("this site keeps no separate tests in a course.")
+        last = self.outline.lessons[-1]
+        module = self.outline.module_of(last.key).key
+        is_on_course = can_hold(self.root, test) and not (
+            level == "lesson" or column_to(test, self.module or test) in test.required
+        )
+        containers = self.containers(
+            *() if is_on_course else (module, last.key * (level == "lesson"))
+        )
+        if _EXAM not in self.rows:
+            title = (self.outline.design and self.outline.design.exam_title) or "Final exam"
+            exam = Test(title, pass_mark=self.choices.pass_mark)
+            self._add_titled(_EXAM, test, exam, title, containers)
+        if self.rows[_EXAM].id is None:
+            raise Refusal("the exam is not part of the course.")
+        return containers | {test: self.rows[_EXAM].id}
 
     def add_question(
         self, lesson: OutlineLesson, written: WrittenQuestion, containers: Containers | None = None
@@ -194,6 +222,9 @@ class CourseWriter:
         for column in {roles.get("title"), roles.get("body")} & set(operation.attributes):
             row.written[str(column)] = fingerprint(operation.attributes[str(column)])
 
+    def _test(self, title: str) -> Test:
+        return Test(title, pass_mark=None if self.choices.exam else self.choices.pass_mark)
+
     def _holder_level(self, *, final: bool) -> str:
         """What each test covers: the narrowest thing that the host insists on, else a module."""
         assert self.quiz
@@ -214,7 +245,7 @@ class CourseWriter:
         """A sheet of questions alone has no outline, and still its test must hang somewhere."""
         title = self.outline.title
         if self.module and "module" not in self.rows:
-            self._add_titled("module", self.module, title, title, self.containers())
+            self._add_titled("module", self.module, Part(title), title, self.containers())
         if level == "lesson" and self.lessons and "lesson" not in self.rows:
             self._add_lesson(
                 "lesson", Lesson(title, plain_to_markdown(title)), self.containers("module")
@@ -247,18 +278,10 @@ class CourseWriter:
         return item[0]
 
     def _add_titled(
-        self,
-        key: str,
-        entity: Entity,
-        title: str,
-        opening: str,
-        containers: Containers,
-        values: Mapping[str, Any] | None = None,
+        self, key: str, entity: Entity, part: Part, opening: str, containers: Containers
     ) -> None:
         try:
-            item = self.parts.add_part(
-                entity, Part(title, extras=values or {}), containers, opening
-            )
+            item = self.parts.add_part(entity, part, containers, opening)
         except Refusal:
             self.rows[key] = TrackedRow()
             raise
@@ -267,6 +290,5 @@ class CourseWriter:
 
 def annotate_question(lead: ChangeOperation, written: WrittenQuestion) -> None:
     lead.flags += written.flags
-    lead.reason = written.reason
     lead.second_reading = written.second_reading
     cite(lead, written.citations)

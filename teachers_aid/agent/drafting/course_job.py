@@ -10,7 +10,7 @@ from typing import Any
 from teachers_aid.agent.coverage import Coverage, LessonFate
 from teachers_aid.agent.drafting.course import COURSE, CourseWriter
 from teachers_aid.agent.drafting.material import Choices
-from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask
+from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import Job
 from teachers_aid.agent.jobs.work import Part
@@ -47,6 +47,8 @@ class CourseJob(Job[Result]):
             lesson=bool(course.lessons) and self.choices.lessons == "rewritten",
             questions=questions if course.quiz else 0,
             brief=self.choices.brief,
+            objectives=lesson.objectives,
+            neighbours=self.outline.neighbours(lesson.key),
         )
 
     def write_lesson(
@@ -66,12 +68,27 @@ class CourseJob(Job[Result]):
         return fate
 
     def write_questions(
-        self, course: CourseWriter, lesson: OutlineLesson, fate: LessonFate
+        self,
+        course: CourseWriter,
+        lesson: OutlineLesson,
+        fate: LessonFate,
+        questions: Sequence[WrittenQuestion] | None = None,
+        *,
+        in_exam: bool = False,
     ) -> None:
-        for written in self.outcomes.get(lesson.key, SectionOutcome()).questions:
+        """All that were written for the lesson, unless `questions` are given."""
+        if questions is None:
+            questions = self.outcomes.get(lesson.key, SectionOutcome()).questions
+        for written in questions:
             try:
-                added = course.add_question(lesson, written)
-                fate.questions += added is not None and not written.second_reading.objects
+                holder = course.exam_holder() if in_exam else None
+                if (
+                    course.add_question(lesson, written, holder)
+                    and not written.second_reading.objects
+                ):
+                    fate.questions += 1
+                    fate.exam_questions += in_exam
+                    fate.tested.add(written.objective)
             except Refusal as refusal:
                 fate.failure = fate.failure or f"A question was refused: {refusal}"
 

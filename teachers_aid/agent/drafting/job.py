@@ -1,18 +1,26 @@
-"""Drafts a course from files: the app makes the outline, and the model fills in each section."""
+"""Drafts a course from files: its outline is designed, and a model fills in each section."""
 
 from __future__ import annotations
 
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
-from teachers_aid.agent.coverage import Coverage, LessonFate, SectionCoverage
+from teachers_aid.agent.coverage import Coverage, LessonCoverage, LessonFate, SectionCoverage
+from teachers_aid.agent.designing.stage import DesignStage, Preparation
+from teachers_aid.agent.designing.wishes import account_of_brief, granted
 from teachers_aid.agent.drafting.course import COURSE, CourseWriter
 from teachers_aid.agent.drafting.course_job import CourseJob
+from teachers_aid.agent.drafting.exam import Allotted, Exam
 from teachers_aid.agent.drafting.material import Choices, Material
-from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
+from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
+from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import JobContext
+from teachers_aid.agent.jobs.runner import PREPARATION
+from teachers_aid.agent.jobs.work import Part
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.catalog import read_only
@@ -25,8 +33,16 @@ from teachers_aid.reading.questions import QuestionSheet
 
 
 class DraftJob(CourseJob):
+    """Its `outline`, `choices` and `tasks` follow the design stage, once that has ended."""
+
     def __init__(
-        self, context: JobContext, material: Material, outline: Outline, choices: Choices, into: Any
+        self,
+        context: JobContext,
+        material: Material,
+        outline: Outline,
+        choices: Choices,
+        into: Any,
+        design: DesignStage | None = None,
     ) -> None:
         """Calls no model, and fails now if the site cannot take the draft."""
         super().__init__(context)
@@ -35,23 +51,75 @@ class DraftJob(CourseJob):
         if not (outline.lessons or any(material.sheets)):
             raise PlanError("There is nothing to draft: the outline has no lessons.")
         with self.scope.tenant_context(), read_only(self.catalog.database):
-            course = self._start()
-            self._rehearse(course)
-        quotas = choices.quotas(outline.lessons, sum(map(len, material.sheets)))
-        tasks = (self.task_for(course, each, quotas.get(each.key, 0)) for each in outline.lessons)
-        self.tasks = [task for task in tasks if task.lesson or task.questions]
+            self._rehearsal = self._start()
+            self._rehearse(self._rehearsal)
+        self._given = choices
+        self._settle(Preparation(outline))
+        self._identity = super().identity
+        # Work that needs no model gets none for its design either.
+        self._design = design if self.tasks else None
+
+    @property
+    def identity(self) -> object:
+        return self._identity
+
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+        self.outline_so_far()
+        # A late design would have every written section paid for again.
+        if self._design and not self._has_begun:
+            yield {PREPARATION: self._design}
+        yield from super().rounds(results)
+        more = self._exam.make_up(self._by_key, results, partial(self.task_for, self._rehearsal))
+        yield {task.key: partial(write_section, task) for task in more}
+
+    @property
+    def can_be_designed(self) -> bool:
+        """Whether a run would try to reshape the outline, or has tried and failed."""
+        pieces = self._design.pieces if self._design else []
+        is_taken = bool(pieces) and self.runner.writing.takes(pieces[0])
+        return is_taken and self.outline.design is None and not self._has_begun
+
+    def outline_so_far(self) -> Outline:
+        """With the design that an earlier run has kept, if any."""
+        if self._design:
+            self._follow(self._design(self.kept))
+        return self.outline
+
+    def design(
+        self,
+        workers: int | None = None,
+        *,
+        seconds: float | None = None,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> Outline:
+        """Run the design stage alone, and give the outline that the draft will follow."""
+        self.advance(
+            workers,
+            seconds=seconds,
+            should_stop=lambda: not self.runner.is_preparing or should_stop(),
+        )
+        return self.outline
 
     def result(self) -> Result:
+        outcomes = self.outcomes
+        allotted = self._exam.allot(self._by_key, outcomes)
         with self.scope.tenant_context(), read_only(self.catalog.database):
             course = self._start()
-            fates = self._write(course)
+            fates = self._write(course, allotted)
             imported = [self._import(course, sheet) for sheet in self._sheets]
+            for key, questions in allotted.exam.items():
+                lesson = self.outline.lesson(key)
+                self.write_questions(course, lesson, fates[key], questions, in_exam=True)
         plan = course.builder.plan
         leave_out_objected(plan, self.catalog)
         plan.summary = self.outline.title
         plan.source = self.record(course, uuid.uuid4().hex, 1) if self.outline.documents else None
         coverage = Coverage.of(self.outline, fates)
         coverage.sections.extend(imported)
+        if course.quiz and (self.choices.questions or self.choices.exam):
+            coverage.lessons.extend(
+                LessonCoverage.of(x, fates[x.key]) for x in self.outline.lessons
+            )
         reply = f"Drafted “{self.outline.title}”: {_counts(course)}. Coverage: {coverage}."
         missing = [key for key, fate in fates.items() if fate.failure or self._is_unfinished(key)]
         if missing and not self._has_written(fates, imported):
@@ -65,14 +133,57 @@ class DraftJob(CourseJob):
                 f"Incomplete ({share}): {plan.summary}",
                 f"Incomplete: {share}. {reply}",
             )
-        return self.conclude(plan, reply, coverage, self._limits(course))
+        in_exam = sum(fate.exam_questions for fate in fates.values())
+        of_tests = self._exam.account(in_exam, self.choices.pass_mark, plan, self.catalog)
+        notices = [*self.design_notices(), *of_tests, *self._limits(course)]
+        return self.conclude(plan, reply, coverage, notices)
+
+    @property
+    def _has_begun(self) -> bool:
+        return any(each.lesson or each.questions for each in map(self.kept.of, self.tasks))
+
+    def _follow(self, preparation: Preparation) -> None:
+        if preparation.outline is not self.outline or preparation.wishes != self._wishes:
+            self._settle(preparation)
+        self.design_failure = preparation.failure
+
+    def _settle(self, preparation: Preparation) -> None:
+        self.outline, self._wishes = outline, wishes = preparation.outline, preparation.wishes
+        # Why the outline is still the plain one, where a design was tried.
+        self.design_failure = preparation.failure
+        self.choices = self._wished = granted(self._given, wishes, outline)
+        if self.choices.exam and self._exam_obstacle:
+            self.choices = self.choices.model_copy(update={"exam": 0})
+        self._exam = Exam(outline, self.choices.exam)
+        already = sum(map(len, self._sheets)) + self.choices.exam
+        quotas = self.choices.quotas(outline, outline.lessons, already)
+        self._by_key: dict[str, SectionTask] = {}
+        for lesson in outline.lessons:
+            share = self._exam.shares.get(lesson.key, 0)
+            task = self.task_for(self._rehearsal, lesson, quotas.get(lesson.key, 0) + share)
+            if task.lesson or task.questions:
+                self._by_key[task.key] = replace(task, exam=share)
+        self.tasks = list(self._by_key.values())
+
+    @cached_property
+    def _exam_obstacle(self) -> str:
+        course = self._rehearsal
+        if not (course.quiz and course.outline.lessons):
+            return "There are no lessons to ask about." if course.quiz else "The site has no tests."
+        try:
+            with self.scope.tenant_context(), read_only(self.catalog.database):
+                course.exam_holder()
+        except Refusal as refusal:
+            return f"It was refused: {refusal}"
+        return ""
 
     def _is_unfinished(self, key: str) -> bool:
         return key in self.outcomes and not self.outcomes[key].finished
 
     def _has_written(self, fates: dict[str, LessonFate], imported: list[SectionCoverage]) -> bool:
         """Whether there is anything of what was asked for: from the model, if it had work."""
-        if self.tasks and not any(o.lesson or o.questions for o in self.outcomes.values()):
+        outcomes = [self.outcomes[task.key] for task in self.tasks]
+        if outcomes and not any(each.lesson or each.questions for each in outcomes):
             return False
         return any(f.key or f.questions for f in fates.values()) or any(
             s.questions for s in imported
@@ -114,7 +225,7 @@ class DraftJob(CourseJob):
                 # About this section's own words, so it will fail alone.
                 return
 
-    def _write(self, course: CourseWriter) -> dict[str, LessonFate]:
+    def _write(self, course: CourseWriter, allotted: Allotted) -> dict[str, LessonFate]:
         fates: dict[str, LessonFate] = {}
         for module in self.outline.modules:
             try:
@@ -128,7 +239,7 @@ class DraftJob(CourseJob):
                 fates[lesson.key] = self.write_lesson(course, lesson)
             for lesson in module.lessons:
                 fate = fates[lesson.key]
-                self.write_questions(course, lesson, fate)
+                self.write_questions(course, lesson, fate, allotted.own.get(lesson.key, ()))
                 if not (course.lessons or fate.questions or fate.skipped):
                     fate.skipped = "The site has no lessons, and no question came of it."
         return fates
@@ -159,6 +270,14 @@ class DraftJob(CourseJob):
     def notes_left_out(self) -> int:
         """How many slides have speaker notes that the draft does not use."""
         return sum(document.notes_left_out for document in self.outline.documents)
+
+    def design_notices(self) -> Iterator[str]:
+        if failure := self.design_failure:
+            yield f"The course was not designed, so it follows the files' headings. {failure}"
+        if not self.runner.is_preparing:
+            yield from account_of_brief(self._wished, self._wishes, self.outline)
+        if self._wished.exam and self._exam_obstacle:
+            yield f"There is no final exam. {self._exam_obstacle}"
 
     def _limits(self, course: CourseWriter) -> list[str]:
         limits = [notice for sheet in self._sheets for notice in sheet.notices]

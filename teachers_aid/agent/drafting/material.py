@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
+from teachers_aid.agent.drafting.exam import MAX_EXAM
+from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS, fitting_count, spread
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.outline import Outline, OutlineLesson, make_outline
@@ -27,7 +29,10 @@ class Choices(BaseModel, frozen=True):
 
     brief: Annotated[str, Field(max_length=10_000)] = ""
     lessons: Literal["rewritten", "verbatim"] = "rewritten"
-    questions: Annotated[int, Field(ge=0, le=20)] = 2
+    questions: Annotated[int, Field(ge=0, le=MAX_QUESTIONS)] | Literal["auto"] = "auto"
+    exam: Annotated[int, Field(ge=0, le=MAX_EXAM)] = 0
+    # Per cent: of the exam, or where there is none, of every test.
+    pass_mark: Annotated[float, Field(ge=0, le=100)] | None = None
     # Whether lessons may draw on the speaker notes of slides.
     notes: bool = False
     max_questions: NonNegativeInt | None = None
@@ -40,19 +45,23 @@ class Choices(BaseModel, frozen=True):
             return cls(**choices)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise TeachersAidError(f"{fault['loc'][0]}: {fault['msg']}.") from None
+            other = ', or "auto"' * (fault["loc"][0] == "questions")
+            raise TeachersAidError(f"{fault['loc'][0]}: {fault['msg']}{other}.") from None
 
-    def quotas(self, lessons: Sequence[OutlineLesson], already: int) -> dict[str, int]:
+    def quotas(
+        self, outline: Outline, lessons: Sequence[OutlineLesson], already: int
+    ) -> dict[str, int]:
         """How many questions each lesson gets. Under a cap they are spread over the course."""
-        keys = [lesson.key for lesson in lessons if lesson.gets_questions]
-        total = self.questions * len(keys)
-        if self.max_questions is not None:
-            total = min(total, max(self.max_questions - already, 0))
-        edges = [(total * index + len(keys) // 2) // len(keys) for index in range(len(keys))]
-        return {
-            key: end - start
-            for key, start, end in zip(keys, edges, [*edges[1:], total], strict=False)
+        wanted = {
+            lesson.key: fitting_count(outline, lesson)
+            if self.questions == "auto"
+            else self.questions
+            for lesson in lessons
+            if lesson.gets_questions
         }
+        if self.max_questions is None:
+            return wanted
+        return spread(min(sum(wanted.values()), max(self.max_questions - already, 0)), wanted)
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,10 @@ class Material:
         if not self.documents:
             outline.title = PurePath(self.sheets[0].name).stem
         return outline
+
+    def is_plain(self, outline: Outline) -> bool:
+        """Whether neither a teacher nor a design has changed this outline of the files."""
+        return outline.design is None and outline == self.outline()
 
 
 def _with_columns(files: Sequence[File | Document], columns: Columns) -> list[File | Document]:

@@ -9,14 +9,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field, model_validator
 
+from teachers_aid.agent.drafting.section_prompt import opening
 from teachers_aid.agent.jobs.estimate import CHARS_PER_TOKEN
 from teachers_aid.agent.jobs.work import Outcome, Reply, Work, fingerprint_of
-from teachers_aid.agent.prompts import section_prompt
 from teachers_aid.agent.second_reading import UNCHECKED
 from teachers_aid.agent.turn import Request, Turn
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.chat import Message
-from teachers_aid.chat.framing import untrusted
 from teachers_aid.chat.tasks import Answer, Mend, WriteSection, Written
 from teachers_aid.conf import get_config
 from teachers_aid.course import Lesson, LessonLayout, QuestionLayout
@@ -30,6 +28,7 @@ from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Tool, schema
 from teachers_aid.tools.citing import Sources
 from teachers_aid.tools.question_intake import (
+    FEEDBACK,
     REQUIRED,
     call_for_rewrite,
     question_arguments,
@@ -37,14 +36,17 @@ from teachers_aid.tools.question_intake import (
     take_question,
 )
 
-_TOKENS_PER_QUESTION = 150
+_TOKENS_PER_QUESTION = 220
+# A model may give these though it is not offered them.
+_UNASKED = frozenset({"ref", "reason", "quote", "objective", FEEDBACK})
 
 
 class WrittenQuestion(BaseModel):
     question: Question
     citations: list[Citation]
     flags: list[Flag] = []
-    reason: str = ""
+    # Which of its lesson's objectives it tests, counted from 1.
+    objective: int | None = None
     # The step in which the model was asked to rewrite it, until it has had its chance.
     rewrite_asked: int | None = None
     second_reading: SecondReading = Field(default=UNCHECKED, exclude=True)
@@ -54,7 +56,6 @@ class SectionOutcome(Outcome):
     """What the model has given for a section so far. The later stages add the readings."""
 
     lesson: Lesson | None = None
-    lesson_reason: str = ""
     lesson_flags: list[Flag] = []
     lesson_reading: SecondReading = Field(default=UNCHECKED, exclude=True)
     questions: list[WrittenQuestion] = []
@@ -92,6 +93,11 @@ class SectionTask(Work[SectionOutcome]):
     whole: bool = True
     # How the source has changed since the version to replace was written.
     changes: str = ""
+    objectives: tuple[str, ...] = ()
+    # The titles of the lessons before and after. A new one is no reason to write this again.
+    neighbours: tuple[str, str] = ("", "")
+    # So many of the questions, the last, are for the final exam.
+    exam: int = 0
 
     outcome_type = SectionOutcome
 
@@ -104,7 +110,8 @@ class SectionTask(Work[SectionOutcome]):
     def fingerprint(self) -> str:
         first = self.key, self.title, self.text, self.lesson, self.questions, self.brief, self.note
         # Only where they are set, so that the work of a paused run is still found.
-        later = filter(None, (self.earlier, self.objection, self.asked, self.changes))
+        more = self.earlier, self.objection, self.asked, self.changes, self.objectives, self.exam
+        later = filter(None, more)
         return fingerprint_of(((*first, *later), sorted({name for name, _ in self.passages})))
 
     @property
@@ -140,7 +147,7 @@ class SectionWriter:
         steps = max(allowed - outcome.usage.calls, 1)
         self._offered = self._tools()
         tools = list(self._offered.values())
-        self.turn = Turn(self._opening(), tools, steps, is_complete=self._is_complete)
+        self.turn = Turn(opening(section, self.task), tools, steps, is_complete=self._is_complete)
 
     @property
     def task(self) -> WriteSection:
@@ -155,6 +162,9 @@ class SectionWriter:
             section.brief,
             section.earlier,
             section.objection or section.note or section.changes,
+            section.objectives,
+            section.neighbours,
+            section.exam,
         )
 
     def request(self) -> Request:
@@ -180,7 +190,8 @@ class SectionWriter:
         for each in written.questions if "question" in self._offered else ():
             texts = {"prompt": each.prompt, "quote": each.quote, "explanation": each.explanation}
             answers = {"correct_answers": list(each.correct), "wrong_answers": list(each.wrong)}
-            self._offered["question"].call({**texts, **answers})
+            extras = {FEEDBACK: list(each.feedback), "objective": each.objective}
+            self._offered["question"].call({**texts, **answers, **extras})
         self.outcome.finished = True
         if self._wants_lesson():
             self.outcome.failure = "The model ended without writing the lesson."
@@ -189,37 +200,10 @@ class SectionWriter:
         """Fewer questions than asked for is a model's fair answer to a thin section."""
         if self._wants_lesson():
             return "the lesson"
-        needed = self.section.questions if self.turn.error else min(self.section.questions, 1)
+        # The exam can take its questions from other lessons.
+        own = self.section.questions - self.section.exam
+        needed = self.section.questions if self.turn.error else min(own, 1)
         return "its questions" if len(self.outcome.questions) < needed else ""
-
-    def _opening(self) -> list[Message]:
-        section, task = self.section, self.task
-        source = section.passages[0][0] if section.passages else "the file"
-        parts = [untrusted(f"# {task.title}\n\n{task.text}", source)]
-        wanted = []
-        if task.lesson:
-            wanted.append("Rewrite this section as one clear lesson, without its title.")
-        if count := task.questions:
-            wanted.append(f"Write {count} question{'s' * (count != 1)} about it.")
-        if count and (asked := "\n".join(task.asked)):
-            parts.append(f"These are already asked:\n{untrusted(asked, 'earlier questions')}")
-        if task.earlier:
-            parts.append(f"This is the version to replace:\n{untrusted(task.earlier, 'the plan')}")
-        if section.objection:
-            parts.append(f"A second reader objects:\n{untrusted(section.objection, 'the reader')}")
-            wanted.append("Put that right by the section, and change as little else as you can.")
-        elif section.changes:
-            parts.append(f"The section has changed:\n{untrusted(section.changes, source)}")
-            wanted.append(
-                "Start from the version to replace, and change only what these changes make wrong "
-                "or incomplete. Keep the rest word for word, also what the section does not say. "
-                "If nothing needs to change, give it back as it is."
-            )
-        if section.note:
-            wanted.append(f"The reviewer asks: {section.note}")
-        if task.brief:
-            wanted.append(f"The teacher's brief: {task.brief}")
-        return [Message.system(section_prompt()), Message.user("\n\n".join([*parts, *wanted]))]
 
     def _tools(self) -> dict[str, Tool]:
         tools = {}
@@ -230,13 +214,12 @@ class SectionWriter:
             named = self._lessons.place if content.name != "lesson" else content
             tools["lesson"] = self._tool(named, fields, [content.roles["body"]], self._take_lesson)
         if self._questions and self.section.questions:
-            tools["question"] = self._tool(
-                self._questions.question,
-                question_arguments(self._questions),
-                REQUIRED,
-                self._take_question,
-                self._questions.advice,
-            )
+            fields = question_arguments(self._questions)
+            fields["quote"] = schema.text("The section's words that settle it, copied exactly.")
+            if self.section.objectives:
+                fields["objective"] = {"type": "integer", "description": "The one that it tests."}
+            entity, advice = self._questions.question, self._questions.advice
+            tools["question"] = self._tool(entity, fields, REQUIRED, self._take_question, advice)
         return tools
 
     def _tool(
@@ -244,11 +227,11 @@ class SectionWriter:
     ) -> Tool:
         return Tool(
             schema.tool_name(entity),
-            f"Propose a {entity.word} for this section. {advice}".strip(),
-            schema.arguments(schema.NOTES | fields, required),
+            f"Propose a {entity.word}. {advice}".strip(),
+            schema.arguments(fields, required),
             handler,
             self._scope,
-            ignored=frozenset(entity.draft),
+            ignored=_UNASKED.difference(fields).union(entity.draft),
         )
 
     def _wants_lesson(self) -> bool:
@@ -272,7 +255,6 @@ class SectionWriter:
         if not self.section.wishes:
             findings += check_language("lesson", lesson.body, source)
         self.outcome.lesson_flags = as_flags(findings)
-        self.outcome.lesson_reason = storable(str(arguments.get("reason", "")))
         return Recorded()
 
     def _take_question(self, arguments: dict[str, Any]) -> Recorded:
@@ -292,8 +274,9 @@ class SectionWriter:
         citations = Sources(self.section.passages).for_question(
             question.prompt, question.correct, hint
         )
-        reason = storable(str(arguments.get("reason", "")))
-        new = WrittenQuestion(question=question, citations=citations, flags=flags, reason=reason)
+        numbers = {str(number): number for number in range(1, len(self.section.objectives) + 1)}
+        tested = numbers.get(str(arguments.get("objective")), 1 if len(numbers) == 1 else None)
+        new = WrittenQuestion(question=question, citations=citations, flags=flags, objective=tested)
         if old:
             written[written.index(old)] = new
             return Recorded()

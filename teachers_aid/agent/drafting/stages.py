@@ -70,12 +70,16 @@ def objection_to(reading: SecondReading) -> str:
 
 
 def mend_lesson(task: SectionTask, body: str, reading: SecondReading) -> SectionTask:
-    return replace(task, lesson=True, questions=0, earlier=body, objection=objection_to(reading))
+    return replace(
+        task, lesson=True, questions=0, exam=0, earlier=body, objection=objection_to(reading)
+    )
 
 
 def mend_question(task: SectionTask, question: Question, reading: SecondReading) -> SectionTask:
     earlier = spelled_out(question)
-    return replace(task, lesson=False, questions=1, earlier=earlier, objection=reading.reason)
+    return replace(
+        task, lesson=False, questions=1, exam=0, earlier=earlier, objection=reading.reason
+    )
 
 
 def spelled_out(question: Question) -> str:

@@ -55,10 +55,13 @@ class Job(ABC, Generic[Made]):
         """From what the parts have given so far."""
 
     @cached_property
+    def kept(self) -> StoredOutcomes:
+        return StoredOutcomes(self.scope, self.context.name or self.identity)
+
+    @cached_property
     def runner(self) -> Runner:
         context = self.context
-        outcomes = StoredOutcomes(self.scope, context.name or self.identity)
-        return Runner(self.scope, context.models, self.rounds, outcomes, context.token_budget)
+        return Runner(self.scope, context.models, self.rounds, self.kept, context.token_budget)
 
     @property
     def progress(self) -> Progress:

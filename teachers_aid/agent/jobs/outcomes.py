@@ -25,6 +25,13 @@ class Outcomes:
             self._known[key] = work, work.outcome_type.model_validate(self._stored(key))
         return cast(Kept, self._known[key][1])
 
+    def outcome(self, work: Work[Kept], *, optional: bool = False) -> Kept:
+        """With expect(), this shows a part what is kept, and asks for no work."""
+        return self.of(work)
+
+    def expect(self, work: Work[Any]) -> None:
+        pass
+
     def keep(self, work: Work[Any]) -> None:
         pass
 

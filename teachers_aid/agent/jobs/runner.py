@@ -22,6 +22,9 @@ from teachers_aid.scope import Scope
 
 MAX_WORKERS = 64
 
+# The key of the part that prepares a job's others, and which progress does not count.
+PREPARATION = ":preparation"
+
 # Gets the results so far, by part. A round starts once the one before it has ended.
 Rounds = Callable[[Mapping[str, Any]], Iterator[Mapping[str, Part]]]
 
@@ -114,9 +117,14 @@ class Runner:
 
     @property
     def progress(self) -> Progress:
-        ended = [walk for walk in self._walks.values() if walk.has_ended]
+        walks = [walk for key, walk in self._walks.items() if key != PREPARATION]
+        ended = [walk for walk in walks if walk.has_ended]
         failed = sum(bool(walk.failed) for walk in ended)
-        return Progress(len(ended) - failed, len(self._walks), failed)
+        return Progress(len(ended) - failed, len(walks), failed)
+
+    @property
+    def is_preparing(self) -> bool:
+        return PREPARATION in self._walks and not self._walks[PREPARATION].has_ended
 
     @property
     def failures(self) -> list[str]:
@@ -211,6 +219,7 @@ class Runner:
     def _survey(self) -> None:
         """Call every part, and queue the work of the first round that has not ended."""
         self._walks.clear()
+        self.results.clear()
         self._waiting.clear()
         for lane in self._lanes:
             lane.following.clear()

@@ -109,8 +109,8 @@ class Inquiries:
         self, case: Case, question: Question
     ) -> tuple[Item | None, SectionTask | None]:
         doubted = task = None
-        # A reader sees no explanation.
-        if case.author != "draft" and not case.names_a_figure_that_went(question.explanation):
+        # A reader sees no explanation and no feedback.
+        if case.author != "draft" and not case.names_a_figure_that_went(question.reasons):
             doubted = QuestionItem(
                 question, self._index.for_question(question, case.new_basis()).text
             )

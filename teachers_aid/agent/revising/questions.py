@@ -105,8 +105,7 @@ class QuestionReviser:
             set(old.question.options),
         )
         if is_same and not (
-            written.second_reading.objects
-            or case.names_a_figure_that_went(old.question.explanation)
+            written.second_reading.objects or case.names_a_figure_that_went(old.question.reasons)
         ):
             asked.add(question.prompt, question.correct)
             self._rows.settle(case)

@@ -118,7 +118,7 @@ class Survey:
         case = Case(question, author)
         self._compare_blocks(case, basis)
         if author != "draft" or not basis.citations:
-            claims = [" ".join([question.prompt, *question.correct]), question.explanation]
+            claims = [" ".join([question.prompt, *question.correct]), question.reasons]
             self._add_mentions(case, basis, claims)
         if key and not basis.citations and self._statuses.get(key) in ("changed", "removed"):
             # It cites nothing, so it rests on all of its section.

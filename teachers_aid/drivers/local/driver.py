@@ -7,7 +7,9 @@ from teachers_aid.chat import ChatResponse, Message, ToolDefinition
 from teachers_aid.chat.tasks import (
     AdaptTexts,
     Answer,
+    DesignCourse,
     Mend,
+    ReadBrief,
     ReadLesson,
     ReadQuestions,
     Task,
@@ -25,8 +27,9 @@ class LocalDriver:
 
     # One call keeps every core busy.
     max_workers = 1
-    # These models are too small to judge a lesson, to adapt one, or to act on a reason.
-    declines = (AdaptTexts, Mend, ReadLesson)
+    # These models are too small to design a course, to judge or adapt a lesson, or to act on a
+    # reason.
+    declines = (AdaptTexts, DesignCourse, Mend, ReadBrief, ReadLesson)
 
     def __init__(self, model: str | None = None) -> None:
         self._named = model_named(model) if model else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -32,14 +32,25 @@ from teachers_aid.reading.questions.mapping import (
 def add_subcommands(add: AddSubcommand) -> None:
     parser = add("draft", draft)
     parser.add_argument("files", nargs="+", metavar="FILE")
-    parser.add_argument("--brief", default="", help="the audience, tone and language")
+    parser.add_argument("--brief", default="", help="the audience, tone, language, and any exam")
     parser.add_argument(
         "--lessons",
         choices=["rewritten", "verbatim"],
         default="rewritten",
         help="have the model rewrite each section (the default), or keep its text",
     )
-    parser.add_argument("--questions", type=int, default=2, metavar="N", help="for each lesson (2)")
+    parser.add_argument(
+        "--questions",
+        type=_count_or_auto,
+        default="auto",
+        metavar="N",
+        help='for each lesson, or "auto" (the default) to follow its rules and objectives',
+    )
+    parser.add_argument("--exam", type=int, default=0, metavar="N", help="a final exam's questions")
+    parser.add_argument(
+        "--pass-mark", type=float, metavar="PERCENT", help="of the exam, or else of every test"
+    )
+    parser.add_argument("--no-design", action="store_true", help="follow the files' own headings")
     parser.add_argument("--max-questions", type=int, metavar="N", help="for the whole course")
     parser.add_argument("--notes", action="store_true", help="teach from speaker notes too")
     parser.add_argument("--into", metavar="ID", help="add to this course")
@@ -75,6 +86,13 @@ def add_subcommands(add: AddSubcommand) -> None:
     parser.add_argument("path", metavar="FILE")
     parser.add_argument("--test", required=True, metavar="ID")
     _add_columns_option(parser)
+
+
+def _count_or_auto(text: str) -> int | str:
+    try:
+        return text if text == "auto" else int(text)
+    except ValueError:
+        raise ArgumentTypeError(f'{text!r} is neither a number nor "auto"') from None
 
 
 def _add_columns_option(parser: ArgumentParser) -> None:
@@ -119,6 +137,9 @@ def draft(call: Invocation) -> None:
             options.brief,
             options.lessons,
             options.questions,
+            exam=options.exam,
+            pass_mark=options.pass_mark,
+            design=not options.no_design,
             max_questions=options.max_questions,
             into=options.into,
             notes=options.notes,

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from teachers_aid.agent.coverage import Coverage, LeftPicture, SectionCoverage
+from teachers_aid.agent.coverage import Coverage, LeftPicture, LessonCoverage, SectionCoverage
 from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.proposals.review.places import row_id
 from teachers_aid.proposals.review.sources import ProposalSources
@@ -68,6 +68,12 @@ def strips(plan: PresentedPlan) -> list[Strip]:
         )
         for name, sections in files.items()
     ]
+
+
+def untested(plan: PresentedPlan) -> list[LessonCoverage]:
+    """As it was drafted."""
+    stored = plan.proposal.coverage
+    return Coverage.from_dict(stored).untested if stored else []
 
 
 class _Fates:

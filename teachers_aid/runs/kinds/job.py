@@ -31,9 +31,7 @@ class JobWork(Work):
 
     def advance(self, lease: Lease, seconds: float) -> None:
         job, options = self.job(), self.run.options
-        if options.pop("retry", False):
-            job.restart()
-            lease.note(options=options)
+        restart_if_asked(job, lease)
         if not options.get("as_it_is"):
             _write_sections(job, lease, seconds)
             if not job.finished:
@@ -45,6 +43,13 @@ class JobWork(Work):
             raise TeachersAidError(result.error)
         self.propose(lease, result)
         job.forget()
+
+
+def restart_if_asked(job: Job[Any], lease: Lease) -> None:
+    options = lease.run.options
+    if options.pop("retry", False):
+        job.restart()
+        lease.note(options=options)
 
 
 def _write_sections(job: Job[Any], lease: Lease, seconds: float) -> None:

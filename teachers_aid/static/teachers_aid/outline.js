@@ -15,9 +15,9 @@
     body.set("action", action);
     const sent = new Map();
     for (const field of teachersAid.textFields(form)) {
-      // A title that is only shown must not overwrite one that was changed in another window.
+      // A text that is only shown must not overwrite one that was changed in another window.
       if (teachersAid.isUnsent(field) || field.ariaInvalid) sent.set(field, field.value);
-      else if (field.name.startsWith("title-")) body.delete(field.name);
+      else if (field.closest("#rows")) body.delete(field.name);
     }
     const page = await teachersAid.page(form.getAttribute("action"), body);
     if (!page) return;
@@ -26,6 +26,8 @@
       if (error) return teachersAid.warn(error);
       return location.assign(page.address);
     }
+    // It changes a choice, too.
+    if (action === "plain" && !error) return location.assign(page.address);
     // Redrawing a button between its press and its release would lose the click.
     while (isPointerDown) await teachersAid.pause(20);
     for (const [field, value] of sent) field.defaultValue = value;
@@ -36,7 +38,7 @@
 
   function show(action, error, address) {
     const refused = form.querySelector("#rows [aria-invalid]");
-    const isHeldUp = /^(start|page|open)/.test(action);
+    const isHeldUp = /^(start|design|page|open)/.test(action);
     teachersAid.warn(error && (isHeldUp || !refused) ? error : "");
     if (error) {
       teachersAid.announce(error);

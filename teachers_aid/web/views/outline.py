@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.agent.adapting.job import AdaptJob
 from teachers_aid.agent.auditing.job import AuditJob
+from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.revising.job import ReviseJob
 from teachers_aid.errors import Conflict, TeachersAidError, explain
@@ -31,7 +32,7 @@ from teachers_aid.web.start_form import ChoicesForm
 from teachers_aid.web.views.answers import own, run_json, run_url
 
 _IN_JSON = (
-    *("files", "title", "modules", "sheets", "notes_left_out"),
+    *("files", "title", "summary", "design", "modules", "sheets", "notes_left_out"),
     *("changes", "notices", "estimate", "obstacle"),
 )
 
@@ -44,7 +45,7 @@ def outline(visit: Visit, id: int) -> HttpResponse:
     work = KINDS[run.kind](run, visit.scope)
     verb, _colon, key = (visit.posted or {}).get("action", "").partition(":")
     if not (isinstance(work, JobWork) and control.can_be_changed(run)):
-        if visit.posted is None or (verb == "start" and not run.is_reading):
+        if visit.posted is None or (verb in ("start", "design") and not run.is_reading):
             return _on(visit, run)
         raise _not_now(run)
     if visit.posted is None:
@@ -56,8 +57,10 @@ def outline(visit: Visit, id: int) -> HttpResponse:
     try:
         if form and form.errors:
             raise Invalid(form)
-        if verb == "start":
-            control.start(run, visit.scope)
+        if verb == "design":
+            _require_designable(work)
+        if verb in ("start", "design"):
+            control.start(run, visit.scope, design_only=verb == "design")
             return _on(visit, run)
     except FAILURES as error:
         return _page(visit, work, error, form)
@@ -74,6 +77,15 @@ def outline(visit: Visit, id: int) -> HttpResponse:
 
 def _on(visit: Visit, run: Run) -> HttpResponse:
     return visit.go(run_url(run), run_json(run))
+
+
+def _require_designable(work: JobWork) -> None:
+    job = work.job()
+    if not (isinstance(job, DraftJob) and job.can_be_designed):
+        message = _(
+            "This cannot be designed: it has been changed, or it has no model that designs."
+        )
+        raise Conflict(message)
 
 
 def _not_now(run: Run) -> Conflict:
@@ -94,10 +106,16 @@ def _edit(visit: Visit, work: DraftWork) -> OutlineForm:
         is_repeat = bool(click) and click == run.options.get("click")
         form = OutlineForm(work.outline(), posted, "" if is_repeat else action)
         form.full_clean()
+        was_designed = form.outline.design is not None
         if action in ("notes:in", "notes:out"):
             form.outline = work.with_notes(form.outline, action == "notes:in")
         click = "" if form.non_field_errors() else click
+        if action == "plain":
+            form.outline = work.material.outline()
         run.options |= {"outline": form.outline.to_dict(), "click": click, **form.chosen()}
+        if action == "design" or (action == "plain" and was_designed):
+            # Left on, it would bring the design that is kept straight back.
+            run.options["design"] = action == "design"
         if "brief" in posted and "brief" in form.cleaned_data:
             run.brief = form.cleaned_data["brief"]
         if run.total:
@@ -126,6 +144,9 @@ def _page(
     context["estimate"] = asdict(job.estimate()) if job else None
     if isinstance(work, DraftWork):
         context |= _draft(visit, work, getattr(job, "outline", None) or work.outline(), form)
+        if isinstance(job, DraftJob):
+            context["design"] = _design_state(work, job)
+            context["notices"] += job.design_notices()
     elif isinstance(job, ReviseJob):
         context["changes"] = _changes(job)
     elif isinstance(job, AuditJob | AdaptJob):
@@ -150,10 +171,12 @@ def _draft(
     )
     rows = outline_rows.Rows(outline, form)
     refused = {name: form.data.get(name) for name in form.errors} if form else {}
-    chosen = Choices().model_dump() | run.options | {"brief": run.brief, "check": work.check}
+    chosen = Choices().model_dump() | work.chosen | {"brief": run.brief, "check": work.check}
+    chosen["exam"] = chosen["exam"] or None
     chosen |= refused
     return {
         "title": outline.title,
+        "summary": outline.summary,
         "course": rows.course(),
         "modules": rows.modules(outline.all_lessons if visit.wants_json else page),
         "page": page,
@@ -173,6 +196,14 @@ def _draft(
         "brief": chosen["brief"],
         "refused": list(refused),
     }
+
+
+def _design_state(work: DraftWork, job: DraftJob) -> str:
+    if job.outline.design:
+        return "done"
+    if job.can_be_designed:
+        return "failed" if job.design_failure else "due"
+    return "plain" if work.material.is_plain(job.outline) else "edited"
 
 
 def _split_page(visit: Visit, run: Run, outline: Outline, key: str) -> HttpResponse:

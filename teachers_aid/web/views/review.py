@@ -20,7 +20,7 @@ from teachers_aid.proposals.presenter.cards import Cards
 from teachers_aid.proposals.presenter.changes import differences, unseen_changes
 from teachers_aid.proposals.presenter.items import Item
 from teachers_aid.proposals.presenter.plan import PresentedPlan
-from teachers_aid.proposals.presenter.strips import strips
+from teachers_aid.proposals.presenter.strips import strips, untested
 from teachers_aid.proposals.review import OPEN_TO_REVIEW, find_lead
 from teachers_aid.web.door import EITHER, Visit, door, url
 from teachers_aid.web.listing import EVERYTHING, EXCEPTIONS, Listing
@@ -67,6 +67,7 @@ def review(visit: Visit, id: int) -> HttpResponse:
         "differences": differences(changes),
         "contents": _contents(plan, listing),
         "strips": strips(plan),
+        "untested": untested(plan),
         "notices": made.notices if made and not made.conversation_id else [],
         "conversation_id": made.conversation_id if made and made in own else None,
         "is_author": Proposals(visit.scope).is_author(proposal),
