@@ -1,4 +1,4 @@
-"""A teacher's sheet of questions, read exactly as typed and with no model."""
+"""A teacher's questions, from a sheet, a bank or a paper, exactly as typed and with no model."""
 
 from teachers_aid.reading.questions.mapping import Columns, UnknownColumns
 from teachers_aid.reading.questions.reader import find_questions, read_questions

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from teachers_aid.reading.questions.columns import Column
 
+_PROMPT_CHARS_SHOWN = 40
+
 
 @dataclass
 class Entry:
@@ -27,3 +29,9 @@ class Entry:
 
 class UnreadableRow(Exception):
     """The cause, worded to follow "Row 7"."""
+
+
+def start_of(prompt: str) -> str:
+    """The words by which a teacher knows a question, to follow its place."""
+    cut = "…" if len(prompt) > _PROMPT_CHARS_SHOWN else ""
+    return f' ("{prompt[:_PROMPT_CHARS_SHOWN].rstrip()}{cut}")' if prompt else ""

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from teachers_aid.conf import QuestionType
@@ -31,21 +31,16 @@ class QuestionSheet(list[SheetQuestion]):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
-        self.problems: list[str] = []  # One sentence for each row that could not be read.
+        self.problems: list[str] = []  # One sentence for each question that could not be read.
         self.notices: list[str] = []  # What the teacher should know about how it was read.
         self.other_sheets: list[str] = []  # Sheets of the workbook that hold something else.
         # By key: those that its texts show as ![description](picture:KEY).
         self.images: dict[str, Image] = {}
 
     def to_dict(self) -> dict[str, Any]:
-        questions = [
-            vars(question) | {"location": [question.location.sheet, question.location.row]}
-            for question in self
-        ]
-        return vars(self) | {
-            "questions": questions,
-            "images": [i.to_dict() for i in self.images.values()],
-        }
+        questions = [vars(each) | {"location": asdict(each.location)} for each in self]
+        images = [image.to_dict() for image in self.images.values()]
+        return vars(self) | {"questions": questions, "images": images}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> QuestionSheet:
@@ -54,6 +49,6 @@ class QuestionSheet(list[SheetQuestion]):
         sheet.other_sheets = list(data["other_sheets"])
         sheet.images = {each["key"]: Image.from_dict(each) for each in data.get("images", ())}
         for item in data["questions"]:
-            name, row = item["location"]
-            sheet.append(SheetQuestion(**item | {"location": Location(sheet=name, row=row)}))
+            place = item["location"] | {"headings": tuple(item["location"]["headings"])}
+            sheet.append(SheetQuestion(**item | {"location": Location(**place)}))
         return sheet

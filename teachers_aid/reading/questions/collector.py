@@ -1,0 +1,133 @@
+"""Gathers the questions of a bank or a paper, with all that the teacher must be told."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from teachers_aid.conf import QuestionType
+from teachers_aid.reading.document import Image, Location, Picture, without_picture_links
+from teachers_aid.reading.pictures.descriptions import real_description
+from teachers_aid.reading.pictures.placing import Placer
+from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.reading.questions.entry import UnreadableRow, start_of
+from teachers_aid.reading.questions.sheet import QuestionSheet, SheetQuestion
+from teachers_aid.reading.questions.vocabulary import TRUTHS, simplify
+from teachers_aid.storable import storable
+
+_PLACES_SHOWN = 10
+
+
+class Answer(NamedTuple):
+    text: str
+    is_key: bool
+    feedback: str = ""
+
+
+def unsupported(kind: str) -> UnreadableRow:
+    return UnreadableRow(f'is of the kind "{kind[:60]}", which cannot be imported')
+
+
+class Collector:
+    def __init__(self, name: str) -> None:
+        self._sheet = QuestionSheet(name)
+        self._placer = Placer([], 0)
+        self._converted: dict[Hashable, Image | str | None] = {}
+        self._losses: dict[str, list[str]] = defaultdict(list)
+        # Of the question that is being read.
+        self._location = Location()
+        self._lost: list[str] = []
+        self.prompt = ""
+
+    @contextmanager
+    def question(self, number: object, page: int | None = None, line: int = 0) -> Iterator[None]:
+        """Inside it, set `prompt` and call add(), or raise UnreadableRow."""
+        place = storable(f"question {number}") + (f", line {line}" if line else "")
+        self._location, self._lost, self.prompt = Location((place,), page), [], ""
+        try:
+            yield
+        except UnreadableRow as cause:
+            start = start_of(" ".join(without_picture_links(self.prompt).split()))
+            problem = f"Q{str(self._location)[1:]}{start} {cause}."
+            self._sheet.problems.append(" ".join(storable(problem).split()))
+        else:
+            for loss in dict.fromkeys(self._lost):
+                self._losses[loss].append(str(number))
+
+    def lose(self, what: str) -> None:
+        """Note what the question comes without. One notice names all that lose the same."""
+        self._lost.append(what)
+
+    def notice(self, sentence: str) -> None:
+        self._sheet.notices.append(storable(f"{self._sheet.name}: {sentence}"))
+
+    def add(
+        self,
+        type: QuestionType,
+        answers: Sequence[Answer],
+        explanation: str = "",
+        if_right: str = "",
+        if_wrong: str = "",
+    ) -> None:
+        texts = [storable(answer.text) for answer in answers]
+        correct = [text for text, answer in zip(texts, answers, strict=True) if answer.is_key]
+        _require_whole(self.prompt, type, texts, len(correct))
+        if type == "multiple_choice" and len(texts) == 2:
+            truths = {TRUTHS.get(simplify(text)) for text in texts}
+            type = "true_false" if truths == {True, False} else type
+        shared = [if_right if answer.is_key else if_wrong for answer in answers]
+        feedback = [storable(a.feedback or text) for a, text in zip(answers, shared, strict=True)]
+        if any(text and storable(text) not in feedback for text in (if_right, if_wrong)):
+            self.lose("feedback for any right or any wrong answer was left out")
+        self._sheet.append(
+            SheetQuestion(
+                prompt=storable(self.prompt),
+                type=type,
+                correct=correct,
+                wrong=[text for text in texts if text not in correct],
+                options=texts,
+                explanation=storable(explanation),
+                location=self._location,
+                feedback=feedback if any(feedback) else [],
+            )
+        )
+
+    def picture(self, description: str, source: PictureSource) -> str:
+        """Its link, or a placeholder."""
+        if source.load is None:
+            image: Image | str | None = "It is not in the file."
+        elif (key := (source.identity, source.framing)) in self._converted:
+            image = self._converted[key]
+        else:
+            image = self._converted[key] = self._placer.convert(source)
+        description = real_description(description)
+        if isinstance(image, Image):
+            self._sheet.images[image.key] = image
+            return Picture(description, self._location, image=image).markdown
+        if image:
+            self.lose(f"a picture has only a placeholder ({image[0].lower()}{image[1:-1]})")
+        return f"[Picture: {description}]" if description else "[Picture]"
+
+    def finish(self) -> QuestionSheet:
+        for loss, numbers in self._losses.items():
+            more = len(numbers) - _PLACES_SHOWN
+            listed = ", ".join(numbers[:_PLACES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+            self.notice(f"in question{'s' * (len(numbers) > 1)} {listed}, {loss}.")
+        return self._sheet
+
+
+def _require_whole(prompt: str, type: QuestionType, texts: Sequence[str], keys: int) -> None:
+    if not prompt.strip():
+        raise UnreadableRow("has no question")
+    if not keys:
+        raise UnreadableRow("has no correct answer marked")
+    if not all(text.strip() for text in texts):
+        raise UnreadableRow("has an empty answer")
+    if len(set(texts)) < len(texts):
+        raise UnreadableRow("has the same answer twice")
+    if type != "short_answer" and len(texts) < 2:
+        raise UnreadableRow("has only one option")
+    if keys > 1 and type in ("multiple_choice", "true_false"):
+        raise UnreadableRow(f"takes one answer but accepts {keys}, which cannot be imported")

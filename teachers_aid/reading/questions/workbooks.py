@@ -1,0 +1,260 @@
+"""The questions in the tables of a workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
+from typing import Literal
+
+from teachers_aid.errors import ReadError
+from teachers_aid.reading.contents import ReadFile
+from teachers_aid.reading.document import Location
+from teachers_aid.reading.grids import Grid, Workbook, is_sheet, read_workbook
+from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.questions.answers import AnswerReader
+from teachers_aid.reading.questions.columns import Column
+from teachers_aid.reading.questions.entry import Entry, UnreadableRow, start_of
+from teachers_aid.reading.questions.guess import Looks, guess_columns
+from teachers_aid.reading.questions.key_lists import KeyList
+from teachers_aid.reading.questions.keys import AmbiguousKeys
+from teachers_aid.reading.questions.layouts import read_entries
+from teachers_aid.reading.questions.mapping import (
+    ColumnMap,
+    Columns,
+    Preview,
+    UnknownColumns,
+    columns_of,
+)
+from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
+from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.reading.questions.tables import Table, find_tables, table_by_shape
+from teachers_aid.reading.questions.vocabulary import count_words
+from teachers_aid.reading.sheets.workbook import column_letter
+
+_HEADINGS_SHOWN = 8
+_EXAMPLE = '"Question, Option A, Option B, Correct answer"'
+
+
+@dataclass
+class _Part:
+    """One table, and how far its columns are known."""
+
+    grid: Grid
+    table: Table
+    sure: bool = True
+    looks: Looks = Looks.QUESTIONS
+    source: Literal["headings", "contents", "teacher"] = "headings"
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return read_entries(self.table)
+
+    @property
+    def needs_columns(self) -> bool:
+        try:
+            return not (self.sure and AnswerReader(self.entries, self.table.header))
+        except AmbiguousKeys:
+            return True
+
+    @property
+    def has_keys(self) -> bool:
+        return any(entry.keys or entry.marked is not None for entry in self.entries)
+
+
+class WorkbookReader:
+    def __init__(self, workbook: Workbook, columns: Columns, *, on_purpose: bool) -> None:
+        maps = ColumnMap.all_in(columns)
+        self._name, self._on_purpose = workbook.name, on_purpose
+        self._grids = [grid for grid in workbook.grids if grid.rows]
+        self._has_several = len(workbook.grids) > 1
+        self._maps = [each for each in maps if on_purpose or each.file in ("", self._name)]
+        self._parts = [part for grid in self._grids for part in _parts_of(grid)]
+        for each in self._maps:
+            if each.sheet and (on_purpose or each.file):
+                self._check_sheet(each.sheet)
+
+    def read(self) -> QuestionSheet | None:
+        parts = self._chosen_parts()
+        for part in parts:
+            if not part.sure:
+                raise self._unsure(part)
+        parts = self._with_listed_keys(parts)
+        sheet, used = QuestionSheet(self._name), set()
+        for part in parts:
+            found = self._read_part(part)
+            is_faq = not self._on_purpose and part.source != "teacher" and _is_faq(found)
+            if part.entries and not is_faq:
+                sheet += found
+                sheet.problems += found.problems
+                sheet.notices += found.notices
+                used.add(part.grid.name)
+        if not (sheet or any(part.has_keys and part.grid.name in used for part in parts)):
+            if any(part.source == "teacher" for part in parts):
+                raise self.refusal()
+            return None
+        used |= {part.table.key_sheet for part in parts if part.table.key_sheet}
+        for grid in self._grids:
+            if grid.name in used:
+                sheet.problems += grid.notices  # A hidden row may be a question.
+            else:
+                sheet.other_sheets.append(grid.name)
+        return sheet
+
+    def refusal(self) -> ReadError:
+        if any(part.sure and part.entries for part in self._chosen_parts()):
+            cause = (
+                'no answer is marked as correct; add a "Correct answer" column, '
+                "since colour and bold type are not read"
+            )
+        else:
+            cause = f"it has no rows under a header such as {_EXAMPLE}"
+        message = f"{self._name} is not a question sheet: {cause}."
+        parts = self._parts or [_Part(grid, table_by_shape(grid.rows)) for grid in self._grids]
+        parts = [part for part in parts if part.table.rows and part.table.width > 1]
+        if not parts:
+            return ReadError(message)
+        return self._error(max(parts, key=lambda part: len(part.table.rows)), message)
+
+    def _chosen_parts(self) -> list[_Part]:
+        """The tables of questions, with the teacher's columns in place of our own."""
+        parts = [part for part in self._parts if part.looks > Looks.ORDINARY]
+        if self._on_purpose:
+            parts = parts or [part for part in self._parts if part.sure]
+        else:
+            parts = [replace(p, sure=p.sure and p.looks is Looks.QUESTIONS) for p in parts]
+        if not self._maps:
+            return parts
+        waiting = [part.grid for part in parts if part.needs_columns]
+        # With no doubt of ours to settle, the teacher overrules the headings.
+        overruled = [part.grid for part in parts] or sorted(self._grids, key=_size)[-1:]
+        chosen = []
+        for grid in self._grids:
+            given = [each for each in self._maps if each.sheet and each.sheet == grid.name] or [
+                each
+                for each in self._maps
+                if not each.sheet
+                and any(grid is g for g in waiting or (overruled if self._insists(each) else ()))
+            ]
+            if not given:
+                chosen += [part for part in parts if part.grid is grid]
+            elif not given[-1].text:
+                table = given[-1].table(grid, self._place(grid))
+                chosen.append(_Part(grid, table, source="teacher"))
+        return chosen
+
+    def _insists(self, given: ColumnMap) -> bool:
+        """Among several files, columns that name none are for those that need them."""
+        return self._on_purpose or bool(given.file)
+
+    def _check_sheet(self, name: str) -> None:
+        if all(grid.name != name for grid in self._grids):
+            raise ReadError(f'{self._name} has no sheet "{name}" with anything in it.')
+
+    def _with_listed_keys(self, parts: list[_Part]) -> list[_Part]:
+        keyless = [part for part in parts if part.entries and not part.has_keys]
+        if len(keyless) != 1:
+            return parts
+        (part,) = keyless
+        lists = [found for g in self._grids if g is not part.grid and (found := KeyList.find(g))]
+        if len(lists) != 1:
+            return parts
+        lists[0].fill(part.entries)
+        part.table.header.keys, part.table.key_sheet = [lists[0].column], lists[0].sheet
+        return [part for part in parts if part.grid.name != lists[0].sheet]
+
+    def _read_part(self, part: _Part) -> QuestionSheet:
+        sheet, header, name = QuestionSheet(self._name), part.table.header, part.grid.name
+        where = f' of sheet "{name}"' if self._has_several else ""
+        try:
+            reader = AnswerReader(part.entries, header)
+        except AmbiguousKeys as error:
+            column = f"The key column {_named(error.column)}{where}"
+            raise self._error(part, f"{column} in {self._name} is ambiguous: {error}.") from None
+        for entry in part.entries:
+            try:
+                sheet.append(reader.read(entry, Location(sheet=name or None, row=entry.row)))
+            except UnreadableRow as cause:
+                problem = f"Row {entry.row}{where}{start_of(entry.prompt)} {cause}."
+                sheet.problems.append(" ".join(problem.split()))
+        if part.source == "contents":
+            unread = [column for column in part.table.unknown if header.is_free(column.index)]
+            sheet.notices.append(
+                f"The columns of {self._place(part.grid)} were worked out from their cells: "
+                f"{_reading(part.table)}." + (f" Not read: {_listed(unread)}." if unread else "")
+            )
+        return sheet
+
+    def _unsure(self, part: _Part) -> UnknownColumns:
+        unknown = [column for column in part.table.unknown if column.heading]
+        cause = f"these headings are unknown: {_listed(unknown)}"
+        return self._error(
+            part,
+            f"{self._place(part.grid)} looks like a question sheet, but "
+            f"{cause if unknown else 'not every column has a heading'}. It seems to have "
+            f"{_reading(part.table)}. Confirm its columns, or head them {_EXAMPLE}.",
+        )
+
+    def _error(self, part: _Part, message: str) -> UnknownColumns:
+        table, suggested = part.table, columns_of(part.table)
+        if table.row != table_by_shape(part.grid.rows).row:
+            suggested["header"] = table.row
+        others = [p.table for p in self._parts if p.grid is not part.grid and p.needs_columns]
+        if any(other.header.cells != table.header.cells for other in others):
+            suggested["sheet"] = part.grid.name
+        unknown = [column.heading for column in table.unknown if column.heading]
+        preview = Preview.of(table)
+        return UnknownColumns(message, self._name, part.grid.name, unknown, preview, suggested)
+
+    def _place(self, grid: Grid) -> str:
+        return f'{self._name} (sheet "{grid.name}")' if self._has_several else self._name
+
+
+def _parts_of(grid: Grid) -> Iterator[_Part]:
+    for table in list(find_tables(grid.rows)) or [table_by_shape(grid.rows)]:
+        guess = guess_columns(table)
+        is_named = table.header.is_complete and table.header.exact_columns
+        if guess and not is_named and table.starts_with_a_question(guess.prompt, guess.key):
+            table = table.without_header()
+            guess = guess_columns(table)
+        if guess is None:
+            if is_named:
+                yield _Part(grid, table)
+        elif is_named and guess.sure and not guess.key and table.header.options:
+            yield _Part(grid, table)
+        else:
+            table.header.assign(guess.roles)
+            yield _Part(grid, table, guess.sure, guess.looks, "contents")
+
+
+def _size(grid: Grid) -> int:
+    return sum(len(row.cells) > 1 for row in grid.rows)
+
+
+def _is_faq(sheet: QuestionSheet) -> bool:
+    """Whether the answers are explanations, which no learner could type word for word."""
+    if not sheet or any(question.type != "short_answer" for question in sheet):
+        return False
+    return median(count_words(question.correct[0]) for question in sheet) > MAX_SHORT_ANSWER_WORDS
+
+
+def _reading(table: Table) -> str:
+    header = table.header
+    uses = {
+        "the question": header.prompts,
+        "options": header.options,
+        "the key": header.keys,
+        "wrong answers": header.wrong,
+    }
+    return "; ".join(f"{use} in {_listed(columns)}" for use, columns in uses.items() if columns)
+
+
+def _listed(columns: Sequence[Column]) -> str:
+    more = " and more" if len(columns) > _HEADINGS_SHOWN else ""
+    return ", ".join(map(_named, columns[:_HEADINGS_SHOWN])) + more
+
+
+def _named(column: Column) -> str:
+    heading = " ".join(column.heading.split())[:80]
+    return f'"{heading}"' if heading else f"column {column_letter(column.index)}"
