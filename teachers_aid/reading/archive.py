@@ -62,6 +62,9 @@ class Archive:
     def __contains__(self, path: str) -> bool:
         return part_key(path) in self._parts
 
+    def paths(self, ending: str) -> list[str]:
+        return [path for path in self._parts if path.endswith(ending)]
+
     def head(self, path: str) -> bytes:
         return next(self._chunks(self._parts[part_key(path)]), b"") if path in self else b""
 

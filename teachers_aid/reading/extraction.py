@@ -37,6 +37,10 @@ def extract(file: Attachment) -> Document:
         kind = formats.identify(file)
         if kind in _SCANS and (scan := _as_pdf(file)):
             file, kind = scan, "pdf"
+        if kind in formats.BANKS:
+            from teachers_aid.reading.questions import banks
+
+            return banks.as_document(banks.read_bank(file, kind))
         if kind not in _READERS:
             raise formats.unsupported(file, kind)
         if kind in ("docx", "pptx", "odt", "odp"):
@@ -60,10 +64,16 @@ def extract_all(
 ) -> tuple[Document | None, QuestionSheet | None]:
     try:
         with refusals.explaining(file.name):
-            is_sheet = formats.identify(file) in formats.SHEETS
+            kind = formats.identify(file)
     except ReadError:
-        is_sheet = False  # A host's extractor may know what it is.
-    if not is_sheet:
+        kind = ""  # A host's extractor may know what it is.
+    if kind in formats.BANKS and wants_document:
+        from teachers_aid.reading.questions import banks
+
+        with refusals.explaining(file.name):
+            bank = banks.read_bank(file, kind)
+            return banks.as_document(bank), bank
+    if kind not in formats.SHEETS:
         return extract(file) if wants_document else None, None
     from teachers_aid.reading.grids import read_workbook
     from teachers_aid.reading.questions import find_questions

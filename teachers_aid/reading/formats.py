@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
@@ -11,7 +12,11 @@ from teachers_aid.reading.characters import decode
 from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.storable import UNFIT, without_overrides
 
+if TYPE_CHECKING:
+    from teachers_aid.reading.archive import Archive
+
 SHEETS = ("xlsx", "xls", "ods", "csv")
+BANKS = ("moodle", "qti", "gift")
 _PICTURES = {
     "png": rb"\x89PNG",
     "jpeg": rb"\xff\xd8\xff",
@@ -28,7 +33,8 @@ _TEXT_EXTENSIONS = {
     **dict.fromkeys(("csv", "tsv", "tab"), "csv"),
     **dict.fromkeys(("md", "markdown", "mdown", "mdx"), "md"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
-    **dict.fromkeys(("txt", "text", "rst", "log"), "txt"),
+    **dict.fromkeys(("txt", "text", "rst", "log", "aiken"), "txt"),
+    "gift": "gift",
 }
 _TEXT_TYPES = {
     "text/csv": "csv",
@@ -47,6 +53,10 @@ _PACKAGE_TYPES = {
 }
 _ROOT_ELEMENTS = {b"document": "docx", b"presentation": "pptx", b"workbook": "xlsx"}
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body)\b", re.I)
+_BANK_ROOTS = {"quiz": "moodle", "questestinterop": "qti"}
+_XML_ROOT = re.compile(r"\s*(?:<[?!](?:--.*?--|[^>\[]*(?:\[.*?\]\s*)?)>\s*)*+<(?:\w+:)?(\w+)", re.S)
+_GIFT_ASIDE = re.compile(rb"^[ \t]*(?://|\$CATEGORY:).*\n", re.MULTILINE)
+_GIFT_ANSWERS = re.compile(rb"(?<![\\{$])\{\s*(?:[=~#]|(?:TRUE|FALSE|T|F)\s*[#}])", re.I)
 
 
 def identify(file: Attachment) -> str:
@@ -97,11 +107,17 @@ def _archive_format(file: Attachment) -> str:
             return kind
     main = archive.main_part()
     if not main.endswith(".xml"):
-        return ""
+        return "qti" if _is_qti(archive) else ""
     root = re.search(rb"<(?:\w+:)?(\w+)[\s>/]", archive.head(main).replace(b"\0", b""))
     if root is None:
         raise refusals.damaged(file.name)
     return _ROOT_ELEMENTS.get(root[1], "")
+
+
+def _is_qti(archive: Archive) -> bool:
+    if archive.paths("imsmanifest.xml"):
+        return True
+    return any(b"<questestinterop" in archive.head(path) for path in archive.paths(".xml"))
 
 
 def _compound_format(file: Attachment) -> str:
@@ -125,6 +141,10 @@ def _text_format(file: Attachment) -> str:
     named = _TEXT_EXTENSIONS.get(file.extension)
     if named != "md" and _WEB_PAGE.match(start):
         return "html"
+    if (root := _XML_ROOT.match(start)) and root[1] in _BANK_ROOTS:
+        return _BANK_ROOTS[root[1]]
+    if (named == "txt" or not file.extension) and _is_gift(file.data):
+        return "gift"
     if named:
         return named
     # Many systems export a table or a page of text under an Office name.
@@ -135,3 +155,12 @@ def _text_format(file: Attachment) -> str:
     if file.mime_type.startswith("text/") or not file.extension:
         return _TEXT_TYPES.get(file.mime_type, "txt")
     return ""
+
+
+def _is_gift(data: bytes) -> bool:
+    """Moodle exports it as .txt. A text that only shows some examples is not."""
+    text = _GIFT_ASIDE.sub(b"", data[: 2**16].replace(b"\0", b"").replace(b"\r\n", b"\n"))
+    blocks = [block for block in re.split(rb"\n\s*\n", text) if block.strip()]
+    keyed = [bool(_GIFT_ANSWERS.search(block)) for block in blocks]
+    titled = [block.lstrip().startswith(b"::") for block in blocks]
+    return any(keyed) and 2 * sum(map(max, keyed, titled)) >= len(blocks)

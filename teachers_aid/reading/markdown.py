@@ -44,7 +44,7 @@ def read_markdown(file: Attachment) -> Document:
         text = text[front.end() :]
         if title := _TITLE.search(front[2]):
             builder.title = re.sub(r"""^(["'])(.*)\1$""", r"\2", " ".join(title[1].split()))
-    add_html(builder, _to_html(file.name, text))
+    add_html(builder, to_html(file.name, text))
     return builder.build()
 
 
@@ -53,7 +53,7 @@ def _is_front_matter(text: str) -> bool:
     return bool(_SETTING.match(next(lines, "")))
 
 
-def _to_html(name: str, text: str) -> str:
+def to_html(name: str, text: str) -> str:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
     parser.enable(["table", "strikethrough"]).use(keep_maths)
     parser.add_render_rule("math_inline", _maths)

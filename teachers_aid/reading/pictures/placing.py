@@ -87,7 +87,7 @@ class Placer:
         if is_private:
             return Picture(description, location, caption, reason="It is in the speaker's notes.")
         if key not in self._converted or source.is_rendered:
-            self._converted[key] = self._convert(source)
+            self._converted[key] = self.convert(source)
         image = self._converted[key]
         if isinstance(image, str):
             return Picture(description, location, caption, reason=image)
@@ -96,7 +96,7 @@ class Placer:
         description = description or caption or real_description(heading)
         return Picture(description, location, caption, image) if image else None
 
-    def _convert(self, source: PictureSource) -> Image | str | None:
+    def convert(self, source: PictureSource) -> Image | str | None:
         """The image, or why there is none."""
         from teachers_aid.reading.pictures.conversion import Unconvertible, convert
 

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from teachers_aid.conf import QuestionType
-from teachers_aid.reading.document import Image, Location, Picture, without_picture_links
+from teachers_aid.pictures.image import Image
+from teachers_aid.pictures.links import PICTURE_LINK
+from teachers_aid.reading.document import Location, Picture
 from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.placing import Placer
 from teachers_aid.reading.pictures.source import PictureSource
@@ -49,7 +51,7 @@ class Collector:
         try:
             yield
         except UnreadableRow as cause:
-            start = start_of(" ".join(without_picture_links(self.prompt).split()))
+            start = start_of(" ".join(PICTURE_LINK.sub("", self.prompt).split()))
             problem = f"Q{str(self._location)[1:]}{start} {cause}."
             self._sheet.problems.append(" ".join(storable(problem).split()))
         else:

@@ -9,10 +9,8 @@ from statistics import median
 from typing import Literal
 
 from teachers_aid.errors import ReadError
-from teachers_aid.reading.contents import ReadFile
 from teachers_aid.reading.document import Location
-from teachers_aid.reading.grids import Grid, Workbook, is_sheet, read_workbook
-from teachers_aid.reading.pipeline import File, admit
+from teachers_aid.reading.grids import Grid, Workbook
 from teachers_aid.reading.questions.answers import AnswerReader
 from teachers_aid.reading.questions.columns import Column
 from teachers_aid.reading.questions.entry import Entry, UnreadableRow, start_of

@@ -6,8 +6,9 @@ from django.utils.module_loading import import_string
 
 from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
+from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.document import Document, without_picture_links
+from teachers_aid.reading.document import Document
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.text import escaping
 
@@ -25,7 +26,7 @@ def as_document(sheet: QuestionSheet) -> Document:
     for number, question in enumerate(sheet, 1):
         options = (f"{'☒' if o in question.correct else '☐'} {o}" for o in question.options)
         lines = [f"{number}. {question.prompt}", *options, question.explanation]
-        builder.add(escaping.paragraph(without_picture_links("\n".join(lines))))
+        builder.add(escaping.paragraph(PICTURE_LINK.sub("[Picture]", "\n".join(lines))))
     for problem in sheet.problems:
         builder.add(escaping.paragraph(problem))
     return builder.build()

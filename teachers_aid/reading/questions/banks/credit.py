@@ -1,4 +1,4 @@
-"""Moodle gives each answer a share of the mark, in XML and in GIFT alike. Here one is right or not."""
+"""Moodle gives each answer a share of the mark. Here an answer is right or it is not."""
 
 from __future__ import annotations
 

@@ -130,7 +130,6 @@ def _parts(body: str) -> list[str]:
     body = body if body.startswith(("=", "~")) else f"={body}"
     lines = body.split("\n")
     # Where each has its line, a sign inside one is text that its author did not escape.
-    if len(lines) > 2 and all(line.startswith(("=", "~")) for line in lines):
-        if not any("~" in line[1:] for line in lines):
-            return lines
+    if len(lines) > 2 and all(re.fullmatch("[=~][^~]*", line) for line in lines):
+        return lines
     return re.findall(r"[=~][^=~]*", body)

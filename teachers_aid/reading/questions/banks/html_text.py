@@ -92,7 +92,9 @@ class HtmlText:
             self._collector.lose("a sound, a video or an embedded object was left out")
             return ""
         if tag == "tr":
-            cells = (self._content(cell, exact).strip(f"{_LINE}{_PARAGRAPH} \n") for cell in element)
+            cells = (
+                self._content(cell, exact).strip(f"{_LINE}{_PARAGRAPH} \n") for cell in element
+            )
             return _LINE + " | ".join(cells) + _LINE
         text = self._content(element, exact or tag == "pre" or bool(_KEEPS_SPACE.search(style)))
         if tag in ("sup", "sub") and text.strip():
