@@ -6,7 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 from teachers_aid.chat import Message
 from teachers_aid.drivers import get_driver
 from teachers_aid.drivers.local import LocalDriver
-from tests.drivers.provider import OpenAI
+from tests.drivers.wires import OpenAI
 
 LITELLM = "teachers_aid.drivers.litellm.LiteLLMDriver"
 
