@@ -89,10 +89,10 @@ def safe_html(text: str) -> str:
 
 def to_html(text: str) -> str:
     """Sanitised HTML from Markdown or HTML. Converting the result again changes nothing."""
-    if not _is_html(text):
+    if not is_html(text):
         text = _markdown().render(text)
     converted = safe_html(text).strip()
-    return converted if not converted or _is_html(converted) else f"<div>{converted}</div>"
+    return converted if not converted or is_html(converted) else f"<div>{converted}</div>"
 
 
 def safe_markdown(text: str) -> str:
@@ -216,7 +216,7 @@ def _in_prose(text: str, change: Callable[[str], str]) -> str:
     return "".join(pieces)
 
 
-def _is_html(text: str) -> bool:
+def is_html(text: str) -> bool:
     return bool(_HTML_START.match(text)) and text.rstrip().endswith(">")
 
 

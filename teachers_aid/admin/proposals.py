@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -19,6 +20,7 @@ from teachers_aid.errors import NotFound, TeachersAidError, explain
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.pictures import picture_response
 from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.proposals.presenter.printout import Printout
 from teachers_aid.proposals.wording import moment
@@ -81,6 +83,20 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Undo applied proposals"), permissions=["approve"])
     def undo(self, request: HttpRequest, selected: QuerySet[Proposal]) -> None:
         self._decide(request, decisions.undo, selected)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.picture_view)
+        own = path("<int:id>/pictures/<slug:key>/", view, name="teachers_aid_proposal_picture")
+        return [own, *super().get_urls()]
+
+    def picture_view(self, request: HttpRequest, id: int, key: str) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        proposals = _proposals(request)
+        try:
+            return picture_response(proposals.scope, proposals.find(id), key)
+        except NotFound as error:
+            raise Http404(error) from None
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

@@ -38,6 +38,9 @@ class ChatFile:
             notes.append("[TRUNCATED: That file could not be shown. The teacher knows why.]")
         if shown.document:
             desk.documents.append(shown.document)
+            desk.builder.pictures.offer(shown.document.images)
+        if shown.text and shown.document and shown.document.images:
+            notes.append("To show one of its pictures in a lesson, copy its ![…](picture:…) whole.")
         if shown.document and shown.truncated:
             desk.long_documents.append(shown.document)
             notes.append(

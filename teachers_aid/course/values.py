@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid.course.question import Question
-from teachers_aid.pictures.links import SCHEME, shown_in
+from teachers_aid.pictures.links import key_in, shown_in
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,7 @@ class Picture:
     @property
     def key(self) -> str:
         """What images_of() takes. Empty for a picture that a person has linked from elsewhere."""
-        scheme, _, key = self.address.partition(":")
-        return key if scheme == SCHEME else ""
+        return key_in(self.address)
 
 
 @dataclass(frozen=True)

@@ -57,13 +57,18 @@ class Shown(NamedTuple):
     @property
     def key(self) -> str:
         """Empty for a picture that is not one of ours."""
-        scheme, _, key = self.address.partition(":")
-        return key if scheme == SCHEME else ""
+        return key_in(self.address)
 
     @property
     def placeholder(self) -> str:
         description = self.description if self.markup[0] == "!" else html.escape(self.description)
         return f"[Picture: {description}]" if description else "[Picture]"
+
+
+def key_in(address: str) -> str:
+    """Empty unless it is `picture:KEY`. A mistyped key counts, so that it is found to be unknown."""
+    ours = re.fullmatch(f"{SCHEME}:([0-9A-Za-z_-]+)", address)
+    return ours[1] if ours else ""
 
 
 def shown_in(text: str) -> list[Shown]:

@@ -68,7 +68,7 @@ class AttachmentPipeline:
         file = admit(file)
         if native := self.as_native(file):
             return PreparedAttachment(file.name, native)
-        document = self.read(file).without_images()
+        document = self.read(file)
         document = document if notes else document.without_speaker_notes()
         limit = upload_limits().MAX_TEXT_CHARS
         truncated = len(document.text) > limit

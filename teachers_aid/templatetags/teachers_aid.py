@@ -13,7 +13,12 @@ register.filter("word", wording.word)
 register.filter("counted", wording.counted)
 register.filter("moment", wording.moment)
 register.filter("deed", wording.deed)
-register.filter("markdown", rendering.rich)
+register.filter("with_pictures", rendering.with_pictures)
+
+
+@register.filter
+def markdown(text: str, proposal_id: int | None = None) -> str:
+    return rendering.rich(text, proposal_id=proposal_id)
 
 
 @register.filter

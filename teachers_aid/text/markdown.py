@@ -11,6 +11,7 @@ LINK = re.compile(
     r"\((?P<target>(?:[^()]|\([^()]*\)){0,2000}+)\)"
     rf"|(?P<bare>{ADDRESS})"
 )
+_PICTURE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)")
 _AUTOLINK = re.compile(r"<((?:https?://|[\w.+-]+@)[^\s<>]+)>")
 _LAYOUT = re.compile(
     r"</?(?:a|b|br|div|em|i|p|span|strong|sub|sup|u)\b[^<>]*>"
@@ -28,7 +29,7 @@ _EMPHASIS = re.compile(r"(?P<times>(?<=\d)\*(?=\d)| \* )|[*`]+|(?<!\w)_+|(?<!_)_
 
 def plain(markdown: str) -> str:
     """The words that a reader sees, on one line."""
-    text = _BLOCK_TAG.sub(" ", _AUTOLINK.sub(r"\1", markdown))
+    text = _BLOCK_TAG.sub(" ", _AUTOLINK.sub(r"\1", _PICTURE.sub("", markdown)))
     text = LINK.sub(lambda link: link["bare"] or link["words"], _LAYOUT.sub("", text))
     text = _EMPHASIS.sub(lambda mark: mark["times"] or "", ESCAPE.sub(r"\1", text))
     return " ".join(html.unescape(text).split())

@@ -79,7 +79,7 @@ class Sources:
         return [
             replace(citation, passage="\n\n".join(passage.text for passage in held))
             for held in places.values()
-            for citation in self._cite(Support(held[0], _opening(held[0].text)))
+            for citation in self._cite(_opening_of(held))
         ]
 
     @cached_property
@@ -111,6 +111,12 @@ def cite(operation: ChangeOperation, citations: Sequence[Citation]) -> None:
     operation.citations = list(citations)
     if not citations:
         operation.flags = [*operation.flags, UNCITED]
+
+
+def _opening_of(passages: Sequence[Passage]) -> Support:
+    """A picture is nothing to quote."""
+    first = next((each for each in passages if not each.text.startswith("![")), passages[0])
+    return Support(first, _opening(first.text))
 
 
 def _opening(text: str) -> str:

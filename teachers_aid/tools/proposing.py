@@ -22,6 +22,7 @@ from teachers_aid.tools.asking import question_tool
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.filler import is_filled, without_filler
 from teachers_aid.tools.grounding import ground, wording
+from teachers_aid.tools.pictures import NO_REMOVAL, with_sound_pictures
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
@@ -115,6 +116,7 @@ class _Proposer:
 
     def _create_named(self, entity: Entity, call: Call) -> Recorded:
         values = _decoded(entity, call.arguments)
+        values = with_sound_pictures(self._desk, self._parts(entity)[-1], values)[0]
         joined = {outer: values.pop(n) for n, outer in self._joined(entity).items() if n in values}
         places = [column for column in entity.parents if column not in entity.defaults]
         if len(places) > 1 and not (joined or values.keys() & places):
@@ -130,6 +132,7 @@ class _Proposer:
         entity = self._catalog.get(call.arguments["entity"])
         ref = call.ref or self._builder.new_ref(entity)
         values = _values(entity, call, self._any_fields, entity.required)
+        values = with_sound_pictures(self._desk, entity, values)[0]
         return self._add(call, [ChangeOperation.create(entity.name, values, ref)])
 
     def _update(self, call: Call) -> Recorded:
@@ -140,6 +143,11 @@ class _Proposer:
                 f"attributes needs new values for some of: {', '.join(entity.fields)}. To make a "
                 "field empty, 0 or false, also name it in `only`."
             )
+        values, lost_one = with_sound_pictures(self._desk, entity, values, id)
+        answer = self._change(call, entity, id, values)
+        return replace(answer, note=f"{answer.note} {NO_REMOVAL}") if lost_one else answer
+
+    def _change(self, call: Call, entity: Entity, id: Any, values: dict[str, Any]) -> Recorded:
         if creator := self._creator(entity, id):
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):

@@ -28,6 +28,7 @@ urlpatterns = [
     path("proposals/<int:id>/", review.review, name="review"),
     path("proposals/<int:id>/record/", review.record, name="record"),
     path("proposals/<int:id>/preview/", preview.preview, name="preview"),
+    path("proposals/<int:id>/pictures/<slug:key>/", preview.picture, name="picture"),
     path("proposals/<int:id>/row/", review.row, name="row"),
     path("proposals/<int:id>/keep/", items.keep, name="keep"),
     path("proposals/<int:id>/drop/", items.drop, name="drop"),

@@ -224,7 +224,7 @@ def test_a_document_that_was_stored_without_images_opens():
     assert (document.text, document.pictures[0].markdown) == ("[Picture: Map]",) * 2
 
 
-def test_a_chat_gets_placeholders():
+def test_a_chat_gets_a_pictures_link_and_none_of_its_bytes():
     prepared = AttachmentPipeline().prepare(attachment("a.md", f"![Map]({embedded(flag())})"))
 
-    assert prepared.text == "[Picture: Map]"
+    assert prepared.text == f"![Map](picture:{prepared.document.pictures[0].image.key})"

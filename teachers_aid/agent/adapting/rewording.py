@@ -21,6 +21,7 @@ from teachers_aid.chat import Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.chat.tasks import Adapted, AdaptTexts, Answer
 from teachers_aid.course import CourseMapping, Lesson, Question
+from teachers_aid.course.lost_pictures import with_pictures_of
 from teachers_aid.errors import Refusal
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
@@ -154,7 +155,7 @@ class _Reworder:
             if missing := [id for id in ids if not self._given.get(id)]:
                 faults.append(f"Give a text for {', '.join(missing)}.")
                 continue
-            texts = [self._given[id] for id in ids]
+            texts = [with_pictures_of(self._wanted[id].text, self._given[id]) for id in ids]
             try:
                 self._require_sound(value, with_texts(value, texts))
             except Refusal as refusal:
@@ -176,7 +177,7 @@ class _Reworder:
         if isinstance(old, Lesson) and isinstance(new, Lesson) and lessons and new.body:
             lessons.from_arguments({lessons.content.roles["body"]: new.body})
             if lost := sum(address not in new.body for address in _addresses(old.body)):
-                raise Refusal(f"{lost} of its links or pictures are gone. Keep each address.")
+                raise Refusal(f"{lost} of its links are gone. Keep each address.")
 
 
 def _addresses(body: str) -> set[str]:

@@ -10,6 +10,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from teachers_aid.pictures import links
 from teachers_aid.plan import Casualty, Citation
 from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.proposals import history
@@ -54,11 +55,25 @@ class Body:
     # Without its tags, for comparing.
     words: Shown
     markup: str | None
+    proposal_id: int
 
     @cached_property
     def html(self) -> SafeString:
         """As learners will see it."""
-        return rendering.rich(self.stored.after, self.markup)
+        return rendering.rich(self.stored.after, self.markup, self.proposal_id)
+
+    @cached_property
+    def changed_pictures(self) -> list[tuple[str, list[str]]]:
+        """The links of those that go and of those that come, which a diff of words cannot show."""
+        was, now = (
+            {each.key: links.as_markdown(each.description, each.address) for each in shown}
+            for shown in map(links.shown_in, (self.stored.before or "", self.stored.after))
+        )
+        sides = ((_("Pictures that go"), was, now), (_("New pictures"), now, was))
+        found = (
+            (label, [own[k] for k in own if k and k not in other]) for label, own, other in sides
+        )
+        return [(label, pictures) for label, pictures in found if pictures]
 
     @property
     def hides_words(self) -> bool:
@@ -105,6 +120,13 @@ class Card:
             *([self.body.stored] if self.body else []),
             *self.facts,
         ]
+
+    @property
+    def pictures(self) -> list[links.Shown]:
+        """Those of ours that it writes, for that layout too."""
+        texts = (value for each in self.item.operations for value in each.attributes.values())
+        shown = (each for text in texts if isinstance(text, str) for each in links.shown_in(text))
+        return list({each.key: each for each in shown if each.key}.values())
 
     @property
     def new_id(self) -> Any:

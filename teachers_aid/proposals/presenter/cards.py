@@ -95,7 +95,12 @@ class Cards:
         if column and (column in lead.attributes or lead.action == "delete"):
             stored = values.stored(column)
             if stored.before or stored.after:
-                card.body = Body(stored, values.shown(column), entity.markup.get(column))
+                card.body = Body(
+                    stored,
+                    values.shown(column),
+                    entity.markup.get(column),
+                    card.item.rows[0].proposal_id,
+                )
         return column if card.body else None
 
     def _add_question(self, card: Card, layout: QuestionLayout, values: Values) -> list[str | None]:

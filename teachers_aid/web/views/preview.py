@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.course import Course, Question, Test
 from teachers_aid.errors import NotFound
+from teachers_aid.proposals import Proposals
+from teachers_aid.proposals.pictures import picture_response
 from teachers_aid.proposals.presenter.outcome import Outcome
 from teachers_aid.web.door import EITHER, Visit, door
 from teachers_aid.web.views.review import presented
@@ -86,6 +88,11 @@ def preview(visit: Visit, id: int) -> HttpResponse:
         return {"pages": [each.title for each in pages], "page": asdict(page), "score": score}
 
     return visit.show("preview.html", context, json)
+
+
+@door(*EITHER)
+def picture(visit: Visit, id: int, key: str) -> HttpResponse:
+    return picture_response(visit.scope, Proposals(visit.scope).find(id), key)
 
 
 def _pages(course: Course) -> Iterator[Page]:
