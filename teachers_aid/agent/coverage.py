@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from teachers_aid.agent.drafting.pictures import left_pictures
 from teachers_aid.outline import Outline, OutlineLesson, SectionUse
 
 Status = Literal["used", "skipped", "failed"]
@@ -32,6 +33,7 @@ class LeftPicture:
     source: str
     location: str
     description: str
+    reason: str = ""
 
 
 @dataclass
@@ -66,7 +68,7 @@ class LessonCoverage:
 @dataclass(frozen=True)
 class Coverage:
     sections: list[SectionCoverage]
-    # A lesson has only a placeholder for each of these.
+    # Those that learners will not see.
     pictures: list[LeftPicture]
     # Of a draft that asked for questions.
     lessons: list[LessonCoverage] = field(default_factory=list)
@@ -122,9 +124,8 @@ class Coverage:
             for use in outline.coverage()
         ]
         pictures = [
-            LeftPicture(document.name, str(picture.location), picture.description)
-            for document in outline.documents
-            for picture in document.pictures
+            LeftPicture(document.name, str(picture.location), picture.description, reason)
+            for document, picture, reason in left_pictures(outline.documents)
         ]
         return cls(sections, pictures)
 

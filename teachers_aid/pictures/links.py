@@ -66,7 +66,7 @@ class Shown(NamedTuple):
 
 
 def key_in(address: str) -> str:
-    """Empty unless it is `picture:KEY`. A mistyped key counts, so that it is found to be unknown."""
+    """Empty unless it is `picture:KEY`. A mistyped key counts, to be found unknown."""
     ours = re.fullmatch(f"{SCHEME}:([0-9A-Za-z_-]+)", address)
     return ours[1] if ours else ""
 

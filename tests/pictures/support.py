@@ -1,6 +1,7 @@
 from base64 import b64encode
 from io import BytesIO
 
+from django.core.files.storage import InMemoryStorage
 from PIL import Image as Pillow
 
 from teachers_aid import ChangeOperation, ChangePlan, Proposals
@@ -55,3 +56,8 @@ class Media:
         paths = (self.root / each.address.removeprefix("/media/") for each in shown_in(text))
         names = {(255, 0, 0): "red", (0, 0, 255): "blue", (0, 128, 0): "green"}
         return [names[Pillow.open(BytesIO(path.read_bytes())).getpixel((0, 0))] for path in paths]
+
+
+class Signing(InMemoryStorage):
+    def url(self, name):
+        return f"https://bucket.example/{name}?X-Amz-Expires=3600&X-Amz-Signature=abc"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from teachers_aid.agent.drafting.material import Choices
+from teachers_aid.agent.drafting.pictures import picture_flags, shows_anything
 from teachers_aid.agent.drafting.section import SectionOutcome, WrittenQuestion
 from teachers_aid.catalog import Entity
 from teachers_aid.catalog.links import can_hold, column_to
@@ -72,6 +73,8 @@ class CourseWriter:
         self.rows: dict[str, TrackedRow] = {}
         self.questions: list[TrackedQuestion] = []
         self.asked = QuestionIndex()
+        for document in outline.documents:
+            builder.pictures.offer(document.images)
 
     def containers(self, module: str = "", lesson: str = "") -> Containers:
         """The rows around a place in the outline, outermost first."""
@@ -114,7 +117,8 @@ class CourseWriter:
 
     def lesson_from(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> Lesson:
         if outcome is None or outcome.lesson is None:
-            return Lesson(lesson.title, self.outline.body(lesson) or lesson.title)
+            body = self.outline.body(lesson)
+            return Lesson(lesson.title, body if shows_anything(body) else lesson.title)
         written = outcome.lesson
         # The source's headings name the lessons, unless the brief asks for other words.
         is_named = lesson.fixed_title or lesson.objectives
@@ -129,6 +133,7 @@ class CourseWriter:
         cite(operation, Sources(passages).for_all())
         marks = {passage.mark for _, passage in passages}
         operation.flags += [flag for mark, flag in _READING_FLAGS.items() if mark in marks]
+        operation.flags += picture_flags(self.outline, lesson)
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
             operation.second_reading = outcome.lesson_reading

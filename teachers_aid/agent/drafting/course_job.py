@@ -10,6 +10,7 @@ from typing import Any
 from teachers_aid.agent.coverage import Coverage, LessonFate
 from teachers_aid.agent.drafting.course import COURSE, CourseWriter
 from teachers_aid.agent.drafting.material import Choices
+from teachers_aid.agent.drafting.pictures import picture_notices
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import Job
@@ -97,7 +98,7 @@ class CourseJob(Job[Result]):
             series=series,
             version=version,
             course=course.rows[COURSE].id,
-            documents=[document.to_dict() for document in self.outline.documents],
+            documents=[document.without_pixels().to_dict() for document in self.outline.documents],
             outline=self.outline.to_dict(),
             choices=self.choices.model_dump(mode="json"),
             rows=course.rows,
@@ -115,6 +116,7 @@ class CourseJob(Job[Result]):
             *(f"{_some(names)} failed. {reason}" for reason, names in failures.items()),
             *account_of(plan),
             *(notice for document in self.outline.documents for notice in document.notices),
+            *picture_notices(self.outline.documents),
             *notices,
         ]
         return Result(

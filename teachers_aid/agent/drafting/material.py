@@ -83,7 +83,7 @@ class Material:
                 document, sheet = each, None
             else:
                 file = read_file(each)
-                document, sheet = file.document.without_images(), file.sheet
+                document, sheet = file.document, file.sheet
             if sheet is None:
                 material.documents.append(document if notes else document.without_speaker_notes())
                 continue

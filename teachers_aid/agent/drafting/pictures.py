@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from teachers_aid.catalog import get_catalog
 from teachers_aid.course import LessonLayout
 from teachers_aid.outline import Outline, OutlineLesson
-from teachers_aid.pictures import storage
+from teachers_aid.pictures import links, storage
 from teachers_aid.plan import Flag
 from teachers_aid.reading import Document, Picture
 from teachers_aid.validation.pictures import column_obstacle, left_behind
@@ -19,6 +19,14 @@ def lesson_obstacle() -> str:
     if layout is None or "body" not in layout.content.roles:
         return "The site has no lessons."
     return column_obstacle(layout.content, layout.content.roles["body"]) or storage.obstacle()
+
+
+def shows_anything(body: str) -> bool:
+    """Whether a learner would see something, once the pictures that cannot be shown are gone."""
+    if storage.is_switched_off():
+        return bool(body)
+    words = links.exchanged(links.without_placeholders(body), lambda picture: "")
+    return bool(words or (links.keys_in(body) and not lesson_obstacle()))
 
 
 def left_pictures(documents: Iterable[Document]) -> Iterator[tuple[Document, Picture, str]]:

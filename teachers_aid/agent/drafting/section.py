@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.chat.tasks import Answer, Mend, WriteSection, Written
 from teachers_aid.conf import get_config
 from teachers_aid.course import Lesson, LessonLayout, QuestionLayout
+from teachers_aid.course.lost_pictures import with_pictures_of
 from teachers_aid.course.question import Question, as_flags
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import Citation, Flag, SecondReading
@@ -245,6 +246,8 @@ class SectionWriter:
     def _take_lesson(self, arguments: dict[str, Any]) -> Recorded:
         assert self._lessons
         lesson = self._lessons.from_arguments(arguments)
+        earlier, text = self.section.earlier, self.section.text
+        lesson = replace(lesson, body=with_pictures_of(earlier or text, lesson.body, text))
         if self.outcome.lesson is not None:
             if lesson == self.outcome.lesson:
                 return Recorded(repeat=True)

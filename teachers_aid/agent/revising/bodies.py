@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.revising.changes import patched
@@ -60,17 +62,22 @@ class BodyReviser:
                 None if is_same else self._entity.from_markdown(self._column, written.lesson.body)
             )
             if value is None and not written.lesson_reading.objects:
-                self._rows.settle(case)
-                return
+                value = self._row(case).value(self._column)
         elif value is None and case.section and (is_ours or self._has_no_writer(answer)):
             is_worded = any(not change.is_of_links for change in case.changes)
             value = self._verbatim(case.section) if is_worded and case.is_evident else None
+        if value is not None and case.pictures:
+            value = case.pictures.made_in(value)
         if value is None:
             self._rows.announce(case, answer)
         elif value == self._row(case).value(self._column):
             self._rows.settle(case)
         else:
             self._propose(case, value, answer.written)
+
+    def repicture(self, case: Case) -> None:
+        """For a lesson whose words agree with the new source."""
+        self.revise(replace(case, changes=[]), Answer())
 
     def rewrite_owed(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> None:
         if outcome and outcome.lesson:
@@ -96,8 +103,10 @@ class BodyReviser:
             if outcome and outcome.lesson:
                 update.second_reading = outcome.lesson_reading
         update.citations, update.outdated = case.new_basis(), case.item.id
-        update.reason = "A link in its section has changed." if is_of_links else case.cause
-        self._rows.doubt(case)
+        what = "link" if case.changes else "picture"
+        update.reason = f"A {what} in its section has changed." if is_of_links else case.cause
+        # A picture is compared with the edition that gave the basis, so that must stay.
+        self._rows.doubt(case, keeps_basis=not case.changes)
 
     def _verbatim(self, section: OutlineLesson) -> str:
         body = self._course.lesson_from(section, None).body

@@ -42,7 +42,8 @@ class ReviseJob(CourseJob):
         self, context: JobContext, file: File | Document, course: Any, replaces: str | None
     ) -> None:
         super().__init__(context)
-        new = AttachmentPipeline().read(file).without_images()
+        new = AttachmentPipeline().read(file)
+        self._images = new.images
         with self.scope.tenant_context(), read_only(self.catalog.database):
             scoped = context.new_builder().scoped
             self._record, name = source_to_replace(scoped, course, new.name, replaces)
@@ -84,8 +85,11 @@ class ReviseJob(CourseJob):
         plan.summary = f"Revise “{self.outline.title}” from {self.revision.source}"
         plan.source = self.record(course, self._record.series, self._record.version + 1)
         plan.source.bases = list(rows.bases.values())
-        touched = (case for case in self._cases if case.key in rows.outdated)
+        touched = [case for case in self._cases if case.key in rows.outdated]
         plan.source.changes = list(summary([(case.kind, case.changes) for case in touched]))
+        plan.source.changes += [
+            f"Changed pictures: {case.label}" for case in touched if case.pictures
+        ]
         plan.source.changes += [f"New lesson: {lesson.title}" for lesson in lessons.added]
         removed = (each.key for each in self.revision.changes if each.status == "removed")
         plan.source.changes += [f"Removed lesson: {self._old.lesson(k).title}" for k in removed]
@@ -99,6 +103,8 @@ class ReviseJob(CourseJob):
 
     def _start(self) -> tuple[CourseWriter, RevisedRows, LessonReviser]:
         course = CourseWriter(self.context.new_builder(), self.outline, self.choices)
+        # An unchanged file is compared as it was stored, which is without its pictures' bytes.
+        course.builder.pictures.offer(self._images)
         course.rows = {key: row.model_copy(deep=True) for key, row in self._record.rows.items()}
         rows = RevisedRows(course)
         return course, rows, LessonReviser(course, rows, self._old, self.revision)
@@ -162,7 +168,9 @@ class ReviseJob(CourseJob):
         outcomes = {task.key: self.outcomes[task.key] for task in self.tasks}
         rows.load(self._cases)
         for case in self._cases:
-            if self._answer(case).is_cleared:
+            if self._answer(case).is_cleared and case.pictures:
+                BodyReviser(course, rows).repicture(case)
+            elif self._answer(case).is_cleared:
                 rows.settle(case)
         if course.lessons:
             bodies = BodyReviser(course, rows)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import PurePath
 
+from teachers_aid.agent.drafting.pictures import lesson_obstacle
 from teachers_aid.course.lost_pictures import put_back, spelled_like
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.pictures import links
@@ -41,7 +42,7 @@ class PictureChanges:
                 if successor.markup != picture.markup if successor else not is_unread:
                     changes.replaced[picture.address] = picture, successor
             changes.added.extend(fresh)
-        return changes
+        return changes if changes and not lesson_obstacle() else cls()
 
     def made_in(self, text: str) -> str:
         """Making them twice changes nothing. A picture that a person took out stays out."""

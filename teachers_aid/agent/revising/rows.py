@@ -113,10 +113,10 @@ class RevisedRows:
         """It agrees with the new source as it is, and from now on rests on that."""
         self._rest_on(case, case.new_basis())
 
-    def doubt(self, case: Case) -> None:
+    def doubt(self, case: Case, *, keeps_basis: bool = False) -> None:
         """Unless its change is applied, the next revision must find it out of date again."""
         self.outdated.add(case.key)
-        if case.author != "draft" or case.kind == "question":
+        if not keeps_basis and (case.author != "draft" or case.kind == "question"):
             self._rest_on(case, case.old_basis() if case.is_evident else [])
 
     def announce(self, case: Case, answer: Answer, advice: str = "") -> None:

@@ -12,6 +12,7 @@ from teachers_aid.agent.revising.editions import Block, Comparison, blocks_in, b
 from teachers_aid.agent.revising.history import Basis, History
 from teachers_aid.agent.revising.links import differing_links
 from teachers_aid.agent.revising.mentions import Mentions
+from teachers_aid.agent.revising.pictures import PictureChanges
 from teachers_aid.course import Lesson, Question
 from teachers_aid.course.columns import shorten
 from teachers_aid.outline import OutlineLesson, Revision
@@ -38,6 +39,7 @@ class Case:
     section: OutlineLesson | None = None
     # False where it only shares words with what changed, and nothing shows that it is out of date.
     is_evident: bool = True
+    pictures: PictureChanges = field(default_factory=PictureChanges)
 
     @property
     def kind(self) -> str:
@@ -103,12 +105,14 @@ class Survey:
         if key:
             case.section = self._outline.lesson(key)
             self._compare_section(case, basis, case.section)
+            then = self._history.since(basis.version or self._history.latest).then.outline
+            case.pictures = PictureChanges.between(then, self._outline, case.section)
         else:
             self._compare_blocks(case, basis)
         if author != "draft":
             blocks = blocks_of("", "", lesson.body)
             self._add_mentions(case, basis, [s for block in blocks for s in sentences(block.text)])
-        return case if case.changes else None
+        return case if case.changes or case.pictures else None
 
     def question(self, question: Question, basis: Basis, author: Author, key: str) -> Case | None:
         """`key` is that of the part of the outline that it was written from, or empty."""
