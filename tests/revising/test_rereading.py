@@ -30,13 +30,14 @@ def read(*blocks, name="rules.pdf", reader=2, notices=()):
         ([RULE.replace("ffi", "")], [RULE]),
         ([RULE.replace("fi", "ϐi")], [RULE]),
         ([f"Faults {RULE}"], ["# Faults", RULE]),
+        ([RULE, "IV. Exits", EXITS], [RULE, "# Exits", EXITS]),
         ([RULE[:31], RULE[31:], EXITS], [f"{RULE} {EXITS}"]),
         ([RULE, "[Picture: /Users/ann/a.png]"], [RULE, "[Picture: The door]"]),
         (["Day Rate", "Monday 5 euros"], ["| Day | Rate |", "| Monday | 5 euros |"]),
         ([EXITS, RULE], [RULE, EXITS]),
         ([RULE, *map(FOOTER.format, (1, 2)), EXITS, FOOTER.format(3)], [RULE, EXITS]),
     ],
-    ids=["lost", "misread", "heading", "breaks", "picture", "table", "columns", "footer"],
+    ids=["lost", "misread", "heading", "label", "breaks", "picture", "table", "columns", "footer"],
 )
 def test_a_better_reading_is_the_stored_source(then, now):
     stored = read(*then, reader=1)

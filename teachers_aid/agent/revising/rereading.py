@@ -28,6 +28,7 @@ _MISREAD = r"\u2e80-\u2fdf\ue000-\uf8ff\ufffd"
 _TOKEN = re.compile(
     rf"(?:(?<!\S)-)?\d+(?:[.,]\d+)*|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|[<>≤≥%{_MISREAD}]"
 )
+_LABEL = re.compile(r"(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})(?:\.\w{1,3}){0,3}")
 _LIGATURE = re.compile(r"ff[il]?|f[il]|t[it]")
 # Where a reader has to guess the order of the text, and which of it is only a page's furniture.
 _LAID_OUT = (".pdf", ".pptx", ".ppt", ".odp")
@@ -55,6 +56,12 @@ class _Difference(NamedTuple):
     new: list[str]
     # It stands within a passage, between words that do not differ.
     is_inside: bool
+
+    @property
+    def is_a_label(self) -> bool:
+        """Such as "3.1" or "IV", which is among a heading's words and not among a list item's."""
+        is_one_sided = not (self.is_inside or (self.old and self.new))
+        return is_one_sided and bool(_LABEL.fullmatch(".".join(self.old or self.new)))
 
     @property
     def is_of_figures(self) -> bool:
@@ -137,6 +144,7 @@ class _Judge:
             each
             for each in stretch.differences
             if not self._is_respelled("".join(each.old), "".join(each.new))
+            and not (each.is_a_label and _kinds(stretch.old) != _kinds(stretch.new))
             and not (may_move and self._has_moved(each, stretch))
             and not (self._is_laid_out and self._is_furniture(each))
         ]
@@ -181,7 +189,8 @@ class _Judge:
         )
 
     def _has_other_links(self, stretch: _Stretch) -> bool:
-        if self._is_laid_out or not (stretch.old and stretch.new):
+        # What is read as a heading loses its links.
+        if self._is_laid_out or _kinds(stretch.old) != _kinds(stretch.new):
             return False
         old, new = (
             [_PICTURE.sub("", unit.passage.text) for unit in side if unit.passage]
