@@ -131,7 +131,7 @@ def _notes(card: Card) -> Iterator[str]:
     for casualty in card.casualties:
         yield f"! Also {casualty.effect}: {casualty.label}"
     if card.item.lead.action == "delete":
-        yield "! A delete cannot be undone."
+        yield "! An undo brings what is deleted back unpublished."
     if card.item.readers:
         yield f"Read by {', '.join(card.item.readers)}."
 

@@ -138,7 +138,7 @@ def test_show_has_before_and_after_cascades_flags_and_learner_records(run, site,
     assert "    Pass mark before: 70\n    Pass mark after: 0\n    ! Look. (x)\n" in out
     assert "! 1 learner record refers to this." in out
     assert "! Also deleted: question option “The canteen”" in out
-    assert "! A delete cannot be undone." in out
+    assert "! An undo brings what is deleted back unpublished." in out
 
 
 def test_show_says_when_a_proposal_has_gone_stale(run, site):

@@ -17,8 +17,9 @@ from typing import NamedTuple
 
 from teachers_aid.agent.revising.links import addresses
 from teachers_aid.outline.text import unlabelled
+from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading import Document, Passage, visibility
-from teachers_aid.reading.document import PICTURE_LINK, Section
+from teachers_aid.reading.document import Section
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import UNSPACED, excerpt
 
