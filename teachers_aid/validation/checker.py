@@ -256,7 +256,9 @@ class PlanChecker:
 
     def _delete(self, row: Row, operation: ChangeOperation) -> Step:
         before = _unchanged_since(operation, row)
-        casualties = self._deletions.casualties(row)
+        # An undo's count is that of the apply, from our own tables.
+        older = operation.learner_records if self._is_undo else 0
+        casualties = self._deletions.casualties(row, older)
         if operation.before is not None and operation.action == "delete":
             _require_as_shown(operation, casualties)
         for other in (row, *(gone for gone, effect in casualties.items() if effect == "deleted")):

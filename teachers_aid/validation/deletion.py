@@ -22,13 +22,14 @@ class Deletions:
         self._dependants = dependants
         self._link_tables = projection.scoped.catalog.link_tables
 
-    def casualties(self, root: Row) -> Casualties:
+    def casualties(self, root: Row, older_sittings: int = 0) -> Casualties:
+        """`older_sittings` were there before the row was, and so cannot name it."""
         found: Casualties = {root: "deleted"}
         restricted = []
         waiting = [root]
         while waiting:
             row = waiting.pop()
-            self._require_unused(root, row)
+            self._require_unused(root, row, older_sittings)
             if item := self._last_shown_by(row, found):
                 found[item] = "deleted"
                 waiting.append(item)
@@ -65,7 +66,7 @@ class Deletions:
         is_ours = self._projection.is_visible(item) and not self._dependants.outside(item)
         return item if is_ours and not is_held else None
 
-    def _require_unused(self, root: Row, row: Row) -> None:
+    def _require_unused(self, root: Row, row: Row, older_sittings: int) -> None:
         if outside := self._dependants.outside(row):
             kinds = ", ".join(
                 f"{count} {pointer.model._meta.verbose_name_plural}"
@@ -75,7 +76,7 @@ class Deletions:
                 f"deleting this {root.entity.word} would take or break records that are not "
                 f"ours to change ({kinds}). Leave it, or update it in place."
             ).advised(advice.HAS_RECORDS)
-        if sittings := self._dependants.sittings(row):
+        if (sittings := self._dependants.sittings(row)) > older_sittings:
             raise Refusal(
                 f"learners have {sittings} records of a test with this {row.entity.word}, and "
                 "those may hold its id. Leave it, or update it in place."
