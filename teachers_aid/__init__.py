@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     )
     from teachers_aid.delegation import Subagent
     from teachers_aid.errors import TeachersAidError
+    from teachers_aid.exchange import Exports
     from teachers_aid.plan import ChangeOperation, ChangePlan
     from teachers_aid.proposals import Proposals
     from teachers_aid.reading import AttachmentPipeline
@@ -28,6 +29,7 @@ __all__ = [
     "ChangePlan",
     "ChatDriver",
     "ChatResponse",
+    "Exports",
     "Message",
     "PlanApplier",
     "Proposals",
@@ -44,6 +46,7 @@ _HOMES = {
     "AttachmentPipeline": "reading",
     "ChangeOperation": "plan",
     "ChangePlan": "plan",
+    "Exports": "exchange",
     "PlanApplier": "apply",
     "Proposals": "proposals",
     "Scope": "scope",

@@ -114,6 +114,10 @@ class Conflict(ProposalError):
     """The proposal is no longer what the reviewer was looking at."""
 
 
+class ExportError(TeachersAidError):
+    """There is nothing that the format can carry, or no such format."""
+
+
 def explain(error: Exception, may_view: MayView = lambda entity: False) -> str:
     """The error as a page shows it."""
     # Late, so that the process which reads a file starts without Django.

@@ -15,6 +15,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.admin import decisions
+from teachers_aid.admin.exporting import export
 from teachers_aid.admin.read_only import ReadOnlyMixin
 from teachers_aid.errors import NotFound, TeachersAidError, explain
 from teachers_aid.models import Proposal
@@ -36,7 +37,7 @@ class ProposalAdmin(ReadOnlyMixin, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display_links = ["id", "title"]
     list_filter = ["status"]
     search_fields = ["summary", "author_name"]
-    actions = ["approve", "reject", "apply", "undo"]
+    actions = ["approve", "reject", "apply", "undo", export]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Proposal]:
         return _proposals(request).all().defer("coverage")

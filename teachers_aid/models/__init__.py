@@ -3,6 +3,7 @@
 from teachers_aid.models.applied import AppliedPlan, CourseSource, DeletedRow, Mutex, StoredCitation
 from teachers_aid.models.delegation import Delegation
 from teachers_aid.models.drafting import SectionResult
+from teachers_aid.models.installation import Installation
 from teachers_aid.models.pictures import ProposedPicture, StoredPicture
 from teachers_aid.models.proposal import Proposal, ProposalEvent, ProposalSource, ProposedOperation
 from teachers_aid.models.rate import RateLimit
@@ -14,6 +15,7 @@ __all__ = [
     "CourseSource",
     "Delegation",
     "DeletedRow",
+    "Installation",
     "Mutex",
     "Proposal",
     "ProposalEvent",

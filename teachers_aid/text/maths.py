@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,14 +36,23 @@ def inert(formula: str) -> str:
     return re.sub(r"<(?=[A-Za-z/!?])|\](?=[(:])", r"\g<0> ", formula)
 
 
-def _inline(state: StateInline, silent: bool) -> bool:
-    match = _INLINE.match(state.src, state.pos, state.posMax)
-    if match is None or _READS_AS_MARKDOWN.search(match[0]):
+def formulas_in(text: str) -> Iterator[re.Match[str]]:
+    """In plain text, with their delimiters."""
+    return filter(_is_formula, _INLINE.finditer(text))
+
+
+def _is_formula(match: re.Match[str]) -> bool:
+    if _READS_AS_MARKDOWN.search(match[0]):
         return False
     if (inside := match["round"] or match["square"]) and not _READS_AS_MATHS.search(inside):
-        is_variable = match["round"] and len(inside.strip()) == 1 and inside.strip().isalpha()
-        if not is_variable:
-            return False
+        return bool(match["round"]) and len(inside.strip()) == 1 and inside.strip().isalpha()
+    return True
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    match = _INLINE.match(state.src, state.pos, state.posMax)
+    if match is None or not _is_formula(match):
+        return False
     if not silent:
         state.push("math_inline", "", 0).content = match[0]
     state.pos = match.end()

@@ -14,7 +14,7 @@ from django.db import DatabaseError
 from teachers_aid.errors import LiveContentError, TeachersAidError
 from teachers_aid.management.invocation import Invocation, printable
 from teachers_aid.management.plan_text import one_line
-from teachers_aid.management.subcommands import authoring, doctor, reviewing, site
+from teachers_aid.management.subcommands import authoring, doctor, exporting, reviewing, site
 
 
 class Command(BaseCommand):
@@ -36,7 +36,7 @@ class Command(BaseCommand):
             subparser.set_defaults(run=run)
             return subparser
 
-        for group in (authoring, reviewing, site, doctor):
+        for group in (authoring, reviewing, exporting, site, doctor):
             group.add_subcommands(add)
 
     def run_from_argv(self, argv: list[str]) -> None:
