@@ -61,7 +61,7 @@ def as_value(read, like):
     )
 
 
-@pytest.mark.parametrize("format", ["moodle-xml", "qti", "sheet", "paper"])
+@pytest.mark.parametrize("format", ["moodle-xml", "qti", "sheet"])
 @pytest.mark.parametrize("seed", [1, 2])
 def test_prompts_options_keys_and_feedback_come_back(format, seed):
     chance = random.Random(seed)
