@@ -82,7 +82,19 @@ def answers_of(
             answers[place] = Answer(
                 operation.before, None if operation.action == "delete" else after
             )
-    return list(answers.values())
+    return _in_order(layout, list(answers.values()))
+
+
+def _in_order(layout: QuestionLayout, answers: list[Answer]) -> list[Answer]:
+    """As learners will see them. While one has no position, new ones come last."""
+    order = layout.option.roles.get("order", "") if layout.option else ""
+
+    def position(answer: Answer) -> Any:
+        return (answer.after or answer.before or {}).get(order)
+
+    if all(isinstance(position(each), int) for each in answers):
+        return sorted(answers, key=position)
+    return answers
 
 
 def question_of(

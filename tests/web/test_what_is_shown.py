@@ -17,6 +17,19 @@ create, update, delete = ChangeOperation.create, ChangeOperation.update, ChangeO
 PAGES = ("review", "record", "approve", "edit", "rewrite", "preview")
 
 
+def test_a_new_answer_stands_where_learners_will_see_it(api, propose, site):
+    site.question.options.update(order=2)
+    first = {"question": site.question.pk, "text": "The roof", "order": 1}
+    review = propose(
+        update("question", site.question.pk, {"prompt": "Where?"}, key="q"),
+        create("question_option", first, part_of="q"),
+    )
+    [question] = api.get("review", review["id"])["items"]
+
+    assert question["answers"][0]["html"] == "The roof"
+    assert "<dt>Order" not in api.page("review", review["id"])
+
+
 def test_two_changes_to_one_answer_are_both_shown(api, propose, site):
     review = propose(
         update("question", site.question.pk, {"prompt": "Where?"}, key="q"),

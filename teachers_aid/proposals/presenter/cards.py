@@ -137,7 +137,9 @@ class Cards:
             note = _("Was wrong") if is_correct else _("Was right")
         else:
             note = _("New") if before is None and lead.action == "update" else ""
-        facts = list(values.others([text, key, *option.parents]))
+        # A new answer's place in the list says its position.
+        order = None if before else option.roles.get("order")
+        facts = list(values.others([text, key, order, *option.parents]))
         return ShownAnswer(values.shown(text), is_correct, after is None, note, facts)
 
     def _parts(self, parts: Sequence[ChangeOperation]) -> Iterator[tuple[str, list[Shown]]]:
