@@ -10,6 +10,7 @@ import json
 import math
 import re
 import time
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
@@ -37,6 +38,8 @@ def main() -> None:
 
 def agreeing(messages, tools):
     """Knows the writer's wrong answers by their padding, so that nothing is disputed."""
+    if tools[0].name == "design_course":
+        return designing(messages, tools[0])
     if tools[0].name == "report_differences":
         return call("report_differences", differences=[])
     if tools[0].name != "report_answers":
@@ -47,6 +50,18 @@ def agreeing(messages, tools):
     return call("report_answers", answers=answers)
 
 
+def designing(messages, tool):
+    """Keeps every lesson, and gives it two objectives of a usual length."""
+    topics = re.findall(r"^(l\d+) \| \d+ \| ([^|;]*)", frames(messages)["the outline"], re.M)
+    objectives = [
+        "Explain when each of these rules applies",
+        "Choose the right step in a given case",
+    ]
+    lessons = [{"title": title, "topics": [key], "objectives": objectives} for key, title in topics]
+    named = dict.fromkeys(tool.parameters["required"][:-1], "The course")
+    return call(tool.name, modules=[{"title": topics[0][1], "lessons": lessons}], **named)
+
+
 def report(path: Path, delay: float, workers: int, lessons: str, check: bool) -> None:
     def slow(messages, tools):
         time.sleep(delay)
@@ -54,7 +69,7 @@ def report(path: Path, delay: float, workers: int, lessons: str, check: bool) ->
 
     scope, driver = Scope.system(), ScriptedDriver(slow)
     start = time.perf_counter()
-    job = TeachersAid(scope, driver).plan_draft([path], lessons=lessons, questions=2, check=check)
+    job = TeachersAid(scope, driver).plan_draft([path], lessons=lessons, check=check)
     result = job.run(workers)
     wall = time.perf_counter() - start
 
@@ -74,6 +89,11 @@ def report(path: Path, delay: float, workers: int, lessons: str, check: bool) ->
         f"{calls} calls sent {sent / size:.2f}x the source, "
         f"{(sent + schemas) / size:.2f}x with tool schemas"
     )
+    by_tool = Counter()
+    for request in driver.requests:
+        name = request.tools[0].name if len(request.messages) == 2 else "second tries"
+        by_tool[name] += sum(map(characters, request.messages))
+    print(", ".join(f"{name} {count / size:.2f}x" for name, count in by_tool.items()))
     print(f"wall time {wall:.1f} s, {wall / ideal:.2f}x the ideal of {ideal:.1f} s")
 
     rules = [s for p in document.passages() for s in re.split(r"(?<=\.) ", p.text) if "SHALL" in s]

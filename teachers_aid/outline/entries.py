@@ -39,7 +39,8 @@ class OutlineLesson:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> OutlineLesson:
         loaded: dict[str, Any] = {"parts": load_parts(data["parts"])}
-        return cls(**data | loaded | {"objectives": tuple(data.get("objectives", ()))})
+        loaded["objectives"] = tuple(data.get("objectives", ()))
+        return cls(**data | loaded)
 
 
 @dataclass

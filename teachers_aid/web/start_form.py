@@ -156,7 +156,7 @@ class ChoicesForm(forms.Form):
         label=gettext_lazy("Final exam questions"), required=False, min_value=0, max_value=MAX_EXAM
     )
     pass_mark = forms.FloatField(
-        label=gettext_lazy("Pass mark, %"), required=False, min_value=0, max_value=100
+        label=gettext_lazy("Pass mark, %"), required=False, min_value=1, max_value=100
     )
     design = forms.NullBooleanField(
         label=gettext_lazy("Outline"),

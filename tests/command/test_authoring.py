@@ -5,6 +5,7 @@ from teachers_aid import Proposals
 from teachers_aid.errors import DriverError, PlanError
 from teachers_aid.models import Proposal, SectionResult
 from teachers_aid.testing import call, say
+from tests.designer import respond as designing
 from tests.hosts.school import models as school
 from tests.support import HANDBOOK, diligent, host_rows
 
@@ -43,6 +44,19 @@ def test_draft_stores_a_pending_proposal_and_prints_its_outline(run, model, hand
     assert f"  manage.py teachers_aid approve {proposal.pk}" in lines
     assert "4/4" in run.err
     assert not SectionResult.objects.exists()
+
+
+def test_draft_designs_and_sets_an_exam_unless_told_not_to(run, model, handbook):
+    model(designing(), reads=True)
+
+    designed = run("draft", handbook, "--exam", "3", "--pass-mark", "80")
+    plain = run("draft", handbook, "--no-design", "--questions", "auto", "--max-questions", "3")
+
+    assert "Create test “Examen final” in course “Trabajo seguro”" in designed
+    assert "The pass mark of the exam is 80%." in designed
+    assert "no question: Primeros auxilios: Avisar" in designed
+    assert "(pending): Workshop handbook" in plain
+    assert "no question: Fire" in plain
 
 
 def test_draft_passes_on_the_brief_the_cap_and_the_course(run, model, handbook, site):

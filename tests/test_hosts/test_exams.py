@@ -137,7 +137,7 @@ def test_auto_follows_the_rules_of_a_lesson_in_any_language(site, rule):
 
 @only(SCHOOL)
 @pytest.mark.parametrize(
-    "choice", [{"exam": -1}, {"exam": 201}, {"pass_mark": 101}, {"questions": "many"}]
+    "choice", [{"exam": -1}, {"exam": 201}, {"pass_mark": 0.8}, {"questions": "many"}]
 )
 def test_a_choice_out_of_range_is_refused_by_name(site, choice):
     with pytest.raises(TeachersAidError, match=f"^{next(iter(choice))}: "):

@@ -1,7 +1,13 @@
+import pytest
+from playwright.sync_api import expect
+
 from teachers_aid.errors import DriverError
 from teachers_aid.models.workspace import Run
 from tests.designer import respond
-from tests.web.support import items
+from tests.hosts.school import models as school
+from tests.support import HANDBOOK
+from tests.web.browser import attach, press
+from tests.web.support import items, url
 
 
 def designing(model, configure, **options):
@@ -106,3 +112,27 @@ def test_an_emptied_field_gives_the_default_back(api, model):
 
     options = Run.objects.get().options
     assert (options["questions"], options["exam"], options["pass_mark"]) == ("auto", 0, None)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_course_is_designed_and_edited_in_a_browser(open_page, model, configure):
+    designing(model, configure)
+    page = open_page(url("home"))
+    attach(page, HANDBOOK)
+    page.get_by_label("Final exam questions").fill("3")
+    page.get_by_label("Pass mark, %").fill("80")
+    press(page, "Continue")
+    press(page, "Design it now")
+    expect(page.locator("#objectives-l4")).to_have_value("Tratar\nAvisar")
+    page.fill("#objectives-l4", "Tratar\nAnotar")
+    page.fill("#summary", "Para todos.")
+    press(page, "Start drafting")
+    page.get_by_text("Drafted with no question").click()
+    expect(page.locator("#untested")).to_contain_text("Anotar")
+    press(page, "Approve…")
+    press(page, "Approve and apply")
+    expect(page.get_by_role("heading", name="Applied")).to_be_visible()
+
+    exam = school.Test.objects.get(title="Examen final")
+    assert (exam.questions.count(), exam.pass_mark) == (3, 80)
+    assert "Para todos." in vars(exam.course).values()

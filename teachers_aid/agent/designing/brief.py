@@ -71,7 +71,7 @@ class BriefReading(Form[BriefRead]):
         mended = replace(
             answer,
             exam_questions=_positive(answer.exam_questions),
-            pass_mark=mark if mark and 0 < mark <= 100 else None,
+            pass_mark=mark if mark and 1 <= mark <= 100 else None,
             questions=0 if answer.questions == -1 else _positive(answer.questions),
             modules=_positive(answer.modules),
             lessons=_positive(answer.lessons),

@@ -52,7 +52,8 @@ def _pieces(outline: Outline) -> Iterator[tuple[Topic, ...]]:
 def _topic(outline: Outline, lesson: OutlineLesson, module: str, cuts: int) -> Topic:
     """The `cuts` of one long section share the room for opening words."""
     sources, room = outline.sources, max(_OPENING_CHARS // cuts, _LEAST_OPENING_CHARS)
-    named = (sources.section(part).heading for part in lesson.parts if part.is_heading)
+    inner = (part for part in lesson.parts if part.is_heading and not part.in_title)
+    named = (sources.structures[part.source].name(part.section) for part in inner)
     headings = [shorten(h, _HEADING_CHARS) for h in dict.fromkeys(named) if h not in lesson.title]
     opening = ""
     for _, passage in outline.passages(lesson):

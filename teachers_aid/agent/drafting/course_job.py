@@ -48,6 +48,7 @@ class CourseJob(Job[Result]):
             lesson=bool(course.lessons) and self.choices.lessons == "rewritten",
             questions=questions if course.quiz else 0,
             brief=self.choices.brief,
+            may_ask_fewer=self.choices.questions == "auto",
             objectives=lesson.objectives,
             neighbours=self.outline.neighbours(lesson.key),
         )

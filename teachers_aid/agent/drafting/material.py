@@ -32,7 +32,7 @@ class Choices(BaseModel, frozen=True):
     questions: Annotated[int, Field(ge=0, le=MAX_QUESTIONS)] | Literal["auto"] = "auto"
     exam: Annotated[int, Field(ge=0, le=MAX_EXAM)] = 0
     # Per cent: of the exam, or where there is none, of every test.
-    pass_mark: Annotated[float, Field(ge=0, le=100)] | None = None
+    pass_mark: Annotated[float, Field(ge=1, le=100)] | None = None
     # Whether lessons may draw on the speaker notes of slides.
     notes: bool = False
     max_questions: NonNegativeInt | None = None

@@ -99,6 +99,8 @@ class SectionTask(Work[SectionOutcome]):
     neighbours: tuple[str, str] = ("", "")
     # So many of the questions, the last, are for the final exam.
     exam: int = 0
+    # The number of questions is our guess, which the writer may find too high.
+    may_ask_fewer: bool = False
 
     outcome_type = SectionOutcome
 
@@ -218,7 +220,10 @@ class SectionWriter:
             fields = question_arguments(self._questions)
             fields["quote"] = schema.text("The section's words that settle it, copied exactly.")
             if self.section.objectives:
-                fields["objective"] = {"type": "integer", "description": "The one that it tests."}
+                fields["objective"] = {
+                    "type": "integer",
+                    "description": "The one that it tests. Always give it.",
+                }
             entity, advice = self._questions.question, self._questions.advice
             tools["question"] = self._tool(entity, fields, REQUIRED, self._take_question, advice)
         return tools
@@ -241,7 +246,14 @@ class SectionWriter:
     def _is_complete(self) -> bool:
         questions, step = self.outcome.questions, self.turn.usage.calls
         awaited = any(each.rewrite_asked == step for each in questions)
-        return not (self._wants_lesson() or awaited or len(questions) < self.section.questions)
+        is_short = len(questions) < self.section.questions and not self._has_chosen_fewer()
+        return not (self._wants_lesson() or awaited or is_short)
+
+    def _has_chosen_fewer(self) -> bool:
+        """Unlike a model that makes one call in each reply, or whose question was refused."""
+        first_calls = self.turn.messages[0].tool_calls
+        is_whole_batch = len(first_calls) > 1 and self.turn.refusal is None
+        return self.section.may_ask_fewer and is_whole_batch and bool(self.outcome.questions)
 
     def _take_lesson(self, arguments: dict[str, Any]) -> Recorded:
         assert self._lessons

@@ -19,7 +19,7 @@ _LESSON = (
     "table, link and picture exactly."
 )
 _QUESTION = (
-    "Each question tests another rule that matters at work, where possible by applying it to a "
+    "Each question tests a different rule that matters at work, where possible by applying it to a "
     f"short case, and never mentions the text. {FAIRNESS}"
 )
 
@@ -38,8 +38,10 @@ def opening(section: SectionTask, task: WriteSection) -> list[Message]:
         parts.append(untrusted(place, "the outline"))
     if task.lesson:
         wanted.append("Rewrite the section as one lesson, without its title.")
+    if task.lesson and task.brief and not task.objectives:
+        wanted.append("Give a title only if the brief calls for another, as a translation does.")
     if task.questions:
-        wanted.append(_questions(task))
+        wanted.append(_questions(task, section.may_ask_fewer))
     if task.questions and (asked := "\n".join(task.asked)):
         parts.append(f"These are already asked:\n{untrusted(asked, 'earlier questions')}")
     if task.earlier:
@@ -70,11 +72,12 @@ def _place(task: WriteSection) -> str:
     return "\n".join(lines)
 
 
-def _questions(task: WriteSection) -> str:
+def _questions(task: WriteSection, may_ask_fewer: bool) -> str:
     count, exam = task.questions, min(task.exam, task.questions)
     order = f"Write {count} question{'s' * (count != 1)}"
-    order += ", covering the objectives." if task.objectives else " about it."
-    if any(task.neighbours):
+    order += " on the objectives" if task.objectives else " about it"
+    order += ", or fewer if it has too little to test." if may_ask_fewer and count > 1 else "."
+    if any(task.neighbours) and not task.objectives:
         order += " Leave other lessons' topics to them."
     if exam:
         which = f"The last {exam}" if 1 < exam < count else "The last" if exam < count else "Each"

@@ -46,7 +46,8 @@ def write_section(task: SectionTask, stages: Stages) -> SectionOutcome:
                 replace(task, asked=tuple(others)), each.question, each.second_reading
             )
             if mended := correct(stages, mend):
-                section.questions[index] = mended.questions[0]
+                section.questions[index] = new_one = mended.questions[0]
+                new_one.objective = new_one.objective or each.objective
     return section
 
 

@@ -26,8 +26,8 @@
       if (error) return teachersAid.warn(error);
       return location.assign(page.address);
     }
-    // It changes a choice, too.
-    if (action === "plain" && !error) return location.assign(page.address);
+    // These change the choices, too.
+    if (/^(design|plain)$/.test(action) && !error) return location.assign(page.address);
     // Redrawing a button between its press and its release would lose the click.
     while (isPointerDown) await teachersAid.pause(20);
     for (const [field, value] of sent) field.defaultValue = value;

@@ -173,6 +173,7 @@ def _draft(
     refused = {name: form.data.get(name) for name in form.errors} if form else {}
     chosen = Choices().model_dump() | work.chosen | {"brief": run.brief, "check": work.check}
     chosen["exam"] = chosen["exam"] or None
+    chosen["pass_mark"] = chosen["pass_mark"] and f"{chosen['pass_mark']:g}"
     chosen |= refused
     return {
         "title": outline.title,
