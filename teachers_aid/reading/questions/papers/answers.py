@@ -1,0 +1,169 @@
+"""From what a paper says of a question's key to its answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from teachers_aid.reading.questions.collector import Answer, Collector, unsupported
+from teachers_aid.reading.questions.entry import UnreadableRow
+from teachers_aid.reading.questions.keys import by_text
+from teachers_aid.reading.questions.papers import grammar
+from teachers_aid.reading.questions.papers.grammar import BULLETS, narrow
+from teachers_aid.reading.questions.papers.items import Item
+from teachers_aid.reading.questions.papers.lines import joined
+from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
+from teachers_aid.reading.questions.truths import Truths
+from teachers_aid.reading.questions.vocabulary import TRUTHS, count_words, declared_type
+
+_KINDS = {
+    **dict.fromkeys(("E", "ES"), "essay"),
+    **dict.fromkeys(("MB", "FMB"), "several blanks"),
+    **dict.fromkeys(("OR", "ORD"), "ordering"),
+    **{"MD": "several menus", "MT": "matching", "CT": "categories", "HS": "hot spot"},
+    **{"TX": "description", "NU": "numerical", "JUM": "jumbled sentence"},
+}
+_ONE = r"[(\[]?(?:[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
+_LABELS = re.compile(
+    rf"(?i:option |choice |letra |opción )?({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
+)
+_FIELDS = re.compile(r"\s+(?:PTS|DIF|REF|OBJ|TOP|NAT|MSC):.*")
+_TRUTH_IN_PROMPT = re.compile(r"^[(\[](\w+)[)\]]\s+|\s+[(\[](\w+)[)\]]$")
+_KEY_IN_GAP = re.compile(r"(?<=[(（])\s*([A-J]{1,6})\s*(?=[)）][。.?？:：]?$|）)")
+_SEVERAL = re.compile(r"(?i)\ball that apply")
+
+
+def take_keys_from_prompts(items: Sequence[Item]) -> None:
+    """As in "The capital is ( B )." and "Water is wet. [True]", where most questions do so."""
+    for pattern, has_options in ((_KEY_IN_GAP, True), (_TRUTH_IN_PROMPT, False)):
+        group = [i for i in items if bool(i.options) == has_options and i.prompt and not i.has_key]
+        found = [(item, m) for item in group if (m := pattern.search(item.prompt[-1].text))]
+        if has_options and 2 * len(found) <= len(group):
+            continue
+        for item, match in found:
+            key, line = match[match.lastindex or 0], item.prompt[-1]
+            if has_options or key.lower() in TRUTHS:
+                item.keys.append(key)
+                line.text, line.looks = pattern.sub(" " * has_options, line.text, 1), ()
+
+
+def is_short(key: str) -> bool:
+    return count_words(key) <= MAX_SHORT_ANSWER_WORDS
+
+
+def names_an_option(item: Item) -> bool:
+    try:
+        return any(_read_key(key, item)[0] for key in item.keys)
+    except UnreadableRow:
+        return False
+
+
+class AnswerReader:
+    def __init__(self, items: Sequence[Item], collector: Collector) -> None:
+        self._collector = collector
+        self._truths = Truths(item.keys[0] for item in items if item.keys and not item.options)
+
+    def read(self, item: Item) -> None:
+        self._collector.prompt = joined([*item.prompt, *item.pictures])
+        declared = "short_answer" if item.type in ("F", "S") else declared_type(item.type)
+        if item.type in _KINDS or declared == "unsupported":
+            raise unsupported(_KINDS.get(item.type, item.type))
+        if item.fault:
+            raise UnreadableRow(item.fault)
+        if item.pictures:
+            self._collector.lose("a picture has only a placeholder (it is not in the file)")
+        if not item.options:
+            self._typed(item, declared == "true_false")
+        elif declared == "short_answer":
+            answers = [Answer(option.text, True) for option in item.options]
+            self._collector.add("short_answer", answers, joined(item.explanation))
+        else:
+            self._chosen(item, declared == "multiple_select")
+
+    def _chosen(self, item: Item, several: bool) -> None:
+        places = [option.label.index for option in item.options]
+        if item.options[0].label.alphabet != BULLETS and places != list(range(len(places))):
+            raise UnreadableRow("has options whose labels skip one")
+        found, notes = {item.ticked} - {frozenset()}, []
+        read = [_read_key(key, item) for key in item.keys]
+        for keys, note in read:
+            found |= {keys} if keys else set()
+            notes += [note] if note else []
+        if len(found) > 1:
+            raise UnreadableRow("has two keys that disagree")
+        # Beside a mark, "Answer:" may start an explanation. A word or two is a key.
+        for key, (keys, _) in zip(item.keys, read, strict=True):
+            if not keys and (not found or count_words(key) < 3):
+                raise UnreadableRow(f'has the key "{key[:60]}", which matches none of its options')
+        keys = found.pop() if found else frozenset()
+        answers = [
+            Answer(option.text, place in keys, joined(option.feedback))
+            for place, option in enumerate(item.options)
+        ]
+        several = several or len(keys) > 1 or bool(_SEVERAL.search(self._collector.prompt))
+        explanation = "\n".join(filter(None, [*notes, joined(item.explanation)]))
+        self._collector.add("multiple_select" if several else "multiple_choice", answers, explanation)
+
+    def _typed(self, item: Item, is_true_or_false: bool) -> None:
+        if not item.keys:
+            raise UnreadableRow("has neither options nor an answer")
+        key, explanation = _FIELDS.sub("", item.keys[0]), joined(item.explanation)
+        word, *why = re.split(r"[.,:;]\s+|\s+[-–—]\s+", key, maxsplit=1)
+        prompt = self._collector.prompt
+        truth = self._truths.read(prompt, word.rstrip("."), declared=is_true_or_false)
+        if truth is not None:
+            answers = [Answer("True", truth), Answer("False", not truth)]
+            self._collector.add("true_false", answers, "\n".join([*why, explanation]).strip())
+        elif re.fullmatch(r"\(?[A-Ja-j][.)]?", key):
+            raise UnreadableRow(f'has the key "{key}" but no options')
+        elif not is_short(key):
+            raise UnreadableRow("has a model answer that no learner could type word for word")
+        else:
+            answers = [Answer(text, True) for text in dict.fromkeys([key, *filter(is_short, item.keys[1:])])]
+            explanation = "\n".join([*(k for k in item.keys if not is_short(k)), explanation]).strip()
+            self._collector.add("short_answer", answers, explanation)
+
+
+def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
+    """The options that it names, and whatever else it says."""
+    key = _FIELDS.sub("", key)
+    texts = {place: option.text for place, option in enumerate(item.options)}
+    alphabet, typed = item.options[0].label.alphabet, narrow(key)
+    spelled = by_text(key, texts)
+    found = _LABELS.match(typed)
+    if re.fullmatch(r"[A-J]{2,6}|[A-J](?: [A-J])+", typed) and not spelled:
+        return _places(typed.replace(" ", ""), alphabet, len(texts)), ""
+    places = _places(re.findall(_ONE, _words_out(found[1])), alphabet, len(texts)) if found else frozenset()
+    if not found or not places:
+        return spelled, "" if spelled else key
+    rest = key[found.end() :]
+    said = rest.lstrip(" .):,;-–—。）\t")
+    if not said:
+        if spelled and spelled != places and alphabet in (BULLETS, grammar.DIGITS):
+            raise UnreadableRow(f'has the key "{key}", which could be a label or an option\'s text')
+        return places, ""
+    if spelled:
+        return spelled, ""
+    if named := by_text(said, texts) or by_text(said.strip("()"), texts):
+        if named != places:
+            raise UnreadableRow(f'has the key "{key[:60]}", whose label and text disagree')
+        return places, ""
+    own = texts[min(places)].rstrip(".")
+    if len(places) == 1 and re.match(rf"{re.escape(own)}(?:[.,:;]| [-–—(])", said):
+        return places, said[len(own) :].lstrip(" .,:;-–—")
+    is_apart = found[0][-1] in ")]" or re.match(r"[.:,;。]| +[-–—(]| because\b|\t", narrow(rest))
+    return (places, said) if is_apart and not re.match(r"[.,]\d| ?\. [a-z]", rest) else (frozenset(), key)
+
+
+def _words_out(labels: str) -> str:
+    return re.sub(r"(?<![,;]) (?:and|und|et|y|e|en|и) (?!and )| and ", ",", labels)
+
+
+def _places(labels: Sequence[str], alphabet: str, count: int) -> frozenset[int]:
+    """Empty unless all are labels of these options."""
+    found = [grammar.place_of(label.strip("()[]")) for label in labels]
+    # A key to ① is typed as 1.
+    fitting = (alphabet, grammar.DIGITS) if alphabet == grammar.CIRCLED else (alphabet,)
+    if all(p and p[1] < count and (p[0] in fitting or alphabet == BULLETS) for p in found):
+        return frozenset(place[1] for place in found if place)
+    return frozenset()

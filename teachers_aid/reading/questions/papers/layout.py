@@ -1,0 +1,101 @@
+"""Gives each part of a question a line of its own, however the page was laid out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import groupby
+
+from teachers_aid.reading.questions.papers import grammar
+from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS, Label, narrow
+from teachers_aid.reading.questions.papers.key_lists import table_as_list
+from teachers_aid.reading.questions.papers.lines import Line
+
+_WORD_START = re.compile(r"(?<=\s)(?=\S)")
+_LAST_KEY = re.compile(r"(?<=\s)(?=(?:Correct [Aa]nswer|[^\W\d_]{2,12}) ?: ?\(?[A-Ja-j][.)]?$)")
+_LONGEST_ROW = 600
+
+
+def one_to_a_line(lines: Sequence[Line]) -> list[Line]:
+    flat = []
+    for is_table, group in groupby(lines, key=lambda line: bool(line.cells)):
+        flat += list(_table(list(group)) if is_table else group)
+    result: list[Line] = []
+    for line, following in zip(flat, [*flat[1:], Line("")], strict=False):
+        key = None if line.is_code else _LAST_KEY.search(text := narrow(line.text))
+        if key and grammar.role_of(text[key.end() :]) and not grammar.role_of(text):
+            line, *last = line.split(key.end())
+        else:
+            last = []
+        result += [*_side_by_side(line, following), *last]
+    return result
+
+
+def _table(rows: Sequence[Line]) -> Iterator[Line]:
+    if keys := table_as_list(rows):
+        yield from keys
+        return
+    for row in rows:
+        cells = [list(cell) for cell in row.cells if cell]
+        if not any(_is_part(line) for cell in cells for line in cell):
+            texts = (reduce(Line.then, cell) for cell in cells)
+            yield reduce(lambda left, right: left.then(right, " | "), texts)
+            continue
+        for cell, following in zip(cells, [*cells[1:], None], strict=True):
+            if following and len(cell) == 1 and _is_only_a_label(cell[0].text):
+                following[0] = cell[0].then(following[0], "\t")
+            else:
+                yield from cell
+
+
+def _is_part(line: Line) -> bool:
+    text = narrow(line.text)
+    if re.fullmatch(r"[A-Ja-j]", text) or text.endswith("?") or grammar.role_of(text):
+        return True
+    return bool(grammar.label_of_option(text) or grammar.start_of_question(text)) or text in "☐☒☑"
+
+
+def _is_only_a_label(text: str) -> bool:
+    return bool(re.fullmatch(r"\W{0,2}(?:Q?\d{1,4}|[^\W\d])?[.)\]]?", text) or grammar.role_of(text))
+
+
+def _side_by_side(line: Line, following: Line) -> list[Line]:
+    """Options in a row, after one another or after their question."""
+    text = narrow(line.text)
+    if line.is_code or len(text) > _LONGEST_ROW or not re.search(r"\s\W?\w?[.)\]、☐☒☑□①-⑩]", text):
+        return [line]
+    labels = [
+        (place, label)
+        for place in (0, *(word.end() for word in _WORD_START.finditer(text)))
+        if (label := grammar.label_of_option(text[place:])) and (label.is_box or label.alphabet != BULLETS)
+    ]
+    below = grammar.label_of_option(narrow(following.text))
+    for index, (place, first) in enumerate(labels[:3]):
+        if place and (first.index or first.alphabet == DIGITS or (below and not below.index and below.alphabet == first.alphabet != BULLETS)):
+            continue
+        places = _row(text, labels[index:], below)
+        is_sure = not place or len(places) > 2 or text[:place].rstrip().endswith("?")
+        if first.alphabet == BULLETS and place and text[place] in "[(":
+            continue  # Gaps to fill, or code.
+        if len(places) > 1 and is_sure and not grammar.role_of(text):
+            return line.split(*filter(None, places))
+    return [line]
+
+
+def _row(text: str, labels: Sequence[tuple[int, Label]], below: Label | None) -> list[int]:
+    (start, last), places = labels[0], [labels[0][0]]
+    for place, label in labels[1:]:
+        before = text[start + last.end : place]
+        is_apart = before.endswith(("\t", "  "))
+        is_next = label.index == last.index + 1 or (is_apart and label.index > last.index)
+        if label.alphabet == BULLETS:
+            is_next = is_apart or text[place] not in "[("
+        elif label.style != last.style or (below and below[:2] == label[:2]):
+            continue
+        elif label.alphabet == DIGITS and not is_apart:
+            continue
+        if is_next and before.strip() and label.alphabet == last.alphabet:
+            places.append(place)
+            start, last = place, label
+    return places

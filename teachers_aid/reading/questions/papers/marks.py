@@ -1,0 +1,114 @@
+"""Keys that are marked on the options themselves: by a sign, or by how they look."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from teachers_aid.reading import spans
+from teachers_aid.reading.questions.cells import marked_side
+from teachers_aid.reading.questions.papers.grammar import BULLETS, Label
+from teachers_aid.reading.questions.papers.items import Item, Option
+from teachers_aid.reading.questions.papers.lines import Line
+from teachers_aid.reading.questions.vocabulary import TRUTHS, simplify
+
+_LOOKS = {
+    spans.HIGHLIGHTED: "highlighting",
+    spans.BOLD: "bold type",
+    spans.UNDERLINED: "underlining",
+    spans.COLOURED: "colour",
+    spans.ITALIC: "italics",
+}
+_VERDICT = re.compile(r"\s+(?:[(\[]([^()\[\]]{2,24})[)\]]|(?:<-+|←) ?(\w[\w ]{0,22}))$")
+_RIGHT = simplify("correct correcta correcto correcte correta corretta right bonne goed").split()
+_LONGEST_OPTION = 200
+
+
+def find_unlabelled(item: Item) -> list[Option]:
+    """The lines after the one that asks, if they could be its options."""
+    lines = [line for line in item.prompt if line.text]
+    asking = [n for n, line in enumerate(lines[:-2]) if re.search(r"[?？؟:：…]$|__", line.text)]
+    rest = lines[asking[-1] + 1 if asking else 1 :]
+    if not 2 <= len(rest) <= 10 or any(x.is_code or len(x.text) > _LONGEST_OPTION for x in rest):
+        return []
+    return [Option(Label(BULLETS, 0, 0), Line(""), [line]) for line in rest]
+
+
+def take_signs(items: Sequence[Item]) -> None:
+    """Tick the options that carry a star, a tick or "(correct)", and take that out of the text."""
+    unticked = [item for item in items if item.options and not item.ticked]
+    for item in unticked:
+        _take_verdicts(item)
+        stars = [option.head.text.startswith("* ") for option in item.options]
+        if not all(stars):  # Otherwise they are bullets.
+            for option in (option for option, star in zip(item.options, stars, strict=True) if star):
+                option.label = option.label._replace(is_ticked=True)
+    typed = [[_unless_code(option) for option in item.options] for item in unticked]
+    if 2 * len(unticked) < sum(bool(item.options) for item in items):
+        return
+    if not (side := marked_side(typed)):
+        return
+    for item, texts in zip(unticked, typed, strict=True):
+        found = [side.fullmatch(text) for text in texts]
+        # Beside a stated key, a star is a pointer or a wildcard.
+        if all(found) or (item.keys and any(m and "*" in m[0] for m in found)):
+            continue
+        for option, match in zip(item.options, found, strict=True):
+            if match:
+                _tick(option, match[1], True)
+
+
+def _unless_code(option: Option) -> str:
+    return "" if option.lines[0].look() & spans.CODE else option.text
+
+
+def _take_verdicts(item: Item) -> None:
+    found = [_VERDICT.search(option.text) for option in item.options]
+    for option, match in zip(item.options, found, strict=True):
+        words = simplify(match[1] or match[2]).split() if match else []
+        if match and all(found) and words[0] in TRUTHS:
+            _tick(option, option.text[: match.start()], TRUTHS[words[0]])
+        elif match and len(words) < 3 and {*words} & {*_RIGHT} and not {*words} & {"not", "no"}:
+            _tick(option, option.text[: match.start()], True)
+
+
+def _tick(option: Option, text: str, is_ticked: bool) -> None:
+    option.label = option.label._replace(is_ticked=is_ticked)
+    option.lines = [replace(option.lines[0], text=text.strip(), looks=())]
+
+
+def take_looks(items: Sequence[Item]) -> str:
+    """Tick the options that stand out, if that is how the paper shows its keys. Says in what way.
+
+    One bold option in a paper is emphasis, and italics are also for titles and species.
+    """
+    keyless = [item for item in items if item.options and not (item.keys or item.ticked)]
+    standing = [_standing_out(item) for item in keyless]
+    counts = Counter(look for found in standing for look in found)
+    used = [look for look in _LOOKS if counts[look] >= len(keyless) * (0.8 if look == spans.ITALIC else 0.5) > 0]
+    if not used or (len(keyless) == 1 and sum(bool(item.options) for item in items) > 1):
+        return ""
+    look = max(used, key=counts.__getitem__)
+    marked = [(item, found[look]) for item, found in zip(keyless, standing, strict=True) if look in found]
+    if look == spans.COLOURED and all(1 < len(keys) == len(i.options) - 1 for i, keys in marked):
+        return ""  # It may be the wrong ones that are red.
+    for (item, found) in zip(keyless, standing, strict=True):
+        if len({found[each] for each in used if each in found}) > 1:
+            item.fault = "has different options marked in different ways"
+        for place in found.get(look, ()):
+            item.options[place].label = item.options[place].label._replace(is_ticked=True)
+    return _LOOKS[look]
+
+
+def _standing_out(item: Item) -> dict[int, frozenset[int]]:
+    texts = [option.lines[0].look() for option in item.options]
+    heads = [option.head.look() for option in item.options]
+    found = {}
+    for look in _LOOKS:
+        for looks in (heads, texts):
+            places = frozenset(place for place, own in enumerate(looks) if own & look)
+            if 0 < len(places) < len(looks):
+                found[look] = places
+    return found
