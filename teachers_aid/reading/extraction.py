@@ -10,6 +10,7 @@ from teachers_aid.chat.attachment import Attachment, mime_type_of
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import formats, refusals
 from teachers_aid.reading.document import Document
+from teachers_aid.reading.paper_signs import could_be_a_paper
 
 if TYPE_CHECKING:
     from teachers_aid.reading.questions import QuestionSheet
@@ -74,7 +75,8 @@ def extract_all(
             bank = banks.read_bank(file, kind)
             return banks.as_document(bank), bank
     if kind not in formats.SHEETS:
-        return extract(file) if wants_document else None, None
+        document = extract(file) if wants_document else None
+        return document, document and _paper(file, kind, document, columns)
     from teachers_aid.reading.grids import read_workbook
     from teachers_aid.reading.questions import find_questions
     from teachers_aid.reading.sheets.tables import as_document
@@ -83,6 +85,18 @@ def extract_all(
     sheet = find_questions(workbook, columns)
     with refusals.explaining(file.name):
         return as_document(workbook) if wants_document else None, sheet
+
+
+def _paper(file: Attachment, kind: str, document: Document, columns: Any) -> QuestionSheet | None:
+    if not could_be_a_paper(document):
+        return None
+    from teachers_aid.reading.questions.mapping import ColumnMap
+    from teachers_aid.reading.questions.papers.reader import read_paper
+
+    if any(given.text and given.file == file.name for given in ColumnMap.all_in(columns)):
+        return None
+    with refusals.explaining(file.name):
+        return read_paper(file, kind, document, on_purpose=False)
 
 
 def native_type(file: Attachment, accepted: frozenset[str]) -> str:

@@ -20,6 +20,8 @@ BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, LOWERED, CODE, PICTURE, NOTE_MARK = (
 )
 # Text that is not escaped: a formula in LaTeX, and Markdown of our own making.
 MATHS, MARKUP = 1 << 9, 1 << 10
+# Only in a paper, where they may mark a key. Markdown has neither.
+HIGHLIGHTED, COLOURED = 1 << 11, 1 << 12
 LINE_BREAK = "  \n"
 
 

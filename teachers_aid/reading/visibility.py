@@ -24,6 +24,11 @@ def colour_of(hexadecimal: str | None) -> Colour | None:
     return red, green, blue
 
 
+def is_coloured(colour: Colour | None) -> bool:
+    """As against black, white and the greys."""
+    return colour is not None and max(colour) - min(colour) > 2 * FAINTEST
+
+
 @lru_cache(256)
 def blends(ink: Colour | None, ground: Colour | None) -> bool:
     """None is a colour that is not known, such as that of a picture."""

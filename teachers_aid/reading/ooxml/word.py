@@ -6,13 +6,16 @@ from teachers_aid.chat.attachment import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
+from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.blocks import Block, Paragraph, all_paragraphs
 from teachers_aid.reading.ooxml.names import R, W, is_on
 from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.ooxml.word_headings import with_typed_headings
+from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
 from teachers_aid.reading.ooxml.word_text import WordFile
 from teachers_aid.reading.ooxml.writer import Writer
-from teachers_aid.reading.spans import CODE, is_blank, plain_text
+from teachers_aid.reading.spans import CODE, COLOURED, HIGHLIGHTED, is_blank, plain_text
+from teachers_aid.reading.visibility import colour_of, is_coloured
 
 
 def read_word(file: Attachment) -> Document:
@@ -32,6 +35,24 @@ def read_word(file: Attachment) -> Document:
         writer.write_margin(_margins(word, document, "footer"))
     builder.notices += package.reading.notices
     return builder.build()
+
+
+def marked_blocks(file: Attachment) -> list[Block]:
+    """The body as it was typed, with its highlights and colours, and no headings worked out."""
+    document = Package(file).main_part(W + "document", "a Word document")
+    word = WordFile(document)
+    word.styles = _MarkedStyles(document.first_root("styles"))
+    blocks = word.read(document.root, document)
+    _unmark_typewriter_text(blocks)
+    return blocks
+
+
+class _MarkedStyles(Styles):
+    def run(self, paragraph_style: str, properties: Element | None) -> RunFormat:
+        look = super().run(paragraph_style, properties)
+        is_lit = look.highlight not in ("", "FFFFFF") or is_coloured(colour_of(look.shade))
+        marks = HIGHLIGHTED * is_lit | COLOURED * is_coloured(colour_of(look.ink))
+        return look._replace(format=look.format | marks)
 
 
 def _unmark_typewriter_text(blocks: list[Block]) -> None:

@@ -27,7 +27,7 @@ _OTHER_HYPHEN = re.compile(r"(?<=[^\W\d])[\xad\u2010\u2011]$")
 # In multiples of the type size.
 NARROWEST_COLUMN = 10
 _LONGEST_SHIFT = 12
-_BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 _FIXED_NAME = re.compile(
     rb"courier|mono(?!type)|consol|menlo|monaco|cmtt|sftt|code(?<!unicode)|typewr", re.I
 )
@@ -341,7 +341,7 @@ class PageText:
 @lru_cache(256)
 def _look(font: bytes) -> tuple[bool, bool]:
     """Whether it is bold, and whether its letters have one width."""
-    return bool(_BOLD_NAME.search(font)), bool(_FIXED_NAME.search(font))
+    return bool(BOLD_NAME.search(font)), bool(_FIXED_NAME.search(font))
 
 
 def _paired(text: str) -> str:

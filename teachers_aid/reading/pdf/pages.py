@@ -119,20 +119,20 @@ class Pdf:
 
 def check_opens(file: Attachment) -> int:
     """Gives the number of its pages."""
-    with _opened(file) as document:
+    with opened(file) as document:
         return len(document)
 
 
 @contextmanager
 def read_pages(file: Attachment) -> Iterator[tuple[Pdf, list[Page]]]:
-    with _opened(file) as document:
+    with opened(file) as document:
         pdf = Pdf(file.name, document)
         pages = pdf.pages()
         has_holes = any(page.has_holes for page in pages)
         if not (mended := has_holes and glyphs.with_named_ligatures(_decrypted(document))):
             yield pdf, pages
             return
-    with _opened(replace(file, data=mended)) as document:
+    with opened(replace(file, data=mended)) as document:
         pdf = Pdf(file.name, document)
         yield pdf, pdf.pages()
 
@@ -144,7 +144,7 @@ def _decrypted(document: Any) -> bytes:
 
 
 @contextmanager
-def _opened(file: Attachment) -> Iterator[Any]:
+def opened(file: Attachment) -> Iterator[Any]:
     _check_streams(file.name, file.data)
     with _LOCK:
         try:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from teachers_aid.conf import QuestionType
 from teachers_aid.pictures.image import Image
-from teachers_aid.pictures.links import PICTURE_LINK
-from teachers_aid.reading.document import Location, Picture
+from teachers_aid.pictures.links import PICTURE_LINK, SCHEME, as_markdown, keys_in
+from teachers_aid.reading.document import Location
 from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.placing import Placer
 from teachers_aid.reading.pictures.source import PictureSource
@@ -35,9 +35,11 @@ def unsupported(kind: str) -> UnreadableRow:
 class Collector:
     def __init__(self, name: str) -> None:
         self._sheet = QuestionSheet(name)
+        self.images: dict[str, Image] = {}
         self._placer = Placer([], 0)
         self._converted: dict[Hashable, Image | str | None] = {}
         self._losses: dict[str, list[str]] = defaultdict(list)
+        self._reason = ""  # Why the last picture without pixels has none.
         # Of the question that is being read.
         self._location = Location()
         self._lost: list[str] = []
@@ -75,7 +77,7 @@ class Collector:
     ) -> None:
         texts = [storable(answer.text) for answer in answers]
         correct = [text for text, answer in zip(texts, answers, strict=True) if answer.is_key]
-        _require_whole(self.prompt, type, texts, len(correct))
+        _require_whole(self.prompt, type, texts, correct)
         if type == "multiple_choice" and len(texts) == 2:
             truths = {TRUTHS.get(simplify(text)) for text in texts}
             type = "true_false" if truths == {True, False} else type
@@ -83,6 +85,8 @@ class Collector:
         feedback = [storable(a.feedback or text) for a, text in zip(answers, shared, strict=True)]
         if any(text and storable(text) not in feedback for text in (if_right, if_wrong)):
             self.lose("feedback for any right or any wrong answer was left out")
+        if any("[Picture" in text for text in (self.prompt, explanation, *texts, *feedback)):
+            self.lose(f"a picture has only a placeholder{self._reason}")
         self._sheet.append(
             SheetQuestion(
                 prompt=storable(self.prompt),
@@ -96,9 +100,9 @@ class Collector:
             )
         )
 
-    def picture(self, description: str, source: PictureSource) -> str:
+    def picture(self, description: str, source: PictureSource | None) -> str:
         """Its link, or a placeholder."""
-        if source.load is None:
+        if source is None or source.load is None:
             image: Image | str | None = "It is not in the file."
         elif (key := (source.identity, source.framing)) in self._converted:
             image = self._converted[key]
@@ -106,10 +110,9 @@ class Collector:
             image = self._converted[key] = self._placer.convert(source)
         description = real_description(description)
         if isinstance(image, Image):
-            self._sheet.images[image.key] = image
-            return Picture(description, self._location, image=image).markdown
-        if image:
-            self.lose(f"a picture has only a placeholder ({image[0].lower()}{image[1:-1]})")
+            self.images[image.key] = image
+            return as_markdown(description, f"{SCHEME}:{image.key}")
+        self._reason = f" ({image[0].lower()}{image[1:-1]})" if image else ""
         return f"[Picture: {description}]" if description else "[Picture]"
 
     def finish(self) -> QuestionSheet:
@@ -117,18 +120,27 @@ class Collector:
             more = len(numbers) - _PLACES_SHOWN
             listed = ", ".join(numbers[:_PLACES_SHOWN]) + (f" and {more} more" if more > 0 else "")
             self.notice(f"in question{'s' * (len(numbers) > 1)} {listed}, {loss}.")
-        return self._sheet
+        return self.with_images(self._sheet)
+
+    def with_images(self, sheet: QuestionSheet) -> QuestionSheet:
+        """Only those that its questions show."""
+        texts = [[q.prompt, q.explanation, *q.options, *q.feedback] for q in sheet]
+        sheet.images = {key: self.images[key] for key in keys_in(texts) if key in self.images}
+        return sheet
 
 
-def _require_whole(prompt: str, type: QuestionType, texts: Sequence[str], keys: int) -> None:
+def _require_whole(
+    prompt: str, type: QuestionType, texts: Sequence[str], correct: list[str]
+) -> None:
+    keys = len(correct)
     if not prompt.strip():
         raise UnreadableRow("has no question")
     if not keys:
         raise UnreadableRow("has no correct answer marked")
     if not all(text.strip() for text in texts):
         raise UnreadableRow("has an empty answer")
-    if len(set(texts)) < len(texts):
-        raise UnreadableRow("has the same answer twice")
+    if sum(text in correct for text in texts) > keys:
+        raise UnreadableRow("has the same answer as right and as wrong")
     if type != "short_answer" and len(texts) < 2:
         raise UnreadableRow("has only one option")
     if keys > 1 and type in ("multiple_choice", "true_false"):

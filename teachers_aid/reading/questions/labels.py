@@ -12,14 +12,14 @@ LETTERS = "abcdefghij"
 _LATIN = tuple(LETTERS)
 _DIGITS = tuple(str(number) for number in range(1, 21))
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi")
-_OTHER_SCRIPTS = [
+OTHER_SCRIPTS = [
     tuple(map(simplify, letters))
     for letters in (
         *("абвгде", "αβγδε", "أبجده", "אבגדה", "कखगघ", "กขคงจ"),
         *("アイウエオ", "가나다라마", "甲乙丙丁", "一二三四五"),
     )
 ]
-_ALPHABETS = (_LATIN, _DIGITS, ("0", *_DIGITS), *_OTHER_SCRIPTS, _ROMAN)
+_ALPHABETS = (_LATIN, _DIGITS, ("0", *_DIGITS), *OTHER_SCRIPTS, _ROMAN)
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ class OptionNames:
         found = find_series(dict(enumerate(headings)))
         alphabet = next((s.alphabet for s in found if len(s.indexes) == len(headings)), _DIGITS)
         # Under А, Б, В, a Latin B looks like the third and counts as the second.
-        self.allows_latin = alphabet not in _OTHER_SCRIPTS
-        alphabets = _OTHER_SCRIPTS if alphabet[0].isdecimal() else [alphabet]
+        self.allows_latin = alphabet not in OTHER_SCRIPTS
+        alphabets = OTHER_SCRIPTS if alphabet[0].isdecimal() else [alphabet]
         named = [] if alphabet is _LATIN else [*alphabets, [_bare(text) for text in headings]]
         self._places = {
             name: place

@@ -6,11 +6,13 @@ from teachers_aid.chat import Attachment
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import formats, refusals
 from teachers_aid.reading.contents import ReadFile
+from teachers_aid.reading.extraction import extract
 from teachers_aid.reading.grids import Workbook, is_sheet, read_workbook
 from teachers_aid.reading.isolation import isolated
 from teachers_aid.reading.pipeline import File, admit, read_file
 from teachers_aid.reading.questions.banks import read_bank
 from teachers_aid.reading.questions.mapping import Columns
+from teachers_aid.reading.questions.papers.reader import read_paper
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.reading.questions.workbooks import WorkbookReader
 
@@ -47,4 +49,19 @@ def _unless_tabular(file: Attachment, has_columns: bool) -> QuestionSheet | None
         kind = formats.identify(file)
         if kind in formats.BANKS:
             return read_bank(file, kind)
-        return None
+        if kind in formats.SHEETS or (kind == "txt" and (has_columns or _is_tabbed(file))):
+            return None
+        document = file.document if isinstance(file, ReadFile) else extract(file)
+        sheet = read_paper(file, kind, document, on_purpose=True)
+    if sheet is None and kind != "txt":
+        raise ReadError(
+            f"{file.name} has no questions that can be read. Number each question, letter its "
+            'options, and add a line such as "Answer: B".'
+        )
+    return sheet
+
+
+def _is_tabbed(file: Attachment) -> bool:
+    """Excel saves a sheet as .txt, with the same tabs in every line."""
+    tabs = {line.count(b"\t") for line in file.data.splitlines()[:20] if len(line) > 1}
+    return len(tabs) == 1 and tabs != {0}

@@ -40,9 +40,7 @@ def read_qti(file: Attachment) -> QuestionSheet:
                     read_item(collector, html, item)
     drawn = {word_of(link) for root, _ in tests for link in root.iter("sourcebank_ref")}
     if drawn - banks or any(root.find(".//bankentry_item") is not None for root, _ in tests):
-        collector.notice(
-            "a test draws on a question bank that is not in the file; export that too."
-        )
+        collector.notice("a test draws on a bank that is not in the file; export that too.")
     return collector.finish()
 
 

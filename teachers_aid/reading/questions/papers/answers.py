@@ -20,12 +20,18 @@ _KINDS = {
     **dict.fromkeys(("E", "ES"), "essay"),
     **dict.fromkeys(("MB", "FMB"), "several blanks"),
     **dict.fromkeys(("OR", "ORD"), "ordering"),
-    **{"MD": "several menus", "MT": "matching", "CT": "categories", "HS": "hot spot"},
-    **{"TX": "description", "NU": "numerical", "JUM": "jumbled sentence"},
+    "MD": "several menus",
+    "MT": "matching",
+    "CT": "categories",
+    "HS": "hot spot",
+    "TX": "description",
+    "NU": "numerical",
+    "JUM": "jumbled sentence",
 }
 _ONE = r"[(\[]?(?:[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
 _LABELS = re.compile(
-    rf"(?i:option |choice |letra |opción )?({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
+    r"(?i:option |choice |letra |opción )?"
+    rf"({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
 )
 _FIELDS = re.compile(r"\s+(?:PTS|DIF|REF|OBJ|TOP|NAT|MSC):.*")
 _TRUTH_IN_PROMPT = re.compile(r"^[(\[](\w+)[)\]]\s+|\s+[(\[](\w+)[)\]]$")
@@ -48,7 +54,7 @@ def take_keys_from_prompts(items: Sequence[Item]) -> None:
 
 
 def is_short(key: str) -> bool:
-    return count_words(key) <= MAX_SHORT_ANSWER_WORDS
+    return count_words(key.partition(" | ")[0]) <= MAX_SHORT_ANSWER_WORDS
 
 
 def names_an_option(item: Item) -> bool:
@@ -70,8 +76,6 @@ class AnswerReader:
             raise unsupported(_KINDS.get(item.type, item.type))
         if item.fault:
             raise UnreadableRow(item.fault)
-        if item.pictures:
-            self._collector.lose("a picture has only a placeholder (it is not in the file)")
         if not item.options:
             self._typed(item, declared == "true_false")
         elif declared == "short_answer":
@@ -102,7 +106,9 @@ class AnswerReader:
         ]
         several = several or len(keys) > 1 or bool(_SEVERAL.search(self._collector.prompt))
         explanation = "\n".join(filter(None, [*notes, joined(item.explanation)]))
-        self._collector.add("multiple_select" if several else "multiple_choice", answers, explanation)
+        self._collector.add(
+            "multiple_select" if several else "multiple_choice", answers, explanation
+        )
 
     def _typed(self, item: Item, is_true_or_false: bool) -> None:
         if not item.keys:
@@ -116,11 +122,16 @@ class AnswerReader:
             self._collector.add("true_false", answers, "\n".join([*why, explanation]).strip())
         elif re.fullmatch(r"\(?[A-Ja-j][.)]?", key):
             raise UnreadableRow(f'has the key "{key}" but no options')
-        elif not is_short(key):
+        elif not (is_short(key) or item.is_listed):
             raise UnreadableRow("has a model answer that no learner could type word for word")
         else:
-            answers = [Answer(text, True) for text in dict.fromkeys([key, *filter(is_short, item.keys[1:])])]
-            explanation = "\n".join([*(k for k in item.keys if not is_short(k)), explanation]).strip()
+            answers = [
+                Answer(text, True)
+                for text in dict.fromkeys([*key.split(" | "), *filter(is_short, item.keys[1:])])
+            ]
+            explanation = "\n".join(
+                [*(k for k in item.keys if not is_short(k)), explanation]
+            ).strip()
             self._collector.add("short_answer", answers, explanation)
 
 
@@ -133,7 +144,11 @@ def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
     found = _LABELS.match(typed)
     if re.fullmatch(r"[A-J]{2,6}|[A-J](?: [A-J])+", typed) and not spelled:
         return _places(typed.replace(" ", ""), alphabet, len(texts)), ""
-    places = _places(re.findall(_ONE, _words_out(found[1])), alphabet, len(texts)) if found else frozenset()
+    places = (
+        _places(re.findall(_ONE, _words_out(found[1])), alphabet, len(texts))
+        if found
+        else frozenset()
+    )
     if not found or not places:
         return spelled, "" if spelled else key
     rest = key[found.end() :]
@@ -152,7 +167,11 @@ def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
     if len(places) == 1 and re.match(rf"{re.escape(own)}(?:[.,:;]| [-–—(])", said):
         return places, said[len(own) :].lstrip(" .,:;-–—")
     is_apart = found[0][-1] in ")]" or re.match(r"[.:,;。]| +[-–—(]| because\b|\t", narrow(rest))
-    return (places, said) if is_apart and not re.match(r"[.,]\d| ?\. [a-z]", rest) else (frozenset(), key)
+    return (
+        (places, said)
+        if is_apart and not re.match(r"[.,]\d| ?\. [a-z]", rest)
+        else (frozenset(), key)
+    )
 
 
 def _words_out(labels: str) -> str:

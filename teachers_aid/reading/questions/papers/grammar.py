@@ -28,9 +28,15 @@ _LISTED = re.compile(rf"{_BULLET}?{_BOX}\s*|{_BULLET}")
 _LATE_BOX = re.compile(rf"{_BOX}\s+")
 _NUMBER = r"(?P<number>\d{1,5}(?:\.\d{1,3}){0,2})"
 _STARTS = (
-    re.compile(rf"(?P<word>[^\W\d_]{{1,12}})\.? ?(?i:n[or]\.?|[#№]|n\.?[°º])? ?{_NUMBER}(?!\w) ?[.):–-]*"),
+    re.compile(
+        rf"(?P<word>[^\W\d_]{{1,12}})\.? ?(?i:n[or]\.?|[#№]|n\.?[°º])? ?"
+        rf"{_NUMBER}(?!\w) ?[.):–-]*"
+    ),
     re.compile(rf"{_NUMBER}\.? (?P<word>[^\W\d_]{{4,12}})(?::|$)"),
-    re.compile(rf"(?:_+ *|\( *(?P<key>[A-J]{{0,6}}) *\) *)?\(?{_NUMBER} ?(?:[.)]+-?(?!\d)|[)、:]|[-–]\s|\t)"),
+    re.compile(
+        rf"(?:_+ *|\( *(?P<key>[A-J]{{0,6}}) *\) *)?\(?{_NUMBER}"
+        r" ?(?:[.)]+-?(?!\d)|[)、:]|[-–]\s|\t)"
+    ),
     re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3}){1,2}) (?=[A-Z¿])"),
     re.compile(r"(?P<number>\d{1,4})\.(?=\d+[^\x00-\x7f])"),
     re.compile(rf"[第問问] ?{_NUMBER} ?[题題問]?[.:、]?"),
@@ -38,15 +44,22 @@ _STARTS = (
     re.compile(r"(?P<number>[A-Z]{1,3}-?\d[\dA-Z.-]{1,12})(?= ?\([A-J]\)|$)"),
 )
 _KEY_IN_HEADING = re.compile(r"\s*[(\[](?P<key>[A-J](?:, ?[A-J])*)[)\]](?:\s*\[[^\]]*\]$|\s*$|\s+)")
-_WORDS = re.compile(rf"(?:{_BULLET}|[{TICKS}→>]\ufe0f? ?)?[(\[【]?([^\d:=】\]?]{{1,40}}?) ?(?:[:=】\]]|[-–—](?= )|$)\s*")
-_SENTENCE = re.compile(r"(?i)(?:the )?(?:(?:correct|right) )?(?:answers? (?:is|are):?|answer(?= \(?(?-i:[A-J])\)?\.?$)|ans\.:?) *")
+_WORDS = re.compile(
+    rf"(?:{_BULLET}|[{TICKS}→>]\ufe0f? ?)?[(\[【]?([^\d:=】\]?]{{1,40}}?) ?(?:[:=】\]]|[-–—](?= )|$)\s*"
+)
+_SENTENCE = re.compile(
+    r"(?i)(?:the )?(?:(?:correct|right) )?(?:answers? (?:is|are):?|answer(?= \(?(?-i:[A-J])\)?\.?$)"
+    r"|ans\.:?) *"
+)
 _SMALL_WORDS = {"the", "is", "are", "s", "la", "le", "les", "die", "de", "es", "est", "ist", "and"}
 _KEYS = simplify(
     "ans sol rpta resp rép antw ответы відповіді odpowiedzi cevaplar anahtarı facit fasit oikea "
     "vastaus đáp án उत्तर תשובה נכונה إجابة الإجابات απάντηση σωστή solutions soluciones soluzioni "
     "soluções oplossingen lösungsschlüssel corrigés correction claves scheme memo memorandum"
 ).split()
-_ABOUT = simplify("points marks difficulty topic category level title reference ref source tags").split()
+_ABOUT = simplify(
+    "points marks difficulty topic category level title reference ref source tags"
+).split()
 _TYPE = re.compile(r"(?i:type: *)(\w[\w /-]{0,24})|(M[ABCDRT]|SA|ES|TF|OR|CT|HS|NU|FB|TX)")
 
 Role = Literal["answer", "explanation", "about"]
@@ -70,7 +83,7 @@ class Label(NamedTuple):
 
 
 def narrow(text: str) -> str:
-    """With ASCII for full-width signs and other scripts' digits, and each character in its place."""
+    """With ASCII for full-width signs and other scripts' digits, each in its place."""
     return text if text.isascii() else text.translate(_WIDE)
 
 
@@ -129,7 +142,9 @@ def place_of(label: str) -> tuple[str, int] | None:
     for alphabet in OTHER_SCRIPTS:
         if letter in alphabet:
             return "".join(alphabet), alphabet.index(letter)
-    return (_ALPHABETS[0], _ALPHABETS[0].index(letter)) if letter and letter in _ALPHABETS[0] else None
+    return (
+        (_ALPHABETS[0], _ALPHABETS[0].index(letter)) if letter and letter in _ALPHABETS[0] else None
+    )
 
 
 def role_of(text: str) -> tuple[Role, int] | None:
@@ -140,7 +155,16 @@ def role_of(text: str) -> tuple[Role, int] | None:
         return "explanation", text.index(" ")
     if not (found := _WORDS.match(text)):
         return None
-    words = [word for word in re.findall(r"[^\s()/&.'’]+", simplify(found[1])) if word not in _SMALL_WORDS]
+    if (
+        re.fullmatch(r"\w+ [A-J]", found[1])
+        and meaning_of(simplify(found[1][:-2])) == "explanation"
+    ):
+        return "explanation", found.end()
+    words = [
+        word
+        for word in re.findall(r"[^\s()/&.'’]+", simplify(found[1]))
+        if word not in _SMALL_WORDS
+    ]
     meanings = {"answer" if word in _KEYS else meaning_of(word) for word in words}
     if meanings & {"answer", "correct", "solution"}:
         if meanings <= {"answer", "correct", "solution", "option", "explanation"}:

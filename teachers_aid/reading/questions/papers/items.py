@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
-from teachers_aid.reading.questions.papers.grammar import Label, Start
+from teachers_aid.reading.questions.papers.grammar import Label, Start, narrow, role_of
 from teachers_aid.reading.questions.papers.lines import Line, joined
 from teachers_aid.reading.questions.vocabulary import ASKS
 
@@ -32,7 +33,13 @@ class Item:
     # What the paper says is the key: in the heading, on a line of its own, or in a list.
     keys: list[str] = field(default_factory=list)
     explanation: list[Line] = field(default_factory=list)
+    pictures: list[Line] = field(default_factory=list)
     is_answered: bool = False
+    # Its "Answer:" has nothing after it, so the key is on the next line.
+    awaits_key: bool = False
+    # A list of keys has its key, or came before it.
+    is_listed: bool = False
+    follows_list: bool = False
     fault: str = ""
 
     @property
@@ -42,6 +49,27 @@ class Item:
     @property
     def asks(self) -> bool:
         return any(ASKS.search(line.text) for line in self.prompt)
+
+    @property
+    def ticked(self) -> frozenset[int]:
+        return frozenset(n for n, option in enumerate(self.options) if option.label.is_ticked)
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.keys or self.ticked)
+
+    def explain(self, line: Line) -> list[Line]:
+        """Take a line such as "Explanation: …" or "Feedback B: …". Returns where it went."""
+        text, notes = narrow(line.text), self.explanation
+        role = role_of(text)
+        start = role[1] if role and role[0] == "explanation" else 0
+        if named := re.search(r" ([A-J]) ?: *$", text[:start]):
+            place = ord(named[1]) - ord("A")
+            notes = self.options[place].feedback if place < len(self.options) else notes
+        elif text.startswith(("@", "...")) and self.options and not self.is_answered:
+            notes = self.options[-1].feedback
+        notes.append(replace(line.part(start), after_gap=False))
+        return notes
 
     def lines(self) -> list[Line]:
         own = (line for option in self.options for line in (*option.lines, *option.feedback))

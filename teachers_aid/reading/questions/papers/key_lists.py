@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from teachers_aid.reading.questions.papers import grammar
@@ -15,7 +15,8 @@ from teachers_aid.reading.questions.vocabulary import TRUTHS, meaning_of, simpli
 
 _NUMBER = r"(?:(?:Q|[^\W\d_]{4,10} )\.? ?)?(\d{1,5}(?:\.\d{1,3})*)"
 _LETTER = r"[^\W\d_](?![^\W\d_])"
-_KEY = rf"(?:(?i:{'|'.join(TRUTHS)})\b|[A-J]{{2,6}}\b|{_LETTER}(?:(?: ?[,/&+] ?| and ){_LETTER})*|[①-⑩])"
+_LETTERS = rf"[A-J]{{2,6}}\b|{_LETTER}(?:(?: ?[,/&+] ?| and ){_LETTER})*"
+_KEY = rf"(?:(?i:{'|'.join(TRUTHS)})\b|{_LETTERS}|[①-⑩])"
 _PAIR = re.compile(rf"[\s,;|/(\[•*-]*{_NUMBER}[\s.):=、→–—-]*[(\[]?({_KEY})[)\].]*")
 _RANGE = re.compile(r"(\d{1,4}) ?[-–~—]+ ?(\d{1,4})[.:]? ?([A-J](?: ?[A-J])+)")
 _ENTRY = re.compile(rf"(?:[-•*] )?\(?{_NUMBER}(?:[.):=、–—\s]|-(?=\s)|-(?<=\d-))+(?=\S)")
@@ -37,8 +38,12 @@ def table_as_list(rows: Sequence[Line]) -> list[Line]:
     pairs = _across(grid)
     if not pairs:
         named = [n for n, cell in enumerate(grid[0]) if grammar.heads_keys(cell) and n]
-        is_wide = len(named) == 1 and not any("option" in m and "correct" not in m for m in meanings)
-        if is_wide and (named[0] == 1 or (named[0] == 2 and any("question" in m for m in meanings[:1]))):
+        is_wide = len(named) == 1 and not any(
+            "option" in m and "correct" not in m for m in meanings
+        )
+        if is_wide and (
+            named[0] == 1 or (named[0] == 2 and any("question" in m for m in meanings[:1]))
+        ):
             why = [n for n, m in enumerate(meanings) if "explanation" in m and n != named[0]]
             grid = [[row[n] if n < len(row) else "" for n in (0, *named, *why)] for row in grid]
             pairs = [(row[0], "\n".join(row[1:])) for row in grid[1:]]
@@ -71,7 +76,17 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(rf"{_NUMBER}[.)]?", text))
 
 
-def read_list(lines: Sequence[Line], at: int, items: Sequence[Item]) -> tuple[list[Key], int]:
+def could_start(text: str) -> bool:
+    """A question's own "Answer:" heads no list."""
+    heading, _, rest = text.partition(":")
+    if not grammar.heads_keys(heading):
+        return bool(_pairs(text))
+    return len(_pairs(rest)) > 1 if rest.strip() else True
+
+
+def read_list(
+    lines: Sequence[Line], at: int, items: Sequence[Item], numbers: Container[str]
+) -> tuple[list[Key], int]:
     """The keys that start here, if any do, and the place of the line after them."""
     text = narrow(lines[at].text)
     heading, _, rest = text.partition(":")
@@ -82,15 +97,18 @@ def read_list(lines: Sequence[Line], at: int, items: Sequence[Item]) -> tuple[li
         while keys and end < len(lines) and (more := _pairs(narrow(lines[end].text))):
             keys, end = keys + more, end + 1
         # With no heading, "1. A" and "2. B" may be options.
-        is_list = len(keys) > 1 and bool(rest or items[-1].options) and keys[0].number == items[0].number
+        is_list = (
+            len(keys) > 1 and bool(rest or items[-1].options) and keys[0].number == items[0].number
+        )
         return (keys, end) if is_list or (rest and len(keys) > 1) else ([], at)
-    if grammar.label_of_option(text) or grammar.start_of_question(text) or rest.strip():
+    if grammar.label_of_option(text) or grammar.start_of_question(text):
         return [], at
-    return _under_heading(lines, at + 1, items)
+    return _under_heading(lines, at + 1, items, numbers)
 
 
-def _under_heading(lines: Sequence[Line], at: int, items: Sequence[Item]) -> tuple[list[Key], int]:
-    numbers = {item.number or str(place) for place, item in enumerate(items, 1)}
+def _under_heading(
+    lines: Sequence[Line], at: int, items: Sequence[Item], numbers: Container[str]
+) -> tuple[list[Key], int]:
     keys: list[Key] = []
     end, between = at, 0
     for place in range(at, len(lines)):
@@ -118,8 +136,16 @@ def _under_heading(lines: Sequence[Line], at: int, items: Sequence[Item]) -> tup
 def _is_a_question(lines: Sequence[Line], place: int) -> bool:
     """As the first of the next part is, or one under "Choose the correct answer"."""
     below = (grammar.label_of_option(narrow(line.text)) for line in lines[place + 1 : place + 3])
-    labels = [label.index for label in below if label and label.alphabet not in (grammar.DIGITS, grammar.BULLETS)]
-    return labels in ([0, 1], [0]) or lines[place].text.endswith(("?", "？")) or "__" in lines[place].text
+    labels = [
+        label.index
+        for label in below
+        if label and label.alphabet not in (grammar.DIGITS, grammar.BULLETS)
+    ]
+    return (
+        labels in ([0, 1], [0])
+        or lines[place].text.endswith(("?", "？"))
+        or "__" in lines[place].text
+    )
 
 
 def _pairs(text: str) -> list[Key]:
@@ -161,10 +187,10 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
             continue
         for item, key in zip(questions, same, strict=True):
             item.keys.append(key.text)
-            item.explanation += map(_without_its_word, key.notes)
+            item.is_listed, notes = True, item.explanation
+            for line in key.notes:
+                if grammar.role_of(narrow(line.text)):
+                    notes = item.explain(line)
+                else:
+                    notes.append(line)
     return [number for number in given if not asked[number]]
-
-
-def _without_its_word(line: Line) -> Line:
-    role = grammar.role_of(narrow(line.text))
-    return line.part(role[1]) if role and role[0] == "explanation" else line

@@ -18,9 +18,10 @@ _LONGEST_ROW = 600
 
 
 def one_to_a_line(lines: Sequence[Line]) -> list[Line]:
-    flat = []
+    flat: list[Line] = []
     for is_table, group in groupby(lines, key=lambda line: bool(line.cells)):
-        flat += list(_table(list(group)) if is_table else group)
+        run = list(group)
+        flat += _table(run) if is_table else run
     result: list[Line] = []
     for line, following in zip(flat, [*flat[1:], Line("")], strict=False):
         key = None if line.is_code else _LAST_KEY.search(text := narrow(line.text))
@@ -57,7 +58,9 @@ def _is_part(line: Line) -> bool:
 
 
 def _is_only_a_label(text: str) -> bool:
-    return bool(re.fullmatch(r"\W{0,2}(?:Q?\d{1,4}|[^\W\d])?[.)\]]?", text) or grammar.role_of(text))
+    return bool(
+        re.fullmatch(r"\W{0,2}(?:Q?\d{1,4}|[^\W\d])?[.)\]]?", text) or grammar.role_of(text)
+    )
 
 
 def _side_by_side(line: Line, following: Line) -> list[Line]:
@@ -65,14 +68,16 @@ def _side_by_side(line: Line, following: Line) -> list[Line]:
     text = narrow(line.text)
     if line.is_code or len(text) > _LONGEST_ROW or not re.search(r"\s\W?\w?[.)\]、☐☒☑□①-⑩]", text):
         return [line]
-    labels = [
-        (place, label)
-        for place in (0, *(word.end() for word in _WORD_START.finditer(text)))
-        if (label := grammar.label_of_option(text[place:])) and (label.is_box or label.alphabet != BULLETS)
-    ]
+    starts = (0, *(word.end() for word in _WORD_START.finditer(text)))
+    found = ((place, grammar.label_of_option(text[place:])) for place in starts)
+    labels = [(at, x) for at, x in found if x and (x.is_box or x.alphabet != BULLETS)]
     below = grammar.label_of_option(narrow(following.text))
     for index, (place, first) in enumerate(labels[:3]):
-        if place and (first.index or first.alphabet == DIGITS or (below and not below.index and below.alphabet == first.alphabet != BULLETS)):
+        if place and (
+            first.index
+            or first.alphabet == DIGITS
+            or (below and not below.index and below.alphabet == first.alphabet != BULLETS)
+        ):
             continue
         places = _row(text, labels[index:], below)
         is_sure = not place or len(places) > 2 or text[:place].rstrip().endswith("?")
@@ -91,9 +96,11 @@ def _row(text: str, labels: Sequence[tuple[int, Label]], below: Label | None) ->
         is_next = label.index == last.index + 1 or (is_apart and label.index > last.index)
         if label.alphabet == BULLETS:
             is_next = is_apart or text[place] not in "[("
-        elif label.style != last.style or (below and below[:2] == label[:2]):
-            continue
-        elif label.alphabet == DIGITS and not is_apart:
+        elif (
+            label.style != last.style
+            or (below and below[:2] == label[:2])
+            or (label.alphabet == DIGITS and not is_apart)
+        ):
             continue
         if is_next and before.strip() and label.alphabet == last.alphabet:
             places.append(place)

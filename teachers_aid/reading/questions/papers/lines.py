@@ -79,7 +79,8 @@ def joined(lines: Sequence[Line]) -> str:
     margin = min((len(line.indent) for line in lines[1:]), default=0)
     for above, line in zip([None, *lines], lines, strict=False):
         if above and above.text and line.text:
-            text += _break(above, line) + line.indent[0 if line.is_code else margin :]
+            gap = _break(above, line)
+            text += gap if gap == " " else gap + line.indent[0 if line.is_code else margin :]
         text += line.text
     return text
 
@@ -90,7 +91,7 @@ def _break(above: Line, line: Line) -> str:
     is_code = above.is_code or line.is_code or re.search(r"[=;{}]|\w\(", above.text + line.text)
     is_cut = above.text[-1].isalpha() or above.text[-1] == ","
     goes_on = line.text[0].islower() or (above.text[-1].islower() and line.text.endswith("?"))
-    if above.text[-1] in "\"”’)" and line.text[0].islower():
+    if above.text[-1] in '"”’)' and line.text[0].islower():
         is_cut = True
     return " " if is_cut and goes_on and not is_code else "\n"
 

@@ -43,7 +43,9 @@ def take_signs(items: Sequence[Item]) -> None:
         _take_verdicts(item)
         stars = [option.head.text.startswith("* ") for option in item.options]
         if not all(stars):  # Otherwise they are bullets.
-            for option in (option for option, star in zip(item.options, stars, strict=True) if star):
+            for option in (
+                option for option, star in zip(item.options, stars, strict=True) if star
+            ):
                 option.label = option.label._replace(is_ticked=True)
     typed = [[_unless_code(option) for option in item.options] for item in unticked]
     if 2 * len(unticked) < sum(bool(item.options) for item in items):
@@ -87,14 +89,20 @@ def take_looks(items: Sequence[Item]) -> str:
     keyless = [item for item in items if item.options and not (item.keys or item.ticked)]
     standing = [_standing_out(item) for item in keyless]
     counts = Counter(look for found in standing for look in found)
-    used = [look for look in _LOOKS if counts[look] >= len(keyless) * (0.8 if look == spans.ITALIC else 0.5) > 0]
+    used = [
+        look
+        for look in _LOOKS
+        if counts[look] >= len(keyless) * (0.8 if look == spans.ITALIC else 0.5) > 0
+    ]
     if not used or (len(keyless) == 1 and sum(bool(item.options) for item in items) > 1):
         return ""
     look = max(used, key=counts.__getitem__)
-    marked = [(item, found[look]) for item, found in zip(keyless, standing, strict=True) if look in found]
+    marked = [
+        (item, found[look]) for item, found in zip(keyless, standing, strict=True) if look in found
+    ]
     if look == spans.COLOURED and all(1 < len(keys) == len(i.options) - 1 for i, keys in marked):
         return ""  # It may be the wrong ones that are red.
-    for (item, found) in zip(keyless, standing, strict=True):
+    for item, found in zip(keyless, standing, strict=True):
         if len({found[each] for each in used if each in found}) > 1:
             item.fault = "has different options marked in different ways"
         for place in found.get(look, ()):

@@ -32,26 +32,24 @@ class Parser:
         # Where waiting lines go if they continue what is above them.
         self._tail: list[Line] | None = None
         self._type, self._pictures = "", list[Line]()
-        self._unlisted = at = 0
+        # The questions since the last list of keys, and their numbers.
+        self._unlisted: list[Item] = []
+        self._numbers: set[str] = set()
+        at = 0
         while at < len(lines):
             at = self._key_list(at) or self._line(at)
         self._close()
 
     def _key_list(self, at: int) -> int:
         text = self._texts[at]
-        if len(self.items) == self._unlisted and not self._waiting:
+        if not (self._unlisted and key_lists.could_start(text)):
             return 0
-        if not (text[:1].isdecimal() or text[:2] in ("(1", "Q1") or grammar.heads_keys(text.partition(":")[0])):
-            return 0
-        if not grammar.heads_keys(text.partition(":")[0]) and not key_lists.is_only_keys(text):
-            return 0
-        items = self.items[self._unlisted :]
-        keys, end = key_lists.read_list(self._lines, at, items) if items else ([], at)
+        keys, end = key_lists.read_list(self._lines, at, self._unlisted, self._numbers)
         if not keys:
             return 0
         self._close()
-        self.stray_keys += key_lists.fill(self.items[self._unlisted :], keys)
-        self._unlisted = len(self.items)
+        self.stray_keys += key_lists.fill(self._unlisted, keys)
+        self._unlisted, self._numbers = [], set()
         return end
 
     def _line(self, at: int) -> int:
@@ -102,7 +100,9 @@ class Parser:
         elif label.index:
             is_new = all(option.label.index != label.index for option in options)
             is_near = label.index == len(options) or not (self._waiting or line.after_gap)
-            return bool(options) and options[0].label.alphabet == label.alphabet and is_new and is_near
+            return (
+                bool(options) and options[0].label.alphabet == label.alphabet and is_new and is_near
+            )
         has_prompt = bool(self._waiting or (item and not item.is_answered))
         return has_prompt and self._has_sibling(at, label)
 
@@ -116,8 +116,14 @@ class Parser:
                 break
         return False
 
-    def _is_numbered_option(self, at: int, label: Label, start: Start, options: list[Option]) -> bool:
-        item, line, below = self._open, self._lines[at], next(iter(self._labels[at + 1 : at + 2]), None)
+    def _is_numbered_option(
+        self, at: int, label: Label, start: Start, options: list[Option]
+    ) -> bool:
+        item, line, below = (
+            self._open,
+            self._lines[at],
+            next(iter(self._labels[at + 1 : at + 2]), None),
+        )
         is_followed = below is not None and below.alphabet == DIGITS and below.style == label.style
         if line.text.endswith("?") or line.is_heading:
             return False
@@ -136,11 +142,15 @@ class Parser:
 
     def _option(self, line: Line, label: Label) -> None:
         item = self._open
-        is_first = not label.index and not (label.alphabet == BULLETS and item and item.options and not self._waiting)
+        is_first = not label.index and not (
+            label.alphabet == BULLETS and item and item.options and not self._waiting
+        )
         if is_first and item and item.options and not item.is_answered:
             if item.options[0].label.alphabet != label.alphabet and not self._is_marked(item):
                 # They were statements, and these options choose among them.
-                item.prompt += [x for o in item.options for x in (o.head.then(o.lines[0]), *o.lines[1:])]
+                item.prompt += [
+                    x for o in item.options for x in (o.head.then(o.lines[0]), *o.lines[1:])
+                ]
                 item.options, self._tail = [], item.prompt
             elif not self._waiting:
                 item.fault = "has two sets of options"
@@ -163,9 +173,19 @@ class Parser:
         first = len(lines) - 1
         asking = [n for n, line in enumerate(lines) if line.text.endswith(("?", "？", ":"))]
         is_spaced = bool(self.items) or lines[0].number > 0
-        if asking and asking[-1] > first - _LOOK_AHEAD and not any(x.is_heading for x in lines[asking[-1] + 1 :]):
+        if (
+            asking
+            and asking[-1] > first - _LOOK_AHEAD
+            and not any(x.is_heading for x in lines[asking[-1] + 1 :])
+        ):
             first = asking[-1]
-        while first and is_spaced and not (lines[first].after_gap or lines[first].is_heading or lines[first - 1].is_heading):
+        while (
+            first
+            and is_spaced
+            and not (
+                lines[first].after_gap or lines[first].is_heading or lines[first - 1].is_heading
+            )
+        ):
             first -= 1
         self._waiting = lines[:first]
         return lines[first:]
@@ -182,12 +202,23 @@ class Parser:
         role = grammar.role_of(text)
         if role and role[1] == len(text) and not text.endswith((":", "】")):
             below = "".join(self._texts[at + 1 : at + 2])
-            return role if item and not item.is_answered and item.options and not grammar.start_of_question(below) else None
+            return (
+                role
+                if item
+                and not item.is_answered
+                and item.options
+                and not grammar.start_of_question(below)
+                else None
+            )
         return role if role and (item or role[0] == "answer") else None
 
     def _note(self, line: Line, role: grammar.Role, start: int) -> None:
         item, rest = self._open, line.part(start)
-        if role == "answer" and self._waiting and (item is None or (item.is_answered and item.keys)):
+        if (
+            role == "answer"
+            and self._waiting
+            and (item is None or (item.is_answered and item.keys))
+        ):
             prompt = self._take_prompt()
             self._close()
             item = self._begin(None, prompt[0], prompt)
@@ -201,14 +232,14 @@ class Parser:
             item.keys += [rest.text] if rest.text.strip("_.… ") else []
             item.awaits_key = not rest.text
         else:
-            is_own = line.text[0] in "@." and item.options and not item.is_answered
-            notes = item.options[-1].feedback if is_own else item.explanation
-            notes.append(rest)
-            self._tail = notes
+            self._tail = item.explain(line)
 
     def _begin(self, start: Start | None, first: Line, prompt: list[Line]) -> Item:
         keys = [start.key] if start and start.key else []
         self._open = Item(start, first, prompt, self._type, keys=keys, pictures=self._pictures)
+        self._open.follows_list = len(self._unlisted) < len(self.items)
+        self._unlisted.append(self._open)
+        self._numbers.add(self._open.number or str(len(self._unlisted)))
         self.items.append(self._open)
         self._type, self._pictures, self._tail = "", [], prompt
         return self._open
@@ -234,9 +265,18 @@ class Parser:
             if in_prompt or (item.awaits_key and not count):
                 continue
             is_text = bool(item.explanation) and self._tail is item.explanation
-            is_empty = not count and self._tail is not None and not any(x.text for x in self._tail[-1:] or [line])
+            is_empty = (
+                not count
+                and self._tail is not None
+                and not any(x.text for x in self._tail[-1:] or [line])
+            )
             goes_on = line.text[0].islower() or line.is_code or bool(line.indent)
-            if not is_empty and (line.after_gap or line.is_heading or line.text.endswith("?") or not (is_text or goes_on)):
+            if not is_empty and (
+                line.after_gap
+                or line.is_heading
+                or line.text.endswith("?")
+                or not (is_text or goes_on)
+            ):
                 return count
         return len(self._waiting)
 
@@ -247,7 +287,11 @@ class Parser:
             if line.text.endswith(("?", "？", "؟")):
                 item = Item(None, line, [line])
                 self.items.append(item)
-            elif item and not line.is_heading and not (line.after_gap and len(item.prompt) > 2 and not item.prompt[-1].after_gap):
+            elif (
+                item
+                and not line.is_heading
+                and not (line.after_gap and len(item.prompt) > 2 and not item.prompt[-1].after_gap)
+            ):
                 item.prompt.append(line)
             else:
                 item = None

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from teachers_aid.chat import Attachment
+from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.questions.collector import Collector
 from teachers_aid.reading.questions.mapping import UnknownColumns
@@ -25,7 +26,8 @@ from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 
 _EXAM = re.compile(
     r"(?<![a-z])(?:exam(?:en|ination)?|esame|quiz|test|midterm|mcqs?|qcm|klausur|prufung|prova"
-    r"|prueba|toets|sprawdzian|question (?:bank|pool|paper)|answer key|тест)(?![a-z])|试卷|試験|시험"
+    r"|prueba|toets|sprawdzian|question (?:bank|pool|paper)|answer key|тест)(?![a-z])"
+    r"|试卷|試験|시험"
 )
 _HANDBOOK = re.compile(r"handbook|manual|guide|faq|polic|procedure|notes|chapter|lesson|handbuch")
 _FEW = 6
@@ -91,15 +93,15 @@ class _Paper:
         self.items = self._without_instructions(parser.items)
 
     def _without_instructions(self, items: list[Item]) -> list[Item]:
-        """Those are numbered too, but the count starts again after them."""
+        """Those are numbered too, but the count starts again after them. So are closing notes."""
         first = next((n for n, item in enumerate(items) if item.options or item.has_key), 0)
-        restarts = [n for n, item in enumerate(items[: first + 1]) if item.number == "1"]
+        restart = max((n for n, i in enumerate(items[: first + 1]) if i.number == "1"), default=0)
         is_numbered = 2 * sum(bool(item.start) for item in items) > len(items)
         kept = []
         for place, item in enumerate(items):
             is_bare = not (item.options or item.has_key or item.type)
-            is_early = place < max(restarts, default=0) and not item.asks
-            if is_bare and (is_early or (is_numbered and not item.start)):
+            is_aside = (place < restart or item.follows_list) and not item.asks
+            if is_bare and (is_aside or (is_numbered and not item.start)):
                 self._other += item.lines()
             else:
                 kept.append(item)
@@ -123,7 +125,11 @@ class _Paper:
         ids = set(map(id, sure))
         # Essays and the like count too, unless a long text answers them, as in an FAQ.
         rest = [i for i in self.items if id(i) not in ids]
-        prose = [i for i in rest if not (i.type or (i.start and not i.keys and len(i.lines()) == 1 and i.asks))]
+        prose = [
+            i
+            for i in rest
+            if not (i.type or (i.start and not i.keys and len(i.lines()) == 1 and i.asks))
+        ]
         text = _size(self._other) + sum(_size(i.lines()) + sum(map(len, i.keys)) for i in prose)
         share = 1 - text / max(_size(self._lines), 1)
         if is_exam and len(keyed) > 1:
@@ -139,12 +145,16 @@ class _Paper:
         if self._stray_keys:
             numbers = ", ".join(self._stray_keys[:20])
             notices.append(f"the list of keys names questions that were not found: {numbers}.")
-        other = [line for line in self._other if line.text]
+        other = [line for line in self._other if PICTURE_LINK.sub("", line.text).strip()]
+        if count := sum(len(PICTURE_LINK.findall(line.text)) for line in self._other):
+            pictures = f"{count} pictures stand" if count > 1 else "1 picture stands"
+            notices.append(f"{pictures} in no question; add any that a question speaks of.")
         if other:
-            longest = sorted(other, key=lambda line: -len(line.text))[:_LINES_SHOWN]
-            shown = ", ".join(f'"{line.text[:50]}{"…" * (len(line.text) > 50)}"' for line in longest)
-            count = f"{len(other)} lines are" if len(other) > 1 else "1 line is"
-            notices.append(f"{count} part of no question and not imported, such as {shown}.")
+            texts = dict.fromkeys(PICTURE_LINK.sub("", line.text) for line in other)
+            longest = sorted(texts, key=len, reverse=True)[:_LINES_SHOWN]
+            shown = ", ".join(f'"{text[:50]}{"…" * (len(text) > 50)}"' for text in longest)
+            lines = f"{len(other)} lines are" if len(other) > 1 else "1 line is"
+            notices.append(f"{lines} part of no question and not imported, such as {shown}.")
         return notices
 
 
@@ -159,7 +169,9 @@ def _is_keyed_question(item: Item, is_exam: bool) -> bool:
     is_plain = not item.options[0].head.text
     if is_plain and _size(item.lines()[1:]) > 80 * len(item.options):
         return False
-    return bool(item.ticked) and (is_exam or item.asks or (is_lettered and (is_starred or bool(item.start))))
+    return bool(item.ticked) and (
+        is_exam or item.asks or (is_lettered and (is_starred or bool(item.start)))
+    )
 
 
 def _keyless_questions(items: Sequence[Item]) -> list[Item]:
@@ -167,11 +179,15 @@ def _keyless_questions(items: Sequence[Item]) -> list[Item]:
     lettered = [
         item
         for item in items
-        if item.options and not item.has_key and item.options[0].label.alphabet not in (BULLETS, DIGITS)
+        if item.options
+        and not item.has_key
+        and item.options[0].label.alphabet not in (BULLETS, DIGITS)
     ]
     counts = Counter(len(item.options) for item in lettered)
     is_regular = max(counts.values(), default=0) >= max(0.7 * len(lettered), 2)
-    return lettered if is_regular and 2 * sum(item.asks for item in lettered) >= len(lettered) else []
+    return (
+        lettered if is_regular and 2 * sum(item.asks for item in lettered) >= len(lettered) else []
+    )
 
 
 def _size(lines: Sequence[Line]) -> int:

@@ -78,7 +78,9 @@ def _word(blocks: Iterable[Block], collector: Collector) -> Iterator[Line]:
                 yield _row([without_blanks(_word(cell, collector)) for cell in row], Line(""))
         elif isinstance(block, Paragraph):
             run = [
-                Span(collector.picture(span.text, span.source)) if span.format & spans.PICTURE else span
+                Span(collector.picture(span.text, span.source))
+                if span.format & spans.PICTURE
+                else span
                 for span in block.spans
             ]
             if block.label:
@@ -101,7 +103,7 @@ class _Markdown:
         self._parser = MarkdownIt("commonmark").enable("strikethrough").use(keep_maths)
 
     def of_document(self, document: Document) -> Iterator[Line]:
-        self._collector.hold(document.images)
+        self._collector.images |= document.images
         for section in document.sections:
             yield Line(section.heading, page=section.location.page, is_heading=True)
             for passage in section.passages:
@@ -143,7 +145,9 @@ class _Markdown:
             if token.type == "code_inline":
                 yield Span(token.content, look | spans.CODE)
             elif tag == "img":
-                attributes = f'src="{escape(str(token.attrGet("src")))}" alt="{escape(token.content)}"'
+                attributes = (
+                    f'src="{escape(str(token.attrGet("src")))}" alt="{escape(token.content)}"'
+                )
                 yield Span(self._picture(f"<img {attributes}>" if token.tag else token.content))
             elif tag in _LOOKS and (token.tag or f"</{tag}>" in text):
                 look = look & ~_LOOKS[tag] if closes else look | _LOOKS[tag]
