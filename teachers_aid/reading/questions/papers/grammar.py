@@ -45,7 +45,8 @@ _STARTS = (
 )
 _KEY_IN_HEADING = re.compile(r"\s*[(\[](?P<key>[A-J](?:, ?[A-J])*)[)\]](?:\s*\[[^\]]*\]$|\s*$|\s+)")
 _WORDS = re.compile(
-    rf"(?:{_BULLET}|[{TICKS}→>]\ufe0f? ?)?[(\[【]?([^\d:=】\]?]{{1,40}}?) ?(?:[:=】\]]|[-–—](?= )|$)\s*"
+    rf"(?:{_BULLET}|[{TICKS}→>]\ufe0f? ?)?[(\[【]?"
+    r"([^\d:=】\]?]{1,40}?) ?(?:[:=】\]]|[-–—](?= )|$)\s*"
 )
 _SENTENCE = re.compile(
     r"(?i)(?:the )?(?:(?:correct|right) )?(?:answers? (?:is|are):?|answer(?= \(?(?-i:[A-J])\)?\.?$)"

@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from teachers_aid.reading.questions.papers.grammar import Label, Start, narrow, role_of
+from teachers_aid.reading.questions.papers.grammar import (
+    BULLETS,
+    DIGITS,
+    Label,
+    Start,
+    narrow,
+    role_of,
+)
 from teachers_aid.reading.questions.papers.lines import Line, joined
 from teachers_aid.reading.questions.vocabulary import ASKS
 
@@ -35,6 +42,7 @@ class Item:
     explanation: list[Line] = field(default_factory=list)
     pictures: list[Line] = field(default_factory=list)
     is_answered: bool = False
+    is_marked_by_look: bool = False
     # Its "Answer:" has nothing after it, so the key is on the next line.
     awaits_key: bool = False
     # A list of keys has its key, or came before it.
@@ -49,6 +57,10 @@ class Item:
     @property
     def asks(self) -> bool:
         return any(ASKS.search(line.text) for line in self.prompt)
+
+    @property
+    def is_lettered(self) -> bool:
+        return bool(self.options) and self.options[0].label.alphabet not in (BULLETS, DIGITS)
 
     @property
     def ticked(self) -> frozenset[int]:

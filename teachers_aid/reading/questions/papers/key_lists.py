@@ -123,7 +123,8 @@ def _under_heading(
         elif entry or (between := between + 1) > _MOST_LINES_BETWEEN + 8 * bool(keys):
             break
         elif keys and place == end and not (line.is_heading or grammar.heads_keys(text)):
-            if line.after_gap and not grammar.role_of(text):
+            is_title = len(text.split()) < 5 and text[-1].isalnum() and not keys[-1].notes
+            if (line.after_gap or is_title) and not grammar.role_of(text):
                 continue
             keys[-1].notes.append(line)
         else:

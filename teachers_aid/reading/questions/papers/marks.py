@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from teachers_aid.reading import spans
 from teachers_aid.reading.questions.cells import marked_side
@@ -38,15 +39,14 @@ def find_unlabelled(item: Item) -> list[Option]:
 
 def take_signs(items: Sequence[Item]) -> None:
     """Tick the options that carry a star, a tick or "(correct)", and take that out of the text."""
+    for item in items:
+        stars = [option.head.text.split()[:1] == ["*"] for option in item.options]
+        for option in compress(item.options, stars):
+            if not option.label.is_box:  # Before every option, a star is a bullet.
+                option.label = option.label._replace(is_ticked=not all(stars))
     unticked = [item for item in items if item.options and not item.ticked]
     for item in unticked:
         _take_verdicts(item)
-        stars = [option.head.text.startswith("* ") for option in item.options]
-        if not all(stars):  # Otherwise they are bullets.
-            for option in (
-                option for option, star in zip(item.options, stars, strict=True) if star
-            ):
-                option.label = option.label._replace(is_ticked=True)
     typed = [[_unless_code(option) for option in item.options] for item in unticked]
     if 2 * len(unticked) < sum(bool(item.options) for item in items):
         return
@@ -107,6 +107,7 @@ def take_looks(items: Sequence[Item]) -> str:
             item.fault = "has different options marked in different ways"
         for place in found.get(look, ()):
             item.options[place].label = item.options[place].label._replace(is_ticked=True)
+            item.is_marked_by_look = True
     return _LOOKS[look]
 
 

@@ -13,7 +13,6 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.questions.collector import Collector
 from teachers_aid.reading.questions.mapping import UnknownColumns
 from teachers_aid.reading.questions.papers import answers, marks
-from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS
 from teachers_aid.reading.questions.papers.items import Item
 from teachers_aid.reading.questions.papers.layout import one_to_a_line
 from teachers_aid.reading.questions.papers.lines import Line, joined, with_looks
@@ -118,7 +117,8 @@ class _Paper:
     def is_mainly_questions(self, name: str) -> bool:
         title = simplify(" ".join([name, *(line.text[:100] for line in self._lines[:2])]))
         is_exam = bool(_EXAM.search(title)) and not _HANDBOOK.search(title)
-        keyed = [item for item in self.items if _is_keyed_question(item, is_exam)]
+        many_ask = 3 * sum(item.asks for item in self.items) >= len(self.items)
+        keyed = [item for item in self.items if _is_keyed_question(item, is_exam, many_ask)]
         sure = keyed + _keyless_questions(self.items)
         if not sure:
             return False
@@ -158,31 +158,24 @@ class _Paper:
         return notices
 
 
-def _is_keyed_question(item: Item, is_exam: bool) -> bool:
+def _is_keyed_question(item: Item, is_exam: bool, many_ask: bool) -> bool:
     if not item.options:
         return bool(item.keys) and (is_exam or answers.is_short(item.keys[0].partition(". ")[0]))
     if item.keys:
         return is_exam or item.asks or answers.names_an_option(item)
-    # A checklist has ticks too, and a procedure has bold steps.
-    is_lettered = item.options[0].label.alphabet not in (BULLETS, DIGITS)
-    is_starred = any("*" in option.head.text for option in item.options)
-    is_plain = not item.options[0].head.text
-    if is_plain and _size(item.lines()[1:]) > 80 * len(item.options):
+    # A checklist has ticks too, a procedure has bold steps, and an FAQ has bold lines.
+    first = item.options[0]
+    if not item.ticked or (not first.head.text and _size(item.lines()) > 100 * len(item.options)):
         return False
-    return bool(item.ticked) and (
-        is_exam or item.asks or (is_lettered and (is_starred or bool(item.start)))
-    )
+    if is_exam or (item.is_lettered and any("*" in option.head.text for option in item.options)):
+        return True
+    is_laid_out = item.is_lettered or bool(item.start) or not item.is_marked_by_look
+    return is_laid_out and (item.asks or many_ask)
 
 
 def _keyless_questions(items: Sequence[Item]) -> list[Item]:
     """A paper's questions have the same number of options, as an FAQ's steps do not."""
-    lettered = [
-        item
-        for item in items
-        if item.options
-        and not item.has_key
-        and item.options[0].label.alphabet not in (BULLETS, DIGITS)
-    ]
+    lettered = [item for item in items if item.is_lettered and not item.has_key]
     counts = Counter(len(item.options) for item in lettered)
     is_regular = max(counts.values(), default=0) >= max(0.7 * len(lettered), 2)
     return (
