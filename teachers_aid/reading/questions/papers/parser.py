@@ -93,7 +93,7 @@ class Parser:
         if label.alphabet == DIGITS and start:
             return self._is_numbered_option(at, label, start, options)
         if label.alphabet == BULLETS:
-            if grammar.role_of(self._texts[at]):
+            if ":" in self._texts[at] and grammar.role_of(self._texts[at]):
                 return False
             if options and not self._waiting:
                 return options[0].label.alphabet == BULLETS
