@@ -33,8 +33,10 @@ def planets(first="", second="", end=""):
 
 HABITS = {
     "star": "1. RED\na) Venus\n*b) Mars\nc) Saturn\n2. RINGS\na) Venus\nb) Mars\n* c) Saturn",
-    "late star": "1) RED\na. Venus\nb. Mars *\nc. Saturn\n\n2) RINGS\na. Venus\nb. Mars\nc. Saturn*",
-    "aiken": "RED\nA. Venus\nB. Mars\nC. Saturn\nANSWER: B\nRINGS\nA) Venus\nB) Mars\nC) Saturn\nANSWER: c",
+    "late star": "1) RED\na. Venus\nb. Mars *\nc. Saturn\n\n"
+    "2) RINGS\na. Venus\nb. Mars\nc. Saturn*",
+    "aiken": "RED\nA. Venus\nB. Mars\nC. Saturn\nANSWER: B\n"
+    "RINGS\nA) Venus\nB) Mars\nC) Saturn\nANSWER: c",
     "answer as text": planets("Answer: Mars", "Correct answer: C) Saturn"),
     "answer as a sentence": planets("The correct answer is B.", "Ans. (c)"),
     "answer below": planets("Answer:\nB", "Key - C"),
@@ -48,37 +50,53 @@ HABITS = {
     "list with no heading": planets(end="1. B\n2. C"),
     "range": planets(end="参考答案\n1-2 BC"),
     "instructions": "Quiz\n1. Use a pen.\n2. Do not talk.\n\n" + planets(end="Key\n1. B\n2. C"),
-    "parts": "Part A\n1. RED\nA. Venus\nB. Mars\nC. Saturn\n\nPart B\n1. RINGS\nA. Venus\nB. Mars\n"
+    "parts": "Part A\n1. RED\nA. Venus\nB. Mars\nC. Saturn\n\nPart B\n"
+    "1. RINGS\nA. Venus\nB. Mars\n"
     "C. Saturn\n\nAnswers\nPart A\n1. B\nPart B\n1. C",
-    "heading": "Question 1 (B)\nRED\nA. Venus\nB. Mars\nC. Saturn\nQ2 (C) RINGS\nA. Venus\nB. Mars\nC. Saturn",
+    "heading": "Question 1 (B)\nRED\nA. Venus\nB. Mars\nC. Saturn\n"
+    "Q2 (C) RINGS\nA. Venus\nB. Mars\nC. Saturn",
     "marks": "Question 1 (2 marks)\nRED\n(a) Venus\n(b) Mars ✓\n(c) Saturn\n"
     "Question 2: RINGS\n(a) Venus\n(b) Mars\n(c) Saturn (correct)",
     "boxes": "RED\n[ ] Venus\n[X] Mars\n[ ] Saturn\n\nRINGS\n☐ Venus\n☐ Mars\n☒ Saturn",
-    "boxes in a row": "1. RED\n☐ Venus ☒ Mars ☐ Saturn\n2. RINGS\n☐ a) Venus\n☐ b) Mars\n☑ c) Saturn",
+    "boxes in a row": "1. RED\n☐ Venus ☒ Mars ☐ Saturn\n"
+    "2. RINGS\n☐ a) Venus\n☐ b) Mars\n☑ c) Saturn",
     "verdicts": "1. RED\n[Faux] Venus\n[Vrai] Mars\n[Faux] Saturn\n"
     "2. RINGS\na) Venus [Faux]\nb) Mars [Faux]\nc) Saturn [Vrai]",
-    "in a row": "1. RED (a) Venus (b) Mars (c) Saturn Answer: b\n2. RINGS\nA. Venus\tB. Mars\tC. Saturn\nAns: C",
-    "two columns": "1. RED\nA. Venus\tC. Saturn\nB. Mars\nAnswer: B\n2. RINGS\nA. Venus   B. Mars\nC. Saturn\nAnswer: C",
+    "in a row": "1. RED (a) Venus (b) Mars (c) Saturn Answer: b\n"
+    "2. RINGS\nA. Venus\tB. Mars\tC. Saturn\nAns: C",
+    "two columns": "1. RED\nA. Venus\tC. Saturn\nB. Mars\nAnswer: B\n"
+    "2. RINGS\nA. Venus   B. Mars\nC. Saturn\nAnswer: C",
     "no labels": "1. RED\nVenus\n*Mars\nSaturn\n2. RINGS\nVenus\nMars\n*Saturn",
     "no labels or numbers": "RED\nVenus\nMars*\nSaturn\n\nRINGS\nVenus\nMars\nSaturn*",
-    "no labels, answers": "RED\nVenus\nMars\nSaturn\nAnswer: Mars\n\nRINGS\nVenus\nMars\nSaturn\nAnswer: C",
-    "numbered options": "1. RED\n1) Venus\n2) Mars\n3) Saturn\nОтвет: 2\n2. RINGS\n1) Venus\n2) Mars\n3) Saturn\nОтвет: 3",
-    "cyrillic": "Вопрос 1. RED\nа) Venus\nб) Mars\nв) Saturn\nОтвет: б\nВопрос 2. RINGS\nа) Venus\nб) Mars\nв) Saturn\nОтвет: в",
-    "arabic": "١- RED\nأ) Venus\nب) Mars\nج) Saturn\nالإجابة: ب\n٢- RINGS\nأ) Venus\nب) Mars\nج) Saturn\nالإجابة الصحيحة: ج",
-    "chinese": "1、RED\nA．Venus B．Mars C．Saturn\n【答案】B\n2．RINGS\nA、Venus\nB、Mars\nC、Saturn\n答案：C",
-    "korean": "1. RED\n① Venus ② Mars ③ Saturn\n정답: ②\n2. RINGS\n① Venus\n② Mars\n③ Saturn\n정답: 3",
-    "chat": "**1. RED**\nA) Venus\nB) Mars\nC) Saturn\n**Answer:** B\n\n**2. RINGS**\nA) Venus\nB) Mars\nC) Saturn\n✅ **Answer: C**",
+    "no labels, answers": "RED\nVenus\nMars\nSaturn\nAnswer: Mars\n\n"
+    "RINGS\nVenus\nMars\nSaturn\nAnswer: C",
+    "numbered options": "1. RED\n1) Venus\n2) Mars\n3) Saturn\nОтвет: 2\n"
+    "2. RINGS\n1) Venus\n2) Mars\n3) Saturn\nОтвет: 3",
+    "cyrillic": "Вопрос 1. RED\nа) Venus\nб) Mars\nв) Saturn\nОтвет: б\n"
+    "Вопрос 2. RINGS\nа) Venus\nб) Mars\nв) Saturn\nОтвет: в",
+    "arabic": "١- RED\nأ) Venus\nب) Mars\nج) Saturn\nالإجابة: ب\n"
+    "٢- RINGS\nأ) Venus\nب) Mars\nج) Saturn\nالإجابة الصحيحة: ج",
+    "chinese": "1、RED\nA．Venus B．Mars C．Saturn\n【答案】B\n"
+    "2．RINGS\nA、Venus\nB、Mars\nC、Saturn\n答案：C",
+    "korean": "1. RED\n① Venus ② Mars ③ Saturn\n정답: ②\n"
+    "2. RINGS\n① Venus\n② Mars\n③ Saturn\n정답: 3",
+    "chat": "**1. RED**\nA) Venus\nB) Mars\nC) Saturn\n**Answer:** B\n\n"
+    "**2. RINGS**\nA) Venus\nB) Mars\nC) Saturn\n✅ **Answer: C**",
     "double spaced": planets("Answer: B", "Answer: C").replace("\n", "\r\n\r\n"),
-}  # fmt: skip
+}
 MARKDOWN = {
-    "tasks": "# Quiz\n## RED\n- [ ] Venus\n- [x] Mars\n- [ ] Saturn\n## RINGS\n* [ ] Venus\n* [ ] Mars\n* [x] Saturn",
-    "bold": "1. RED\n   - Venus\n   - **Mars**\n   - Saturn\n1. RINGS\n   * a) Venus\n   * b) Mars\n   * **c) Saturn**",
-    "highlight": "### Q1\nRED\na) Venus\nb) ==Mars==\nc) Saturn\n### Q2\nRINGS\na) Venus\nb) Mars\nc) <mark>Saturn</mark>",
+    "tasks": "# Quiz\n## RED\n- [ ] Venus\n- [x] Mars\n- [ ] Saturn\n"
+    "## RINGS\n* [ ] Venus\n* [ ] Mars\n* [x] Saturn",
+    "bold": "1. RED\n   - Venus\n   - **Mars**\n   - Saturn\n"
+    "1. RINGS\n   * a) Venus\n   * b) Mars\n   * **c) Saturn**",
+    "highlight": "### Q1\nRED\na) Venus\nb) ==Mars==\nc) Saturn\n### Q2\n"
+    "RINGS\na) Venus\nb) Mars\nc) <mark>Saturn</mark>",
     "folded": planets("<details><summary>Answer</summary>\nB\n</details>", "> **Answer:** C"),
     "table down": planets(end="| Question | Answer |\n|--|--|\n| 1 | B |\n| 2 | C |"),
     "table across": planets(end="## Key\n| No. | 1 | 2 |\n|--|--|--|\n| Key | b | c |"),
-    "sheet": "| Question | A | B | C | Answer |\n|-|-|-|-|-|\n| RED | Venus | Mars | Saturn | B |\n| RINGS | Venus | Mars | Saturn | C |",
-}  # fmt: skip
+    "sheet": "| Question | A | B | C | Answer |\n|-|-|-|-|-|\n"
+    "| RED | Venus | Mars | Saturn | B |\n| RINGS | Venus | Mars | Saturn | C |",
+}
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.docx"])
@@ -258,19 +276,27 @@ def test_a_doubtful_key_is_reported_with_its_place(second, cause):
 
     (problem,) = sheet.problems
     assert len(sheet) == 1
-    assert problem.startswith(f'Question 2, line 6 ("{RINGS}")') and problem.endswith(f"{cause}.")
+    assert problem.startswith(f'Question 2, line 6 ("{RINGS}")')
+    assert problem.endswith(f"{cause}.")
 
 
 PROSE = "Keep the fire doors shut at all times, and report any that does not close by itself. "
 TEXTS = {
-    "review": f"# Fire\n{PROSE * 4}\n\n# Doors\n{PROSE * 4}\n\n# Review\n" + planets("Answer: B", "Answer: C"),
+    "review": f"# Fire\n{PROSE * 4}\n\n# Doors\n{PROSE * 4}\n\n# Review\n"
+    + planets("Answer: B", "Answer: C"),
     "faq": "".join(f"Q: How do I do {n}?\nA: {PROSE}\n\n" for n in range(8)),
     "numbered faq": "".join(f"{n}. Why {n}?\nAnswer: {PROSE}\n\n" for n in range(1, 9)),
-    "faq with lists": "".join(f"## What is {n}?\n- **Doors**\n- Keys\n- Bags\n\n" for n in range(8)),
-    "procedure": "".join(f"{n}. Before you leave:\na) Shut the door.\nb) Lock it.\n" for n in range(1, 9)),
-    "bold steps": "".join(f"{n}. Leave.\na) **Shut the door.**\nb) Lock it.\n" for n in range(1, 9)),
+    "faq with lists": "".join(
+        f"## What is {n}?\n- **Doors**\n- Keys\n- Bags\n\n" for n in range(8)
+    ),
+    "procedure": "".join(
+        f"{n}. Before you leave:\na) Shut the door.\nb) Lock it.\n" for n in range(1, 9)
+    ),
+    "bold steps": "".join(
+        f"{n}. Leave.\na) **Shut the door.**\nb) Lock it.\n" for n in range(1, 9)
+    ),
     "checklist": "".join(f"## Room {n}\n- [x] Doors\n- [ ] Windows\n" for n in range(8)),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])
