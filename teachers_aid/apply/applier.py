@@ -9,6 +9,7 @@ from typing import Any
 from django.db import DatabaseError, IntegrityError, transaction
 
 from teachers_aid.apply.deleted_rows import store_deleted
+from teachers_aid.apply.lesson_links import link_lessons
 from teachers_aid.apply.picture_files import removing_files_on_failure, write_pictures
 from teachers_aid.apply.provenance import restore_citations, store_citations, store_source
 from teachers_aid.apply.readback import Readback
@@ -111,15 +112,18 @@ class PlanApplier:
     ) -> Applied:
         readback = Readback(checker.projection)
         write_pictures(plan, steps, self.scope)
-        ids = Writer(checker.catalog, self.scope).write(steps)
-        after = readback.read(ids)
+        writer = Writer(checker.catalog, self.scope)
+        ids = writer.write(steps)
         refs = {step.row.ref: id for step, id in ids.items() if step.row.ref and not step.ends}
+        record = plan.source and plan.source.resolved(refs)
+        link_lessons(ids, record, writer, checker.projection.scoped)
+        after = readback.read(ids)
         if restoration:
             restore_citations(entry, restoration.undone, ids)
         else:
             store_citations(entry, ids)
-        if plan.source:
-            store_source(entry, plan.source.resolved(refs), checker.projection.scoped)
+        if record:
+            store_source(entry, record, checker.projection.scoped)
         return Applied(refs, ids, after, list(checker.projection.stored_rows()))
 
     def _claim(self, plan: ChangePlan, database: str) -> AppliedPlan:

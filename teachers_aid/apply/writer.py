@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any, TypeVar
@@ -82,6 +83,17 @@ class Writer:
                 else:
                     ids.update((step, _attempt(self._write, step)) for step in run)
         return ids
+
+    def amend(self, step: Step, pk: Any, values: dict[str, Any]) -> None:
+        """Save a row that this plan wrote again, with values that needed the others' ids."""
+
+        def save(step: Step) -> None:
+            instance = all_rows(step.row.entity.model, self._database).get(pk=pk)
+            self._assign(step.row.entity, instance, values)
+            update = replace(step.operation, action="update", id=pk, ref=None)
+            self._save(replace(step, operation=update, values=values), instance)
+
+        _attempt(save, step)
 
     def _create_together(self, steps: list[Step]) -> Iterator[tuple[Step, Any]]:
         instances = [_attempt(self._build, step) for step in steps]

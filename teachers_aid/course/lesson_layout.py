@@ -36,6 +36,13 @@ class LessonLayout:
     def is_split(self) -> bool:
         return self.place is not self.content
 
+    @property
+    def can_link(self) -> bool:
+        """Whether a lesson has an address, and its text can hold a link to another's."""
+        is_plain = self.content.markup.get(self.content.roles.get("body", "")) == "text"
+        models = (self.place.model, self.content.model)
+        return not is_plain and any(hasattr(model, "get_absolute_url") for model in models)
+
     def content_ref(self, ref: str) -> str:
         """The ref names the row that is the entity "lesson"."""
         return ref if self.content.name == "lesson" else f"{ref}-content"

@@ -12,10 +12,12 @@ from teachers_aid.outline import merges
 from teachers_aid.outline.coverage import SectionUse, Skipped, section_uses, skipped_text
 from teachers_aid.outline.entries import Design, OutlineLesson, OutlineModule
 from teachers_aid.outline.parts import Sources
+from teachers_aid.outline.targets import Targets
 from teachers_aid.outline.teachable import gets_questions
 from teachers_aid.outline.titles import UniqueTitles, lesson_title, with_title_marked
 from teachers_aid.outline.topics import TopicIndex
 from teachers_aid.reading.document import Document, Passage
+from teachers_aid.text.links import with_local_links
 
 COURSE = "course"
 FORMAT_VERSION = 1
@@ -45,6 +47,7 @@ class Outline:
         self._places: dict[str, tuple[OutlineModule, OutlineLesson]] = {}
         self._neighbours: dict[str, tuple[str, str]] = {}
         self._topics: TopicIndex | None = None
+        self._targets: Targets | None = None
         self._merges: list[merges.Merge] = []
 
     def __eq__(self, other: object) -> bool:
@@ -104,7 +107,16 @@ class Outline:
 
     def body(self, lesson: OutlineLesson) -> str:
         """The lesson in the source's own words, as Markdown, without its title."""
-        return self.sources.body(lesson.parts)
+        return self.linked(self.sources.body(lesson.parts), lesson)
+
+    def linked(self, markdown: str, lesson: OutlineLesson) -> str:
+        """A lesson's text, in which a link within the handbook names a lesson, or is plain text."""
+
+        def address(link: str) -> str:
+            self._targets = self._targets or Targets(self.sources, self.all_lessons)
+            return self._targets.address(link, lesson)
+
+        return with_local_links(markdown, address)
 
     def coverage(self) -> list[SectionUse]:
         """Every section of every document, with its size and the lessons that it went to."""
@@ -321,7 +333,7 @@ class Outline:
         return lesson.key
 
     def _edited(self) -> None:
-        self._places, self._neighbours, self._topics = {}, {}, None
+        self._places, self._neighbours, self._topics, self._targets = {}, {}, None, None
 
 
 def _insert(item: T, items: list[T], shown: Sequence[T], position: int | None) -> None:

@@ -221,16 +221,14 @@ class Structure:
             return self._text_parents()
         count = len(self.sections)
         shown = [i for i in range(count) if self.heads(i) or self.teaching(i)]
-        bare = self._bare(shown)
+        bare = self._bare(shown) - {a for a, b in pairwise(shown) if self._is_built_up(a, b)}
         is_title = (
             count
             and self.heads(0)
             and (0 in bare or self.sections[0].heading == self.document.title)
         )
         dividers = {
-            index
-            for index, following in pairwise(shown)
-            if index in bare and following not in bare and not self._is_built_up(index, following)
+            index for index, following in pairwise(shown) if index in bare and following not in bare
         }
         top = divider = 0 if is_title else None
         parents: list[int | None] = []

@@ -13,6 +13,7 @@ from teachers_aid.reading.document import Passage
 from teachers_aid.text.markdown import plain
 
 MAX_TITLE_CHARS = 100
+_LABELLED_CHARS = 80
 _PART_SUFFIX = re.compile(r" \((part )?\d{1,3}\)$")
 
 
@@ -120,7 +121,7 @@ def _with_suffix(title: str, suffix: str) -> str:
 
 
 def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part], str]:
-    named = [part for part in parts if _is_named(part, sources)]
+    named = [p for at, p in enumerate(parts) if (p.is_heading or not at) and _is_named(p, sources)]
     if titles := [part for part in named if part.in_title]:
         return titles, ": "
     first = parts[0]
@@ -130,7 +131,15 @@ def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part
         return [first.heading], ""
     headings = [part for part in named if part.is_heading and part.source == first.source]
     inside = {part.section for part in headings}
-    return [part for part in headings if structure.parents[part.section] not in inside], " · "
+    tops = [part for part in headings if structure.parents[part.section] not in inside]
+    return [part for part in tops if not _is_label(part, sources)], " · "
+
+
+def _is_label(heading: Part, sources: Sources) -> bool:
+    """As "Instructor:" is, over a name."""
+    section = sources.section(heading)
+    is_leaf = not sources.structures[heading.source].children[heading.section]
+    return section.heading.endswith(":") and is_leaf and len(section.body) < _LABELLED_CHARS
 
 
 def _is_named(part: Part, sources: Sources) -> bool:

@@ -19,6 +19,7 @@ from teachers_aid.reading.document import (
 from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.placing import STAND_IN, Found, Placer, stand_in
 from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.storable import storable
 
 
 class DocumentBuilder:
@@ -36,6 +37,8 @@ class DocumentBuilder:
         self._sections: list[Section] = []
         self._open = Section("", 0, self.location)
         self._passages: list[Passage] = []
+        self._anchors: list[tuple[str, int]] = []
+        self._waiting_anchors: list[str] = []
         self._path: list[tuple[int, str]] = []
         self._room = MAX_CHARACTERS
 
@@ -51,6 +54,12 @@ class DocumentBuilder:
         self._path = [step for step in self._path if step[0] < level] + [(level, text)]
         self.location = replace(self.location, headings=tuple(step[1] for step in self._path))
         self._open = Section(text, level, self.location)
+        self._settle_anchors(-1)
+
+    def anchor(self, name: str) -> None:
+        """Links may go by this name to what is added next."""
+        self._spend(name)
+        self._waiting_anchors.append(storable(name))
 
     def add(self, markdown: str, kind: PassageKind = "paragraph", row: int | None = None) -> None:
         if markdown.strip():
@@ -58,6 +67,8 @@ class DocumentBuilder:
             here = self.location
             if row is not None:
                 here = Location(here.headings, here.page, here.slide, here.sheet, row)
+            if self._waiting_anchors:
+                self._settle_anchors(len(self._passages))
             self._passages.append(Passage(markdown, here, kind, self.mark))
 
     def picture(self, description: str) -> str:
@@ -102,5 +113,10 @@ class DocumentBuilder:
 
     def _close_section(self) -> None:
         if self._open.heading or self._passages:
-            self._sections.append(replace(self._open, passages=tuple(self._passages)))
-        self._passages = []
+            passages, anchors = tuple(self._passages), tuple(self._anchors)
+            self._sections.append(replace(self._open, passages=passages, anchors=anchors))
+        self._passages, self._anchors = [], []
+
+    def _settle_anchors(self, passage: int) -> None:
+        self._anchors += ((name, passage) for name in self._waiting_anchors)
+        self._waiting_anchors = []

@@ -91,6 +91,8 @@ class Section:
     level: int
     location: Location
     passages: tuple[Passage, ...] = ()
+    # The names that links within the file go to, each with its passage. The heading's is -1.
+    anchors: tuple[tuple[str, int], ...] = field(default=(), compare=False)
 
     @property
     def body(self) -> str:
@@ -242,7 +244,7 @@ def _section_dict(section: Section) -> dict[str, Any]:
             | ({"mark": each.mark} if each.mark else {})
             for each in section.passages
         ],
-    }
+    } | ({"anchors": list(map(list, section.anchors))} if section.anchors else {})
 
 
 def _picture_dict(picture: Picture) -> dict[str, Any]:
@@ -270,4 +272,5 @@ def _section(data: Mapping[str, Any]) -> Section:
         Passage(item["text"], _location(item), item["kind"], item.get("mark", ""))
         for item in data["passages"]
     )
-    return Section(data["heading"], data["level"], _location(data), tuple(passages))
+    anchors = tuple((name, passage) for name, passage in data.get("anchors", ()))
+    return Section(data["heading"], data["level"], _location(data), tuple(passages), anchors)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from lxml import etree
@@ -73,11 +73,18 @@ class _Walker:
             if child.tag in BLOCKS or next(child.iter(*BLOCKS), None) is not None:
                 self._paragraph(run)
                 run = []
+                self._anchors(child.iter() if child.tag in (*_HEADINGS, "table") else [child])
                 self._block(child)
             else:
+                self._anchors(child.iter())
                 run += self.inline.element(child)
             run += self.inline.text(child.tail)
         self._paragraph(run)
+
+    def _anchors(self, elements: Iterable[Element]) -> None:
+        for each in elements:
+            if name := each.get("id") or (each.tag == "a" and each.get("name")):
+                self.builder.anchor(name)
 
     def _block(self, element: Element) -> None:
         tag = element.tag

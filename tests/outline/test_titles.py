@@ -65,6 +65,10 @@ def test_a_heading_with_no_text_never_ends_a_lesson():
     assert [item.text for item in outline.skipped()] == ["End"]
 
 
+def test_a_label_over_a_name_titles_no_lesson():
+    assert titles(("# Instructor:", "Jo Li"), "# Fire", "# Pay") == ["Fire", "Pay"]
+
+
 def test_many_short_terms_are_one_lesson_under_their_heading():
     terms = [(f"## Term number {n} of the list", "A few words.") for n in range(20)]
 

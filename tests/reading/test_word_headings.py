@@ -124,6 +124,25 @@ def test_a_numbered_heading_may_run_into_its_text():
     assert document.sections[0].passages[0].text.startswith("To keep visitors safe")
 
 
+def test_run_in_headings_divide_a_file_that_has_no_others():
+    leads = ("Purpose: ", "Note: ", "Scope. ", "Badges: ")
+    body = "".join(p(run(lead, "<w:b/>") + run("Sign the book.")) + PROSE * 4 for lead in leads)
+
+    document = word(body)
+
+    assert outline(document) == [(1, "Purpose:"), (1, "Scope."), (1, "Badges:")]
+    assert document.sections[1].passages[0].text == "Sign the book."
+
+
+def test_a_cover_in_heading_styles_gives_the_title():
+    cover = p("Visits", style="Heading1") + p("Instructor:", style="Heading2") + p("Jo Li")
+    body = p("Arrival", "<w:pageBreakBefore/>", style="Heading1") + PROSE
+
+    document = word(cover + body)
+
+    assert (document.title, outline(document)) == ("Visits", [(1, "Arrival")])
+
+
 def test_numbered_steps_nest_under_the_heading_that_they_follow():
     steps = bold("1. Sign in") + PROSE + bold("Badges") + PROSE + bold("2. Leave") + PROSE
     body = bold("Scope") + PROSE + bold("Procedure") + steps + bold("Records") + PROSE

@@ -28,6 +28,7 @@ from teachers_aid.plan import (
     to_json,
 )
 from teachers_aid.quality import QuestionIndex
+from teachers_aid.text.links import with_local_links
 from teachers_aid.tools.citing import Sources, cite
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.uniqueness import unique_rules
@@ -117,13 +118,18 @@ class CourseWriter:
 
     def lesson_from(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> Lesson:
         if outcome is None or outcome.lesson is None:
-            body = self.outline.body(lesson)
+            body = self._linked(self.outline.body(lesson), lesson)
             return Lesson(lesson.title, body if shows_anything(body) else lesson.title)
-        written = outcome.lesson
+        written = replace(outcome.lesson, body=self._linked(outcome.lesson.body, lesson))
         # The source's headings name the lessons, unless the brief asks for other words.
         is_named = lesson.fixed_title or lesson.objectives
         is_renamed = written.title and self.choices.brief and not is_named
         return written if is_renamed else replace(written, title=lesson.title)
+
+    def _linked(self, body: str, lesson: OutlineLesson) -> str:
+        if self.lessons and self.lessons.can_link:
+            return self.outline.linked(body, lesson)
+        return with_local_links(body, lambda address: "")
 
     def annotate_lesson(
         self, operation: ChangeOperation, lesson: OutlineLesson, outcome: SectionOutcome | None

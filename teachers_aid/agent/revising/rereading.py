@@ -20,6 +20,7 @@ from teachers_aid.outline.text import unlabelled
 from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading import Document, Passage, visibility
 from teachers_aid.reading.document import Section
+from teachers_aid.reading.headings.numbers import number_of
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import UNSPACED, excerpt
 
@@ -228,6 +229,10 @@ def _units(document: Document) -> list[_Unit]:
 
 def _words(markdown: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKC", plain(_PICTURE.sub(" ", markdown).replace("<br>", " ")))
+    # The same number is a list's label to one reader, and part of a heading to another.
+    if (number := number_of(text)) and not number.is_division:
+        is_label = number.is_sure or (number.path[1:] and text[number.end :][:1].isupper())
+        text = text[number.end :] if is_label else text
     return tuple(_TOKEN.findall(text))
 
 

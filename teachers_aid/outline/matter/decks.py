@@ -39,7 +39,8 @@ def take_title_slide(survey: Survey) -> None:
         is_cover = sum(passage.kind == "list_item" for passage in free.values()) < 3
     else:
         is_lines = all(p.kind in ("paragraph", "picture", "note") for p in free.values())
-        is_cover = is_lines and not any(map(is_prose, lines))
+        is_signed = any(words.DATE.search(line) or "@" in line for line in lines) and not lines[4:]
+        is_cover = (is_lines or is_signed) and not any(map(is_prose, lines))
     if is_cover and sum(map(len, lines)) <= _TITLE_SLIDE_CHARS:
         survey.take(pieces.COVER, ((0, n) for n, p in free.items() if p.mark != "speaker"))
 

@@ -56,7 +56,8 @@ def _take_named(survey: Survey, index: int, keys: set[str]) -> None:
 def _take_unnamed(survey: Survey, index: int, keys: set[str]) -> None:
     """A list of steps may match the headings too, but has no page numbers and no links."""
     runs: list[list[int]] = []
-    for number, passage in survey.free(index).items():
+    free = survey.free(index)
+    for number, passage in free.items():
         text = passage.text.partition("\n|")[0].rstrip("*| ")
         if len(text) > _LONGEST_ENTRY or passage.kind == "code":
             continue
@@ -83,8 +84,8 @@ def _take_unnamed(survey: Survey, index: int, keys: set[str]) -> None:
             or (matched > 1 and 2 * dotted >= len(run))
         ):
             numbers = range(min([*names, start]), run[-1] + 1)
-            places: list[Place] = [(index, n) for n in numbers if n in survey.free(index)]
-            is_whole = len(places) == len(survey.free(index)) and not survey.has_subsections(index)
+            places: list[Place] = [(index, n) for n in numbers if n in free]
+            is_whole = len(places) == len(free) and not survey.has_subsections(index)
             heading = [(index, None)] if is_whole and is_named(survey.sections[index]) else []
             survey.take(pieces.CONTENTS, [*heading, *places])
 

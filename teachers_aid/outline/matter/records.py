@@ -138,8 +138,10 @@ def _is_line_to_sign(survey: Survey, index: int, number: int) -> bool:
     passage = survey.sections[index].passages[number]
     if len(passage.text) > 600 or passage.kind not in ("paragraph", "table_header", "table_row"):
         return False
+    if not words.SIGNATURE.search(passage.text.replace("_", " ")):
+        return False
     line = survey.words(index, number).strip(" .…_")
-    if not words.SIGNATURE.search(line) or len(re.sub(r"[\W_]{2,}", " ", line)) > _LABEL_CHARS:
+    if len(re.sub(r"[\W_]{2,}", " ", line)) > _LABEL_CHARS:
         return False
     is_labels = words.FORM_FIELD.search(line) and not passage.text.endswith(".")
     is_bare = line.endswith(":") and words.SIGNATURE.fullmatch(line.strip(" :"))
@@ -160,11 +162,14 @@ def take_credits(survey: Survey) -> None:
     for index in range(count):
         if not (survey.is_front(index) or survey.is_back(index)):
             continue
-        name, free = survey.name(index), survey.free(index)
+        name = survey.name(index)
+        is_outer = index < 3 or index >= count - 3
+        if not (is_outer or words.CREDITS_NAME.fullmatch(name)):
+            continue
+        free = survey.free(index)
         if not free or sum(len(passage.text) for passage in free.values()) > 2 * _CREDITS_CHARS:
             continue
         text = survey.text(index)
-        is_outer = index < 3 or index >= count - 3
         has_notice = words.NOTICE.search(text) or (
             words.OPEN_LICENCE.search(text) and re.search(r"\d{4}|\d\.0", text)
         )

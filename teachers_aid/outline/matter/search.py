@@ -17,10 +17,11 @@ def find_matter(document: Document) -> list[Piece]:
     if document.kind == "sheet" or not document.sections:
         return []
     survey = Survey(document)
-    front.take_contents(survey)
-    records.take_placeholders(survey)
     if is_deck := document.kind == "slides":
         decks.take_footers(survey)
+    front.take_contents(survey)
+    records.take_placeholders(survey)
+    if is_deck:
         decks.take_title_slide(survey)
         decks.take_closing_slides(survey)
         decks.take_repeats(survey)

@@ -35,7 +35,9 @@ def heading_key(text: str) -> str:
 
 def entry_words(line: str) -> str | None:
     """The words before a page number, if the line ends in one."""
-    page = _PAGE.search(line, max(len(line) - 6, 0)) if len(line) < 400 else None
+    if len(line) >= 400 or line[-1:] not in "0123456789ivx":
+        return None
+    page = _PAGE.search(line, max(len(line) - 6, 0))
     return line[: page.start()].rstrip(" \t.…_·") if page else None
 
 
@@ -69,12 +71,14 @@ def _run(
     stop, count, matched, leaders = start, 0, 0, 0
     seen: set[str] = set()
     for at in range(start, len(lines)):
-        line, words = lines[at], entry_words(lines[at])
+        if at - stop > 2 or is_prose(line := lines[at]):
+            break
+        words = entry_words(line)
         key = heading_key(words or line)
         is_later = last_at.get(key, -1) > at
         # An entry that comes again, with no page, is the first heading.
         is_first_heading = heading_key(line) in seen and (words is None or not is_later)
-        if at - stop > 2 or is_prose(line) or (is_first_heading and not has_leader(line)):
+        if is_first_heading and not has_leader(line):
             break
         if words is not None or (is_named and is_later):
             stop, count = at + 1, count + 1

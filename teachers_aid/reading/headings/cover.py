@@ -21,7 +21,8 @@ def take_title(paragraphs: Sequence[Paragraph], typed: set[Paragraph], body: flo
     later = [each for each in headings if each not in opening]
     lines = [each for each in opening if each.is_title]
     stated = bool(lines) or any(each.is_title for each in first_page)
-    lines = lines if stated else _title_lines(opening, headings, later, body, is_cover)
+    after_cover = paragraphs[len(opening)] if is_cover else None
+    lines = lines if stated else _title_lines(opening, headings, later, body, after_cover)
     if not lines:
         return ""
     looks = {each.look for each in later}
@@ -33,6 +34,7 @@ def take_title(paragraphs: Sequence[Paragraph], typed: set[Paragraph], body: flo
         )
         if each in lines or not (heads_text or goes_on):
             typed.discard(each)
+            each.level *= not is_cover
     for each in lines:
         each.is_title, each.level = True, 0
     return " ".join(" ".join(each.text for each in lines).split())
@@ -49,7 +51,7 @@ def _is_sparse(page: Sequence[Paragraph]) -> bool:
     """A cover may carry a notice or two, but no list, and no heading with text under it."""
     text = [each for each in page if not _is_line(each)]
     is_plain = all(each.kind == "text" and not contents.names_contents(each.text) for each in text)
-    has_sections = sum(bool(each.level or each.series[1:]) for each in page) > 1
+    has_sections = sum(bool(p.series[1:] or (p.level and text)) for p in page) > 1
     lines = sum(each.kind == "text" for each in page)
     is_brief = sum(len(each.text) for each in text) < 500 and 4 * len(text) < lines
     return is_plain and is_brief and not has_sections and len(page) <= _MOST_LINES
@@ -60,7 +62,7 @@ def _title_lines(
     headings: list[Paragraph],
     later: list[Paragraph],
     body: float,
-    is_cover: bool,
+    after_cover: Paragraph | None,
 ) -> list[Paragraph]:
     worded = [p for p in opening if p.kind == "text" and sum(map(str.isalpha, p.text)) > 1]
     worded = [each for each in worded if len(each.text) <= _LONGEST_TITLE]
@@ -72,14 +74,16 @@ def _title_lines(
     # Lines in the size of the body are not one title that wrapped.
     lines = lines[: 4 if first.size >= 1.2 * body else 1]
     others = [each for each in headings if each not in lines]
-    if first.series[1:] or (first.number and not first.number.is_division and not is_cover):
+    if first.series[1:] or (first.number and not first.number.is_division and not after_cover):
         return []
     if first.level:
         # A stated heading is the title only on a page of its own. Otherwise the outline decides.
-        return lines if is_cover and all(each.size < first.size for each in later) else []
+        is_largest = all(each.size < first.size for each in later)
+        is_apart = after_cover and after_cover in later and after_cover.level <= first.level
+        return lines if after_cover and (is_largest or is_apart) else []
     if not (first.marks & (BOLD | CENTRED | CAPITALS) or first.size > body):
         return []
-    if is_cover:
+    if after_cover:
         return lines
     if not others:
         return lines if first.size > body or first.marks & CENTRED else []

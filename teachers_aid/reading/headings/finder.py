@@ -54,13 +54,32 @@ def find_headings(paragraphs: Sequence[Paragraph], listed: Iterable[str] = ()) -
     return title
 
 
+def _run_in_end(paragraph: Paragraph) -> int:
+    """Where the heading ends in "2. Scope: All staff…", or 0."""
+    start = paragraph.number.end if paragraph.number else 0
+    colon = _RUN_IN.match(paragraph.text, start)
+    end = colon.end() if colon else paragraph.lead
+    words, rest = paragraph.text[start:end], paragraph.text[end:].lstrip()
+    # Bold words that open a sentence are part of it.
+    is_closed = colon or (words.rstrip().endswith((":", ".")) and rest[:1].isupper())
+    is_heading = is_closed and len(words.split()) <= 6 and reads_as_heading(words)
+    return end if is_heading and not _CALLOUT.match(words) else 0
+
+
 class _Finder:
     def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
         self.paragraphs = paragraphs
         self.size, body_marks = body_look(paragraphs)
         self.places = {paragraph: at for at, paragraph in enumerate(paragraphs)}
         self.series = find_series(paragraphs)
-        self.short = [p for p in paragraphs if p.kind == "text" and reads_as_heading(p.text)]
+        body = round(self.size), body_marks
+        self.short = [
+            each
+            for each in paragraphs
+            if each.kind == "text" and len(each.text) <= LONGEST_HEADING
+            if each.number or each.level or not (each.text.endswith(".") and each.look == body)
+            if reads_as_heading(each.text)
+        ]
         for each in self.short:
             is_shouted = each.words.isupper() and sum(map(str.isalpha, each.words)) > 4
             each.marks |= CAPITALS * is_shouted
@@ -80,6 +99,7 @@ class _Finder:
         found -= self._runs(found)
         found -= self._steps(found)
         found -= self._needless(found)
+        found |= self._run_ins(found)
         found |= self._listed(free, [*listed, *(entry.text for entry in entries)], found)
         return found | {name for name in names if not name.level and name.kind == "text"}
 
@@ -219,15 +239,39 @@ class _Finder:
             return
         found.update(each for each in headings if not each.level)
         for each in series if not is_marked else ():
-            if each not in found and each.number and (lead := _RUN_IN.match(each.words)):
-                each.heading_end = each.number.end + lead.end()
+            if each not in found and (end := _run_in_end(each)):
+                each.heading_end = end
                 found.add(each)
+
+    def _run_ins(self, found: set[Paragraph]) -> set[Paragraph]:
+        """Some files have no heading on a line of its own, only "Purpose: …" and "Scope: …"."""
+        if sum(bool(each.level or each in found) for each in self.paragraphs) > 2:
+            return set()
+        ends = {
+            each: end
+            for each in self.paragraphs
+            if each.kind == "text"
+            and not (each.level or each.number or each.is_title or each in found)
+            if (each.lead or each.text[:5].isupper()) and (end := _run_in_end(each))
+        }
+        names = Counter(each.text[:end] for each, end in ends.items())
+        ends = {p: end for p, end in ends.items() if names[p.text[:end]] == 1}
+        heads = found | ends.keys()
+        # "Author: J. Okafor" is a line of the cover, and a glossary's terms head one line each.
+        ends = {p: end for p, end in ends.items() if len(p.text) + self._text_under(p, heads) > 100}
+        if len(ends) < 3 or mean(len(p.text) + self._text_under(p, heads) for p in ends) < 300:
+            return set()
+        for each, end in ends.items():
+            each.heading_end = end
+        return set(ends)
 
     def _frames_the_file(self, series: list[Paragraph], apart: int) -> bool:
         """As in a procedure that goes "1. Purpose: …", "2. Scope: …" from start to end."""
         span = self.places[series[-1]] - self.places[series[0]]
         is_wide = span > max(len(self.paragraphs) / 2, 2 * len(series)) and apart > 1
-        return is_wide and all(_RUN_IN.match(p.words + " x") or p.marks & BOLD for p in series)
+        return is_wide and all(
+            _run_in_end(p) or p.marks & BOLD or p.text.endswith(":") for p in series
+        )
 
     def _runs(self, found: set[Paragraph]) -> set[Paragraph]:
         """Three lines of one look, one after another, are an address, a list or a verse."""

@@ -34,6 +34,8 @@ class Paragraph:
     page: int = 1
     indent: float = 0
     is_title: bool = False
+    # How many of its first characters are bold or underlined, where the rest is not.
+    lead: int = 0
     # Where the heading ends, in a paragraph that goes on after it: "2. Scope: All staff…".
     heading_end: int = 0
     number: Number | None = None

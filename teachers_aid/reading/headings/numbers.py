@@ -19,13 +19,16 @@ DIVISION = (
 _SPELLED = [numeral(number, "cardinalText").lower() for number in range(1, 21)]
 _ROMAN = [numeral(number, "upperRoman") for number in range(1, 40)]
 _CHINESE = [numeral(number, "chineseCounting") for number in range(1, 100)]
-_NUMBER = re.compile(
-    rf"(?:(?P<word>{DIVISION}|§)\s*(?<![^\W\d])|\()?"
-    rf"(?P<number>(?:\d{{1,3}}|[IVX]{{1,6}}|[A-Za-z])(?:\.\d{{1,3}})*"
-    rf"|(?(word)(?i:{'|'.join(_SPELLED)})|(?!)))"
+_FIGURE = r"(?:\d{1,3}|[IVX]{1,6}|[A-Za-z])(?:\.\d{1,3})*"
+_ENDING = (
     r"(?:(?P<mark>\s?[.):]-?|\s?[-–—](?!\w*\d))(?:\s+|$|(?<=[–—.)])(?=[^\W\d]{3}))|\s+|$)"
     r"(?:[-–—:]\s+)?"
 )
+_BARE = re.compile(rf"\(?(?P<number>{_FIGURE}){_ENDING}")
+_WORDED = re.compile(
+    rf"(?P<word>[^\W\d]{{3,11}}(?=\s)|§)\s*(?P<number>{_FIGURE}|(?i:{'|'.join(_SPELLED)})){_ENDING}"
+)
+_DIVISION = re.compile(f"{DIVISION}|§")
 _UNSPACED = re.compile(
     r"第\s*(?P<number>\d{1,3}|[一二三四五六七八九十]{1,3})\s*(?P<word>[章課课节節部])[\s:：]*"
     r"|(?P<bare>\d{1,2}|[一二三四五六七八九十]{1,3})[、．]\s*"
@@ -57,7 +60,10 @@ def number_of(text: str) -> Number | None:
         figure = match["number"] or match["bare"]
         family = match["word"] or ("1" if figure.isdigit() else "一")
         return Number(family, (_value(figure)[1],), match.end(), True)
-    if not (match := _NUMBER.match(text)):
+    if not (match := _BARE.match(text) or _WORDED.match(text)):
+        return None
+    word = match["word"] if match.re is _WORDED else ""
+    if word and not _DIVISION.fullmatch(word):
         return None
     first, *rest = match["number"].split(".")
     family, value = _value(first)
@@ -65,8 +71,8 @@ def number_of(text: str) -> Number | None:
         return None
     # Procedures number their sections 1.0 and 2.0.
     path = (value, *map(int, rest[:-1] if rest[-1:] == ["0"] else rest))
-    is_sure = bool(match["word"] or match["mark"])
-    return Number((match["word"] or "").casefold() or family, path, match.end(), is_sure)
+    is_sure = bool(word or match["mark"])
+    return Number(word.casefold() or family, path, match.end(), is_sure)
 
 
 def without_number(text: str) -> str:

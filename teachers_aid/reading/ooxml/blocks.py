@@ -31,6 +31,7 @@ class Paragraph:
     is_coloured: bool = False
     # As far as the file's page breaks tell.
     page: int = 1
+    bookmarks: tuple[str, ...] = ()
 
     def is_code(self) -> bool:
         if self.role == "code" and not any(span.format & _NOT_IN_CODE for span in self.spans):

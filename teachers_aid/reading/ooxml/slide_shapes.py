@@ -91,6 +91,17 @@ class Slide:
             self.footer += blocks
         return kind in ("ftr", "hdr", "dt", "sldNum")
 
+    def take_largest_line(self) -> None:
+        """On a first slide, a logo's words or a series may stand above the title."""
+        lines = [b for b in self.blocks if isinstance(b, Paragraph) and plain_text(b.spans)]
+        size = max((line.size for line in lines), default=0)
+        largest = [line for line in lines if line.size == size]
+        spans = [span for line in largest for span in (*line.spans, Span(" "))]
+        is_short = len(largest) <= 3 and len(plain_text(spans)) <= _MAX_TITLE_LENGTH
+        if size >= _SMALLEST_TITLE and is_short and not any(line.label for line in lines):
+            self.title = spans
+            self.blocks = [b for b in self.blocks if all(b is not line for line in largest)]
+
     def _take_typed_title(self) -> None:
         """Without a title placeholder, a short first line in the largest type is the title."""
         worded = [b for b in self.blocks if not isinstance(b, Paragraph) or plain_text(b.spans)]

@@ -31,6 +31,8 @@ def read_slides(file: Attachment) -> Document:
         size = (width, height) if min(width, height) > 0 else None
         for number, part in _shown_slides(deck):
             slide = Slide(part, templates.layout_of(part), size)
+            if not slide.title and builder.location.slide is None:
+                slide.take_largest_line()
             title = plain_text(slide.title)
             has_title |= bool(title)
             if slide.is_title_slide and builder.location.slide is None:

@@ -11,11 +11,12 @@ from teachers_aid.reading.ooxml.names import VAL, W, attribute, integer, is_on
 
 _ARGUMENT = re.compile(r'(?:\\([lotf])\s*)?(?:"([^"]*)"|([^\s"\\]\S*))|\\\S')
 _MAX_DEPTH = 256
+# Bookmarks that Word makes for itself.
+_WORDS_OWN = ("_Toc", "_Ref", "_top", "_ftn", "_edn", "_ENREF")
 
 
 def link_address(target: str, anchor: str | None) -> str:
-    """Bookmarks that start with an underscore are Word's own, and mean nothing outside it."""
-    if not anchor or (not target and anchor.startswith("_")):
+    if not anchor or (not target and anchor.startswith(_WORDS_OWN)):
         return target
     return f"{target.partition('#')[0]}#{anchor}"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from teachers_aid.reading import spans
 from teachers_aid.reading.document import Passage
@@ -13,6 +14,7 @@ from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Ta
 from teachers_aid.reading.spans import NOTE_MARK, PICTURE, Span, drop_start, is_blank, raw_text
 
 _MARKS = {spans.BOLD: looks.BOLD, spans.UNDERLINED: looks.UNDERLINED, spans.ITALIC: looks.ITALIC}
+_STRONG = spans.BOLD | spans.UNDERLINED
 _INDENT = 20
 # A table that holds this much text to a heading is a layout, and no table of facts.
 _SECTION_CHARS = 200
@@ -50,6 +52,9 @@ def _look(block: Block, page: int) -> looks.Paragraph | None:
     marks = _marks(block) if len(text) < 400 or not block.level else 0
     found = looks.Paragraph(text, block.size / 2, marks, block.level, page=page)
     found.indent = _INDENT * sum(block.depth)
+    if block.spans[0].format & _STRONG and not marks & (looks.BOLD | looks.UNDERLINED):
+        lead = raw_text(takewhile(lambda span: span.format & _STRONG, block.spans)).strip()
+        found.lead = text.find(lead) + len(lead)
     if block.role == "title":
         found.is_title, found.text = True, " ".join(text.split())
     elif block.label == BULLET or text[0] in "•▪◦●·":
@@ -65,7 +70,7 @@ def _marked(block: Block, look: looks.Paragraph | None) -> list[Block]:
     block.level = look.level
     if look.level and look.heading_end:
         text = raw_text(block.spans)
-        cut = text.index(":") + 1
+        cut = len(text.rstrip()) - len(look.text) + look.heading_end
         space = len(text) - cut - len(text[cut:].lstrip())
         rest = Paragraph(drop_start(block.spans, cut + space))
         return [replace(block, spans=[Span(text[:cut])]), rest]

@@ -24,7 +24,8 @@ _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
 _FIELD_MARK, _INSTRUCTION = W + "fldChar", W + "instrText"
 _REMOVED = (W + "del", W + "moveFrom")
 _EQUATIONS = (M + "oMath", M + "oMathPara")
-_BLOCKS = frozenset((_P, W + "tbl", W + "altChunk", *_EQUATIONS))
+_BOOKMARK = W + "bookmarkStart"
+_BLOCKS = frozenset((_P, _BOOKMARK, W + "tbl", W + "altChunk", *_EQUATIONS))
 _ROWS, _CELLS = frozenset([W + "tr"]), frozenset([W + "tc"])
 _NO_CONTENT = frozenset((*_REMOVED, _P_PR, W + "sdtPr", W + "tcPr", W + "trPr", W + "sectPr"))
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
@@ -77,6 +78,7 @@ class _Flow:
         self._attached: list[Block] = []
         self._size = 0
         self._is_coloured = True
+        self._bookmarks: list[str] = []
         self._page = self._first_page = 1
 
     def blocks(self, container: Element) -> list[Block]:
@@ -84,6 +86,9 @@ class _Flow:
         for child in _children(container, _BLOCKS):
             if child.tag == _P:
                 found += self._paragraph(child)
+                continue
+            if child.tag == _BOOKMARK:
+                self._bookmarks.append(child.get(W + "name", ""))
                 continue
             found += self._unfinished()
             if child.tag == W + "tbl":
@@ -100,6 +105,8 @@ class _Flow:
     def _finish(self, paragraph: Paragraph) -> list[Block]:
         paragraph.spans, paragraph.size = self._spans, self._size
         paragraph.is_coloured, paragraph.page = self._is_coloured, self._first_page
+        if self._bookmarks and self._spans:
+            paragraph.bookmarks, self._bookmarks = tuple(self._bookmarks), []
         found = [paragraph, *self._attached]
         self._spans, self._attached, self._size, self._is_coloured = [], [], 0, True
         return found
@@ -143,6 +150,8 @@ class _Flow:
                 self._run(child, link)
             elif tag in _NO_CONTENT:
                 continue
+            elif tag == _BOOKMARK:
+                self._bookmarks.append(child.get(W + "name", ""))
             elif tag == W + "hyperlink":
                 target = self._part.address(child.get(R + "id"))
                 self._inline(child, link_address(target, child.get(W + "anchor")))

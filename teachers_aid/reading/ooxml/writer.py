@@ -68,6 +68,8 @@ class Writer:
                 yield _fenced(block for block in group if isinstance(block, Paragraph)), "code"
                 continue
             for block in group:
+                for name in block.bookmarks if isinstance(block, Paragraph) else ():
+                    self._builder.anchor(name)
                 if isinstance(block, Paragraph) and not (block.level and headings):
                     yield self._paragraph(block.with_typed_label(), items)
                     continue

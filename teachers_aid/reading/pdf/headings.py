@@ -112,7 +112,7 @@ def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Bl
 
 
 def mark_bold_lines(blocks: list[Block]) -> None:
-    bold = [block for block in blocks if all(line.bold for line in block.lines)]
+    bold = [b for b in blocks if b.lines[0].bold and all(line.bold for line in b.lines)]
     for block in bold if 2 * len(bold) < len(blocks) else ():
         block.is_bold = len(block.lines) <= 2
 
@@ -145,10 +145,10 @@ def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks
         look.kind = "bullet"
     elif block.is_code:
         look.kind = "other"
-    if all(line.bold for line in block.lines):
+    if first.bold and all(line.bold for line in block.lines):
         look.marks |= looks.BOLD
-    is_link = any(abs(link.y - first.y) < 1.5 * first.size for link in page.overlay.links)
-    if all(line.is_underlined for line in block.lines) and not is_link:
+    links = (abs(link.y - first.y) < 1.5 * first.size for link in page.overlay.links)
+    if first.is_underlined and block.lines[-1].is_underlined and not any(links):
         look.marks |= looks.UNDERLINED
     off_centre = abs(first.left + first.right - page.box.left - page.box.right) / 2
     if off_centre < first.size and first.left > margin + 4 * first.size:

@@ -56,8 +56,10 @@ def _on_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
     }
     # The header of a short chapter stands once, but counts the pages as the others do.
     counting = {place[1:] for place, uses in running.items() if place[0] != uses[0][1].text}
+    # Front matter has the same footer, with numbers of its own or none.
+    known = {place[::2] for place in running if place[0]}
     for place, uses in places.items():
-        if place[1:] in counting and place[0] != uses[0][1].text:
+        if place[::2] in known or (place[1:] in counting and place[0] != uses[0][1].text):
             running[place] = uses
     # On a full page, no gap parts it from the text.
     return {place: uses + crowded[place] for place, uses in running.items()}

@@ -1,0 +1,47 @@
+"""A PDF's cover, its typed headings, and a deck that was saved as one."""
+
+from teachers_aid.outline import make_outline
+from tests.outline.documents import shape
+from tests.reading.samples import outline, pdf, read, texts, write
+
+BOLD = "Helvetica-Bold"
+LINE = "Visitors sign the book at the desk and wear a badge for the whole of their stay."
+
+
+def test_a_cover_gives_the_title_and_a_contents_page_no_headings():
+    cover = [(600, "Visitors on", 30), (560, "the Site", 30), (500, "Version 2", 16, BOLD)]
+    names = ("Arrival", "Badges", "Leaving")
+    contents = [(700 - 30 * n, f"{name} {n + 3}", 11, BOLD) for n, name in enumerate(names)]
+    pages = ([(700, name), (670, LINE)] for name in names)
+
+    document = read("a.pdf", pdf(cover, [(740, "Contents", 24, BOLD), *contents], *pages))
+
+    assert document.title == "Visitors on the Site"
+    assert [heading for _, heading in outline(document)] == ["Contents", *names]
+
+
+def test_an_underlined_line_is_a_heading_and_a_bold_label_stays_bold():
+    def page(canvas):
+        write(canvas, [(700, "Arrival"), (670, LINE), (640, "Note:", 11, BOLD), (610, LINE)])
+        canvas.line(60, 698.5, 92, 698.5)
+
+    document = read("a.pdf", pdf(page))
+
+    assert (outline(document), texts(document)) == ([(1, "Arrival")], [LINE, "**Note:**", LINE])
+
+
+def test_a_deck_is_read_as_slides():
+    def slide(number, title, *lines):
+        body = [(380 - 60 * at, line, 18) for at, line in enumerate(lines)]
+        return [(480 if lines else 260, title, 30, BOLD), *body, (20, f"Acme | {number}", 9)]
+
+    more = LINE.replace("Visitors", "Contractors")
+    slides = [("Induction",), ("Safety",), ("Doors", LINE), ("Doors", LINE, more), ("Thank you!",)]
+    pages = (slide(number, *each) for number, each in enumerate(slides, 1))
+
+    document = read("a.pdf", pdf(*pages, pagesize=(960, 540)))
+
+    course = make_outline([document])
+    assert (document.kind, document.sections[2].location.slide) == ("slides", 3)
+    assert (course.title, shape(course)) == ("Induction", {"Safety": ["Doors"]})
+    assert course.body(course.lessons[0]) == f"{LINE}\n\n{more}"
