@@ -64,7 +64,10 @@ def test_the_sample_becomes_a_course_that_is_hidden_until_published(demo, client
     url = Lesson.objects.get(title="Storing deliveries").get_absolute_url()
     assert client.get(url).status_code == 404
     Course.objects.update(is_published=True)
-    assert "<li>the name of the food</li>" in client.get(url).text
+    page = client.get(url).text
+    assert "<li>the name of the food</li>" in page
+    picture = client.get(re.search(r'<img src="([^"]+)" alt="A fridge', page)[1])
+    assert picture.getvalue().startswith(b"\x89PNG")
 
 
 def test_the_demo_takes_a_file_of_your_own(demo, tmp_path):

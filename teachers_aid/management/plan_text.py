@@ -153,7 +153,8 @@ def _not_used(coverage: Coverage) -> Iterator[str]:
     for section in (*coverage.failed, *coverage.skipped):
         yield f"{section.status}: {section.source}, {section.location}: {section.reason}"
     for picture in coverage.pictures:
-        yield f"picture: {picture.source}, {picture.location}: {picture.description}"
+        why = picture.reason and f" ({picture.reason})"
+        yield f"picture: {picture.source}, {picture.location}: {picture.description}{why}"
     for lesson in coverage.untested:
         if not lesson.questions:
             yield f"no question: {lesson.title}"

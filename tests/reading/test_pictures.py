@@ -228,3 +228,49 @@ def test_a_chat_gets_a_pictures_link_and_none_of_its_bytes():
     prepared = AttachmentPipeline().prepare(attachment("a.md", f"![Map]({embedded(flag())})"))
 
     assert prepared.text == f"![Map](picture:{prepared.document.pictures[0].image.key})"
+
+
+def test_a_figure_leaves_the_paragraph_that_flows_around_it_and_joins_its_caption():
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    paragraph.add_run().add_picture(BytesIO(flag()), width=Inches(3))
+    paragraph.add_run("Words flow around it.")
+    for text in ("More words.", "Figure 1 The valve", "Last words."):
+        document.add_paragraph(text)
+
+    found = read("a.docx", saved(document))
+
+    [picture] = found.pictures
+    assert picture.description == "Figure 1 The valve"
+    assert texts(found)[:4] == [
+        "Words flow around it.",
+        "More words.",
+        picture.markdown,
+        picture.caption,
+    ]
+
+
+def test_figures_side_by_side_each_get_their_own_caption():
+    document = docx.Document()
+    for width in (200, 210):
+        document.add_picture(BytesIO(flag((width, 100))))
+    document.add_paragraph("Figure 1: Open Figure 2: Shut, unlike Figure 1")
+
+    found = read("a.docx", saved(document))
+
+    assert (
+        [each.caption for each in found.pictures]
+        == texts(found)[1::2]
+        == ["Figure 1: Open", "Figure 2: Shut, unlike Figure 1"]
+    )
+
+
+def test_a_symbol_stays_small_and_in_its_sentence():
+    document = docx.Document()
+    document.add_paragraph("Press ").add_run().add_picture(
+        BytesIO(flag((900, 900))), width=Inches(0.25)
+    )
+
+    found = read("a.docx", saved(document))
+
+    assert (found.pictures[0].image.width, len(texts(found))) == (36, 1)

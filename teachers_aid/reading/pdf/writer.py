@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from teachers_aid.pictures.image import MAX_SIDE
 from teachers_aid.reading import typed
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.pdf.annotations import Link
@@ -13,7 +14,7 @@ from teachers_aid.reading.pdf.figures import Figure
 from teachers_aid.reading.pdf.lines import HYPHEN
 from teachers_aid.reading.pdf.pages import Page, Pdf
 from teachers_aid.reading.pdf.rendering import render
-from teachers_aid.reading.pictures.source import MAX_SIDE, Area, PictureSource
+from teachers_aid.reading.pictures.source import Area, PictureSource
 from teachers_aid.reading.spans import fenced, link_line
 from teachers_aid.text import escaping
 

@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 from PIL import ImageChops, ImageDraw, ImageOps, UnidentifiedImageError
 from PIL.Image import Image as Bitmap
 
-from teachers_aid.pictures.image import MAX_SIDE, Image, key_of
+from teachers_aid.pictures.image import Image, key_of
 from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
 
 MAX_SOURCE_PIXELS = 50_000_000
@@ -47,8 +47,8 @@ def _open(data: bytes, framing: Framing) -> Bitmap:
     # A JPEG can be unpacked at a fraction of its size, in a fraction of the time.
     crop = framing.crop
     shown = max(bitmap.width * (crop.right - crop.left), bitmap.height * (crop.bottom - crop.top))
-    if shown > MAX_SIDE:
-        scale = MAX_SIDE / shown
+    if shown > framing.longest:
+        scale = framing.longest / shown
         bitmap.draft(None, (int(bitmap.width * scale) + 1, int(bitmap.height * scale) + 1))
     if bitmap.width * bitmap.height > MAX_SOURCE_PIXELS:
         raise MemoryError
@@ -63,7 +63,7 @@ def _framed(bitmap: Bitmap, framing: Framing) -> Bitmap:
         bitmap = bitmap.point(lambda value: value / 256)
     mode = "RGBA" if bitmap.has_transparency_data or framing.is_oval else "RGB"
     bitmap = bitmap if bitmap.mode == mode else bitmap.convert(mode)
-    bitmap.thumbnail((MAX_SIDE, MAX_SIDE))
+    bitmap.thumbnail((framing.longest, framing.longest))
     if framing.is_oval:
         mask = Pillow.new("L", bitmap.size)
         ImageDraw.Draw(mask).ellipse((0, 0, *bitmap.size), 255)
@@ -72,7 +72,7 @@ def _framed(bitmap: Bitmap, framing: Framing) -> Bitmap:
     bitmap = ImageOps.flip(bitmap) if framing.upside_down else bitmap
     if framing.degrees % 360:
         bitmap = bitmap.convert("RGBA").rotate(-framing.degrees, Pillow.Resampling.BICUBIC, True)
-        bitmap.thumbnail((MAX_SIDE, MAX_SIDE))
+        bitmap.thumbnail((framing.longest, framing.longest))
     for area, colour in framing.covers:
         ImageDraw.Draw(bitmap).rectangle(_pixels(bitmap, area), colour)
     return _cut(bitmap, framing.on_page)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 _LONGEST = 1000
 _EXTENSIONS = "png|jpe?g|jfif|gif|bmp|tiff?|webp|svg|[ew]mf|eps|pdf|heic|avif|psd|ai|ico"
@@ -39,3 +40,12 @@ def real_description(stated: str) -> str:
 def is_caption(text: str) -> bool:
     """As "Figure 2: The valve" is, and "Figure 2 shows the valve" is not."""
     return len(text) <= _LONGEST and bool(_CAPTION.match(text))
+
+
+def captions_in(text: str) -> list[str]:
+    """One that names another figure, as in "Figure 2: Part of Figure 1", is still one."""
+    found = (each for each in _CAPTION.finditer(text) if text[: each.start()][-1:] in ("", " "))
+    starts = [each.start() for each in found if each[0][-1] in "-:–—："]
+    if starts[:1] != [0]:
+        return [text]
+    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]

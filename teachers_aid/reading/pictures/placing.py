@@ -10,16 +10,18 @@ from typing import NamedTuple
 from teachers_aid.pictures.image import Image
 from teachers_aid.reading import isolation
 from teachers_aid.reading.document import Location, Passage, Picture, Section
+from teachers_aid.reading.pictures.arrangement import arranged
 from teachers_aid.reading.pictures.decoration import Decoration
 from teachers_aid.reading.pictures.descriptions import is_caption, real_description
-from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.reading.pictures.source import STAND_IN, PictureSource, stand_in
 from teachers_aid.storable import storable
 from teachers_aid.text.markdown import plain
 
+__all__ = ["STAND_IN", "Found", "Placer", "stand_in"]
+
 MAX_TOTAL_BYTES = 40 * 2**20
-# Noncharacters, which Unicode keeps for a program's own use, stand in until the end.
-_OPEN, _CLOSE = "\ufdda", "\ufddb"
-STAND_IN = re.compile(f"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
+# In points: what is no higher can stand in a line of text, and what is no larger is a symbol.
+_LINE, _SYMBOL = 40, 100
 _GONE = "\ufddc"
 _GAP = re.compile(rf"\[{_GONE}\]\([^()]*\) ?|{_GONE} ?")
 _WORD = re.compile(r"[^\W\d_]")
@@ -29,10 +31,6 @@ class Found(NamedTuple):
     description: str
     source: PictureSource
     location: Location
-
-
-def stand_in(index: int) -> str:
-    return f"{_OPEN}{index}{_CLOSE}"
 
 
 class Placer:
@@ -45,13 +43,18 @@ class Placer:
         self._room = MAX_TOTAL_BYTES
 
     def section(self, section: Section) -> Section:
-        if not any(_OPEN in passage.text for passage in section.passages):
+        if not any(STAND_IN.search(passage.text) for passage in section.passages):
             return section
-        return replace(section, passages=tuple(self._passages(section.passages)))
+        passages = arranged(section.passages, self._is_figure)
+        return replace(section, passages=tuple(self._passages(passages)))
+
+    def _is_figure(self, index: int) -> bool:
+        size = self._found[index].source.size if index < len(self._found) else None
+        return size is not None and size[1] > _LINE
 
     def _passages(self, passages: Sequence[Passage]) -> Iterator[Passage]:
         for index, passage in enumerate(passages):
-            if _OPEN not in passage.text:
+            if not STAND_IN.search(passage.text):
                 yield passage
                 continue
             text = self._text(passage, _caption(passages, index))
@@ -83,6 +86,9 @@ class Placer:
             return None
         caption = storable(source.caption)
         description = real_description(storable(stated))
+        if source.size and max(source.size) <= _SYMBOL:
+            # A lesson shows a picture at the size of its pixels, and a symbol must not fill a page.
+            source.framing = source.framing._replace(longest=max(round(2 * max(source.size)), 32))
         key = source.identity, source.framing
         if is_private:
             return Picture(description, location, caption, reason="It is in the speaker's notes.")
@@ -117,11 +123,11 @@ class Placer:
 def _caption(passages: Sequence[Passage], index: int) -> str:
     """In the picture's own paragraph, under it, or over it where no other picture claims that."""
     places = [index, index + 1]
-    if index and not (index > 1 and _OPEN in passages[index - 2].text):
+    if index and not (index > 1 and STAND_IN.search(passages[index - 2].text)):
         places.append(index - 1)
     for at in places:
         if at < len(passages) and passages[at].kind == "paragraph":
-            own = at == index or _OPEN not in passages[at].text
+            own = at == index or not STAND_IN.search(passages[at].text)
             if own and is_caption(text := plain(STAND_IN.sub("", passages[at].text))):
                 return text
     return ""

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from teachers_aid.pictures.image import MAX_SIDE as MAX_SIDE
+from teachers_aid.pictures.image import MAX_SIDE
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Bitmap
+
+
+# Noncharacters, which Unicode keeps for a program's own use, stand in until the end.
+_OPEN, _CLOSE = "\ufdda", "\ufddb"
+STAND_IN = re.compile(f"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
+
+
+def stand_in(index: int) -> str:
+    return f"{_OPEN}{index}{_CLOSE}"
 
 
 class Area(NamedTuple):
@@ -53,6 +63,8 @@ class Framing(NamedTuple):
     on_page: Area = WHOLE
     # A browser turns a photo as its camera noted. Office states the turn itself.
     obeys_camera: bool = False
+    # The most pixels that a side may have.
+    longest: int = MAX_SIDE
 
 
 @dataclass

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,9 @@ import docx
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
+from docx.shared import Inches
+
+from school.sample_pictures import DRAWINGS
 
 SAMPLE = Path(__file__).parents[2] / "sample_handbook.md"
 
@@ -30,7 +34,7 @@ class Command(BaseCommand):
 
 
 def write_sample(folder: Path) -> Path:
-    """The sample as a Word file, with real heading and list styles."""
+    """The sample as a Word file, with real heading and list styles, and pictures."""
     document = docx.Document()
     for line in filter(None, SAMPLE.read_text(encoding="utf-8").splitlines()):
         mark, _, text = line.partition(" ")
@@ -38,8 +42,12 @@ def write_sample(folder: Path) -> Path:
             document.add_heading(text, level=len(mark) - 1)
         elif mark == "-":
             document.add_paragraph(text, style="List Bullet")
+        elif picture := re.fullmatch(r"!\[(.*)\]\((\w+)\)", line):
+            shape = document.add_picture(DRAWINGS[picture[2]](), width=Inches(4))
+            # python-docx has no setter for the alternative text.
+            shape._inline.docPr.set("descr", picture[1])
         else:
-            document.add_paragraph(line)
+            document.add_paragraph(line, style="Caption" if mark == "Figure" else None)
     path = folder / "kitchen-handbook.docx"
     document.save(str(path))
     return path
