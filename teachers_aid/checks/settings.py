@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.core import checks
 
 from teachers_aid import conf
@@ -39,6 +40,9 @@ def _findings() -> Iterator[SettingsFinding]:
         yield from coded("E001", error.faults)
         return
     yield from findings(config)
+    if (alias := config.PICTURE_STORAGE) not in (None, "default", *settings.STORAGES):
+        fault = f"TEACHERS_AID['PICTURE_STORAGE'] is {alias!r}, which is not in STORAGES."
+        yield from coded("E002", [(fault, conf.suggest(str(alias), settings.STORAGES))])
     paths = [(path, "TEACHERS_AID['UPLOADS']['EXTRACTORS']") for path in config.UPLOADS.EXTRACTORS]
     for name in ("DRIVER", "CHECK_DRIVER"):
         if driver := getattr(config, name):

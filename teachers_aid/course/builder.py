@@ -18,6 +18,7 @@ from teachers_aid.course.question import Question
 from teachers_aid.course.values import Course, Lesson, Part, Test
 from teachers_aid.errors import Clash, Incomplete
 from teachers_aid.markup import markdown_to_plain
+from teachers_aid.pictures.links import exchanged, without_placeholders
 from teachers_aid.plan import ChangeOperation, Flag, to_json
 from teachers_aid.validation import PlanBuilder
 
@@ -197,6 +198,7 @@ class CourseBuilder:
 
 def _summary(entity: Entity, text: str) -> str:
     limit = entity.columns[entity.roles["summary"]].max_length or _SUMMARY_CHARS
+    text = without_placeholders(exchanged(text, lambda picture: ""))
     plain = " ".join(markdown_to_plain(text[: 10 * _SUMMARY_CHARS]).split())
     return shorten(re.split(r"(?<=[.!?]) ", plain, maxsplit=1)[0], min(limit, _SUMMARY_CHARS))
 

@@ -1,3 +1,5 @@
+import json
+
 from teachers_aid import Message, PlanApplier, TeachersAid
 from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.testing import ScriptedDriver, call, say
@@ -37,3 +39,18 @@ def test_a_change_that_loses_a_picture_gets_it_back_and_no_address_is_told(scope
 
     assert media.colours(school.Lesson.objects.get(pk=id).body) == ["red"]
     assert ("picture:" in told, "/media/" in told, "put back" in told) == (True, False, True)
+
+
+def test_an_adapted_copy_shares_the_file_that_the_model_dropped(scope, site, media):
+    PlanApplier(scope).apply(lesson_plan(site, image("red")))
+
+    def respond(messages, tools):
+        listed = (json.loads(line) for line in messages[1].content.split("\n") if line[:1] == "{")
+        texts = [{"id": e["id"], "text": PICTURE_LINK.sub("", e["text"]) + "!"} for e in listed]
+        return call("give_texts", texts=texts)
+
+    aid = TeachersAid(scope, driver=ScriptedDriver(respond, reads=False))
+    sign_off(scope, aid.adapt(site.course.pk, "Louder.", copy=True).plan)
+
+    assert media.colours(school.Lesson.objects.get(title="Valves!").body) == ["red"]
+    assert len(media.files) == 1

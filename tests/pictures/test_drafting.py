@@ -100,6 +100,16 @@ def test_a_site_that_cannot_show_them_gets_a_notice_and_no_link(
     assert revise(handbook("green")).plan.operations == []
 
 
+def test_a_lesson_that_is_only_a_picture_is_not_refused_where_that_cannot_be_shown(aid):
+    file = markdown(f"# Plant\n\n{embedded('red', 'The plant')}")
+
+    result = aid.draft([file], lessons="verbatim", questions=0, design=False)
+
+    assert [op.attributes["body"] for op in result.plan.operations if op.entity == "lesson"] == [
+        "Plant"
+    ]
+
+
 def test_a_site_that_wants_no_pictures_gets_placeholders(draft, media, configure):
     configure(PICTURE_STORAGE=None)
 

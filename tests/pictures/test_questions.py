@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from teachers_aid import PlanApplier, TeachersAid
+from teachers_aid.course import Question
 from teachers_aid.reading import ReadFile, read_file
 from tests.pictures.support import image, link
 from tests.support import markdown
@@ -39,6 +40,12 @@ def test_an_imported_question_shows_its_pictures(load, site, media, configure, m
     assert media.colours(question.prompt) == ["red"]
     assert media.colours(question.options.get(is_correct=False).text) == ["blue"]
     assert load(link(BLUE)).operations == []
+
+
+def test_answers_that_are_different_pictures_are_not_taken_for_the_same():
+    options = ((link(RED, ""), True), (link(BLUE, ""), False))
+
+    assert Question("Which sign means stop?", "multiple_choice", options).findings() == []
 
 
 def test_where_questions_are_plain_text_the_reviewer_is_told(load, site):

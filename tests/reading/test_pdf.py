@@ -130,6 +130,20 @@ def test_a_power_does_not_run_into_its_base():
     assert read("a.pdf", pdf(page)).text == "A litre is 10³ millilitres."
 
 
+def test_a_power_that_is_a_letter_does_not_run_into_its_base():
+    def page(canvas):
+        pieces = (
+            (60, 700, 11, "At most 2"),
+            (108, 704.5, 7, "h"),
+            (116, 700, 11, "- 1 nodes fit."),
+        )
+        for x, y, size, words in pieces:
+            canvas.setFont("Helvetica", size)
+            canvas.drawString(x, y, words)
+
+    assert read("a.pdf", pdf(page)).text == "At most 2^h - 1 nodes fit."
+
+
 def test_a_picture_has_its_place_in_the_text():
     def page(canvas):
         write(canvas, [(700, "Above."), (400, "Below.")])

@@ -21,6 +21,7 @@ ERRORS = {
     "relation to no entity": (ELEARNING.but(RELATIONS={"course": ["students"]}), "E002", "entity"),
     "wrong parent": (SCHOOL.keys("lesson", parent="course"), "E002", "module"),
     "unknown language": (SCHOOL.but(CONTENT_LANGUAGE="french"), "E002", "language code"),
+    "unknown storage": (SCHOOL.but(PICTURE_STORAGE="defualt"), "E002", "'default'"),
     "unknown log": (SCHOOL.but(BOOKKEEPING=["admin.LogEntri"]), "E002", "'admin.LogEntry'"),
     "missing queryset": (SCHOOL.keys("course", queryset="no.where"), "E003", "dotted path"),
     "missing driver": (SCHOOL.but(DRIVER={"BACKEND": "no.Driver"}), "E003", "dotted path"),

@@ -288,7 +288,9 @@ class PageText:
             offsets = list(run)
             at, stop = offsets[0], offsets[-1] + 1
             text = self._text[at:stop]
-            is_attached = self._text[at - 1] != " " if at > start else text.isdigit()
+            # pdfium breaks the line before a power, so its base ends the piece before this one.
+            is_power = self._text[max(at - 3, 0) : at].rstrip("\r\n")[-1:].isdigit()
+            is_attached = self._text[at - 1] != " " if at > start else text.isdigit() or is_power
             # As in the logo of LaTeX.
             is_ornament = text.isupper() and self._text[stop : stop + 1].isupper()
             if rise and is_attached and len(text) <= _LONGEST_SHIFT and not is_ornament:
