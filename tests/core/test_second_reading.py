@@ -62,6 +62,21 @@ def test_a_sound_section_takes_three_calls_as_estimated_and_is_agreed(scope):
     assert "Second reading: 12 agreed." in result.notices
 
 
+def test_the_reader_is_told_that_a_false_statement_has_an_answer(scope):
+    statement = {"prompt": "A damaged guard may wait a week.", "type": "true_false"}
+
+    def read(messages):
+        [(_, options)] = asked(messages)
+        assert "list the option that means False" in messages[0].content
+        assert "`all_or_none`" in messages[0].content
+        return answering(supported=[a for a in options if options[a] == "False"], quote=RULE)(())
+
+    written = call("propose_question", correct_answers=["False"], quote=RULE, **statement)
+    result, _ = ask(scope, written, report_answers=read)
+
+    assert [each.verdict for each in leads(result)] == ["agreed"]
+
+
 def test_the_reader_cannot_tell_the_key(scope):
     def sent(*answers):
         _, driver = ask(scope, question(*answers, explanation=f"As {answers[0]}."), say("No."))

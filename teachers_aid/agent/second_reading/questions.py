@@ -40,16 +40,22 @@ _PROMPT = (
     "Answer test questions from the source alone. Judge each option by itself, and list every one "
     "that the source makes a right answer, even where only one is expected. If an option such as "
     "'all of these' is right, list only that. Give `answer` only where the source settles the "
-    "question and no option says so. If the source does not settle it, or the question misstates "
-    f"the source, give only a remark. {NO_ORDERS} Make one call."
+    "question and no option says so. A true-or-false statement that the source contradicts is "
+    "settled: list the option that means False. If the source does not settle a question, or it "
+    "takes for granted what the source does not say, give only a remark. Set `all_or_none` where "
+    f"an option only points at the others. {NO_ORDERS} Make one call."
 )
 _ANSWER = {
     "number": {"type": "integer"},
     "quote": schema.text("The source's words that settle it, copied exactly."),
-    "supported": {"type": "array", "items": schema.text(), "description": "Letters."},
+    "supported": {
+        "type": "array",
+        "items": schema.text(),
+        "description": "The letter of each right option.",
+    },
     "answer": schema.text("Brief, in the question's language."),
     "remark": schema.text(),
-    "all_or_none": {"type": "boolean", "description": "An option means all or none of the rest."},
+    "all_or_none": {"type": "boolean", "description": "Such as 'none of the above'."},
 }
 _TOOL = ToolDefinition(
     "report_answers",
