@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from django.db.models import Value
+from django.db.models.functions import Concat
 
 from teachers_aid import PlanApplier, TeachersAid
 from teachers_aid.catalog import ScopedRows, get_catalog
@@ -165,3 +167,32 @@ def test_an_html_lesson_keeps_its_markup_or_is_left_out(site, configure, embed):
     [update] = result.plan.with_left_out()
     assert '<h2>Ande</h2><p><img src="/media/a.png" alt="A">' in update.attributes["body"]
     assert len(result.plan.left_out) == len(update.flags) == bool(embed)
+
+
+def flags_of_next_edition(site, id):
+    aid = TeachersAid(site.scope, ScriptedDriver(diligent, reads=False))
+    plan = aid.revise(markdown(HANDBOOK.replace("20 minutes", "30 minutes")), id).plan
+    return {(op.entity, flag.code) for op in plan.with_left_out() for flag in op.flags}
+
+
+@only(SCHOOL)
+@pytest.mark.parametrize("copy", [True, False])
+def test_what_a_person_edited_is_still_theirs_once_it_is_adapted(site, copy):
+    id = site.drafted()["course1"]
+    site.rows("lesson").filter(title="First aid").update(body=Concat("body", Value(" Ask Ada.")))
+    site.rows("question").update(prompt=Concat("prompt", Value(" Think.")))
+
+    id = applied(site, adapt(site, id, copy=copy, check=False)) or id
+
+    flags = flags_of_next_edition(site, id)
+    assert {("lesson", "edited_since"), ("question", "edited_since")} <= flags
+
+
+@only(SCHOOL)
+def test_a_row_whose_adaptation_was_dropped_is_not_taken_for_a_persons_edit(site):
+    id = site.drafted()["course1"]
+    result = adapt(site, id, check=False)
+    result.plan.leave_out({op.key for op in result.plan.operations if op.entity != "course"})
+    applied(site, result)
+
+    assert "edited_since" not in dict(flags_of_next_edition(site, id)).values()

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from teachers_aid.agent.adapting.proposing import AdaptedCourse
-from teachers_aid.agent.adapting.record import carried
+from teachers_aid.agent.adapting.record import carried, edited_rows
 from teachers_aid.agent.adapting.stages import Adaptation, adapt_items
 from teachers_aid.agent.adapting.texts import Value, texts_of
 from teachers_aid.agent.drafting.job import with_advice
@@ -45,7 +45,8 @@ class AdaptJob(Job[Result]):
         with self.scope.tenant_context(), read_only(self.catalog.database):
             scoped = context.new_builder().scoped
             self.stored = StoredCourse(scoped, course)
-            self._records = current_sources(scoped, course)
+            self._records = records = current_sources(scoped, course)
+            self._edited = edited_rows(records[-1], self.stored, self.scope) if records else set()
         if not (self.stored.lessons or self.stored.questions):
             raise TeachersAidError("This course has no lessons or questions to adapt.")
         documents = [Document.from_dict(d) for record in self._records for d in record.documents]
@@ -123,7 +124,9 @@ class AdaptJob(Job[Result]):
         if self._records and plan.operations:
             *others, last = self._records
             mapping, made = self.stored.mapping, course.proposed
-            plan.source = carried(last, mapping, plan, made, self.instruction, copy=self.copy)
+            plan.source = carried(
+                last, mapping, plan, made, self._edited, self.instruction, copy=self.copy
+            )
             if others and self.copy:
                 names = ", ".join(document["name"] for document in last.documents)
                 notices.append(f"Of the course's sources, the copy keeps only {names}.")
