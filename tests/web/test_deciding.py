@@ -2,11 +2,13 @@ import pytest
 
 from teachers_aid import ChangeOperation, Proposals, Scope
 from teachers_aid.errors import Conflict, DriverError, Refusal, ScopeError
+from teachers_aid.models import Proposal
 from teachers_aid.proposals.review import Review
-from teachers_aid.testing import ScriptedDriver, call
+from teachers_aid.testing import ScriptedDriver, call, say
+from tests.core.test_speaker_notes import RULE, SECRET, deck
 from tests.hosts.school import models as school
 from tests.support import HANDBOOK, plan_of
-from tests.web.support import burn_question, items, script, titled, url
+from tests.web.support import burn_question, items, script, titled, upload, url
 
 create = ChangeOperation.create
 
@@ -176,6 +178,20 @@ def test_a_rewrite_sees_the_note_the_old_version_and_its_section(api, review, mo
     new = titled(api.get("review", review["id"]), "For how long should a burn be cooled?")
     assert (new["key"], new["decision"]) == (old["key"], "open")
     assert "<mark>Cool a burn under running water" in new["sources"][0]["html"]
+
+
+def test_a_rewrite_of_a_chats_item_is_not_sent_the_speaker_notes(api, model, site, scope):
+    script(call("propose_lesson", module_id=site.module.pk, title="Alarm", body=RULE), say("Done."))
+    files = upload(deck().data, "fire.pptx")
+    api.finish(api.post("start", kind="chat", brief="Add a lesson.", files=files))
+    Proposals(scope).submit(id := Proposal.objects.get().pk)
+    review = api.get("review", id)
+    script(call("propose_lesson", body="Use the north door."))
+
+    api.finish(api.decide("rewrite", review, titled(review, "Alarm")["key"], note="Shorter"))
+
+    asked = model.requests[-1][1].content
+    assert (asked.count(RULE), SECRET in asked) == (2, False)
 
 
 def test_a_failed_rewrite_keeps_the_item_and_the_note(api, review):

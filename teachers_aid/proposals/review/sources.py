@@ -108,7 +108,8 @@ class ProposalSources:
         others = uploads.exclude(name__in=[document.name for document in self._drafted])
         kept = [Document.from_dict(d) for d in others.values_list("document", flat=True) if d]
         places = defaultdict(list)
-        for document in (*self._drafted, *kept):
+        # An upload is stored whole, and a rewrite's writer is sent what is around a citation.
+        for document in (*self._drafted, *(each.without_speaker_notes() for each in kept)):
             for section in document.sections:
                 for index, passage in enumerate(section.passages):
                     places[document.name, str(passage.location)].append((section.passages, index))
