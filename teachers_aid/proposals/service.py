@@ -17,8 +17,7 @@ from django.utils.translation import gettext_lazy
 from teachers_aid import signals
 from teachers_aid.apply import PlanApplier
 from teachers_aid.apply.picture_files import removing_files_on_failure
-from teachers_aid.apply.provenance import SUPERSEDED, is_superseded
-from teachers_aid.catalog import ScopedRows, get_catalog, read_only
+from teachers_aid.catalog import read_only
 from teachers_aid.errors import (
     Advice,
     AlreadyApplied,
@@ -31,13 +30,14 @@ from teachers_aid.errors import (
 )
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE
-from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
+from teachers_aid.plan import ChangePlan, digest_of
 from teachers_aid.proposals.approval import (
     covers,
     needs_second_approver,
     own_work_obstacle,
     require_permissions,
 )
+from teachers_aid.proposals.checking import ProposalChecker
 from teachers_aid.proposals.history import ROUTINE, is_by, is_same, log
 from teachers_aid.proposals.results import store_results
 from teachers_aid.proposals.store import (
@@ -48,9 +48,7 @@ from teachers_aid.proposals.store import (
 )
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
-from teachers_aid.validation import Assessment, PlanChecker
-from teachers_aid.validation.checker import host_objections
-from teachers_aid.validation.pictures import PlanPictures
+from teachers_aid.validation import Assessment
 
 Status = Proposal.Status
 _NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
@@ -111,8 +109,9 @@ class Proposals:
         with self.locked(id, *states) as proposal:
             _advance(proposal, version)
             proposal.coverage = coverage.to_dict() if coverage else proposal.coverage
-            operations = self._assess(proposal, plan).operations
-            altered = store_plan(proposal, plan, operations, self._left_out(proposal, plan))
+            checker = ProposalChecker(proposal, self.scope)
+            operations = checker.assess(plan).operations
+            altered = store_plan(proposal, plan, operations, checker.left_out(plan))
             if altered and proposal.status == Status.PENDING:
                 proposal.operations.filter(item__in=altered, decision="kept").update(
                     decision="open"
@@ -137,14 +136,14 @@ class Proposals:
 
     def assess(self, proposal: Proposal) -> Assessment:
         """Check the kept operations against the database as it is now."""
-        return self._assess(proposal, proposal.plan)
+        return ProposalChecker(proposal, self.scope).assess(proposal.plan)
 
     def approve(self, id: Any, digest: str) -> Proposal:
         """`digest` is of the operations that the person saw, as stored or as assessed."""
         self._require_approver()
         with self.locked(id, Status.PENDING, Status.APPROVED) as proposal:
             plan = proposal.plan
-            assessment = self._assess(proposal, plan)
+            assessment = ProposalChecker(proposal, self.scope).assess(plan)
             is_stored = digest == digest_of(plan.operations)
             is_covered = covers(digest, plan.operations, assessment.operations)
             if not (is_stored or is_covered):
@@ -253,15 +252,14 @@ class Proposals:
         plan = replace(plan, operations=list(plan.operations))
         if not (plan.operations or plan.left_out):
             raise PlanError(_("The plan is empty, so there is nothing to review."))
-        operations = plan.operations
+        checker, operations = ProposalChecker(proposal, self.scope), plan.operations
         # An inverse is checked as it is worked out.
         if proposal.undoes is None:
-            assessment = self._assess(proposal, plan)
+            assessment = checker.assess(plan)
             assessment.raise_problems()
             operations = assessment.operations
-        rows = ScopedRows(get_catalog(), self._author(proposal))
-        PlanPictures(rows, plan).require(plan.operations)
-        left_out = self._left_out(proposal, plan)
+        checker.require_pictures(plan)
+        left_out = checker.left_out(plan)
         with transaction.atomic(using=self.database):
             store_plan(proposal, plan, operations, left_out)
             self._move(proposal, Status.PENDING, "created", signals.proposal_created)
@@ -303,31 +301,6 @@ class Proposals:
         self._mark_undone(proposal)
         return applied.refs
 
-    def _assess(self, proposal: Proposal, plan: ChangePlan) -> Assessment:
-        author = self._author(proposal)
-        with author.tenant_context(), read_only(self.database):
-            checker = PlanChecker(author, restoration=restoration_for(proposal))
-            assessment = checker.check(plan.operations)
-            assessment.objections = host_objections(plan, assessment.operations, author)
-            if plan.source and is_superseded(plan.source):
-                assessment.objections = SUPERSEDED
-        return assessment
-
-    def _left_out(self, proposal: Proposal, plan: ChangePlan) -> list[ChangeOperation]:
-        """Checked as if all were kept, so that nothing which they say of themselves is believed."""
-        keys = {operation.key for item in plan.left_out for operation in item.operations}
-        if not keys:
-            return []
-        author = self._author(proposal)
-        with author.tenant_context(), read_only(self.database):
-            assessment = PlanChecker(author).check(plan.with_left_out())
-            unfit = {problem.operation.key for problem in assessment.problems}
-            return [
-                replace(op, description=f"{op.action} {op.entity}") if op.key in unfit else op
-                for op in assessment.operations
-                if op.key in keys
-            ]
-
     def _mark_undone(self, undo: Proposal) -> None:
         """To undo an undo puts the proposal before it back in force, and so on down the line."""
         original, is_undone = undo.undoes, True
@@ -345,10 +318,6 @@ class Proposals:
         self._require_permissions(assessment)
         if obstacle := own_work_obstacle(self.scope, proposal, assessment.operations):
             raise ScopeError(obstacle)
-
-    def _author(self, proposal: Proposal) -> Scope:
-        is_own = proposal.author_scope == self.scope.to_dict()
-        return self.scope if is_own else proposal.get_scope()
 
     def _require_approver(self) -> None:
         if self.scope.kind != "person":

@@ -66,6 +66,9 @@ def store_operations(
             changed.add(row.key)
         row.position = position
     gone = [row.pk for row in old if row.key not in items and row.decision != Decision.DROPPED]
+    # An item that has gained or lost a part, such as an option.
+    parts = [*(row for row in old if row.key not in items), *(r for r in rows if r.pk is None)]
+    altered |= {row.item for row in parts if row.item in by_key and row.item in items}
     proposal.operations.filter(pk__in=gone).delete()
     ProposedOperation.objects.bulk_update(
         [row for row in old if row.key in changed],

@@ -14,6 +14,7 @@ from teachers_aid.errors import (
     ScopeError,
 )
 from teachers_aid.models import ProposedOperation
+from teachers_aid.proposals.review import Review
 from tests.hosts.school import models as school
 from tests.support import host_rows, plan_of
 
@@ -219,6 +220,22 @@ def test_a_drafting_proposal_grows_and_keeps_its_keys(proposals):
     assert [(row.pk, row.key) for row in rows[:2]] == first
     assert list(rows[2].needs.all()) == [rows[1]]
     assert proposals.submit(proposal.id).status == "pending"
+
+
+@pytest.mark.parametrize("gains", [True, False])
+def test_an_item_that_gains_or_loses_a_part_has_to_be_read_again(proposals, scope, gains):
+    plan = new_course()
+    part = create("lesson", {"title": "One", "module_id": "$m1"}, part_of=plan.operations[1].key)
+    if not gains:
+        plan.add(part)
+    proposal = proposals.create(plan)
+    version = Review(scope, proposal.id).keep(part.part_of, 1).proposal.version
+    plan.add(part) if gains else plan.operations.pop()
+
+    proposals.save_draft(proposal.id, plan, version=version)
+
+    assert proposal.operations.get(key=part.part_of).decision == "open"
+    assert proposal.events.last().along == [part.part_of]
 
 
 def test_signals_are_sent_after_the_commit(proposals, django_capture_on_commit_callbacks):
