@@ -14,13 +14,17 @@ from teachers_aid.apply.picture_files import remove_orphans
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import (
     CourseSource,
+    DeletedRow,
     Proposal,
+    ProposalEvent,
     ProposalSource,
+    ProposedOperation,
     ProposedPicture,
     SectionResult,
+    StoredCitation,
 )
 from teachers_aid.models.workspace import Conversation, Run, Upload
-from teachers_aid.runs import unused_sources
+from teachers_aid.runs import unused_records, unused_sources
 from teachers_aid.runs.kinds import KINDS, JobWork
 
 _KINDS = {
@@ -31,11 +35,13 @@ _KINDS = {
     "course_sources": CourseSource,
     "proposal_sources": ProposalSource,
     "proposal_pictures": ProposedPicture,
+    "deleted_rows": DeletedRow,
+    "citations": StoredCitation,
 }
 
 
 def prune(days: int) -> dict[str, int]:
-    """Delete what has lain untouched for so long, and the sources of deleted courses.
+    """Delete what has lain untouched for so long, and what is kept of deleted courses.
 
     Every proposal stays. It gives the count of each kind.
     """
@@ -64,9 +70,27 @@ def prune(days: int) -> dict[str, int]:
         old.append(ProposalSource.objects.filter(proposal__in=applied))
         old.append(ProposedPicture.objects.filter(proposal__in=applied))
         old.append(CourseSource.objects.filter(pk=source.pk))
+    old += unused_records.of_deleted_rows(cutoff)
     deleted: Counter[str] = Counter()
     with transaction.atomic(using=Run.objects.db):
         for rows in old:
+            if rows.model is ProposalSource:
+                _forget_passages(list(rows.values_list("proposal", flat=True)))
             deleted.update(rows.only("pk").delete()[1])
     counts = {name: deleted[model._meta.label] for name, model in _KINDS.items()}
     return counts | {"picture_files": remove_orphans()}
+
+
+def _forget_passages(proposals: list[int]) -> None:
+    """Between them, a proposal's citations hold the whole of its source. Their quotes stay."""
+    for id in proposals:
+        rows = [
+            row for row in ProposedOperation.objects.filter(proposal=id) if row.data["citations"]
+        ]
+        events = list(ProposalEvent.objects.filter(proposal=id, before__isnull=False))
+        earlier = (operation for event in events for operation in event.before or ())
+        for operation in (*(row.data for row in rows), *earlier):
+            for citation in operation["citations"]:
+                citation.pop("passage", None)
+        ProposedOperation.objects.bulk_update(rows, ["data"], batch_size=50)
+        ProposalEvent.objects.bulk_update(events, ["before"], batch_size=50)
