@@ -5,6 +5,7 @@ from tests.hosts.lettered import models as lettered
 from tests.hosts.listed import models as listed
 from tests.hosts.objects import models as objects
 from tests.hosts.scored import models as scored
+from tests.hosts.ticked import models as ticked
 from tests.test_hosts.shapes import Host, rows
 
 
@@ -33,6 +34,13 @@ def _lettered():
     return [
         (q.text, [(t, q.correct_option == c) for c in "abcd" if (t := getattr(q, f"option_{c}"))])
         for q in rows(lettered.Question, "order").exclude(quiz=None)
+    ]
+
+
+def _ticked():
+    return [
+        (q.text, [(text, getattr(q, f"option{n}_correct")) for n, text in _four(q) if text])
+        for q in rows(ticked.Question)
     ]
 
 
@@ -76,6 +84,9 @@ LETTERED = _host(
     _lettered,
     answer=lambda user: [q.response_set.create(chosen="a") for q in rows(lettered.Question)],
 )
+TICKED = _host(
+    "ticked", {"options": {"columns": FOUR, "key": [f"{name}_correct" for name in FOUR]}}, _ticked
+)
 SCORED = _host(
     "scored",
     {},
@@ -93,4 +104,4 @@ _PARTS = {"text": "text", "correct": "is_correct", "feedback": "feedback"}
 OBJECTS = _host(
     "objects", {"options": {"field": "choices", **_PARTS}, "several_keys": True}, _objects
 )
-OPTION_HOSTS = {host.app: host for host in (COLUMNS, LETTERED, SCORED, LISTED, OBJECTS)}
+OPTION_HOSTS = {host.app: host for host in (COLUMNS, LETTERED, TICKED, SCORED, LISTED, OBJECTS)}
