@@ -17,7 +17,6 @@ from teachers_aid.models import StoredCitation
 from teachers_aid.plan import Citation, Flag
 from teachers_aid.validation import Row
 
-_IDS_PER_QUERY = 500
 _TAG = re.compile(r"<([a-z][a-z0-9-]*)")
 
 
@@ -35,6 +34,7 @@ class StoredCourse:
         self.lessons = list({lesson.id: lesson for lesson in self.course.all_lessons()}.values())
         self.questions = list(self.course.all_questions())
         self._cited: dict[tuple[str, str], list[Citation]] = defaultdict(list)
+        self._citations = StoredCitation.objects.of_tenant(scoped.scope.tenant_key)
         if mapping.lessons:
             self._load(mapping.lessons.content, self.lessons)
         if mapping.questions:
@@ -71,11 +71,8 @@ class StoredCourse:
         return [holder for holder in holders if str(holder.id) in own] or list(holders)
 
     def _load(self, entity: Entity, items: Sequence[Lesson | Question]) -> None:
-        for start in range(0, len(items), _IDS_PER_QUERY):
-            ids = [item.id for item in items[start : start + _IDS_PER_QUERY]]
-            for row in StoredCitation.objects.for_rows(entity.model, ids):
-                citation = Citation(row.source, row.location, row.quote, row.passage)
-                self._cited[entity.name, row.row_id].append(citation)
+        for row in self._citations.in_batches(entity.model, (item.id for item in items)):
+            self._cited[entity.name, row.row_id].append(row.citation)
 
 
 def _with_stored_bodies(course: Course, content: Entity, tables: Tables) -> Course:

@@ -17,7 +17,9 @@ from teachers_aid.plan import SourceRecord
 def current_sources(scoped: ScopedRows, course: Any) -> list[SourceRecord]:
     """The latest version of each set of files that went into a course which the scope can see."""
     row = scoped.get(root_entity(scoped.catalog), course)
-    versions = CourseSource.objects.filter(course_key=str(row.pk))
+    versions = CourseSource.objects.of_tenant(scoped.scope.tenant_key).filter(
+        course_key=str(row.pk)
+    )
     latest = versions.values("series").annotate(last=Max("pk")).values("last")
     found = versions.filter(pk__in=latest).order_by("pk")
     records = [SourceRecord.model_validate(source.record) for source in found]

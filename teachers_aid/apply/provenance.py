@@ -12,7 +12,7 @@ from teachers_aid.catalog import ScopedRows
 from teachers_aid.course import root_entity
 from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
-from teachers_aid.models.applied import table_label
+from teachers_aid.models.applied import CitationQuerySet, table_label
 from teachers_aid.plan import Citation, FoundBasis, SourceRecord
 from teachers_aid.storable import storable
 from teachers_aid.validation import Row, Step
@@ -38,7 +38,7 @@ def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:
                 _stored(entry, model, id, citation) for citation in operation.citations
             ]
     for model, pks in outdated.items():
-        StoredCitation.objects.for_rows(model, pks).update(replaced_by=entry)
+        _citations_beside(entry).for_rows(model, pks).update(replaced_by=entry)
     StoredCitation.objects.bulk_create(each for row in cited.values() for each in row)
 
 
@@ -58,10 +58,14 @@ def store_bases(entry: AppliedPlan, bases: Sequence[FoundBasis], scoped: ScopedR
         if pks := list(
             in_batches(scoped.in_scope(entity).values_list("pk", flat=True), "pk", found)
         ):
-            StoredCitation.objects.for_rows(entity.model, pks).update(replaced_by=entry)
+            _citations_beside(entry).for_rows(entity.model, pks).update(replaced_by=entry)
             StoredCitation.objects.bulk_create(
                 _stored(entry, entity.model, pk, each) for pk in pks for each in found[pk].citations
             )
+
+
+def _citations_beside(entry: AppliedPlan) -> CitationQuerySet:
+    return StoredCitation.objects.of_tenant(entry.tenant_key)
 
 
 def _is_rebased(step: Step) -> bool:
@@ -91,7 +95,7 @@ def restore_citations(entry: AppliedPlan, undone: Any, ids: Mapping[Step, Any]) 
         for row in (step.row, *(step.casualties or ()))
         if row.deleted
     }
-    citations = StoredCitation.objects.order_by("pk")
+    citations = _citations_beside(entry).order_by("pk")
     earlier = [c for c in citations.filter(replaced_by=undone) if (c.model, c.row_id) in touched]
     cited = {
         (table_label(step.row.entity.model), str(id))

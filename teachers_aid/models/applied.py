@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from typing import Any, Self, TypeVar
 
 from django.db import connections, models
 from django.utils import timezone
 
+from teachers_aid.conf import get_config
 from teachers_aid.models.base import PrimaryQuerySet, ScopedModel
 from teachers_aid.models.fields import JSONField, KeyField
+from teachers_aid.plan import Citation
+
+_IDS_PER_QUERY = 500
+_Row = TypeVar("_Row", bound=models.Model)
 
 
 class AppliedPlan(ScopedModel):
@@ -27,7 +33,16 @@ class AppliedPlan(ScopedModel):
         return self.plan_id
 
 
-class CitationQuerySet(PrimaryQuerySet["StoredCitation"]):
+class LedgerQuerySet(PrimaryQuerySet[_Row]):
+    """Of what names a host's row by its id."""
+
+    def of_tenant(self, key: str) -> Self:
+        """With a schema for each tenant, one id is another row in each."""
+        is_apart = key and get_config().TENANT_CONTEXT
+        return self.filter(applied__tenant_key__in=(key, "")) if is_apart else self
+
+
+class CitationQuerySet(LedgerQuerySet["StoredCitation"]):
     def for_row(self, row: models.Model) -> Self:
         """Where one of the host's rows came from, as it now stands."""
         return self.for_rows(type(row), [row.pk])
@@ -35,6 +50,12 @@ class CitationQuerySet(PrimaryQuerySet["StoredCitation"]):
     def for_rows(self, model: Any, pks: list[Any]) -> Self:
         ids = [str(pk) for pk in pks]
         return self.filter(model=table_label(model), row_id__in=ids, replaced_by=None)
+
+    def in_batches(self, model: Any, pks: Iterable[Any]) -> Iterator[StoredCitation]:
+        """Like for_rows(), for any number of them."""
+        ids = list(pks)
+        for start in range(0, len(ids), _IDS_PER_QUERY):
+            yield from self.for_rows(model, ids[start : start + _IDS_PER_QUERY])
 
 
 class StoredCitation(models.Model):
@@ -61,6 +82,10 @@ class StoredCitation(models.Model):
     def __str__(self) -> str:
         return f"{self.source}, {self.location}"
 
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.source, self.location, self.quote, self.passage)
+
 
 class CourseSource(models.Model):
     """One version of a plan.SourceRecord. Older versions stay, so that undo can return to them."""
@@ -71,7 +96,7 @@ class CourseSource(models.Model):
     version = models.PositiveIntegerField()
     record = JSONField()
 
-    objects = PrimaryQuerySet.as_manager()
+    objects = LedgerQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

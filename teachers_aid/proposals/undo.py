@@ -21,7 +21,7 @@ from teachers_aid.models import (
     StoredCitation,
 )
 from teachers_aid.models.applied import table_label
-from teachers_aid.plan import ChangeOperation, ChangePlan, Citation, SourceRecord, is_reference
+from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, is_reference
 from teachers_aid.proposals.recreating import Recreator
 from teachers_aid.proposals.wording import deed, named
 from teachers_aid.scope import Scope
@@ -122,8 +122,7 @@ class _Inverter:
         """A delete that cannot be undone is added to `final`, and one that is there is left."""
         self._citations = defaultdict(list)
         for old in StoredCitation.objects.filter(replaced_by__in=_ledger(proposal)):
-            citation = Citation(old.source, old.location, old.quote, old.passage)
-            self._citations[old.model, old.row_id].append(citation)
+            self._citations[old.model, old.row_id].append(old.citation)
         self._rows = rows
         self._final = final
         self._operations = {row.key: row.operation for row in rows}

@@ -27,7 +27,6 @@ from teachers_aid.validation import Row
 MAX_CHARS = 80_000
 # Of a question's words, by their rarity, that a lesson has if the question is about it.
 _ABOUT = 0.4
-_IDS_PER_QUERY = 500
 Value = Course | Module | Lesson | Test | Question
 # From all of it down to an outline: whether bodies, answers and questions are shown.
 _DETAIL = (
@@ -80,7 +79,7 @@ def _read(desk: Desk, mapping: CourseMapping, arguments: dict[str, Any]) -> Foun
         entity, arguments.get("id") or _titled(desk, entity, arguments)
     )
     course, value = _find(desk, row, kinds[entity])
-    about = _lessons_asked_about(mapping, course)
+    about = _lessons_asked_about(desk, mapping, course)
     counts = Counter(about.values()) if _sees_questions(desk) else None
     for detail, omitted in _DETAIL:  # noqa: B007
         text = json.dumps(_Shown(about, counts, *detail).of(value), ensure_ascii=False)
@@ -169,16 +168,16 @@ class _Shown:
         return {name: each for name, each in shown.items() if each not in (None, "", [])}
 
 
-def _lessons_asked_about(mapping: CourseMapping, course: Course) -> dict[Any, Any]:
+def _lessons_asked_about(desk: Desk, mapping: CourseMapping, course: Course) -> dict[Any, Any]:
     """A lesson's id for each question's: by where it hangs, by their bases, or by their words."""
     lessons, questions = list(course.all_lessons()), list(course.all_questions())
     if not (lessons and questions and mapping.lessons and mapping.questions):
         return {}
     about = {q.id: lesson.id for lesson in lessons for t in lesson.tests for q in t.questions}
     at_place = defaultdict(list)
-    for id, citation in _citations(mapping.lessons.content, lessons):
+    for id, citation in _citations(desk, mapping.lessons.content, lessons):
         at_place[citation.source, citation.location].append((id, citation.passage or ""))
-    for id, citation in _citations(mapping.questions.question, questions):
+    for id, citation in _citations(desk, mapping.questions.question, questions):
         here = at_place[citation.source, citation.location]
         if resting := [lesson for lesson, passage in here if citation.quote in passage]:
             about.setdefault(id, resting[0])
@@ -193,12 +192,8 @@ def _lessons_asked_about(mapping: CourseMapping, course: Course) -> dict[Any, An
 
 
 def _citations(
-    entity: Entity, values: Iterable[Lesson | Question]
+    desk: Desk, entity: Entity, values: Iterable[Lesson | Question]
 ) -> Iterator[tuple[Any, StoredCitation]]:
     ids = {str(value.id): value.id for value in values if not is_reference(value.id)}
-    wanted = list(ids)
-    for start in range(0, len(wanted), _IDS_PER_QUERY):
-        batch = wanted[start : start + _IDS_PER_QUERY]
-        yield from (
-            (ids[c.row_id], c) for c in StoredCitation.objects.for_rows(entity.model, batch)
-        )
+    stored = StoredCitation.objects.of_tenant(desk.builder.scope.tenant_key)
+    return ((ids[each.row_id], each) for each in stored.in_batches(entity.model, ids))

@@ -40,9 +40,20 @@ def wording(desk: Desk, operation: ChangeOperation) -> set[str]:
     return {desk.builder.catalog.get(operation.entity).roles.get("body", "")}
 
 
-def _basis_of(row: Row) -> list[Citation]:
-    found = StoredCitation.objects.for_rows(row.entity.model, [row.pk]) if row.instance else ()
-    return [Citation(each.source, each.location, each.quote, each.passage) for each in found]
+def cite_parts(desk: Desk, item: Sequence[ChangeOperation], whole: Row) -> None:
+    """For a lesson that is cut word for word, where no model wrote it: nothing is new to read."""
+    sources = desk.sources_for(desk.course_of(whole))
+    for operation in (each for each in item if _body_of(desk, each) is not None):
+        row = _row_of(desk, operation)
+        body = read_part(Lesson, row.entity, values_of(row), row.id).body
+        # Words find nothing in a translation.
+        operation.citations = sources.for_lesson(body, "") or _basis_of(desk, whole)
+
+
+def _basis_of(desk: Desk, row: Row) -> list[Citation]:
+    stored = StoredCitation.objects.of_tenant(desk.builder.scope.tenant_key)
+    found = stored.for_rows(row.entity.model, [row.pk]) if row.instance else ()
+    return [each.citation for each in found]
 
 
 def values_of(row: Row) -> dict[str, Any]:
@@ -56,7 +67,7 @@ def _ground_lesson(desk: Desk, operation: ChangeOperation, quote: str, whole: bo
     lesson, course = read_part(Lesson, row.entity, values_of(row), row.id), desk.course_of(row)
     # A lesson that is only reworded still rests on all that it did.
     is_from_a_file = bool(desk.sources_for(None).for_lesson(lesson.body, quote))
-    basis = _basis_of(row) if whole and not is_from_a_file else []
+    basis = _basis_of(desk, row) if whole and not is_from_a_file else []
     sources = desk.sources_for(course)
     found = basis or sources.for_lesson(lesson.body, quote)
     written = Written(lesson, [operation.key], course, whole=bool(basis))

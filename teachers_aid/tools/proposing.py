@@ -26,6 +26,7 @@ from teachers_aid.tools.pictures import NO_REMOVAL, with_sound_pictures
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
+from teachers_aid.validation.room import room_for
 
 _ONLY = {
     "type": "array",
@@ -148,7 +149,9 @@ class _Proposer:
         return replace(answer, note=f"{answer.note} {NO_REMOVAL}") if lost_one else answer
 
     def _change(self, call: Call, entity: Entity, id: Any, values: dict[str, Any]) -> Recorded:
-        if creator := self._creator(entity, id):
+        update, creator = ChangeOperation.update(entity.name, id, values), self._creator(entity, id)
+        # Siblings can make room only for what comes after them in the plan.
+        if creator and not room_for(self._builder.checker.projection, [update]):
             # Amending the new row spares the reviewer a draft of it and then its correction.
             with suppress(Refusal):
                 self._amend(
@@ -157,7 +160,7 @@ class _Proposer:
                     call.quote,
                 )
                 return Recorded(f'the proposed {entity.word} "{id}" now has these values.')
-        return self._add(call, [ChangeOperation.update(entity.name, id, values)])
+        return self._add(call, [update])
 
     def _delete(self, call: Call) -> Recorded:
         entity, id = self._catalog.get(call.arguments["entity"]), call.arguments["id"]

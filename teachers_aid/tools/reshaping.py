@@ -15,7 +15,7 @@ from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, to_json
 from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
-from teachers_aid.tools.grounding import ground, values_of
+from teachers_aid.tools.grounding import cite_parts, ground, values_of
 from teachers_aid.tools.recording import Call, proposing_tool, recorded
 from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
@@ -149,13 +149,26 @@ def _split(desk: Desk, layout: LessonLayout, call: Call) -> Recorded:
     # One item, so that a reviewer cannot keep the cut and drop the rest.
     item.append(ChangeOperation.update(content.name, row.id, kept))
     item = builder.add(*call.label(item), make_room=True)
-    ground(desk, item, "", whole=False)
+    if _is_written_here(desk, row):
+        ground(desk, item, "", whole=False)
+    else:
+        cite_parts(desk, item, row)
     if item[-1].live and not item[0].live:
         builder.plan.needs_action.append(
             f"Publish the new {layout.place.word} “{title}”: learners lose its text until you do."
         )
-    note = recorded(item, "lesson").note
-    return Recorded(note if order else f"{note} It comes last, as this site keeps no order.")
+    note = f"{recorded(item, 'lesson').note} It has the rest. The first part keeps its own id."
+    return Recorded(note if order else f"{note} The rest comes last, as this site keeps no order.")
+
+
+def _is_written_here(desk: Desk, row: Row) -> bool:
+    """Whether the plan gives it words that are due a second reading."""
+    return any(
+        each.second_reading
+        and each.entity == row.entity.name
+        and str(row.id) in (str(each.id), f"${each.ref}")
+        for each in desk.builder.plan.operations
+    )
 
 
 def _titled(entity: Entity, title: str) -> dict[str, str]:

@@ -94,6 +94,8 @@ def _field(entity: Entity, column: str) -> Schema:
     kind, form = next(kinds, ("string", ""))
     if column in (*entity.slugs, entity.roles.get("order")):
         form = "Leave it out: it is filled in."
+    elif column == entity.roles.get("pass_mark"):
+        form = "Per cent, from 0 to 100."
     elif column == entity.roles.get("body") or column in entity.markup:
         form = _FORMATS[entity.markup.get(column, "markdown")]
     schema: Schema = {"type": kind}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -248,10 +249,68 @@ def test_a_lesson_is_split_word_for_word_and_each_part_has_its_basis(talk, cours
     first, rest, _ = lathe.module.lessons.order_by("order")
     assert titles(lathe.module) == ["The lathe", "After use", "The drill press"]
     assert f"{first.body}\n\n{rest.body}" == lathe.body
-    assert [op.verdict for op in plan.operations if op.verdict] == ["agreed"] * 2
+    assert not any(op.verdict for op in plan.operations)
     for lesson in (first, rest):
         (basis,) = StoredCitation.objects.for_rows(school.Lesson, [lesson.pk])
         assert basis.passage == lesson.body
+
+
+def test_a_split_is_read_again_only_where_a_model_wrote_the_words(talk, course):
+    body = f"{BURN}\n\nCall an ambulance."
+    new = call(
+        "propose_lesson", module_id=course.first_aid.module_id, title="B", body=body, ref="l"
+    )
+    lathe = course.lessons["The lathe"].pk
+
+    stored = talk(call("propose_to_split", id=lathe, at="Report a damaged", title="After"))
+    written = talk(new, call("propose_to_split", id="$l", at="Call an", title="Help"))
+
+    assert stored.usage.calls == 2
+    assert "The first part keeps its own id." in answers(stored)[0]
+    assert [op.verdict for op in written.plan.operations] == ["agreed"] * 3
+
+
+def test_both_parts_of_a_translated_lesson_keep_its_basis(talk, course):
+    school.Lesson.objects.filter(pk=course.first_aid.pk).update(body="Enfríe.\n\nLlame ya.")
+
+    plan = talk(call("propose_to_split", id=course.first_aid.pk, at="Llame", title="Ayuda")).plan
+
+    assert [BURN in op.citations[0].passage for op in plan.operations] == [True, True]
+
+
+def test_siblings_make_room_when_a_proposed_lesson_is_given_their_place(talk, course, scope):
+    module = course.first_aid.module
+    new = call("propose_lesson", module_id=module.pk, title="Burns", body=BURN, ref="l")
+    first = call("propose_update", entity="lesson", id="$l", attributes={"order": 1})
+
+    PlanApplier(scope).apply(talk(new, first).plan)
+
+    placed = list(module.lessons.order_by("order").values_list("order", "title"))
+    assert placed == [(1, "Burns"), (2, "Fire"), (3, "First aid")]
+
+
+def anywhere(scope):
+    return nullcontext()
+
+
+def test_tenants_whose_rows_have_the_same_ids_share_no_source_and_no_basis(teacher, configure):
+    configure(TENANT_CONTEXT=f"{__name__}.anywhere")
+    north, south = (Scope.person(teacher, tenant=name) for name in ("north", "south"))
+    draft = TeachersAid(north, ScriptedDriver(diligent, reads=False)).draft([markdown()])
+    id = PlanApplier(north).apply(draft.plan)["course1"]
+    lesson = school.Lesson.objects.first()
+
+    def run(scope, name, **arguments):
+        plan = ChangePlan()
+        tools = {tool.name: tool for tool in TeachersAid(scope).tools(plan)}
+        return tools[name].run(arguments), plan
+
+    assert BURN in run(north, "source_read", course_id=id)[0]
+    assert BURN not in run(south, "source_read", course_id=id)[0]
+    _, plan = run(south, "propose_update", entity="lesson", id=lesson.pk, attributes={"body": "A"})
+    assert plan.operations[0].citations == []
+    PlanApplier(south).apply(run(south, "propose_delete", entity="lesson", id=lesson.pk)[1])
+    assert StoredCitation.objects.for_row(lesson).exists()
 
 
 @pytest.mark.parametrize(

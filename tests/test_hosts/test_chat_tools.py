@@ -1,10 +1,13 @@
 """Reading, splitting, moving and changing a question whole, on each shape of site."""
 
+from teachers_aid import TeachersAid
 from teachers_aid.catalog import get_catalog
 from teachers_aid.course import CourseMapping
+from teachers_aid.testing import ScriptedDriver, call, say
+from tests.second_reader import in_turn, model
 from tests.test_hosts.option_shapes import OPTION_HOSTS
-from tests.test_hosts.shapes import HOSTS
-from tests.test_hosts.site import SHORT, both_databases, on
+from tests.test_hosts.shapes import HOSTS, QUIZZES
+from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
 WITH_ORDERED_LESSONS = {
@@ -69,3 +72,26 @@ def test_a_question_is_read_and_changed_whole(site):
     ((prompt, options),) = site.host.questions()
     assert "How soon" in prompt
     assert ["2 hours" in text for text, is_right in options if is_right] == [True]
+
+
+@only(QUIZZES)
+def test_what_names_a_disputed_question_is_left_out_with_it(site):
+    site.drafted(SHORT, questions=1)
+    first = site.root
+    second = type(first).objects.create(title="Resit", url="resit", author=first.author)
+    asked = {"prompt": "How soon is a damaged guard reported?", "correct_answers": ["Next week"]}
+    wrong = call(
+        "propose_question", test_id=first.pk, ref="q", wrong_answers=["within 2 hours"], **asked
+    )
+    again = call("propose_attach", entity="question", id="$q", relation="quiz", target=second.pk)
+    driver = ScriptedDriver(model(in_turn(wrong, again, say("Done."))))
+
+    plan = TeachersAid(site.scope, driver).respond_to("Ask it in both.").plan
+
+    assert (plan.operations, len(plan.left_out)) == ([], 2)
+
+
+@only(QUIZZES)
+def test_a_pass_mark_is_asked_for_in_per_cent(site):
+    [tool] = [each for each in site.aid.tools(site.plan) if each.name == "propose_test"]
+    assert "Per cent" in tool.parameters["properties"]["pass_mark"]["description"]

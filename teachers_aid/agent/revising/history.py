@@ -12,11 +12,9 @@ from teachers_aid.agent.revising.changes import Change
 from teachers_aid.agent.revising.editions import Block, Comparison, Edition
 from teachers_aid.catalog import Entity
 from teachers_aid.models import CourseSource, StoredCitation
-from teachers_aid.models.applied import table_label
 from teachers_aid.outline import Outline
 from teachers_aid.plan import Citation, SourceRecord
 from teachers_aid.reading import Document
-from teachers_aid.validation.projection import in_batches
 
 
 @dataclass
@@ -33,7 +31,8 @@ def outline_of(record: SourceRecord) -> Outline:
 class History:
     """An earlier version is loaded only when a row still goes back to it."""
 
-    def __init__(self, record: SourceRecord, old: Outline, new: Outline) -> None:
+    def __init__(self, record: SourceRecord, old: Outline, new: Outline, tenant_key: str) -> None:
+        self._citations = StoredCitation.objects.of_tenant(tenant_key)
         self._stored = CourseSource.objects.filter(
             course_key=str(record.course), series=record.series
         )
@@ -49,11 +48,10 @@ class History:
 
     def bases(self, entity: Entity, ids: Iterable[Any]) -> dict[str, Basis]:
         """By the row's id as text."""
-        rows = StoredCitation.objects.filter(model=table_label(entity.model), replaced_by=None)
         found: dict[str, Basis] = defaultdict(Basis)
-        for row in in_batches(rows, "row_id", map(str, ids)):
+        for row in self._citations.in_batches(entity.model, ids):
             basis = found[row.row_id]
-            basis.citations.append(Citation(row.source, row.location, row.quote, row.passage))
+            basis.citations.append(row.citation)
             basis.version = self._versions.get(row.applied_id)
         return found
 

@@ -110,7 +110,7 @@ class ReviseJob(CourseJob):
         return course, rows, LessonReviser(course, rows, self._old, self.revision)
 
     def _plan_work(self, course: CourseWriter, rows: RevisedRows, lessons: LessonReviser) -> None:
-        history = History(self._record, self._old, self.outline)
+        history = History(self._record, self._old, self.outline, self.scope.tenant_key)
         self._lesson_bases: dict[str, Basis] = {}
         self._cases = list(filter(None, self._survey(course, rows, history)))
         rows.load(self._cases)

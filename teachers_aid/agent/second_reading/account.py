@@ -23,6 +23,13 @@ def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog, also: Iterable[
     keys.update(also)
     if not keys:
         return
+    # A link or a move that names such a question could not be applied without it.
+    refs: set[str | None] = set()
+    for operation in plan.operations:
+        if not refs.isdisjoint(catalog.references(operation)):
+            keys.add(operation.part_of or operation.key)
+        if (operation.part_of or operation.key) in keys and operation.ref:
+            refs.add(operation.ref)
     needs: dict[bool, set[str]] = {True: set(), False: set()}
     tests = {op.key: op.ref for op in plan.operations if op.entity == "test" and op.ref}
     for operation in plan.operations:
