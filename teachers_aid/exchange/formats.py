@@ -62,7 +62,7 @@ FORMATS = {
     ),
     "scorm": Format(
         _("SCORM 1.2"),
-        _("A finished course that plays in any learning system, and reports its score."),
+        _("A finished course that a learning system plays as it is. It reports the score."),
         "-scorm.zip",
         "application/zip",
         "scorm",

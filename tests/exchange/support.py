@@ -91,13 +91,17 @@ class Written:
 
     @property
     def files(self):
-        with ZipFile(BytesIO(self.data)) as archive:
-            return {name: archive.read(name) for name in archive.namelist()}
+        return files_in(self.data)
 
     def items(self):
         """Of a QTI package or a cartridge, without their namespace."""
         roots = (bare(data) for data in self.files.values() if b"<questestinterop" in data)
         return [item for root in roots for item in root.iter("item")]
+
+
+def files_in(data):
+    with ZipFile(BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def bare(data):
