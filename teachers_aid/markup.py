@@ -145,6 +145,8 @@ def html_to_plain(text: str) -> str:
     import nh3
 
     text = links.around_pictures(text, str, lambda picture: html.escape(_as_link(picture)))
+    # Or x² would read as x2.
+    text = re.sub(r"(?i)<su(?:(p)|b)(?=[\s>])", lambda tag: "_^"[bool(tag[1])] + tag[0], text)
     spaced = re.sub(r"(?i)<(?=br|/p>|/li>|/h[1-6]>|/t[dh]>|/div>)", "\n<", text)
     return html.unescape(nh3.clean(spaced, tags=set())).strip()
 

@@ -1,6 +1,7 @@
 from django.contrib import admin
 
 from school import models
+from teachers_aid.admin import export
 
 
 class Inline(admin.TabularInline):  # type: ignore[type-arg]
@@ -48,6 +49,7 @@ admin.site.register(
     prepopulated_fields={"slug": ["title"]},
     search_fields=["title"],
     inlines=[ModuleInline],
+    actions=[export],
 )
 admin.site.register(
     models.Module, list_display=["title", "course"], list_filter=["course"], inlines=[LessonInline]
@@ -63,6 +65,7 @@ admin.site.register(
     list_display=["title", "id", "course", "module", "lesson"],
     list_select_related=["course", "module", "lesson"],
     inlines=[QuestionInline],
+    actions=[export],
 )
 admin.site.register(
     models.Question,

@@ -278,7 +278,11 @@ class Entity:
     def to_plain(self, column: str, value: str) -> str:
         """The inverse of from_plain()."""
         if self.markup.get(column) == "html":
-            return markup.html_to_plain(value)
+            # Plain text cannot show a picture from elsewhere, but must not hide that there is one.
+            named = links.exchanged(
+                value, lambda each: each.markup if each.key else each.placeholder
+            )
+            return markup.html_to_plain(named)
         return markup.unescape_markdown(value) if self.markup.get(column) == "markdown" else value
 
     def from_plain(self, column: str, text: str) -> str:

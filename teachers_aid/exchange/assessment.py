@@ -127,5 +127,8 @@ class Item:
 
 
 def _material(written: str) -> Any:
-    """Always as HTML: Canvas cuts plain text at `a<b`."""
-    return Q.material(Q.mattext(written, texttype="text/html"))
+    """Always as HTML, since Canvas cuts plain text at `a<b`. It also drops a named entity from an
+    option's plain twin, and keeps a numbered one.
+    """
+    numbered = written.replace("&lt;", "&#60;").replace("&gt;", "&#62;").replace("&amp;", "&#38;")
+    return Q.material(Q.mattext(numbered, texttype="text/html"))

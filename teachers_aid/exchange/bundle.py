@@ -18,7 +18,7 @@ from teachers_aid.pictures.links import Shown, around_pictures
 from teachers_aid.plan import Citation, is_reference
 
 _NAME_CHARS = 60
-_LOST = _("Pictures that are not in the site’s picture storage are replaced by their description")
+LOST_PICTURES = _("Pictures that are not in the site’s picture storage are only described")
 
 
 class Omissions:
@@ -63,7 +63,7 @@ class Bundle:
 
     def image(self, picture: Shown, about: Part | Question) -> Image | None:
         if picture.key not in self.images:
-            self.omitted.add(_LOST, about)
+            self.omitted.add(LOST_PICTURES, about)
         return self.images.get(picture.key)
 
     def banks(self) -> Iterator[tuple[Test, list[Question]]]:
@@ -81,7 +81,9 @@ class Bundle:
     def chapters(self) -> Iterator[tuple[Module, list[Lesson | Test]]]:
         """As a learner meets them. The course's own tests are in a last module without a title."""
         for module in (*self.course.modules, Module("", tests=self.course.tests, id="tests")):
-            parts = [part for lesson in module.lessons for part in (lesson, *lesson.tests)]
+            parts: list[Lesson | Test] = []
+            for lesson in module.lessons:
+                parts += [lesson, *lesson.tests]
             if parts or module.tests:
                 yield module, [*parts, *module.tests]
 

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.course import Course, Lesson, Module, Question, Test
+from teachers_aid.course.pictures import texts_of
 from teachers_aid.course.values import Part
-from teachers_aid.exchange.bundle import Omissions
+from teachers_aid.exchange.bundle import LOST_PICTURES, Omissions
+from teachers_aid.pictures.links import shown_in
 from teachers_aid.quality.options import opposite_of
 from teachers_aid.storable import storable
 
@@ -62,6 +64,8 @@ def _question(stored: Question, omitted: Omissions) -> Question | None:
     if not question.prompt or not question.correct or ("", True) in cleaned:
         omitted.add(_("Questions without a prompt or a correct answer are left out"), question)
         return None
+    if any(map(_shows_foreign_picture, texts_of(question))):
+        omitted.add(LOST_PICTURES, question)
     if len(question.options) < len(cleaned):
         omitted.add(_("Empty options are left out"), question)
     if question.type == "short_answer":
@@ -79,6 +83,10 @@ def _question(stored: Question, omitted: Omissions) -> Question | None:
         omitted.add(_("Single-choice questions with several keys ask for all of them"), question)
         return replace(question, type="multiple_select")
     return question
+
+
+def _shows_foreign_picture(text: str) -> bool:
+    return "[Picture" in text or any(p.markup[0] == "!" and not p.key for p in shown_in(text))
 
 
 def _clean(text: str, *, strip: bool = True) -> str:

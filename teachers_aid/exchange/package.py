@@ -18,7 +18,8 @@ CARTRIDGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 
 def maker(namespace: str, **prefixes: str) -> Any:
     """Importers look for the default namespace, and find nothing under a prefix."""
-    return ElementMaker(namespace=namespace, nsmap={None: namespace, **prefixes})
+    names: dict[str | None, str] = dict([(None, namespace), *prefixes.items()])
+    return ElementMaker(namespace=namespace, nsmap=names)
 
 
 def xml(root: Any) -> bytes:

@@ -56,7 +56,7 @@ def write(bundle: Bundle) -> bytes:
 class _Paper:
     def __init__(self, bundle: Bundle, title: str) -> None:
         self._bundle, self._title = bundle, title
-        self.file = WordFile(title, get_language())
+        self.file = WordFile(title, get_language() or "")
 
     def add_exam(self, version: _Version) -> None:
         file, number = self.file, 0

@@ -123,6 +123,16 @@ def test_a_question_that_is_half_done_is_listed_and_not_guessed(scope, site):
         Exports(scope).test(site.test.pk, "moodle-xml")
 
 
+def test_what_a_person_typed_as_html_keeps_its_meaning_or_is_listed(scope, site, configure):
+    configure(question={"markup": {"prompt": "html"}})
+    typed = '<p>Is it x<sup>2</sup>? <img src="/media/curve.png" alt="A curve"></p>'
+    school.Question.objects.update(prompt=typed)
+    file = Exports(scope).test(site.test.pk, "moodle-xml")
+
+    assert prompts(file) == ["Is it x^2? [Picture: A curve]"]
+    assert "are only described: “Is it x^2?" in " ".join(file.omitted)
+
+
 def test_a_proposal_that_nobody_approved_is_refused(scope, proposal):
     with pytest.raises(ProposalError, match="Nobody has approved"):
         Exports(scope).proposal(proposal.pk, "sheet")

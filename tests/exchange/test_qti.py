@@ -69,6 +69,7 @@ def test_the_namespace_is_the_default_and_each_text_is_one_piece_of_html(format)
     assert any(default in data for data in written.files.values())
     assert {each.get("texttype") for each in item.iter("mattext")} == {"text/html"}
     assert [shown(each.text) for each in item.iter("mattext")] == ["Is a<b?Or not?", "a<b", "b<a"]
+    assert not any(re.search(r"&\w+;", each.text) for each in item.iter("mattext"))
 
 
 @both
@@ -177,4 +178,4 @@ def test_a_picture_from_elsewhere_is_listed():
 
     assert b"[Picture: The site]" in page
     assert b"<script" not in page
-    assert "replaced by their description: “Maps”" in written.omitted
+    assert "are only described: “Maps”" in written.omitted

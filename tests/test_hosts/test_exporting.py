@@ -17,13 +17,17 @@ def asked(file):
         return html.fromstring(f"<p>{element.findtext('text')}</p>").text_content()
 
     return sorted(
-        (words(prompt), [(words(a), a.get("fraction") == "100") for a in prompt.itersiblings("answer")])
+        (
+            words(prompt),
+            [(words(a), a.get("fraction") == "100") for a in prompt.itersiblings("answer")],
+        )
         for prompt in etree.fromstring(file.data).iter("questiontext")
     )
 
 
 @on({"school": SCHOOL, **HOSTS, **OPTION_HOSTS})
 def test_a_drafted_course_is_exported_as_the_host_stores_it(site):
+    site.scope.user.is_superuser = True
     proposals, exports = Proposals(site.scope), Exports(site.scope)
     proposal = proposals.create(site.aid.draft([markdown()], workers=1).plan)
     proposals.approve(proposal.pk, proposal.digest)
