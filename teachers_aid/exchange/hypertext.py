@@ -21,7 +21,7 @@ from teachers_aid.text.maths import formulas_in
 _LAID_OUT = re.compile(r"\t|  |\n | \n")
 _TAG = re.compile(r"""(<(?:[^<>"]|"[^"]*")*>)""")
 _HEADING = re.compile(r"<(/?)h([1-6])\b")
-_SITE_LINK = re.compile(r'<a href="(?![a-z]+:|#)', re.IGNORECASE)
+_SITE_LINK = re.compile(r'<a [^<>]*?\bhref="(?![a-z]+:)[^<>]*>(.*?)</a>', re.IGNORECASE | re.DOTALL)
 _DOLLARS = _(
     "Formulas between single dollar signs stay as typed. Moodle and Canvas draw those between "
     "\\( and \\)"
@@ -56,9 +56,9 @@ class Hypertext:
                 return before + address + after
             return shown.placeholder
 
-        written = markup.to_html(exchanged(lesson.body, picture))
-        if _SITE_LINK.search(written):
-            self._bundle.omitted.add(_("Links to the site’s own pages will not work"), lesson)
+        written, links = _SITE_LINK.subn(r"\1", markup.to_html(exchanged(lesson.body, picture)))
+        if links:
+            self._bundle.omitted.add(_("Links within the site are plain text"), lesson)
         return _under_title(written)
 
     def _placed(self, shown: Shown, about: Part | Question) -> str:

@@ -179,3 +179,12 @@ def test_a_picture_from_elsewhere_is_listed():
     assert b"[Picture: The site]" in page
     assert b"<script" not in page
     assert "are only described: “Maps”" in written.omitted
+
+
+def test_a_link_that_would_lead_nowhere_is_plain_text():
+    body = "See [Exits](#lesson-l7), [Alarms](/lessons/3/) and [the law](https://example.org/)."
+    written = Written("cartridge", Course("Lab", (Module("", (Lesson("Maps", body, id=1),)),)))
+    page = next(data for name, data in written.files.items() if name.endswith(".html"))
+
+    assert b'See Exits, Alarms and <a href="https://example.org/"' in page
+    assert "Links within the site are plain text: “Maps”" in written.omitted

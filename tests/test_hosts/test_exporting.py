@@ -32,7 +32,7 @@ def test_a_drafted_course_is_exported_as_the_host_stores_it(site):
     proposal = proposals.create(site.aid.draft([markdown()], workers=1).plan)
     proposals.approve(proposal.pk, proposal.digest)
     proposed = exports.proposal(proposal.pk, "cartridge")
-    proposals.apply(proposal.pk)
+    proposals.apply(proposal.pk, allow_live=True)
     stored = exports.course(site.root.pk, "cartridge")
 
     titles = []
