@@ -43,7 +43,7 @@ def write_pictures(plan: ChangePlan, steps: Sequence[Step], scope: Scope) -> Non
     """Gives the steps' values the addresses of the files, in place of the pictures' keys."""
     _adopt(steps, scope)
     showing = {step: keys for step in steps if (keys := links.keys_in(step.proposed))}
-    keys = dict.fromkeys(key for own in showing.values() for key in own)
+    keys = list(dict.fromkeys(key for own in showing.values() for key in own))
     files = StoredPicture.objects.by_key(scope.tenant_key, keys)
     at_hand = [key for key in keys if key in plan.pictures]
     if at_hand and not storage.obstacle():

@@ -134,8 +134,8 @@ def test_a_power_that_is_a_letter_does_not_run_into_its_base():
     def page(canvas):
         pieces = (
             (60, 700, 11, "At most 2"),
-            (108, 704.5, 7, "h"),
-            (116, 700, 11, "- 1 nodes fit."),
+            (106.5, 704.5, 7, "h"),
+            (114, 700, 11, "- 1 nodes fit."),
         )
         for x, y, size, words in pieces:
             canvas.setFont("Helvetica", size)
