@@ -10,17 +10,27 @@ from teachers_aid.agent.drafting.stages import objection_to
 from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, read_now
 from teachers_aid.agent.second_reading.account import counted, leave_out_objected
 from teachers_aid.agent.second_reading.source_index import SourceIndex
+from teachers_aid.catalog import get_catalog
 from teachers_aid.chat import ChatDriver, Usage
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.course import Question
-from teachers_aid.plan import ChangeOperation
+from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.tools import Desk
 from teachers_aid.tools.desk import Written
+from teachers_aid.tools.plan_index import PlanIndex
 
 _ADVICE = (
     "Put each right by the source, once: call again for a question with `replaces`, and use "
     "propose_update for a lesson. A question that stays disputed is left out of the plan."
 )
+
+
+def leave_out_disputed(plan: ChangePlan, index: PlanIndex) -> None:
+    """Each such question with the changes to its options, which mean nothing one by one."""
+    keys = {op.key for op in plan.operations if op.second_reading and op.second_reading.objects}
+    about = index.about_question.values()
+    together = {key for each in about if not keys.isdisjoint(each) for key in each}
+    leave_out_objected(plan, get_catalog(), also=together)
 
 
 class ChatReader:
@@ -61,11 +71,7 @@ class ChatReader:
         if not objected:
             return []
         known = len(plan.left_out)
-        # With the changes to its options, which mean nothing without one another.
-        about = desk.index.about_question.values()
-        keys = {op.key for op in objected}
-        together = {key for each in about if not keys.isdisjoint(each) for key in each}
-        leave_out_objected(plan, desk.builder.catalog, also=together)
+        leave_out_disputed(plan, desk.index)
         readings = filter(None, (operation.second_reading for operation in objected))
         told = f"Second reading: {counted(readings)}. The review says why."
         if len(plan.left_out) > known:

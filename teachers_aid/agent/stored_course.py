@@ -26,7 +26,7 @@ class StoredCourse:
     def __init__(self, scoped: ScopedRows, id: Any) -> None:
         reader = CourseReader(scoped)
         self.mapping = mapping = reader.mapping
-        self.course = reader.course(id)
+        self.course = reader.whole_course(id)
         content = mapping.lessons.content if mapping.lessons else None
         self._is_html = bool(content and content.markup.get(content.roles["body"]) == "html")
         if content and self._is_html:

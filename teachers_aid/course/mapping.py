@@ -32,6 +32,12 @@ class CourseMapping:
             QuestionLayout.of(catalog),
         )
 
+    @property
+    def entities(self) -> list[Entity]:
+        lessons = [self.lessons.place, self.lessons.content] if self.lessons else []
+        questions = [self.questions.question, self.questions.option] if self.questions else []
+        return list(filter(None, [self.root, self.module, *lessons, self.test, *questions]))
+
 
 def root_entity(catalog: EntityCatalog) -> Entity:
     """What stands for the course: on a site that has only quizzes, the quiz."""

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from teachers_aid.catalog import Entity, ScopedRows
 from teachers_aid.catalog.links import named_rows
 from teachers_aid.catalog.scoping import not_found
@@ -15,10 +17,14 @@ from teachers_aid.course.mapping import CourseMapping
 from teachers_aid.course.question import Question
 from teachers_aid.course.tables import Record, Tables
 from teachers_aid.course.values import Course, Lesson, Module, Test
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Advice, Refusal, ScopeError
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.validation import Row
 from teachers_aid.validation.projection import Projection
+
+_PARTLY_HIDDEN = _(
+    "This works on the whole course, and needs permissions that you lack: %(names)s."
+)
 
 
 class CourseReader:
@@ -36,6 +42,17 @@ class CourseReader:
         """As it is stored, or as the operations would leave it. The id may be their "$ref"."""
         tree, record = self._read(self.mapping.root, id, operations)
         return tree.course(record)
+
+    def whole_course(self, id: Any) -> Course:
+        """For work on all of it, which would pass over a part that the scope may not view."""
+        course, scoped = self.course(id), self._scoped
+        hidden = [each for each in self.mapping.entities if not scoped.may_view(each)]
+        if hidden and course != CourseReader(ScopedRows(scoped.catalog, scoped.scope)).course(id):
+            names = ", ".join(sorted({entity.permission("view") for entity in hidden}))
+            raise ScopeError(str(_PARTLY_HIDDEN) % {"names": names}).advised(
+                Advice(_PARTLY_HIDDEN, names=names)
+            )
+        return course
 
     def test(self, id: Any, operations: Sequence[ChangeOperation] = ()) -> Test:
         """On a site without tests, the id is of the row that holds questions."""

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from teachers_aid import signals
+from teachers_aid.agent.chat_reading import leave_out_disputed
 from teachers_aid.apply import PlanApplier
 from teachers_aid.apply.picture_files import removing_files_on_failure
 from teachers_aid.catalog import read_only
@@ -48,7 +49,8 @@ from teachers_aid.proposals.store import (
 )
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
-from teachers_aid.validation import Assessment
+from teachers_aid.tools.plan_index import PlanIndex
+from teachers_aid.validation import Assessment, PlanBuilder
 
 Status = Proposal.Status
 _NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
@@ -131,6 +133,11 @@ class Proposals:
         with self.locked(id, Status.DRAFTING) as proposal:
             if not proposal.operations.exists():
                 raise ProposalError(_("Nothing has been proposed, so there is nothing to review."))
+            # A turn that was stopped has not left them out itself.
+            known = len((plan := proposal.plan).left_out)
+            leave_out_disputed(plan, PlanIndex(PlanBuilder(self.scope, plan)).current())
+            if len(plan.left_out) > known:
+                proposal = self.save_draft(id, plan)
             self._move(proposal, Status.PENDING, "created", signals.proposal_created)
         return proposal
 

@@ -3,13 +3,14 @@
 import json
 import re
 from contextlib import nullcontext
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
-from teachers_aid import ChangePlan, PlanApplier, Scope, Subagent, TeachersAid
+from teachers_aid import ChangePlan, Message, PlanApplier, Proposals, Scope, Subagent, TeachersAid
 from teachers_aid.course.cutting import cut
-from teachers_aid.errors import DriverError, Refusal
+from teachers_aid.errors import DriverError, Refusal, ScopeError
 from teachers_aid.models import StoredCitation
 from teachers_aid.testing import ScriptedDriver, call, calls, say
 from tests.hosts.school import models as school
@@ -123,6 +124,22 @@ def test_a_user_who_may_not_view_the_course_cannot_read_its_source(course, make_
             assert "not_found" in tool.run({"entity": "course", "id": course.id})
 
 
+@pytest.mark.parametrize("work", ["revision", "audit", "adaptation"])
+def test_work_on_a_whole_course_never_passes_over_a_hidden_part(course, make_user, work):
+    seen = (f"school.view_{name}" for name in ("course", "module", "lesson", "test"))
+    aid = TeachersAid(
+        Scope.person(make_user("ada", *seen)), ScriptedDriver([]), check_permissions=True
+    )
+    given = {"revision": (markdown(), course.id), "adaptation": (course.id, "Simpler.")}
+    start = partial(getattr(aid, f"plan_{work}"), *given.get(work, (course.id,)))
+
+    with pytest.raises(ScopeError, match=r"school\.view_question"):
+        start()
+
+    school.Question.objects.all().delete()
+    start()
+
+
 def test_a_new_question_rests_on_the_stored_source_and_is_read_blind(talk, course, scope):
     result = talk(burn_question(course))
     refs = PlanApplier(scope).apply(result.plan)
@@ -153,6 +170,16 @@ def test_a_question_that_stays_disputed_is_left_out_and_its_ref_stays_taken(talk
     )
     assert "1 disputed" in result.reply
     assert "left out has the ref 'q'" in answers(later)[-1]
+
+
+def test_a_disputed_question_of_a_stopped_turn_is_left_out_when_it_is_handed_in(course, scope):
+    driver = ScriptedDriver(model(in_turn(burn_question(course, "35 minutes"))))
+    chat, proposals = TeachersAid(scope, driver).chat([Message.user("Ask.")]), Proposals(scope)
+    chat.step()
+
+    plan = proposals.submit(proposals.save_draft(proposals.start().id, chat.result().plan).id).plan
+
+    assert (plan.operations, plan.left_out[0].operations[0].verdict) == ([], "disputed")
 
 
 def test_a_key_that_is_changed_row_by_row_is_read_as_one_question(talk, course):

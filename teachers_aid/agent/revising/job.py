@@ -56,7 +56,7 @@ class ReviseJob(CourseJob):
             self._reread = reread(self._old.sources.structures[name].document, new)
             self.revision = compare(self._old, self._reread.document, name)
             self.outline = self.revision.outline
-            self._stored = CourseReader(scoped).course(self._record.course)
+            self._stored = CourseReader(scoped).whole_course(self._record.course)
             self._drafted = DraftedQuestions(self._record.questions, self._stored)
             self._plan_work(*self._start())
 
