@@ -133,7 +133,8 @@ def test_a_power_does_not_run_into_its_base():
 def test_a_power_that_is_a_letter_does_not_run_into_its_base():
     def page(canvas):
         pieces = (
-            (60, 700, 11, "At most 2"),
+            (60, 700, 11, "At most"),
+            (100.4, 700, 11, "2"),
             (106.5, 704.5, 7, "h"),
             (114, 700, 11, "- 1 nodes fit."),
         )

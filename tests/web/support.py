@@ -54,7 +54,8 @@ def upload(text=HANDBOOK, name="handbook.md"):
 
 
 def url(name, id=None):
-    return reverse(f"teachers_aid:{name}", args=[] if id is None else [id])
+    key = ["0" * 32] if name == "picture" else []
+    return reverse(f"teachers_aid:{name}", args=[] if id is None else [id, *key])
 
 
 class Api:
