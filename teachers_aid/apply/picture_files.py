@@ -68,7 +68,10 @@ def remove_orphans() -> int:
     folder = storage.folder(database)
     try:
         listed = files.listdir(folder)[1]
-    except (FileNotFoundError, NotImplementedError):
+    except FileNotFoundError:
+        return 0
+    except Exception:  # A bucket may take files and still refuse to list them.
+        logger.exception("PICTURE_STORAGE cannot be listed, so no picture was pruned.")
         return 0
     by_lock, count = defaultdict(list), 0
     for name in _unknown([f"{folder}/{name}" for name in listed]):

@@ -13,8 +13,7 @@ from teachers_aid.conf import Role
 from teachers_aid.course.values import Lesson, Part, Test
 from teachers_aid.pictures.links import as_markdown
 from teachers_aid.reading.builder import DocumentBuilder
-from teachers_aid.reading.pictures.placing import STAND_IN, stand_in
-from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.reading.pictures.source import STAND_IN, PictureSource, stand_in
 
 Values = dict[str, Any]
 P = TypeVar("P", bound=Part)

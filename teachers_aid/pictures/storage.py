@@ -6,6 +6,7 @@ import secrets
 
 from django.core.files.storage import FileSystemStorage, Storage, storages
 from django.db import connections
+from django.urls import get_script_prefix
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
@@ -38,7 +39,7 @@ def obstacle() -> str:
     except Exception as error:  # A storage is the host's code, and may raise anything.
         return _("The site’s PICTURE_STORAGE gives no addresses: %r.") % error
     if isinstance(storage, FileSystemStorage) and (
-        not storage.base_location or storage.base_url == "/"
+        not storage.base_location or storage.base_url in ("/", get_script_prefix())
     ):
         return _("The site has no place for pictures: it must set MEDIA_ROOT and MEDIA_URL.")
     if address != again or "?" in address:

@@ -17,8 +17,8 @@ from teachers_aid.reading.document import (
     Section,
 )
 from teachers_aid.reading.pictures.descriptions import real_description
-from teachers_aid.reading.pictures.placing import STAND_IN, Found, Placer, stand_in
-from teachers_aid.reading.pictures.source import PictureSource
+from teachers_aid.reading.pictures.placing import Found, Placer
+from teachers_aid.reading.pictures.source import STAND_IN, PictureSource, stand_in
 from teachers_aid.storable import storable
 
 

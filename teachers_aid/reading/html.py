@@ -17,7 +17,7 @@ from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text
 from teachers_aid.reading.html_table import rows_and_strays, table_rows
 from teachers_aid.reading.html_unseen import remove_unseen
-from teachers_aid.reading.pictures.placing import STAND_IN
+from teachers_aid.reading.pictures.source import STAND_IN
 from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 from teachers_aid.storable import storable
 from teachers_aid.text import escaping

@@ -9,7 +9,7 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Location, Passage, PassageKind, join_passages
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Note, Paragraph, Table
 from teachers_aid.reading.ooxml.lists import ListWriter
-from teachers_aid.reading.pictures.placing import STAND_IN
+from teachers_aid.reading.pictures.source import STAND_IN
 from teachers_aid.reading.spans import (
     LINE_BREAK,
     PICTURE,

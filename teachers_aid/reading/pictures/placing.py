@@ -13,11 +13,9 @@ from teachers_aid.reading.document import Location, Passage, Picture, Section
 from teachers_aid.reading.pictures.arrangement import arranged
 from teachers_aid.reading.pictures.decoration import Decoration
 from teachers_aid.reading.pictures.descriptions import is_caption, real_description
-from teachers_aid.reading.pictures.source import STAND_IN, PictureSource, stand_in
+from teachers_aid.reading.pictures.source import STAND_IN, PictureSource
 from teachers_aid.storable import storable
 from teachers_aid.text.markdown import plain
-
-__all__ = ["STAND_IN", "Found", "Placer", "stand_in"]
 
 MAX_TOTAL_BYTES = 40 * 2**20
 # In points: what is no higher can stand in a line of text, and what is no larger is a symbol.
