@@ -62,7 +62,8 @@ def print_outline(outline, coverage) -> None:
 
 
 def print_test(test, leads) -> None:
-    print(f"\n===== {test.title}{f' (pass mark {test.pass_mark})' * bool(test.pass_mark)}")
+    mark = f" (pass mark {test.pass_mark:g}%)" if test.pass_mark else ""
+    print(f"\n===== {test.title}{mark}")
     for number, question in enumerate(test.questions, 1):
         print(f"\n{number}. {question.prompt} {remarks(leads[question.id])}")
         for text, is_right in question.options:

@@ -201,6 +201,8 @@ class DesignedLesson:
     # The keys of those that make it.
     topics: tuple[str, ...]
     objectives: tuple[str, ...] = ()
+    # It is background, with little to test.
+    minor: bool = False
 
 
 @dataclass(frozen=True)

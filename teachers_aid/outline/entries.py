@@ -32,6 +32,8 @@ class OutlineLesson:
     reason: str = ""
     # What a learner can do after it.
     objectives: tuple[str, ...] = ()
+    # A design found it to be background, so it gets few questions, and none in the exam.
+    is_minor: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"parts": dump_parts(self.parts), "objectives": list(self.objectives)}

@@ -23,6 +23,7 @@ def merge_lessons(lesson: OutlineLesson, target: OutlineLesson, sources: Sources
     # The parts of a split section come together again, in the source's order.
     target.parts = joined(sources.in_order(parts) if shared else parts)
     target.gets_questions |= lesson.gets_questions
+    target.is_minor &= lesson.is_minor
     target.objectives = tuple(dict.fromkeys(target.objectives + lesson.objectives))
     return merge | {"parts": dump_parts(target.parts)}
 
@@ -47,6 +48,7 @@ def still_stands(merge: Merge, target: OutlineLesson | OutlineModule) -> bool:
 def part_lessons(merge: Merge, target: OutlineLesson) -> OutlineLesson:
     former = OutlineLesson.from_dict(merge["target"])
     target.parts, target.gets_questions = former.parts, former.gets_questions
+    target.is_minor = former.is_minor
     lesson = OutlineLesson.from_dict(merge["item"])
     brought = set(lesson.objectives) - set(former.objectives)
     target.objectives = tuple(each for each in target.objectives if each not in brought)

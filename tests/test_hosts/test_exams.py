@@ -7,7 +7,7 @@ from teachers_aid.catalog import ScopedRows, get_catalog
 from teachers_aid.course import CourseReader, QuestionLayout
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.testing import call
-from tests.designer import ask, designer, sent_to
+from tests.designer import DESIGN, ask, designer, sent_to
 from tests.support import HANDBOOK, markdown
 from tests.test_hosts.option_shapes import OPTION_HOSTS
 from tests.test_hosts.shapes import HOSTS, SCHOOL
@@ -133,6 +133,21 @@ def test_auto_follows_the_rules_of_a_lesson_in_any_language(site, rule):
     job = TeachersAid(site.scope).plan_draft([markdown(text)])
 
     assert [task.questions for task in job.tasks] == [2, 6, 4]
+
+
+@only(SCHOOL)
+def test_citations_are_not_rules_and_background_stays_out_of_the_exam(site):
+    laws = "".join(f"- The Records Management Act of 19{n}\n" for n in range(80, 90))
+    [task] = site.aid.plan_draft([markdown(f"# Rules\n\n## Laws\n\n{laws}")]).tasks
+    assert task.questions == 2
+
+    first, second = DESIGN["modules"]
+    minor = second | {"lessons": [second["lessons"][0] | {"minor": True}]}
+    driver = designer(DESIGN | {"modules": [first, minor]})
+    job = TeachersAid(site.scope, driver).plan_draft([markdown()], exam=2)
+    job.design()
+
+    assert [(task.questions, task.exam) for task in job.tasks] == [(4, 2), (1, 0)]
 
 
 @only(SCHOOL)

@@ -41,9 +41,14 @@ _PROMPT = (
 )
 _TEXTS = {"type": "array", "items": schema.text()}
 _LESSON = {"title": schema.text(), "topics": _TEXTS | {"description": "Ids."}, "objectives": _TEXTS}
+_MINOR = {
+    "type": "boolean",
+    "description": "Background that learners need not act on, such as history or a list of laws. "
+    "Give it one objective.",
+}
 _MODULE = {
     "title": schema.text(),
-    "lessons": {"type": "array", "items": schema.arguments(_LESSON, _LESSON)},
+    "lessons": {"type": "array", "items": schema.arguments(_LESSON | {"minor": _MINOR}, _LESSON)},
 }
 _OMITTED = {"topic": schema.text("Its id."), "reason": schema.text("A sentence for the teacher.")}
 _OF_PIECE = {
@@ -141,7 +146,8 @@ class _Allotment:
                 yield from (DesignedLesson(_tidy(lesson.title), (key,)) for key in keys)
             elif topics:
                 stated = filter(None, (_tidy(o, MAX_OBJECTIVE_CHARS) for o in lesson.objectives))
-                yield DesignedLesson(_tidy(lesson.title), keys, tuple(stated)[:_MAX_OBJECTIVES])
+                objectives = tuple(stated)[:_MAX_OBJECTIVES]
+                yield DesignedLesson(_tidy(lesson.title), keys, objectives, lesson.minor)
 
     def advice(self) -> list[str]:
         faults = {

@@ -92,6 +92,7 @@ def _place_the_rest(outline: Outline, plain: Outline, pieces: Sequence[Designed]
 
 def _name(lesson: OutlineLesson, designed: DesignedLesson) -> None:
     lesson.title, lesson.objectives = designed.title or lesson.title, designed.objectives
+    lesson.is_minor = designed.minor
 
 
 def _tell_apart(outline: Outline, plain: Outline) -> None:

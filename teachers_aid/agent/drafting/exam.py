@@ -37,7 +37,8 @@ class Allotted:
 class Exam:
     def __init__(self, outline: Outline, size: int) -> None:
         self._outline, self.size = outline, size
-        asking = (each for each in outline.lessons if each.gets_questions and size)
+        asking = [each for each in outline.lessons if each.gets_questions and size]
+        asking = [each for each in asking if not each.is_minor] or asking
         self._weights = {each.key: fitting_count(outline, each) for each in asking}
         self.shares = _capped(spread(size, self._weights))
 

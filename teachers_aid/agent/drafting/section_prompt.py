@@ -38,6 +38,8 @@ def opening(section: SectionTask, task: WriteSection) -> list[Message]:
         parts.append(untrusted(place, "the outline"))
     if task.lesson:
         wanted.append("Rewrite the section as one lesson, without its title.")
+    if task.lesson and any(passage.location.page for _, passage in section.passages):
+        wanted.append("Rejoin any sentence or table that a page break or a footnote has split.")
     if task.lesson and task.brief and not task.objectives:
         wanted.append("Give a title only if the brief calls for another, as a translation does.")
     if task.questions:
@@ -76,10 +78,12 @@ def _questions(task: WriteSection, may_ask_fewer: bool) -> str:
     count, exam = task.questions, min(task.exam, task.questions)
     order = f"Write {count} question{'s' * (count != 1)}"
     order += " on the objectives" if task.objectives else " about it"
-    order += ", or fewer if it has too little to test." if may_ask_fewer and count > 1 else "."
+    order += ", or fewer rather than trivia." if may_ask_fewer and count > 1 else "."
     if any(task.neighbours) and not task.objectives:
         order += " Leave other lessons' topics to them."
     if exam:
         which = f"The last {exam}" if 1 < exam < count else "The last" if exam < count else "Each"
-        order += f" {which} will be in the final exam: a new case on a main rule."
+        order += (
+            f" {which} will be in the final exam: a new case on a main rule, even one already used."
+        )
     return order
