@@ -84,7 +84,7 @@ class _Paper:
                 self._write("Remark", f"{_('Explanation')}: ", question.explanation, question)
             for place, (text, _is_key) in enumerate(question.options):
                 if told := question.feedback.get(text):
-                    label = _("Feedback %s") % _letter(place)
+                    label = _("Feedback %s") % (f"“{text}”" if is_typed else _letter(place))
                     self._write("Remark", f"{label}: ", told, question)
 
     def add_sources(self, version: _Version) -> None:
@@ -98,7 +98,9 @@ class _Paper:
         for number, citation in cited:
             place = ", ".join(filter(None, [citation.source, citation.location]))
             quote = f": “{plain(citation.quote)}”" if citation.quote else ""
-            self.file.paragraph("Source", storable(f"{_('Question %s') % number}: {place}{quote}"))
+            # A line that starts "Question 1" would be read back as one more key.
+            label = _("For question %s") % number
+            self.file.paragraph("Source", storable(f"{label}: {place}{quote}"))
 
     def _start(self, heading: str) -> None:
         self.file.start_sheet(f"{self._title} · {heading}")

@@ -153,7 +153,7 @@ def test_an_approved_proposal_exports_the_same_before_and_after_it_is_applied(sc
 
     assert paper() == before
     assert "2.\tWhich button?" in before
-    assert "Question 2: handbook.md, Alarms: “The button is red.”" in before
+    assert "For question 2: handbook.md, Alarms: “The button is red.”" in before
 
 
 def test_an_approval_that_the_site_has_overtaken_exports_nothing(scope, site, approved):

@@ -44,7 +44,7 @@ def test_the_key_and_the_sources_are_on_sheets_of_their_own():
         "4.\tOxygen | O2",
     ]
     assert "Explanation: It is clear of the building." in key
-    assert sources == ["Sources", "Question 1: handbook.docx, page 3: “Meet in the car park.”"]
+    assert sources == ["Sources", "For question 1: handbook.docx, page 3: “Meet in the car park.”"]
 
 
 def test_each_version_has_another_order_and_its_own_right_key():
