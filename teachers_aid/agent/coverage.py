@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from teachers_aid.agent.drafting.pictures import left_pictures
 from teachers_aid.outline import Outline, OutlineLesson, SectionUse
+from teachers_aid.outline.coverage import LEFT_OUT
 
 Status = Literal["used", "skipped", "failed"]
 
@@ -120,14 +121,37 @@ class Coverage:
         unused = [left for left in outline.skipped() if left.text != outline.title]
         reasons = {(left.source, left.location): left.reason for left in reversed(unused)}
         sections = [
-            _section(use, outline, fates, reasons.get((use.source, use.location), ""))
+            section
             for use in outline.coverage()
+            for section in _sections(
+                use, outline, fates, reasons.get((use.source, use.location), "")
+            )
         ]
         pictures = [
             LeftPicture(document.name, str(picture.location), picture.description, reason)
             for document, picture, reason in left_pictures(outline.documents)
         ]
         return cls(sections, pictures)
+
+
+def _sections(
+    use: SectionUse, outline: Outline, fates: Mapping[str, LessonFate], left_out: str
+) -> Iterator[SectionCoverage]:
+    """A cover or a form is listed by itself, and the section that it stands in is still used."""
+    for key, characters in use.left_out_characters.items():
+        if reason := (lesson := outline.lesson(key)).reason:
+            heading = lesson.title if use.lessons or not use.heading else use.heading
+            location = str(use.location)
+            yield SectionCoverage(
+                use.source, heading, location, characters, "skipped", reason=reason
+            )
+            use = replace(
+                use,
+                characters=use.characters - characters,
+                left_out=tuple(other for other in use.left_out if other != key),
+            )
+    if use.lessons or use.left_out or not use.left_out_characters:
+        yield _section(use, outline, fates, LEFT_OUT if use.left_out else left_out)
 
 
 def _section(

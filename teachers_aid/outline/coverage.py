@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.parts import Part, Sources
@@ -25,6 +26,7 @@ class SectionUse:
     characters: int
     lessons: tuple[str, ...]  # keys; none for a heading that only names a module or the course
     left_out: tuple[str, ...]  # keys of the removed lessons that hold some of it
+    left_out_characters: dict[str, int] = field(default_factory=dict, compare=False)  # by key
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +39,13 @@ class Skipped:
 
 def section_uses(sources: Sources, lessons: Sequence[OutlineLesson]) -> Iterator[SectionUse]:
     holders: dict[Part, dict[str, bool]] = defaultdict(dict)
+    sizes: dict[Part, Counter[str]] = defaultdict(Counter)
     for lesson in lessons:
         for part in lesson.parts:
             holders[part.heading][lesson.key] = lesson.left_out
+            if lesson.left_out:
+                size = 0 if part.is_heading else len(sources.passage(part).text)
+                sizes[part.heading][lesson.key] += size
     for document in sources.documents:
         for index, section in enumerate(document.sections):
             heading = Part(document.name, index)
@@ -51,6 +57,7 @@ def section_uses(sources: Sources, lessons: Sequence[OutlineLesson]) -> Iterator
                 characters=sum(map(len, texts)),
                 lessons=tuple(key for key, is_out in holders[heading].items() if not is_out),
                 left_out=tuple(key for key, is_out in holders[heading].items() if is_out),
+                left_out_characters=dict(sizes.get(heading, {})),
             )
 
 
@@ -59,22 +66,20 @@ def skipped_text(
 ) -> Iterator[Skipped]:
     used = {part.heading for lesson in lessons for part in lesson.parts}
     taught = {part.heading for lesson in lessons if not lesson.reason for part in lesson.parts}
-    removed: dict[Part, list[Part]] = defaultdict(list)
-    reasons: dict[Part, str] = {}
+    removed: dict[Part, list[tuple[str, list[Part]]]] = defaultdict(list)
     for lesson in (lesson for lesson in lessons if lesson.left_out):
-        for part in lesson.parts:
-            removed[part.heading].append(part)
-            reasons[part.heading] = lesson.reason or LEFT_OUT
+        for heading, group in groupby(lesson.parts, lambda part: part.heading):
+            removed[heading].append((lesson.reason or LEFT_OUT, list(group)))
     for name, structure in sources.structures.items():
         bare = {place: piece.reason for piece in structure.matter for place in piece.places}
         for index, section in enumerate(structure.sections):
             heading = Part(name, index)
             names_others = section.heading in (title, "") or not is_named(section)
             holds = any(Part(name, each) in taught for each in structure.subtree(index)[1:])
-            if parts := removed.get(heading):
+            for reason, parts in removed.get(heading, ()):
                 text = sources.body(parts) or section.heading
-                yield Skipped(name, sources.passage(parts[0]).location, reasons[heading], text)
-            elif heading not in used and not (names_others or holds):
+                yield Skipped(name, sources.passage(parts[0]).location, reason, text)
+            if heading not in used and not (names_others or holds):
                 reason = bare.get((index, None), NO_TEXT)
                 yield Skipped(name, section.location, reason, section.heading)
             used_passages = structure.text(index)

@@ -100,6 +100,11 @@ class Structure:
         """The numbers of those passages that are no front or back matter."""
         return [number for number in self.text(index) if (index, number) not in self._aside]
 
+    def is_title(self, index: int) -> bool:
+        """Whether a section's heading names the file, though others may stand beside it."""
+        is_first = bool(self.children[index]) and self.sections[index].heading == self.stated_title
+        return index == self.title_section or is_first
+
     def is_matter(self, place: Place) -> bool:
         return place in self._aside
 

@@ -28,7 +28,7 @@ def lesson_title(parts: Sequence[Part], sources: Sources) -> str:
     headings, separator = _naming_headings(parts, sources)
     if headings:
         names = (sources.structures[part.source].name(part.section) for part in headings)
-        return listed(list(dict.fromkeys(names)), separator)
+        return listed(_without_echo(list(dict.fromkeys(names))), separator)
     structure = sources.structures[parts[0].source]
     is_slide = structure.is_deck and not structure.is_named(parts[0].section)
     divider = structure.parents[parts[0].section]
@@ -51,6 +51,14 @@ def matter_title(parts: Sequence[Part], sources: Sources) -> str:
 
 def introduction(structure: Structure) -> str:
     return "Introduction" if structure.is_english else shorten(structure.title)
+
+
+def _without_echo(names: list[str]) -> list[str]:
+    """Names that differ only in their last word are known by the others."""
+    openings = {name.rpartition(" ")[0] for name in names}
+    is_echo = len(names) > 1 and len(openings) == 1 and len(names[0].split()) > 3
+    is_long = sum(map(len, names)) > MAX_TITLE_CHARS - 3 * len(names)
+    return [*openings] if is_echo and is_long and not names[0][-1].isdigit() else names
 
 
 def listed(names: list[str], separator: str = " · ") -> str:
@@ -79,7 +87,7 @@ def title_fingerprint(parts: Sequence[Part], sources: Sources) -> list[str]:
 
 def module_title(heading: Part, sources: Sources) -> str:
     structure = sources.structures[heading.source]
-    if heading.section == structure.title_section:
+    if structure.is_title(heading.section):
         return introduction(structure) if len(sources.documents) == 1 else shorten(structure.title)
     if not structure.heads(heading.section):
         return introduction(structure)
@@ -126,7 +134,7 @@ def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part
         return titles, ": "
     first = parts[0]
     structure = sources.structures[first.source]
-    is_opening = first.section == structure.title_section
+    is_opening = structure.is_title(first.section)
     if not (first.is_heading or is_opening) and named[:1] == [first]:
         return [first.heading], ""
     headings = [part for part in named if part.is_heading and part.source == first.source]

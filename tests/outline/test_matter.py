@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from teachers_aid.agent.coverage import Coverage
 from teachers_aid.outline import Outline, compare, make_outline
 from teachers_aid.outline.matter import pieces
 from tests.outline.documents import (
@@ -155,3 +156,13 @@ def test_a_repeated_slide_is_taught_once_its_twin_is_gone():
     revision = compare(make_outline([deck(*slides)]), deck(*slides[:2]), "talk.pptx")
 
     assert taught(revision.outline).count(RULE) == 1
+
+
+def test_coverage_lists_each_piece_and_still_counts_its_section_as_used():
+    outline = outline_of(CONTENTS, CHAPTERS, HISTORY)
+
+    sections = Coverage.of(outline, {}).sections
+
+    assert [each.reason for each in sections] == [pieces.CONTENTS, "", "", pieces.RECORD, ""]
+    assert [each.heading for each in sections if each.status == "used"] == ["Fire", "Floods", "Pay"]
+    assert sum(s.characters for s in sections) == sum(u.characters for u in outline.coverage())

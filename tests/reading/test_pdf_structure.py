@@ -1,6 +1,10 @@
 """A PDF's cover, its typed headings, and a deck that was saved as one."""
 
+from types import SimpleNamespace
+
 from teachers_aid.outline import make_outline
+from teachers_aid.reading.pdf.footnotes import join_marks
+from teachers_aid.reading.pdf.lines import Line
 from tests.outline.documents import shape
 from tests.reading.samples import outline, pdf, read, texts, write
 
@@ -28,6 +32,23 @@ def test_an_underlined_line_is_a_heading_and_a_bold_label_stays_bold():
     document = read("a.pdf", pdf(page))
 
     assert (outline(document), texts(document)) == ([(1, "Arrival")], [LINE, "**Note:**", LINE])
+
+
+def test_a_footnote_follows_the_paragraph_that_has_its_mark():
+    page = [(700, f"{LINE}¹"), (660, "Doors", 16, BOLD), (630, LINE)]
+
+    document = read("a.pdf", pdf([*page, (200, "1 Parents are visitors too.", 8)]))
+
+    assert texts(document) == [f"{LINE}¹", "¹ Parents are visitors too.", LINE]
+
+
+def test_a_mark_that_is_drawn_after_its_line_joins_its_word():
+    lines = [Line(LINE, 60, 460, 700, 11, False), Line("1", 100, 103, 704, 6, False)]
+    page = SimpleNamespace(lines=lines)
+
+    join_marks(page)
+
+    assert [line.text for line in page.lines] == [LINE.replace("Visitors", "Visitors¹")]
 
 
 def test_a_deck_is_read_as_slides():

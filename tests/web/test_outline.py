@@ -6,6 +6,7 @@ import pytest
 
 from teachers_aid.models.workspace import Run
 from tests.core.test_speaker_notes import SECRET, deck
+from tests.support import HANDBOOK
 from tests.web.support import items, upload, url
 
 SHEET = "Question,Correct,Wrong 1\nWhich door?,North,South\nWhich kit?,,Red\n"
@@ -115,3 +116,15 @@ def test_what_was_written_for_other_choices_is_not_offered_for_review(api, one_c
     assert api.post("outline", id, questions=2)["done"] == 1
     review = api.get("review", api.finish(api.post("start_run", id, as_it_is=1))["proposal"])
     assert [lesson["title"] for lesson in items(review, "lesson")] == ["The lathe"]
+
+
+def test_matter_is_listed_with_its_reason_and_comes_back_with_one_click(api):
+    text = f"{HANDBOOK}\nSignature: ________ Date: ________"
+    id = api.plan_draft(text)["id"]
+    [form] = [r for m in api.get("outline", id)["modules"] for r in m["lessons"] if r["left_out"]]
+
+    page = api.client.get(url("outline", id)).text
+
+    assert "It is a form to sign." in page
+    assert f'value="restore:{form["key"]}"' in page
+    assert len(lessons(api.post("outline", id, action=f"restore:{form['key']}"))) == 5

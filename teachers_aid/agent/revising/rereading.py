@@ -19,6 +19,7 @@ from teachers_aid.agent.revising.links import addresses
 from teachers_aid.outline.text import unlabelled
 from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading import Document, Passage, visibility
+from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.document import Section
 from teachers_aid.reading.headings.numbers import number_of
 from teachers_aid.text.markdown import plain
@@ -35,6 +36,7 @@ _LIGATURE = re.compile(r"ff[il]?|f[il]|t[it]")
 # Where a reader has to guess the order of the text, and which of it is only a page's furniture.
 _LAID_OUT = (".pdf", ".pptx", ".ppt", ".odp")
 _SENTENCE_WORDS = 5
+_SENTENCE_LETTERS = 40
 _MAX_EXACT_WORDS = 5_000
 
 
@@ -122,6 +124,8 @@ class _Judge:
         differences = [each for stretch in stretches for each in stretch.differences]
         self._lost = {_loose(word) for each in differences for word in each.old}
         self._gained = {_loose(word) for each in differences for word in each.new}
+        gone, come = ({_run_together(each[side]) for each in differences} for side in (0, 1))
+        self._moved_whole = {text for text in gone & come if len(text) > _SENTENCE_LETTERS}
         units = (unit for stretch in stretches for unit in stretch.old)
         self._letters = _letters(word for unit in units for word in unit.words)
         headings = (unit for stretch in stretches for unit in stretch.new if unit.passage is None)
@@ -171,6 +175,13 @@ class _Judge:
 
     def _has_moved(self, difference: _Difference, stretch: _Stretch) -> bool:
         old, new, is_inside = difference
+        if not (old and new) and _run_together(old or new) in self._moved_whole:
+            return True
+        if not old and len(new) == 1 and new[0].isdigit() and new[0] in self._lost:
+            # A footnote's mark, which stood on a line of its own.
+            mark = shifted(new[0], raised=True)
+            if any(mark in passage.text for passage in stretch.passages):
+                return True
         # Two figures that change places, or a "not" that does, are no less of an edit.
         is_slight = difference.is_of_figures or (is_inside and max(len(old), len(new)) == 1)
         if is_slight and not stretch.is_a_new_table:
@@ -209,6 +220,11 @@ def _is_beside_the_text(passage: Passage) -> bool:
 def _loose(word: str) -> str:
     """The same for a word whose ligatures were misread."""
     return re.sub(r"[filt]|[^ -~]", "", word) if re.search("[a-z]", word) else word
+
+
+def _run_together(words: Iterable[str]) -> str:
+    """The same wherever a line's end broke a word."""
+    return _loose("".join(words))
 
 
 def _letters(words: Iterable[str]) -> str:

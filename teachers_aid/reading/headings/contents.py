@@ -46,7 +46,7 @@ def has_leader(line: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    ends = text.rstrip("\"'”’)*").endswith((".", "。", "!", ":"))
+    ends = text.rstrip("\"'”’)*⁰¹²³⁴⁵⁶⁷⁸⁹").endswith((".", "。", "!", ":"))
     return len(text) > (50 if ends else 160) and entry_words(text) is None and ". . ." not in text
 
 

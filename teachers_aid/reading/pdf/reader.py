@@ -9,7 +9,7 @@ from teachers_aid.chat import Attachment
 from teachers_aid.reading import typed, visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
-from teachers_aid.reading.pdf import headings, slides
+from teachers_aid.reading.pdf import footnotes, headings, slides
 from teachers_aid.reading.pdf.blocks import Block, Layout, body_size
 from teachers_aid.reading.pdf.margins import take_margins
 from teachers_aid.reading.pdf.pages import Page, Pdf, read_pages
@@ -42,6 +42,8 @@ def _document(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> Document
     size = body_size(pages)
     is_deck = slides.is_deck(pages, size)
     margins = take_margins(pages, size, is_deck)
+    for page in pages:
+        footnotes.join_marks(page)
     layout = Layout(pages)
     if is_deck:
         builder.kind, builder.title = "slides", slides.mark_slides(pages, bookmarks, size)
@@ -50,6 +52,7 @@ def _document(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> Document
     blocks = [block for page in pages for block in layout.blocks(page)]
     if not is_deck:
         blocks, builder.title = headings.with_typed_headings(blocks, pages)
+        blocks = footnotes.with_notes_in_place(blocks, size)
     headings.mark_bold_lines(blocks)
     _finish_sentences(blocks, layout, size)
     writer = Writer(builder, pdf, layout)
