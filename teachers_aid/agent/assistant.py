@@ -203,7 +203,7 @@ class TeachersAid:
     ) -> AuditJob:
         documents = Material.read(files).documents if files else []
         if files and not documents:
-            raise TeachersAidError("A sheet of questions is no source. Give the handbook.")
+            raise TeachersAidError("A file of questions is no source. Give the handbook.")
         return AuditJob(self._context(token_budget, name), course, documents)
 
     def adapt(
@@ -238,7 +238,7 @@ class TeachersAid:
     def import_questions(
         self, file: File, test: Any, plan: ChangePlan | None = None, *, columns: Columns = None
     ) -> Result:
-        """A sheet's questions, exactly as typed. Those that the test has are matched by prompt."""
+        """A file's questions, exactly as typed. Those that the test has are matched by prompt."""
         builder = self._builder(plan, ask_host=False)
         layout = QuestionLayout.of(builder.catalog)
         if layout is None:
@@ -249,13 +249,10 @@ class TeachersAid:
         with self.scope.tenant_context(), read_only(builder.catalog.database):
             report = Importer(builder, layout, sheet).into(test)
         actions += report.problems
-        notices = list(sheet.notices)
-        if not layout.keeps_explanation and any(q.explanation for q in sheet):
-            notices.append(
-                "The sheet's explanations were left out: the site has no field for them."
-            )
         builder.plan.summary = builder.plan.summary or f"Questions from {sheet.name}"
-        return Result(str(report), builder.plan, notices=notices, needs_action=actions[known:])
+        return Result(
+            str(report), builder.plan, notices=report.notices, needs_action=actions[known:]
+        )
 
     def _builder(self, plan: ChangePlan | None = None, *, ask_host: bool = True) -> PlanBuilder:
         if not isinstance(plan, ChangePlan | None):

@@ -32,6 +32,8 @@ class ImportReport:
     unchanged: int = 0
     # A sentence for each row that is not in the plan, with its number.
     problems: list[str] = field(default_factory=list)
+    # How the file was read, and what of it the site has no place for.
+    notices: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         counts = f"{self.added} new, {self.changed} changed and {self.unchanged} unchanged"
@@ -82,7 +84,7 @@ class Importer:
         self._replacer = QuestionReplacer(builder, self._parts)
         builder.pictures.offer(sheet.images)
         self._tests: dict[Any, _Test] = {}
-        self.report = ImportReport(problems=list(sheet.problems))
+        self.report = ImportReport(problems=list(sheet.problems), notices=notices_of(sheet, layout))
 
     def into(self, holder_id: Any) -> ImportReport:
         """Import the whole sheet. A question that the test already has is changed, or left."""
@@ -117,7 +119,7 @@ class Importer:
 
     def _showable(self, item: SheetQuestion) -> tuple[Question, list[Flag]]:
         """As the site would store it, so that a second import finds it there."""
-        return showable(_as_question(item), self._layout, self._builder.pictures)
+        return showable(_as_question(item, self._layout), self._layout, self._builder.pictures)
 
     def _test(self, id: Any) -> _Test:
         if id not in self._tests:
@@ -173,10 +175,24 @@ class Importer:
         )
 
 
-def _as_question(item: SheetQuestion) -> Question:
+def notices_of(sheet: QuestionSheet, layout: QuestionLayout | None) -> list[str]:
+    notices = list(sheet.notices)
+    if layout and not layout.keeps_explanation and any(item.explanation for item in sheet):
+        notices.append("The sheet's explanations were left out: the site has no field for them.")
+    if layout and not layout.keeps_feedback and any(item.feedback for item in sheet):
+        notices.append(
+            f"{sheet.name}: the site has no field for feedback on each answer."
+            + " The key's stands in where there is no explanation." * layout.keeps_explanation
+        )
+    return notices
+
+
+def _as_question(item: SheetQuestion, layout: QuestionLayout) -> Question:
     options = tuple((text, text in item.correct) for text in item.options)
     feedback = {text: why for text, why in zip(item.options, item.feedback, strict=False) if why}
-    return Question(item.prompt, item.type, options, item.explanation, feedback)
+    on_keys = () if layout.keeps_feedback else filter(None, map(feedback.get, item.correct))
+    explanation = item.explanation or "\n".join(dict.fromkeys(on_keys))
+    return Question(item.prompt, item.type, options, explanation, feedback)
 
 
 def _keeping_notes(new: Question, old: Question) -> Question:

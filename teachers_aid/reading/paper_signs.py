@@ -6,13 +6,14 @@ import re
 
 from teachers_aid.reading.document import Document
 
-# A question mark at a line's end, a gap to fill, a second option, a box, or a key.
+# A question mark at a line's end, a gap to fill, a second option, a box, a key or a star.
 _SIGN = re.compile(
     r"[?？؟]\W{0,4}$|\\_\\_\\_(?!\\_)|(?<![\w.])\\?[bBбБβبｂＢ②]\\?[.)）．、]|[②☐☒]|\[[ xX]\]"
-    r"|[:：]\W{0,4}(?:[A-Ja-j]|(?i:true|false))\W{0,4}$|^\W{0,4}(?i:answer|ans)\b",
+    r"|[:：]\W{0,4}(?:[A-Ja-j]|(?i:true|false))\W{0,4}$|^\W{0,4}(?i:answer|ans)\b"
+    r"|^\\\*[A-Ja-j][.)]",
     re.MULTILINE,
 )
-_CHARACTERS_A_SIGN = 700
+_CHARACTERS_A_SIGN = 1000
 
 
 def could_be_a_paper(document: Document) -> bool:

@@ -43,7 +43,9 @@ def file_of(upload: Upload, *, with_data: bool = True) -> Attachment:
         return upload.attachment
     if upload.sheet == Upload.UNREAD:
         # The document stays as it was stored, since an outline points into it.
-        upload.sheet = read_file(upload.attachment).reading()["sheet"]
+        # So does what was outlined as text before papers were read as questions.
+        is_sheet = upload.document["kind"] == "sheet"
+        upload.sheet = read_file(upload.attachment).reading()["sheet"] if is_sheet else None
         upload.save(update_fields=["sheet"])
     file = upload.attachment if with_data else Attachment(upload.name, b"", upload.mime_type)
     return ReadFile.restore(file, {"document": upload.document, "sheet": upload.sheet})

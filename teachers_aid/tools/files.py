@@ -139,6 +139,7 @@ def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:
         for said in (desk.notices, desk.builder.plan.needs_action):
             known = set(said)
             said += [problem for problem in report.problems if problem not in known]
+        desk.notices += [notice for notice in report.notices if notice not in desk.notices]
         return Recorded(str(report), repeat=not (report.added or report.changed))
 
     properties = {

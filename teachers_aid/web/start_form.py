@@ -56,7 +56,7 @@ OFFERS: dict[str, Offer] = {
     ),
     Kind.IMPORT: Offer(
         gettext_lazy("Import your %(question)s sheet"),
-        gettext_lazy("Exactly as you typed it"),
+        gettext_lazy("Or an exam paper, or a bank from Moodle or Canvas"),
         ("test",),
         files=range(1, 2),
         needs="test",

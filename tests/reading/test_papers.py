@@ -82,6 +82,12 @@ HABITS = {
     "2. RINGS\n① Venus\n② Mars\n③ Saturn\n정답: 3",
     "chat": "**1. RED**\nA) Venus\nB) Mars\nC) Saturn\n**Answer:** B\n\n"
     "**2. RINGS**\nA) Venus\nB) Mars\nC) Saturn\n✅ **Answer: C**",
+    "bare list": planets(end="Answers: B, C"),
+    "list first": "Key: 1-B 2-C\n" + planets(),
+    "letter in a blank": "B\t1. RED\na) Venus\nb) Mars\nc) Saturn\n"
+    "C\t2. RINGS\na) Venus\nb) Mars\nc) Saturn",
+    "roman": "1. RED\ni) Venus\nii) Mars\niii) Saturn\nAnswer: ii\n"
+    "2. RINGS\nI. Venus\nII. Mars\nIII. Saturn\nAnswer: III",
     "double spaced": planets("Answer: B", "Answer: C").replace("\n", "\r\n\r\n"),
 }
 MARKDOWN = {
@@ -278,6 +284,12 @@ def test_a_doubtful_key_is_reported_with_its_place(second, cause):
     assert len(sheet) == 1
     assert problem.startswith(f'Question 2, line 6 ("{RINGS}")')
     assert problem.endswith(f"{cause}.")
+
+
+def test_aiken_is_read_by_place_alone():
+    sheet = paper("Key - value: which?\nA. Answer: B\nB. [x] y (correct)\nC. *\nANSWER: A\n")
+
+    assert shown(sheet) == [("Key - value: which?", "*Answer: B", "[x] y (correct)", "*")]
 
 
 PROSE = "Keep the fire doors shut at all times, and report any that does not close by itself. "

@@ -25,7 +25,7 @@ from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.catalog import read_only
 from teachers_aid.course import Lesson, QuestionLayout
-from teachers_aid.course.importing import Importer
+from teachers_aid.course.importing import Importer, notices_of
 from teachers_aid.errors import Incomplete, PlanError, Refusal
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, TrackedRow
@@ -49,7 +49,7 @@ class DraftJob(CourseJob):
         self.outline, self.choices = outline, choices
         self._sheets, self._into = material.sheets, into
         if not (outline.lessons or any(material.sheets)):
-            raise PlanError("There is nothing to draft: the outline has no lessons.")
+            raise PlanError(f"There is nothing to draft: {material.why_empty()}")
         with self.scope.tenant_context(), read_only(self.catalog.database):
             self._rehearsal = self._start()
             self._rehearse(self._rehearsal)
@@ -280,7 +280,7 @@ class DraftJob(CourseJob):
             yield f"There is no final exam. {self._exam_obstacle}"
 
     def _limits(self, course: CourseWriter) -> list[str]:
-        limits = [notice for sheet in self._sheets for notice in sheet.notices]
+        limits = [notice for sheet in self._sheets for notice in notices_of(sheet, course.quiz)]
         if self.notes_left_out:
             limits.append(
                 "To teach from the speaker notes too, draft again and include them: on the "

@@ -93,6 +93,14 @@ class Material:
                 material.documents.append(replace(document, sections=tuple(rest)))
         return material
 
+    def why_empty(self) -> str:
+        problems = [problem for sheet in self.sheets for problem in sheet.problems]
+        if not problems:
+            return "the outline has no lessons."
+        names = ", ".join(sheet.name for sheet in self.sheets)
+        more = f" And {len(problems) - 3} more." if len(problems) > 3 else ""
+        return f"no question in {names} can be imported. {' '.join(problems[:3])}{more}"
+
     def outline(self) -> Outline:
         outline = make_outline(self.documents)
         if not self.documents:
@@ -106,11 +114,8 @@ class Material:
 
 def _with_columns(files: Sequence[File | Document], columns: Columns) -> list[File | Document]:
     """Among several spreadsheets, columns that name no file are for those that need them."""
-    sheets = {
-        place: admit(file)
-        for place, file in enumerate(files)
-        if not isinstance(file, Document) and is_sheet(file)
-    }
-    if len(sheets) == 1:
-        columns = for_file(next(iter(sheets.values())).name, columns)
-    return [read_file(sheets[p], columns) if p in sheets else file for p, file in enumerate(files)]
+    read = {n: admit(file) for n, file in enumerate(files) if not isinstance(file, Document)}
+    meant = [file for file in read.values() if is_sheet(file)] or list(read.values())
+    if len(meant) == 1:
+        columns = for_file(meant[0].name, columns)
+    return [read_file(read[n], columns) if n in read else file for n, file in enumerate(files)]

@@ -204,7 +204,7 @@ def ask(call: Invocation) -> None:
 
 
 def import_questions(call: Invocation) -> None:
-    """Propose a sheet's questions, exactly as typed. Needs no model."""
+    """Propose the questions of a sheet, bank or exam paper, exactly as typed. Needs no model."""
     aid, options = TeachersAid(call.author), call.options
     with _columns(call) as columns:
         result = aid.import_questions(options.path, options.test, columns=columns)

@@ -1,1 +1,1 @@
-"""Exam papers as teachers type them. Aiken is one of their habits."""
+"""Exam papers as teachers type them."""

@@ -9,7 +9,7 @@ from teachers_aid.reading.questions.collector import Answer, Collector, unsuppor
 from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.reading.questions.keys import by_text
 from teachers_aid.reading.questions.papers import grammar
-from teachers_aid.reading.questions.papers.grammar import BULLETS, narrow
+from teachers_aid.reading.questions.papers.grammar import BULLETS, ROMAN, narrow
 from teachers_aid.reading.questions.papers.items import Item
 from teachers_aid.reading.questions.papers.lines import joined
 from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
@@ -28,14 +28,15 @@ _KINDS = {
     "NU": "numerical",
     "JUM": "jumbled sentence",
 }
-_ONE = r"[(\[]?(?:[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
+_ONE = r"[(\[]?(?:(?i:i[iv]|iii|vi)|[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
 _LABELS = re.compile(
-    r"(?i:option |choice |letra |opción )?"
+    r"(?i:option |choice |letra |opción |la )?"
     rf"({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
 )
 _FIELDS = re.compile(r"\s+(?:PTS|DIF|REF|OBJ|TOP|NAT|MSC):.*")
 _TRUTH_IN_PROMPT = re.compile(r"^[(\[](\w+)[)\]]\s+|\s+[(\[](\w+)[)\]]$")
 _KEY_IN_GAP = re.compile(r"(?<=[(（])\s*([A-J]{1,6})\s*(?=[)）][。.?？:：]?$|）)")
+_OFFERS_TRUTHS = re.compile(r"\b(?:[TV] ?/ ?F|(?i:true ?(?:/|or) ?false))\b")
 _SEVERAL = re.compile(r"(?i)\ball that apply")
 
 
@@ -116,23 +117,22 @@ class AnswerReader:
         key, explanation = _FIELDS.sub("", item.keys[0]), joined(item.explanation)
         word, *why = re.split(r"[.,:;]\s+|\s+[-–—]\s+", key, maxsplit=1)
         prompt = self._collector.prompt
-        truth = self._truths.read(prompt, word.rstrip("."), declared=is_true_or_false)
+        declared = is_true_or_false or bool(_OFFERS_TRUTHS.search(prompt))
+        truth = self._truths.read(prompt, word.rstrip("."), declared=declared)
         if truth is not None:
             answers = [Answer("True", truth), Answer("False", not truth)]
             self._collector.add("true_false", answers, "\n".join([*why, explanation]).strip())
-        elif re.fullmatch(r"\(?[A-Ja-j][.)]?", key):
+            return
+        if re.fullmatch(r"\(?[A-Ja-j][.)]?", key):
             raise UnreadableRow(f'has the key "{key}" but no options')
-        elif not (is_short(key) or item.is_listed):
+        if item.has_labels and (grammar.label_of_option(key) or re.fullmatch("[ivx]+", key)):
+            raise UnreadableRow("has parts or options that could not be told apart")
+        if not is_short(key) and (key.endswith(".") or not item.is_listed):
             raise UnreadableRow("has a model answer that no learner could type word for word")
-        else:
-            answers = [
-                Answer(text, True)
-                for text in dict.fromkeys([*key.split(" | "), *filter(is_short, item.keys[1:])])
-            ]
-            explanation = "\n".join(
-                [*(k for k in item.keys if not is_short(k)), explanation]
-            ).strip()
-            self._collector.add("short_answer", answers, explanation)
+        accepted = dict.fromkeys([*key.split(" | "), *filter(is_short, item.keys[1:])])
+        notes = [*(text for text in item.keys[1:] if not is_short(text)), explanation]
+        answers = [Answer(text, True) for text in accepted]
+        self._collector.add("short_answer", answers, "\n".join(notes).strip())
 
 
 def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
@@ -142,7 +142,7 @@ def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
     alphabet, typed = item.options[0].label.alphabet, narrow(key)
     spelled = by_text(key, texts)
     found = _LABELS.match(typed)
-    if re.fullmatch(r"[A-J]{2,6}|[A-J](?: [A-J])+", typed) and not spelled:
+    if re.fullmatch(r"[A-J]{2,6}|[A-J](?: [A-J])+", typed) and not spelled and alphabet != ROMAN:
         return _places(typed.replace(" ", ""), alphabet, len(texts)), ""
     places = (
         _places(re.findall(_ONE, _words_out(found[1])), alphabet, len(texts))
@@ -180,7 +180,9 @@ def _words_out(labels: str) -> str:
 
 def _places(labels: Sequence[str], alphabet: str, count: int) -> frozenset[int]:
     """Empty unless all are labels of these options."""
-    found = [grammar.place_of(label.strip("()[]")) for label in labels]
+    found = [grammar.place_of(label.strip("()[]"), alphabet) for label in labels]
+    if len(set(found)) < len(found):
+        return frozenset()
     # A key to ① is typed as 1.
     fitting = (alphabet, grammar.DIGITS) if alphabet == grammar.CIRCLED else (alphabet,)
     if all(p and p[1] < count and (p[0] in fitting or alphabet == BULLETS) for p in found):

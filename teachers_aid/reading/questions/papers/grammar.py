@@ -9,7 +9,8 @@ from teachers_aid.reading.questions.labels import OTHER_SCRIPTS
 from teachers_aid.reading.questions.vocabulary import TICKS, TRUTHS, meaning_of, simplify
 
 BULLETS, DIGITS, CIRCLED = "bullets", "digits", "①②③④⑤⑥⑦⑧⑨⑩"
-_ALPHABETS = ["abcdefghijkl", CIRCLED, *("".join(letters) for letters in OTHER_SCRIPTS)]
+LATIN, ROMAN = "abcdefghijkl", "roman"
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi")
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: " ", 0xA0: " "}
 _WIDE |= {zero + n: str(n) for zero in (0x660, 0x6F0, 0x966) for n in range(10)}
 
@@ -22,7 +23,8 @@ _CLOSE = r"(?: ?(?:[.)\]]+(?:-(?!\d))?|[:、]|[-–—]+(?=\s))|(?=\t))"
 _OPTION = re.compile(
     rf"(?P<bullet>{_BULLET})??(?:(?P<star>\*)\s*|{_BOX}\s*)?"
     rf"(?:(?P<circled>[{CIRCLED}])|(?P<open>[(\[])?(?:\d+(?:\.\d+)?(?=[a-z]))?"
-    rf"(?P<label>[^\W\d_]ـ?|\d\d?(?!\.\d))(?P<late>\*)?(?P<close>{_CLOSE})(?!\w\.(?:\W|$)))\s*"
+    rf"(?P<label>(?i:i[iv]|iii|vi)|[^\W\d_]ـ?|\d\d?(?!\.\d))"
+    rf"(?P<late>\*)?(?P<close>{_CLOSE})(?!\w\.(?:\W|$)))\s*"
 )
 _LISTED = re.compile(rf"{_BULLET}?{_BOX}\s*|{_BULLET}")
 _LATE_BOX = re.compile(rf"{_BOX}\s+")
@@ -35,8 +37,9 @@ _STARTS = (
     re.compile(rf"{_NUMBER}\.? (?P<word>[^\W\d_]{{4,12}})(?::|$)"),
     re.compile(
         rf"(?:_+ *|\( *(?P<key>[A-J]{{0,6}}) *\) *)?\(?{_NUMBER}"
-        r" ?(?:[.)]+-?(?!\d)|[)、:]|[-–]\s|\t)"
+        r" ?(?:[.)]+-?(?!\d)|[)、:º]|[-–]\s|\t)"
     ),
+    re.compile(r"_*(?P<key>[A-J])(?:_+ *|\s{2,}|\t)(?P<number>\d{1,4})[.)] "),
     re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3}){1,2}) (?=[A-Z¿])"),
     re.compile(r"(?P<number>\d{1,4})\.(?=\d+[^\x00-\x7f])"),
     re.compile(rf"[第問问] ?{_NUMBER} ?[题題問]?[.:、]?"),
@@ -62,6 +65,10 @@ _ABOUT = simplify(
     "points marks difficulty topic category level title reference ref source tags"
 ).split()
 _TYPE = re.compile(r"(?i:type: *)(\w[\w /-]{0,24})|(M[ABCDRT]|SA|ES|TF|OR|CT|HS|NU|FB|TX)")
+_PART = re.compile(
+    r"(?i:section|part|parte|partie|teil|sección) [A-Z\d]{1,3}(?:$|[:.]| [-–—(])"
+    r"|(?i:end of) .*[^?]$"
+)
 
 Role = Literal["answer", "explanation", "about"]
 
@@ -123,7 +130,7 @@ def label_of_option(text: str) -> Label | None:
         is_ticked = bool(found["star"] or found["late"]) or is_a_tick(box)
         style = (found["open"] or "") + (found["close"] or "").strip()
         return Label(*place, end, is_ticked, style, bool(box))
-    if (found := _LISTED.match(text)) and found.end() < len(text):
+    if (found := _LISTED.match(text)) and (found["box"] or found.end() < len(text)):
         box = found["box"]
         return Label(BULLETS, 0, found.end(), is_a_tick(box), text[0], bool(box))
     return None
@@ -133,26 +140,24 @@ def is_a_tick(box: str | None) -> bool:
     return bool(box and (re.fullmatch(_TICKED, box) or TRUTHS.get(box.strip("[]").lower())))
 
 
-def place_of(label: str) -> tuple[str, int] | None:
-    """Its alphabet, and its place in that from 0."""
+def place_of(label: str, within: str = "") -> tuple[str, int] | None:
+    """Its alphabet, and its place in that from 0. Only `within` Latin is "i" the ninth."""
     if label in CIRCLED:
         return CIRCLED, CIRCLED.index(label)
     if label.isdecimal():
         return (DIGITS, int(label) - 1) if 0 < int(label) <= 12 else None
     letter = simplify(label.rstrip("ـ"))
-    for alphabet in OTHER_SCRIPTS:
-        if letter in alphabet:
-            return "".join(alphabet), alphabet.index(letter)
-    return (
-        (_ALPHABETS[0], _ALPHABETS[0].index(letter)) if letter and letter in _ALPHABETS[0] else None
-    )
+    if letter in _NUMERALS and within != LATIN:
+        return ROMAN, _NUMERALS.index(letter)
+    found = (each for each in (tuple(LATIN), *OTHER_SCRIPTS) if letter in each)
+    return next((("".join(alphabet), alphabet.index(letter)) for alphabet in found), None)
 
 
 def role_of(text: str) -> tuple[Role, int] | None:
     """What a line such as "Answer: B" holds, and where that starts."""
-    if found := _SENTENCE.match(text):
+    if found := _SENTENCE.match(text) or re.match(r"R[:/] *(?=[A-Ja-j]\)?$)", text):
         return "answer", found.end()
-    if text.startswith(("@ ", "... ")):
+    if text.startswith(("@ ", "~ ", "... ")):
         return "explanation", text.index(" ")
     if not (found := _WORDS.match(text)):
         return None
@@ -184,6 +189,10 @@ def heads_keys(text: str) -> bool:
     if len(text) > 80 or len(words) > 9 or text.endswith(("?", ".")):
         return False
     return any(w in _KEYS or meaning_of(w) in ("answer", "correct", "solution") for w in words)
+
+
+def heads_a_part(text: str) -> bool:
+    return len(text) < 60 and bool(_PART.match(text))
 
 
 def type_of(text: str) -> str:

@@ -10,6 +10,7 @@ from teachers_aid.reading.questions.papers.grammar import (
     DIGITS,
     Label,
     Start,
+    label_of_option,
     narrow,
     role_of,
 )
@@ -61,6 +62,12 @@ class Item:
     @property
     def is_lettered(self) -> bool:
         return bool(self.options) and self.options[0].label.alphabet not in (BULLETS, DIGITS)
+
+    @property
+    def has_labels(self) -> bool:
+        """In its prompt, as a question in parts has."""
+        labels = (label_of_option(narrow(line.text)) for line in self.prompt)
+        return any(label and label.alphabet not in (BULLETS, DIGITS) for label in labels)
 
     @property
     def ticked(self) -> frozenset[int]:

@@ -76,6 +76,27 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(rf"{_NUMBER}[.)]?", text))
 
 
+def in_a_line(text: str) -> list[Key]:
+    """As in "Answers: 1-B, 2-A"."""
+    heading, _, rest = text.partition(":")
+    keys = _pairs(rest)
+    return keys if len(keys) > 1 and grammar.heads_keys(heading) else []
+
+
+def unnumbered(text: str, items: Sequence[Item]) -> list[Key]:
+    """As in "Answers: B, A, B", after as many questions with no key."""
+    heading, _, rest = text.partition(":")
+    letters = re.split(r"[ ,;-]+", rest.strip(" ."))
+    if not (len(letters) == len(items) > 1 and grammar.heads_keys(heading)):
+        return []
+    if any(len(letter) != 1 for letter in letters) or any(item.has_key for item in items):
+        return []
+    # "Answer: A, C" may well be the last question's own.
+    if letters == sorted(set(letters)) and not re.search(r"(?i)s$|key", heading):
+        return []
+    return [Key(items[n].number or str(n + 1), letter) for n, letter in enumerate(letters)]
+
+
 def could_start(text: str) -> bool:
     """A question's own "Answer:" heads no list."""
     heading, _, rest = text.partition(":")

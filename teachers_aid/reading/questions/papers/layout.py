@@ -11,8 +11,9 @@ from teachers_aid.reading.questions.papers import grammar
 from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS, Label, narrow
 from teachers_aid.reading.questions.papers.key_lists import table_as_list
 from teachers_aid.reading.questions.papers.lines import Line
+from teachers_aid.reading.questions.vocabulary import UNSPACED
 
-_WORD_START = re.compile(r"(?<=\s)(?=\S)")
+_WORD_START = re.compile(rf"(?<=\s)(?=\S)|(?<=[{UNSPACED}])(?=[A-J][.、])")
 _LAST_KEY = re.compile(r"(?<=\s)(?=(?:Correct [Aa]nswer|[^\W\d_]{2,12}) ?: ?\(?[A-Ja-j][.)]?$)")
 _LONGEST_ROW = 600
 
@@ -66,7 +67,11 @@ def _is_only_a_label(text: str) -> bool:
 def _side_by_side(line: Line, following: Line) -> list[Line]:
     """Options in a row, after one another or after their question."""
     text = narrow(line.text)
-    if line.is_code or len(text) > _LONGEST_ROW or not re.search(r"\s\W?\w?[.)\]、☐☒☑□①-⑩]", text):
+    if (
+        line.is_code
+        or len(text) > _LONGEST_ROW
+        or not re.search(r"(?:\s|[^ -~])\W?\w{0,3}[.)\]、☐☒☑□①-⑩]", text)
+    ):
         return [line]
     starts = (0, *(word.end() for word in _WORD_START.finditer(text)))
     found = ((place, grammar.label_of_option(text[place:])) for place in starts)

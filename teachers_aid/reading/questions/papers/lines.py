@@ -90,7 +90,7 @@ def _break(above: Line, line: Line) -> str:
         return "\n\n"
     is_code = above.is_code or line.is_code or re.search(r"[=;{}]|\w\(", above.text + line.text)
     is_cut = above.text[-1].isalpha() or above.text[-1] == ","
-    goes_on = line.text[0].islower() or (above.text[-1].islower() and line.text.endswith("?"))
+    goes_on = line.text[0].islower() or bool(re.fullmatch(r"\d+\?", line.text))
     if above.text[-1] in '"”’)' and line.text[0].islower():
         is_cut = True
     return " " if is_cut and goes_on and not is_code else "\n"

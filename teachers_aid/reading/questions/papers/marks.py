@@ -32,7 +32,9 @@ def find_unlabelled(item: Item) -> list[Option]:
     lines = [line for line in item.prompt if line.text]
     asking = [n for n, line in enumerate(lines[:-2]) if re.search(r"[?？؟:：…]$|__", line.text)]
     rest = lines[asking[-1] + 1 if asking else 1 :]
-    if not 2 <= len(rest) <= 10 or any(x.is_code or len(x.text) > _LONGEST_OPTION for x in rest):
+    if item.has_labels or not 2 <= len(rest) <= 10:
+        return []
+    if any(x.is_code or len(x.text) > _LONGEST_OPTION for x in rest):
         return []
     return [Option(Label(BULLETS, 0, 0), Line(""), [line]) for line in rest]
 

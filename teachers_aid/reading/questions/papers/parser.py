@@ -35,18 +35,25 @@ class Parser:
         # The questions since the last list of keys, and their numbers.
         self._unlisted: list[Item] = []
         self._numbers: set[str] = set()
+        self._early_keys: list[key_lists.Key] = []
         at = 0
         while at < len(lines):
             at = self._key_list(at) or self._line(at)
-        self._close()
+        self._fill(self._early_keys, at)
 
     def _key_list(self, at: int) -> int:
         text = self._texts[at]
+        if not self.items and (keys := key_lists.in_a_line(text)):
+            self._early_keys += keys
+            return at + 1
+        if keys := key_lists.unnumbered(text, self._unlisted):
+            return self._fill(keys, at + 1)
         if not (self._unlisted and key_lists.could_start(text)):
             return 0
         keys, end = key_lists.read_list(self._lines, at, self._unlisted, self._numbers)
-        if not keys:
-            return 0
+        return self._fill(keys, end) if keys else 0
+
+    def _fill(self, keys: list[key_lists.Key], end: int) -> int:
         self._close()
         self.stray_keys += key_lists.fill(self._unlisted, keys)
         self._unlisted, self._numbers = [], set()
@@ -55,6 +62,13 @@ class Parser:
     def _line(self, at: int) -> int:
         line, text, label = self._lines[at], self._texts[at], self._labels[at]
         start = grammar.start_of_question(text)
+        if (
+            label
+            and label[:2] == (grammar.ROMAN, 0)
+            and self._open
+            and len(self._open.options) == 8
+        ):
+            label = label._replace(alphabet=grammar.LATIN, index=8)
         if _RULE.fullmatch(text):
             if text[0] not in "_.…":  # Those are lines to write on.
                 self._close()
@@ -71,6 +85,8 @@ class Parser:
         elif (picture := _PICTURE.fullmatch(text)) and self._leads_a_question(at):
             self._pictures.append(replace(line, text=f"[Picture: {picture[1]}]", looks=()))
         else:
+            if grammar.heads_a_part(text):
+                line = replace(line, is_heading=True)
             if line.is_heading and not self._is_prompt(at):
                 self._close()
             self._waiting.append(line)
@@ -95,7 +111,7 @@ class Parser:
         if label.alphabet == BULLETS:
             if ":" in self._texts[at] and grammar.role_of(self._texts[at]):
                 return False
-            if options and not self._waiting:
+            if options and self._goes_on(label):
                 return options[0].label.alphabet == BULLETS
         elif label.index:
             is_new = all(option.label.index != label.index for option in options)
@@ -106,13 +122,20 @@ class Parser:
         has_prompt = bool(self._waiting or (item and not item.is_answered))
         return has_prompt and self._has_sibling(at, label)
 
+    def _goes_on(self, bullet: Label) -> bool:
+        """Whether it is of the open list. Under a number, a box may have a block of its own."""
+        is_numbered = bool(self._open and self._open.start)
+        asks = any(line.text.endswith("?") for line in self._waiting)
+        return not self._waiting or (bullet.is_box and is_numbered and not asks)
+
     def _has_sibling(self, at: int, first: Label) -> bool:
         """Without one, "A. Lincoln" starts a question and "A: Paris" answers one."""
         for place in range(at + 1, min(at + _LOOK_AHEAD, len(self._lines))):
             label = self._labels[place]
             if label and label.alphabet == first.alphabet:
                 return label.alphabet == BULLETS or 0 < label.index < 4
-            if first.alphabet == BULLETS or grammar.start_of_question(self._texts[place]):
+            is_plain = first.alphabet == BULLETS and not first.is_box
+            if is_plain or grammar.start_of_question(self._texts[place]):
                 break
         return False
 
@@ -143,7 +166,11 @@ class Parser:
     def _option(self, line: Line, label: Label) -> None:
         item = self._open
         is_first = not label.index and not (
-            label.alphabet == BULLETS and item and item.options and not self._waiting
+            label.alphabet == BULLETS
+            and item
+            and item.options
+            and not item.is_answered
+            and self._goes_on(label)
         )
         if is_first and item and item.options and not item.is_answered:
             if item.options[0].label.alphabet != label.alphabet and not self._is_marked(item):
@@ -199,7 +226,9 @@ class Parser:
             is_lone_answer = item.type or label.style == ":" or item.first.text.startswith("Q.")
             if is_lone_answer and label.alphabet not in (BULLETS, DIGITS):
                 return "answer", label.end
-        role = grammar.role_of(text)
+        role, below_it = grammar.role_of(text), self._labels[at + 1 : at + 2]
+        if item and item.is_answered and text.endswith("?") and any(below_it):
+            return None  # "Solution: salt in water. What is the solute?"
         if role and role[1] == len(text) and not text.endswith((":", "】")):
             below = "".join(self._texts[at + 1 : at + 2])
             return (

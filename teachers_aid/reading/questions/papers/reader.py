@@ -13,6 +13,7 @@ from teachers_aid.reading.document import Document
 from teachers_aid.reading.questions.collector import Collector
 from teachers_aid.reading.questions.mapping import UnknownColumns
 from teachers_aid.reading.questions.papers import answers, marks
+from teachers_aid.reading.questions.papers.aiken import read_aiken
 from teachers_aid.reading.questions.papers.items import Item
 from teachers_aid.reading.questions.papers.layout import one_to_a_line
 from teachers_aid.reading.questions.papers.lines import Line, joined, with_looks
@@ -41,11 +42,11 @@ def read_paper(
     lines = read_lines(file, kind, document, collector)
     if (sheet := _from_table(file.name, lines, on_purpose)) is not None:
         return collector.with_images(sheet)
-    paper = _Paper(one_to_a_line(lines))
+    paper = _Paper(lines)
     if kind == "pdf" and paper.needs_looks:
         from teachers_aid.reading.pdf.emphasis import looks_by_page
 
-        paper = _Paper(one_to_a_line(with_looks(lines, looks_by_page(file))))
+        paper = _Paper(with_looks(lines, looks_by_page(file)))
     if not (paper.has_questions if on_purpose else paper.is_mainly_questions(file.name)):
         return None
     reader = answers.AnswerReader(paper.items, collector)
@@ -73,7 +74,14 @@ def _from_table(name: str, lines: Sequence[Line], on_purpose: bool) -> QuestionS
 
 class _Paper:
     def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines, parser = lines, Parser(lines)
+        self._lines, self._look = lines, ""
+        self._other: list[Line] = []
+        self._stray_keys: list[str] = []
+        self.items = read_aiken(lines) or self._parse()
+
+    def _parse(self) -> list[Item]:
+        self._lines = one_to_a_line(self._lines)
+        parser = Parser(self._lines)
         self._other, self._stray_keys = parser.other, parser.stray_keys
         bare = [item for item in parser.items if not (item.options or item.type)]
         for item in parser.items:
@@ -89,7 +97,7 @@ class _Paper:
                 item.prompt = [line for line in item.prompt if line.text][: -len(item.options)]
             else:
                 item.options = []
-        self.items = self._without_instructions(parser.items)
+        return self._without_instructions(parser.items)
 
     def _without_instructions(self, items: list[Item]) -> list[Item]:
         """Those are numbered too, but the count starts again after them. So are closing notes."""
@@ -167,7 +175,8 @@ def _is_keyed_question(item: Item, is_exam: bool, many_ask: bool) -> bool:
     first = item.options[0]
     if not item.ticked or (not first.head.text and _size(item.lines()) > 100 * len(item.options)):
         return False
-    if is_exam or (item.is_lettered and any("*" in option.head.text for option in item.options)):
+    is_starred = any("*" in option.head.text for option in item.options)
+    if is_exam or (item.start and item.start.is_named) or (item.is_lettered and is_starred):
         return True
     is_laid_out = item.is_lettered or bool(item.start) or not item.is_marked_by_look
     return is_laid_out and (item.asks or many_ask)
@@ -175,12 +184,12 @@ def _is_keyed_question(item: Item, is_exam: bool, many_ask: bool) -> bool:
 
 def _keyless_questions(items: Sequence[Item]) -> list[Item]:
     """A paper's questions have the same number of options, as an FAQ's steps do not."""
-    lettered = [item for item in items if item.is_lettered and not item.has_key]
+    lettered = [item for item in items if item.is_lettered]
     counts = Counter(len(item.options) for item in lettered)
     is_regular = max(counts.values(), default=0) >= max(0.7 * len(lettered), 2)
-    return (
-        lettered if is_regular and 2 * sum(item.asks for item in lettered) >= len(lettered) else []
-    )
+    if not is_regular or 2 * sum(item.asks for item in lettered) < len(lettered):
+        return []
+    return [item for item in lettered if not item.has_key]
 
 
 def _size(lines: Sequence[Line]) -> int:
