@@ -17,7 +17,7 @@ def test_a_paper_or_a_bank_is_imported_with_no_model(api, site, model, file):
     review = api.get("review", api.finish(run)["proposal"])
 
     [source] = titled(review, PROMPT)["sources"]
-    assert PROMPT in source["html"]
+    assert source["location"].startswith("question 1, line ")
     api.apply(review)
     assert site.test.questions.last().options.get(is_correct=True).text == "North"
     assert model.requests == []
