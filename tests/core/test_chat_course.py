@@ -305,17 +305,6 @@ def test_both_parts_of_a_translated_lesson_keep_its_basis(talk, course):
     assert [BURN in op.citations[0].passage for op in plan.operations] == [True, True]
 
 
-def test_siblings_make_room_when_a_proposed_lesson_is_given_their_place(talk, course, scope):
-    module = course.first_aid.module
-    new = call("propose_lesson", module_id=module.pk, title="Burns", body=BURN, ref="l")
-    first = call("propose_update", entity="lesson", id="$l", attributes={"order": 1})
-
-    PlanApplier(scope).apply(talk(new, first).plan)
-
-    placed = list(module.lessons.order_by("order").values_list("order", "title"))
-    assert placed == [(1, "Burns"), (2, "Fire"), (3, "First aid")]
-
-
 def anywhere(scope):
     return nullcontext()
 

@@ -6,7 +6,7 @@ from teachers_aid.course import CourseMapping
 from teachers_aid.testing import ScriptedDriver, call, say
 from tests.second_reader import in_turn, model
 from tests.test_hosts.option_shapes import OPTION_HOSTS
-from tests.test_hosts.shapes import HOSTS, QUIZZES
+from tests.test_hosts.shapes import COLLEGE, HOSTS, QUIZZES, SYLLABUS
 from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
@@ -74,21 +74,35 @@ def test_a_question_is_read_and_changed_whole(site):
     assert ["2 hours" in text for text, is_right in options if is_right] == [True]
 
 
-@only(QUIZZES)
+@only(SYLLABUS)
 def test_what_names_a_disputed_question_is_left_out_with_it(site):
-    site.drafted(SHORT, questions=1)
-    first = site.root
-    second = type(first).objects.create(title="Resit", url="resit", author=first.author)
+    site.drafted(questions=1)
+    first, second = site.rows("test").values_list("pk", flat=True)
     asked = {"prompt": "How soon is a damaged guard reported?", "correct_answers": ["Next week"]}
     wrong = call(
-        "propose_question", test_id=first.pk, ref="q", wrong_answers=["within 2 hours"], **asked
+        "propose_question", test_id=first, ref="q", wrong_answers=["within 2 hours"], **asked
     )
-    again = call("propose_attach", entity="question", id="$q", relation="quiz", target=second.pk)
+    again = call("propose_attach", entity="test", id=second, relation="questions", target="$q")
     driver = ScriptedDriver(model(in_turn(wrong, again, say("Done."))))
 
     plan = TeachersAid(site.scope, driver).respond_to("Ask it in both.").plan
 
     assert (plan.operations, len(plan.left_out)) == ([], 2)
+
+
+@only(COLLEGE)
+def test_siblings_make_room_when_a_proposed_lesson_is_given_their_place(site):
+    site.drafted(SHORT, questions=0)
+    roles = get_catalog().get("lesson").roles
+    [taken] = site.rows("lesson").values_list(roles["order"], flat=True)
+    new = {roles["title"]: "Burns", roles["body"]: "Cool it.", "course_id": site.root.pk}
+
+    site.record("propose_create", entity="lesson", attributes=new, ref="l")
+    site.record("propose_update", entity="lesson", id="$l", attributes={roles["order"]: taken})
+    site.review()
+
+    placed = dict(site.rows("lesson").values_list(roles["title"], roles["order"]))
+    assert placed == {"Burns": taken, "The lathe": taken + 1}
 
 
 @only(QUIZZES)
