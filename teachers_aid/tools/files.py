@@ -50,6 +50,8 @@ def source_tools(desk: Desk) -> list[Tool]:
 
     def documents(arguments: dict[str, Any]) -> list[Document]:
         course = desk.builder.checker.projection.find(root, arguments["course_id"])
+        if desk.lessons and not desk.builder.scoped.may_view(desk.lessons.content):
+            raise Refusal("the source has the lessons' text, which this user may not view.")
         if found := desk.source_of(course):
             return found
         raise Refusal(f"this {root.word} was not drafted from a file. Read its lessons instead.")

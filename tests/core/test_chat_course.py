@@ -409,3 +409,9 @@ def test_a_subagents_verdicts_are_honest_and_the_source_taints_it(course, teache
     assert (direct.proposal.plan.operations[0].verdict, direct.tainted) == ("unchecked", True)
     assert direct.proposal.plan.operations[0].citations[0].quote == BURN
     assert ours.proposal.plan.left_out[0].operations[0].verdict == "disputed"
+
+
+def test_the_source_is_only_for_those_who_may_view_lessons(course, make_user):
+    aid = TeachersAid(Scope.person(make_user("ada", "school.view_course")), check_permissions=True)
+    [tool] = [each for each in aid.tools(ChangePlan()) if each.name == "source_read"]
+    assert "may not view" in tool.run({"course_id": course.id})
