@@ -14,6 +14,7 @@ from django.core.management.base import CommandError
 from teachers_aid.agent import AuditReport, Job, TeachersAid
 from teachers_aid.agent.auditing.job import AuditJob
 from teachers_aid.agent.drafting.course_job import CourseJob
+from teachers_aid.agent.drafting.job import DraftJob
 from teachers_aid.agent.result import Result
 from teachers_aid.chat import Attachment, Message, Usage
 from teachers_aid.management.invocation import AddSubcommand, Invocation
@@ -221,6 +222,8 @@ def _estimate(call: Invocation, job: Job[Any]) -> None:
             lines += [f"    {one_line(lesson.title)}" for lesson in module.lessons]
         lines.append("")
         data["outline"] = job.outline.to_dict()
+    if isinstance(job, DraftJob) and job.can_be_designed:
+        lines.append("This is before the design, which often joins lessons and so saves calls.")
     lines += [str(estimate), "Nothing was spent or stored."]
     call.answer(lambda: data | asdict(estimate), lines)
 
