@@ -75,8 +75,10 @@ def extract_all(
             bank = banks.read_bank(file, kind)
             return banks.as_document(bank), bank
     if kind not in formats.SHEETS:
-        document = extract(file) if wants_document else None
-        return document, document and _paper(file, kind, document, columns)
+        if not wants_document:
+            return None, None
+        document = extract(file)
+        return document, _paper(file, kind, document, columns)
     from teachers_aid.reading.grids import read_workbook
     from teachers_aid.reading.questions import find_questions
     from teachers_aid.reading.sheets.tables import as_document

@@ -148,6 +148,13 @@ def test_gift(name):
     ]
 
 
+def test_in_gift_text_with_no_sign_is_not_taken_for_the_key():
+    sheet = read_questions(attachment("bank.gift", "Which? {Pick one ~a ~b}"))
+
+    assert sheet == []
+    assert "has text before its first answer" in sheet.problems[0]
+
+
 def material(text):
     return f'<material><mattext texttype="text/html"><![CDATA[{text}]]></mattext></material>'
 

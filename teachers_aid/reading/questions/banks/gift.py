@@ -14,6 +14,7 @@ from teachers_aid.reading.questions.banks.html_text import HtmlText
 from teachers_aid.reading.questions.collector import Answer, Collector, unsupported
 from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.storable import storable
 
 # Noncharacters stand in for what is escaped, until the question has been taken apart.
 _ESCAPED = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\~=#{}:n")}
@@ -27,7 +28,7 @@ _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 def read_gift(file: Attachment) -> QuestionSheet:
     collector = Collector(file.name)
-    for number, (line, text) in enumerate(_blocks(decode(file.data)), 1):
+    for number, (line, text) in enumerate(_blocks(storable(decode(file.data))), 1):
         with collector.question(number, line=line):
             _Question(collector).read(text)
     return collector.finish()
@@ -127,7 +128,10 @@ class _Question:
 
 def _parts(body: str) -> list[str]:
     """The answers, each after its sign. A lone answer needs none."""
-    body = body if body.startswith(("=", "~")) else f"={body}"
+    if not body.startswith(("=", "~")):
+        if re.search("[=~]", body):
+            raise UnreadableRow("has text before its first answer, with neither = nor ~")
+        return [f"={body}"]
     lines = body.split("\n")
     # Where each has its line, a sign inside one is text that its author did not escape.
     if len(lines) > 2 and all(re.fullmatch("[=~][^~]*", line) for line in lines):
