@@ -18,6 +18,8 @@ class Assurance:
     read: int
     both: int
     neither: int
+    # Of those, the courses, modules and tests: they have no text for a second reading.
+    containers: int
     # In the plan although the second reading objected.
     objected: int
 
@@ -25,12 +27,14 @@ class Assurance:
     def of(cls, kept: Sequence[Item]) -> Assurance:
         agreed = {item for item in kept if item.verdict == "agreed"}
         read = {item for item in kept if item.is_read}
+        neither = set(kept) - agreed - read
         return cls(
             len(kept),
             len(agreed),
             len(read),
             len(agreed & read),
-            len(kept) - len(agreed | read),
+            len(neither),
+            sum(item.lead.entity in ("course", "module", "test") for item in neither),
             sum(item.is_objected_to for item in kept),
         )
 
@@ -49,6 +53,8 @@ class Assurance:
             )
             % counts
         )
+        if self.containers:
+            yield _("Of the last, titles of courses, modules and tests: %(containers)d.") % counts
         if self.both:
             yield _("Both agreed and read: %(both)d.") % counts
         if self.objected:
