@@ -20,6 +20,7 @@ harness.set_up()
 
 from teachers_aid import Attachment, AttachmentPipeline, PlanApplier, Scope, TeachersAid
 from teachers_aid.testing import ScriptedDriver, call
+from teachers_aid.text.markdown import LINK
 from tests.second_reader import asked, frames
 from tests.support import diligent
 
@@ -100,6 +101,8 @@ def report(path: Path, delay: float, workers: int, lessons: str, check: bool) ->
     seen = "\n".join(request.messages[1].content for request in driver.requests)
     verbatim = TeachersAid(scope).draft([path], lessons="verbatim", questions=0).plan
     held = "\n".join(operation.attributes.get("body", "") for operation in verbatim.operations)
+    # A link within the file gets another address in a lesson.
+    rules, seen, held = list(map(unlinked, rules)), unlinked(seen), unlinked(held)
     print(
         f"of {len(rules)} SHALL sentences, {sum(rule.strip() in seen for rule in rules)} reached a "
         f"call and {sum(rule.strip() in held for rule in rules)} are in a verbatim draft"
@@ -122,6 +125,10 @@ def report(path: Path, delay: float, workers: int, lessons: str, check: bool) ->
         plan = TeachersAid(scope, reviser).revise(file, course=course).plan
         items = [f"{op.action} {op.entity}" for op in plan.operations if not op.part_of]
         print(f"revised to {name}: {len(reviser.requests)} calls, {items or 'an empty plan'}")
+
+
+def unlinked(text: str) -> str:
+    return LINK.sub(lambda link: link["words"] or link[0], text)
 
 
 def characters(message) -> int:
