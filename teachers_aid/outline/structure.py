@@ -84,7 +84,7 @@ class Structure:
     @cached_property
     def title_passage(self) -> int | None:
         """The line of the first section that only repeats the document's title."""
-        opening = self.sections[0].passages[:5] if self.document.title else ()
+        opening = self.sections[0].passages[:5] if self.document.title and self.sections else ()
         title = fingerprint(self.document.title)
         return next((i for i, p in enumerate(opening) if fingerprint(p.text) == title), None)
 
@@ -164,12 +164,8 @@ class Structure:
         return fingerprint(self.unnumbered(index)).casefold()
 
     def _find_matter(self) -> list[Piece]:
-        title = (0, self.title_passage) if self.title_passage is not None else None
-        found = (
-            Piece(reason, tuple(place for place in places if place != title))
-            for reason, places in find_matter(self.document)
-        )
-        return [piece for piece in found if piece.places]
+        title = None if self.title_passage is None else (0, self.title_passage)
+        return find_matter(self.document, title)
 
     def _find_numbers(self) -> dict[int, Number]:
         found = {

@@ -97,7 +97,8 @@ def test_a_contents_page_holds_no_chapters_whatever_its_level():
 
 
 def test_a_file_that_is_only_a_form_is_taught():
-    assert reasons(outline_of(FORM)) == []
+    assert reasons(outline_of(FORM)) == reasons(outline_of("Rules", FORM, title="Rules")) == []
+    assert outline_of("", title="Rules").lessons == ()
 
 
 def test_matter_comes_back_in_its_place_and_stays_back():

@@ -13,7 +13,8 @@ from teachers_aid.reading.document import Document
 _GATHERED = (pieces.COVER, pieces.REPEATED, pieces.FOOTER, pieces.PLACEHOLDER)
 
 
-def find_matter(document: Document) -> list[Piece]:
+def find_matter(document: Document, title: pieces.Place | None) -> list[Piece]:
+    """`title` is the line that names the course, and is neither matter nor teaching."""
     if document.kind == "sheet" or not document.sections:
         return []
     survey = Survey(document)
@@ -32,14 +33,17 @@ def find_matter(document: Document) -> list[Piece]:
     if not is_deck:
         front.take_cover(survey)
         front.take_imprint(survey)
+    survey.taken.update([title] if title else ())
     if not any(map(survey.free, range(len(document.sections)))):
         return []  # Then it is what the file is about.
     gathered: dict[tuple[str, int], list[pieces.Place]] = defaultdict(list)
     for number, piece in enumerate(survey.pieces):
         is_strewn = piece.reason in _GATHERED or (is_deck and piece.reason == pieces.CONTENTS)
-        gathered[piece.reason, -1 if is_strewn else number] += piece.places
+        gathered[piece.reason, -1 if is_strewn else number] += set(piece.places) - {title}
     found = [
-        Piece(reason, tuple(sorted(places, key=_order))) for (reason, _), places in gathered.items()
+        Piece(reason, tuple(sorted(places, key=_order)))
+        for (reason, _), places in gathered.items()
+        if places
     ]
     return sorted(found, key=lambda piece: _order(piece.places[0]))
 
