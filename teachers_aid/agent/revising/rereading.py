@@ -124,7 +124,8 @@ class _Judge:
         differences = [each for stretch in stretches for each in stretch.differences]
         self._lost = {_loose(word) for each in differences for word in each.old}
         self._gained = {_loose(word) for each in differences for word in each.new}
-        gone, come = ({_run_together(each[side]) for each in differences} for side in (0, 1))
+        gone = {_run_together(each.old) for each in differences}
+        come = {_run_together(each.new) for each in differences}
         self._moved_whole = {text for text in gone & come if len(text) > _SENTENCE_LETTERS}
         units = (unit for stretch in stretches for unit in stretch.old)
         self._letters = _letters(word for unit in units for word in unit.words)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -88,7 +88,7 @@ def _neighbours(figure: Figure) -> list[Decimal]:
     if value != int(value):
         step = max(Decimal(1).scaleb(value.adjusted()) / 2, Decimal(1).scaleb(-_decimals(figure)))
         return [value + step * times for times in range(-4, 5) if value + step * times > 0]
-    ladder = range(1, len(_SPELLED)) if figure.number in _SPELLED else _ROUND
+    ladder: Sequence[int] = range(1, len(_SPELLED)) if figure.number in _SPELLED else _ROUND
     ladder = _ROUND_BY_UNIT.get(_unit(figure), ladder)
     if value not in ladder and _unit(figure) != "%":
         # Among round numbers, one that is not round would stand out.
