@@ -25,8 +25,8 @@ def test_withdrawals_undos_and_who_asked_for_them_are_told_apart(scope):
     undo = stored(scope, "applied", (other, "created"), undoes=original)
     stored(scope, "applied", (scope, "created"), undoes=undo)
 
-    migration = import_module("teachers_aid.migrations.0004_true_record")
-    migration.complete(apps, SimpleNamespace(connection=connection))
+    migration = import_module("teachers_aid.migrations.0003_complete_older_rows")
+    migration.complete_proposals(apps, SimpleNamespace(connection=connection))
 
     assert [(p.standing, p.author_name, p.changed_in) for p in Proposal.objects.order_by("pk")] == [
         ("withdrawn", "teacher", 3),

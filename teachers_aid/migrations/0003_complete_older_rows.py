@@ -1,4 +1,4 @@
-"""Works out, from their events, what older proposals did not record about themselves."""
+"""Fills in what version 0.1.0 did not record."""
 
 from typing import Any
 
@@ -6,7 +6,8 @@ from django.db import migrations
 from django.db.models import F
 
 
-def complete(apps: Any, schema_editor: Any) -> None:
+def complete_proposals(apps: Any, schema_editor: Any) -> None:
+    """From their events."""
     database = schema_editor.connection.alias
     proposals = apps.get_model("teachers_aid", "Proposal").objects.using(database)
     events = apps.get_model("teachers_aid", "ProposalEvent").objects.using(database)
@@ -31,6 +32,23 @@ def complete(apps: Any, schema_editor: Any) -> None:
             proposals.filter(pk=original).update(is_undone=True)
 
 
+def mark_sheets(apps: Any, schema_editor: Any) -> None:
+    uploads = apps.get_model("teachers_aid", "Upload").objects.using(schema_editor.connection.alias)
+    uploads.filter(has_questions=True).update(sheet={"unread": True})
+
+
+def make_installation_key(apps: Any, schema_editor: Any) -> None:
+    """Now, so that an export only reads."""
+    installations = apps.get_model("teachers_aid", "Installation").objects
+    installations.using(schema_editor.connection.alias).get_or_create(pk=1)
+
+
 class Migration(migrations.Migration):
-    dependencies = [("teachers_aid", "0003_review_by_person")]
-    operations = [migrations.RunPython(complete, migrations.RunPython.noop)]
+    dependencies = [("teachers_aid", "0002_reviews_bases_and_pictures")]
+
+    operations = [
+        migrations.RunPython(mark_sheets, hints={"model_name": "upload"}),
+        migrations.RemoveField("upload", "has_questions"),
+        migrations.RunPython(complete_proposals, migrations.RunPython.noop),
+        migrations.RunPython(make_installation_key, migrations.RunPython.noop),
+    ]
