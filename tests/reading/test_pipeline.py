@@ -142,7 +142,7 @@ def test_a_wrong_extractor_is_a_settings_error(uploads, path):
 
 
 def test_importing_the_package_imports_no_document_library():
-    program = "import sys, teachers_aid.reading; print(*sys.modules)"
+    program = "import sys, teachers_aid.reading.questions; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
 
     libraries = {"anydoc", "chardet", "lxml", "markdown_it", "office_oxide", "pypdfium2", "xlrd"}

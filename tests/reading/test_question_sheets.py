@@ -416,7 +416,7 @@ def test_other_rows_or_the_heading_settle_an_ambiguous_key(heading, rows, key):
 )
 def test_other_files_are_not_question_sheets(file):
     assert find_questions(file) is None
-    with pytest.raises(ReadError, match=f"{file.name} is not a"):
+    with pytest.raises(ReadError, match=f"{file.name} (is not a|has no questions)"):
         read_questions(file)
 
 

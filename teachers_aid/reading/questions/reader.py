@@ -12,7 +12,6 @@ from teachers_aid.reading.isolation import isolated
 from teachers_aid.reading.pipeline import File, admit, read_file
 from teachers_aid.reading.questions.banks import read_bank
 from teachers_aid.reading.questions.mapping import Columns
-from teachers_aid.reading.questions.papers.reader import read_paper
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.reading.questions.workbooks import WorkbookReader
 
@@ -51,6 +50,8 @@ def _unless_tabular(file: Attachment, has_columns: bool) -> QuestionSheet | None
             return read_bank(file, kind)
         if kind in formats.SHEETS or (kind == "txt" and (has_columns or _is_tabbed(file))):
             return None
+        from teachers_aid.reading.questions.papers.reader import read_paper  # It imports lxml.
+
         document = file.document if isinstance(file, ReadFile) else extract(file)
         sheet = read_paper(file, kind, document, on_purpose=True)
     if sheet is None and kind != "txt":
