@@ -7,6 +7,7 @@ import pytest
 from teachers_aid.agent.coverage import Coverage
 from teachers_aid.outline import Outline, compare, make_outline
 from teachers_aid.outline.matter import pieces
+from teachers_aid.reading import Document
 from tests.outline.documents import (
     assert_sound,
     deck,
@@ -98,7 +99,7 @@ def test_a_contents_page_holds_no_chapters_whatever_its_level():
 
 def test_a_file_that_is_only_a_form_is_taught():
     assert reasons(outline_of(FORM)) == reasons(outline_of("Rules", FORM, title="Rules")) == []
-    assert outline_of("", title="Rules").lessons == ()
+    assert make_outline([Document("a.md", (), title="Rules")]).lessons == ()
 
 
 def test_matter_comes_back_in_its_place_and_stays_back():
@@ -167,3 +168,41 @@ def test_coverage_lists_each_piece_and_still_counts_its_section_as_used():
     assert [each.reason for each in sections] == [pieces.CONTENTS, "", "", pieces.RECORD, ""]
     assert [each.heading for each in sections if each.status == "used"] == ["Fire", "Floods", "Pay"]
     assert sum(s.characters for s in sections) == sum(u.characters for u in outline.coverage())
+
+
+ASKED = (
+    "1. Who sweeps?\n   - a) Wardens{}\n   - b) Cooks\n\n{}"
+    "2. Who counts?\n   - a) Cooks\n   - b) Wardens{}"
+)
+
+
+@pytest.mark.parametrize(
+    ("review", "key", "stays"),
+    [
+        (ASKED.format(" --> Correct answer", "", " (correct)"), "orrect", False),
+        (ASKED.format("", "Answer: a\n\n", "\n\nAnswer: b"), "Answer", False),
+        (ASKED.format("", "", "").replace("Wardens", "**Wardens**"), "**", False),
+        (ASKED.format("", "", "\n\nAnswers: 1-a, 2-b"), "1-a", True),
+        (ASKED.format("", "", "\n\n# Answer key\n\n1. A\n2. B"), "1. A", True),
+    ],
+)
+def test_review_questions_do_not_show_their_keys(review, key, stays):
+    outline = outline_of(CHAPTERS, f"# Review\n\n{RULE}\n\n{review}")
+
+    assert reasons(outline) == [pieces.KEYS]
+    assert RULE in taught(outline)
+    assert key not in taught(outline)
+    assert ("Who counts?" in taught(outline)) == stays
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ASKED.format("", "", ""),
+        f"Who sweeps?\n\nAnswer: {RULE}",
+        "- [x] Doors\n- [ ] Windows\n\nAll done?",
+        "1. What do I do first?\n   - **Shut the door**\n   - Leave",
+    ],
+)
+def test_questions_with_no_key_and_answers_that_teach_stay(text):
+    assert reasons(outline_of(CHAPTERS, f"# Review\n\n{RULE}\n\n{text}")) == []

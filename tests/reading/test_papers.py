@@ -31,7 +31,40 @@ def planets(first="", second="", end=""):
     return f"1. RED\n{options}{first}\n2. RINGS\n{options}{second}\n{end}"
 
 
+def marked(key, other="{}"):
+    """Each option's line, in the form of a key or of another."""
+    lines = []
+    for number, (prompt, *options) in enumerate(PLANETS, 1):
+        lines.append(f"{number}. {prompt}")
+        for letter, text in zip("abc", options, strict=True):
+            lines.append((key if text[0] == "*" else other).format(f"{letter}) {text.lstrip('*')}"))
+    return "\n".join(lines)
+
+
 HABITS = {
+    "arrows": marked("{} --> Correct answer", "{} → Incorrect"),
+    "dash": marked("{} - correct"),
+    "capitals": marked("{} CORRECT"),
+    "richtig": marked("{} (richtig)"),
+    "plus after": marked("{} +"),
+    "plus before": marked("+{}"),
+    "equals": marked("={}"),
+    "plus and minus": "1. RED\n- Venus\n+ Mars\n- Saturn\n2. RINGS\n-Venus\n-Mars\n+Saturn\n",
+    "no punctuation": "1 RED\nA Venus\nB Mars\nC Saturn\n2 RINGS\nA Venus\nB Mars\nC Saturn\n"
+    "Mark scheme\n1 B\n2 C",
+    "named options": planets("Correct option: B", "Suggested answer: C").replace(
+        "\nA. Venus\nB.", "\nOptions:\nOption A: Venus\nOption B:"
+    ),
+    "sentences": planets("La bonne réponse est B.", "C is correct."),
+    "furniture": planets(
+        "Hint: look up.\nView Answer\nAnswer: B", "Your answer: A\nFeedback\nThe answer is: Saturn"
+    ),
+    "key first": "1. RED (Answer: B)\nA. Venus\nB. Mars\nC. Saturn\n"
+    "2. RINGS\nAnswer: C\nA. Venus\nB. Mars\nC. Saturn",
+    "list of answer lines": planets(end="Answer Section\n1. ANS: B  PTS: 1\n2. Answer: C"),
+    "list of questions": planets(end="Answers\n1. RED\nAnswer: B\n2. RINGS\nAnswer: C"),
+    "list of numbers": planets(end="Solutions\nQuestion 1\nAnswer: B\nQuestion 2\nAnswer: C"),
+    "teacher's copy": planets(end="Teacher's copy\n") + planets("Answer: B", "Answer: C"),
     "star": "1. RED\na) Venus\n*b) Mars\nc) Saturn\n2. RINGS\na) Venus\nb) Mars\n* c) Saturn",
     "late star": "1) RED\na. Venus\nb. Mars *\nc. Saturn\n\n"
     "2) RINGS\na. Venus\nb. Mars\nc. Saturn*",
@@ -91,6 +124,10 @@ HABITS = {
     "double spaced": planets("Answer: B", "Answer: C").replace("\n", "\r\n\r\n"),
 }
 MARKDOWN = {
+    "nested": "- RED\n  - Venus\n  - Mars (correct)\n  - Saturn\n"
+    "- RINGS\n  - Venus\n  - Mars\n  - Saturn :white_check_mark:",
+    "all ones": "1. RED\n   1. [ ] Venus\n   1. [x] Mars\n   1. [ ] Saturn\n"
+    "1. RINGS\n   1. [ ] Venus\n   1. [ ] Mars\n   1. [x] Saturn",
     "tasks": "# Quiz\n## RED\n- [ ] Venus\n- [x] Mars\n- [ ] Saturn\n"
     "## RINGS\n* [ ] Venus\n* [ ] Mars\n* [x] Saturn",
     "bold": "1. RED\n   - Venus\n   - **Mars**\n   - Saturn\n"
@@ -250,6 +287,8 @@ def test_other_kinds_of_question_and_feedback():
         ("Which hold?\n1. Ice floats.\n2. Iron floats.", "*1 only", "1 and 2"),
         ("What prints?\nif x:\n    print(1)", "*1", "2"),
         ("Which grade is best?", "B", "*A"),
+        ("Which is acute?", "90° (right angle)", "*45°"),
+        ("Which side is red?", "Starboard (right)", "*Port (left)"),
     ],
 )
 @pytest.mark.parametrize("number", ["", "7. "])
@@ -271,6 +310,8 @@ def test_text_that_looks_like_a_label_stays_text(question, number):
         ("*A. Mars\nB. Saturn\nAnswer: B", "has two keys that disagree"),
         ("A. Mars\nB. Saturn\nAnswer: A) Saturn", "whose label and text disagree"),
         ("A. Mars\nC. Saturn\nAnswer: C", "has options whose labels skip one"),
+        ("A. an\nB. a\nAnswer: a", "which could be a label or an option's text"),
+        ("A. Left\nB. Turn (right)", "has no correct answer marked"),
         ("Answer: B", 'has the key "B" but no options'),
         ("", "has neither options nor an answer"),
     ],
@@ -284,6 +325,31 @@ def test_a_doubtful_key_is_reported_with_its_place(second, cause):
     assert len(sheet) == 1
     assert problem.startswith(f'Question 2, line 6 ("{RINGS}")')
     assert problem.endswith(f"{cause}.")
+
+
+@pytest.mark.parametrize("key", ["__init__", ":wq", "-5", "=4", "Why?", "a__b"])
+def test_a_typed_answer_in_a_list_of_keys_stays_as_typed(key):
+    sheet = paper(planets(end=f"3. What is typed?\n\nAnswer key\n1. B\n2. C\n3.\t{key}"))
+
+    assert [question.correct for question in sheet] == [["Mars"], ["Saturn"], [key]]
+
+
+def test_keys_for_several_versions_are_not_chosen_from():
+    table = "| Q | Version A | Version B |\n|-|-|-|\n| 1 | A | B |\n| 2 | B | C |"
+
+    sheet = paper(planets(end=f"## Answer key\n{table}"), "a.md")
+
+    assert (sheet, len(sheet.problems)) == ([], 2)
+
+
+def test_text_after_most_keys_explains_them():
+    question = (
+        "RED\nA. Venus\nB. Mars\nAnswer: B\nSkill: recall\n\nRust covers it, as it does iron."
+    )
+
+    sheet = paper("".join(f"{number}. {question}\n\n" for number in (1, 2, 3)))
+
+    assert [each.explanation for each in sheet] == ["Rust covers it, as it does iron."] * 3
 
 
 def test_aiken_is_read_by_place_alone():

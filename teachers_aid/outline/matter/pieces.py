@@ -12,6 +12,7 @@ CREDITS = "It gives credits or a copyright notice."
 CLOSING = "It is a closing slide."
 REPEATED = "It repeats the slide beside it."
 FOOTER = "It is repeated on most slides, as a footer."
+KEYS = "It gives away the answers to questions. Import the file as questions to set them as a test."
 PLACEHOLDER = "It is an editor's placeholder."
 
 # A section's number and a passage's, which is None for the heading.

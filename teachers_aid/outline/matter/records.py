@@ -40,7 +40,7 @@ def take_records(survey: Survey) -> None:
             for table in _tables(survey, index):
                 name = _line_above(survey, index, table[0], words.RECORD_NAME)
                 if _is_record_table(survey, index, table, is_named or bool(name)):
-                    _take(survey, pieces.RECORD, index, [*name, *table])
+                    survey.take_passages(pieces.RECORD, index, [*name, *table])
             _take_control_lines(survey, index)
 
 
@@ -103,7 +103,7 @@ def _take_control_lines(survey: Survey, index: int) -> None:
             run.append(number)
             continue
         if run[1:] and any(words.CONTROL.match(survey.words(index, each)) for each in run):
-            _take(survey, pieces.RECORD, index, run)
+            survey.take_passages(pieces.RECORD, index, run)
         run = []
 
 
@@ -131,7 +131,7 @@ def take_forms(survey: Survey) -> None:
         for step, edge in ((-1, min(lines)), (1, max(lines))):
             while (edge := edge + step) in free and _is_form_line(survey, index, edge):
                 form.add(edge)
-        _take(survey, pieces.FORM, index, sorted(form))
+        survey.take_passages(pieces.FORM, index, sorted(form))
 
 
 def _is_line_to_sign(survey: Survey, index: int, number: int) -> bool:
@@ -189,7 +189,7 @@ def take_credits(survey: Survey) -> None:
                 for n, p in free.items()
                 if p.kind == "paragraph" and _is_notice(survey.words(index, n))
             ]
-            _take(survey, pieces.CREDITS, index, notices)
+            survey.take_passages(pieces.CREDITS, index, notices)
 
 
 def _is_notice(line: str) -> bool:
@@ -224,12 +224,3 @@ def _tables(survey: Survey, index: int) -> Iterator[list[int]]:
 def _line_above(survey: Survey, index: int, number: int, name: re.Pattern[str]) -> list[int]:
     is_name = number and name.fullmatch(survey.words(index, number - 1).strip(" :"))
     return [number - 1] if is_name else []
-
-
-def _take(survey: Survey, reason: str, index: int, numbers: list[int]) -> None:
-    """With the heading, if nothing else stands under it."""
-    is_all = numbers and set(numbers) >= set(survey.free(index))
-    if is_all and index and not survey.has_subsections(index):
-        survey.take_section(reason, index)
-    else:
-        survey.take(reason, ((index, number) for number in numbers))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from teachers_aid.outline.matter import decks, front, pieces, records
+from teachers_aid.outline.matter import decks, front, keys, pieces, records
 from teachers_aid.outline.matter.pieces import Piece
 from teachers_aid.outline.matter.survey import Survey
 from teachers_aid.reading.document import Document
@@ -30,6 +30,7 @@ def find_matter(document: Document, title: pieces.Place | None) -> list[Piece]:
         records.take_records(survey)
         records.take_forms(survey)
     records.take_credits(survey)
+    keys.take_keys(survey)
     if not is_deck:
         front.take_cover(survey)
         front.take_imprint(survey)

@@ -71,3 +71,11 @@ class Survey:
     def take_section(self, reason: str, index: int) -> None:
         heading = [None] if is_named(self.sections[index]) else []
         self.take(reason, ((index, number) for number in (*heading, *self.free(index))))
+
+    def take_passages(self, reason: str, index: int, numbers: list[int]) -> None:
+        """With the heading, if nothing else stands under it."""
+        is_all = numbers and set(numbers) >= set(self.free(index))
+        if is_all and index and not self.has_subsections(index):
+            self.take_section(reason, index)
+        else:
+            self.take(reason, ((index, number) for number in numbers))

@@ -21,6 +21,8 @@ MARKED = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (r"\*\*?([^*]+)\*\*?", rf"(?:{_BEFORE})(.+)", rf"(.+)(?:{_AFTER})")
 ]
+# Here and there, these are `*args`, the grade A* or "Starboard (right)".
+MAY_BE_TEXT = re.compile(r"\*|\((?:right|key)\)", re.IGNORECASE)
 
 
 def marked_side(questions: Sequence[Sequence[str]]) -> re.Pattern[str] | None:
@@ -34,9 +36,8 @@ def marked_side(questions: Sequence[Sequence[str]]) -> re.Pattern[str] | None:
         return None
     side = sides.most_common(1)[0][0]
     marked = sum(any(map(side.fullmatch, options)) for options in questions)
-    only_stars = all("*" in text for text in texts if side.fullmatch(text))
-    # A star here and there is `*args` or the grade A*.
-    return None if only_stars and marked < sum(map(bool, questions)) / 2 else side
+    is_doubtful = all(MAY_BE_TEXT.search(text) for text in texts if side.fullmatch(text))
+    return None if is_doubtful and marked < sum(map(bool, questions)) / 2 else side
 
 
 def split_options(text: str, usual: str = "\n") -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from teachers_aid.reading.questions.collector import Answer, Collector, unsupported
@@ -30,7 +31,7 @@ _KINDS = {
 }
 _ONE = r"[(\[]?(?:(?i:i[iv]|iii|vi)|[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
 _LABELS = re.compile(
-    r"(?i:option |choice |letra |opción |la )?"
+    r"(?i:option |choice |letter |letra |opción |la )?"
     rf"({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
 )
 _FIELDS = re.compile(r"\s+(?:PTS|DIF|REF|OBJ|TOP|NAT|MSC):.*")
@@ -54,6 +55,31 @@ def take_keys_from_prompts(items: Sequence[Item]) -> None:
                 line.text, line.looks = pattern.sub(" " * has_options, line.text, 1), ()
 
 
+def without_echoes(items: Sequence[Item]) -> list[Item]:
+    """A paper's answers may repeat each question, whole, without options or by number alone."""
+    kept: list[Item] = []
+    keyless: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        prompt, options = joined(item.prompt), [option.text for option in item.options]
+        earlier = keyless[item.number] if item.number and item.has_key else []
+        first = earlier[0] if earlier else None
+        if (
+            first
+            and (prompt == joined(first.prompt) or not (prompt or options or earlier[1:]))
+            and options in ([], [option.text for option in first.options])
+        ):
+            earlier.pop(0)
+            first.keys, first.options = item.keys, item.options or first.options
+            first.explanation, first.after = item.explanation, item.after
+            first.key_lines += [item.first, *item.key_lines, *item.lines()]
+            first.is_listed = True
+            continue
+        kept.append(item)
+        if not item.has_key:
+            keyless[item.number].append(item)
+    return kept
+
+
 def is_short(key: str) -> bool:
     return count_words(key.partition(" | ")[0]) <= MAX_SHORT_ANSWER_WORDS
 
@@ -69,6 +95,10 @@ class AnswerReader:
     def __init__(self, items: Sequence[Item], collector: Collector) -> None:
         self._collector = collector
         self._truths = Truths(item.keys[0] for item in items if item.keys and not item.options)
+        keys = [item.keys[0] for item in items if item.keys and item.options]
+        self._spells_keys = 2 * sum(len(key) > 3 and not _LABELS.match(key) for key in keys) > len(
+            keys
+        )
 
     def read(self, item: Item) -> None:
         self._collector.prompt = joined([*item.prompt, *item.pictures])
@@ -90,7 +120,7 @@ class AnswerReader:
         if item.options[0].label.alphabet != BULLETS and places != list(range(len(places))):
             raise UnreadableRow("has options whose labels skip one")
         found, notes = {item.ticked} - {frozenset()}, []
-        read = [_read_key(key, item) for key in item.keys]
+        read = [_read_key(key, item, self._spells_keys) for key in item.keys]
         for keys, note in read:
             found |= {keys} if keys else set()
             notes += [note] if note else []
@@ -135,7 +165,7 @@ class AnswerReader:
         self._collector.add("short_answer", answers, "\n".join(notes).strip())
 
 
-def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
+def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[int], str]:
     """The options that it names, and whatever else it says."""
     key = _FIELDS.sub("", key)
     texts = {place: option.text for place, option in enumerate(item.options)}
@@ -151,10 +181,12 @@ def _read_key(key: str, item: Item) -> tuple[frozenset[int], str]:
     )
     if not found or not places:
         return spelled, "" if spelled else key
-    rest = key[found.end() :]
+    rest = re.sub(r"^ is (?:the )?correct(?: answer)?\b", "", key[found.end() :])
     said = rest.lstrip(" .):,;-–—。）\t")
     if not said:
-        if spelled and spelled != places and alphabet in (BULLETS, grammar.DIGITS):
+        # Among "A. an" and "B. a", the key "a" may well be a word.
+        may_spell |= key in texts.values() and key not in item.options[min(places)].head.text
+        if spelled and spelled != places and (may_spell or alphabet in (BULLETS, grammar.DIGITS)):
             raise UnreadableRow(f'has the key "{key}", which could be a label or an option\'s text')
         return places, ""
     if spelled:

@@ -10,6 +10,8 @@ from teachers_aid.reading.questions.vocabulary import TICKS, TRUTHS, meaning_of,
 
 BULLETS, DIGITS, CIRCLED = "bullets", "digits", "①②③④⑤⑥⑦⑧⑨⑩"
 LATIN, ROMAN = "abcdefghijkl", "roman"
+# Before an option's label, these mark it as the key.
+SIGNS = "*+=>→"
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi")
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: " ", 0xA0: " "}
 _WIDE |= {zero + n: str(n) for zero in (0x660, 0x6F0, 0x966) for n in range(10)}
@@ -21,7 +23,7 @@ _BOX = rf"(?P<box>{_TICKED}|{_UNTICKED}|\[(?i:{_TRUTH})\])"
 _BULLET = r"(?:[-–+*•◦▪●·]\s+)"
 _CLOSE = r"(?: ?(?:[.)\]]+(?:-(?!\d))?|[:、]|[-–—]+(?=\s))|(?=\t))"
 _OPTION = re.compile(
-    rf"(?P<bullet>{_BULLET})??(?:(?P<star>\*)\s*|{_BOX}\s*)?"
+    rf"(?P<bullet>{_BULLET})??(?:(?P<star>[{SIGNS}])\s*|{_BOX}\s*)?(?:(?i:option|choice) )?"
     rf"(?:(?P<circled>[{CIRCLED}])|(?P<open>[(\[])?(?:\d+(?:\.\d+)?(?=[a-z]))?"
     rf"(?P<label>(?i:i[iv]|iii|vi)|[^\W\d_]ـ?|\d\d?(?!\.\d))"
     rf"(?P<late>\*)?(?P<close>{_CLOSE})(?!\w\.(?:\W|$)))\s*"
@@ -31,18 +33,18 @@ _LATE_BOX = re.compile(rf"{_BOX}\s+")
 _NUMBER = r"(?P<number>\d{1,5}(?:\.\d{1,3}){0,2})"
 _STARTS = (
     re.compile(
-        rf"(?P<word>[^\W\d_]{{1,12}})\.? ?(?i:n[or]\.?|[#№]|n\.?[°º])? ?"
+        rf"(?:NEW )?(?P<word>[^\W\d_]{{1,12}})\.? ?(?i:n[or][.:]?|[#№]|n\.?[°º])? ?"
         rf"{_NUMBER}(?!\w) ?[.):–-]*"
     ),
     re.compile(rf"{_NUMBER}\.? (?P<word>[^\W\d_]{{4,12}})(?::|$)"),
     re.compile(
-        rf"(?:_+ *|\( *(?P<key>[A-J]{{0,6}}) *\) *)?\(?{_NUMBER}"
+        rf"(?:_+\s*|\( *(?P<key>[A-J]{{0,6}}) *\) *)?\(?{_NUMBER}"
         r" ?(?:[.)]+-?(?!\d)|[)、:º]|[-–]\s|\t)"
     ),
     re.compile(r"_*(?P<key>[A-J])(?:_+ *|\s{2,}|\t)(?P<number>\d{1,4})[.)] "),
     re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3}){1,2}) (?=[A-Z¿])"),
     re.compile(r"(?P<number>\d{1,4})\.(?=\d+[^\x00-\x7f])"),
-    re.compile(rf"[第問问] ?{_NUMBER} ?[题題問]?[.:、]?"),
+    re.compile(rf"(?:[第問问]|प्रश्न) ?{_NUMBER} ?[题題問]?[.:、]?"),
     re.compile(r"(?P<word>[^\W\d_]{1,12}) ?(?::|$)"),
     re.compile(r"(?P<number>[A-Z]{1,3}-?\d[\dA-Z.-]{1,12})(?= ?\([A-J]\)|$)"),
 )
@@ -55,15 +57,29 @@ _SENTENCE = re.compile(
     r"(?i)(?:the )?(?:(?:correct|right) )?(?:answers? (?:is|are):?|answer(?= \(?(?-i:[A-J])\)?\.?$)"
     r"|ans\.:?) *"
 )
-_SMALL_WORDS = {"the", "is", "are", "s", "la", "le", "les", "die", "de", "es", "est", "ist", "and"}
+# "La bonne réponse est B." and "B is correct."
+_BEFORE_KEY = re.compile(
+    r"[^\W\d_]+(?:\. |(?: [^\W\d_]+){1,6}? )(?=\(?[A-Ja-j][.)]{0,2}$|\(?[A-J][.)])"
+)
+_IS_CORRECT = re.compile(r"(?i:answer |option )?(?=\(?[A-J]\)? is (?:the )?correct\b)")
+_SMALL_WORDS = {
+    *("the", "is", "are", "s", "la", "le", "les", "die", "de", "es", "est", "ist", "and", "het"),
+    *("el", "e", "suggested", "official", "final", "letra", "letter"),
+}
 _KEYS = simplify(
-    "ans sol rpta resp rép antw ответы відповіді odpowiedzi cevaplar anahtarı facit fasit oikea "
-    "vastaus đáp án उत्तर תשובה נכונה إجابة الإجابات απάντηση σωστή solutions soluciones soluzioni "
-    "soluções oplossingen lösungsschlüssel corrigés correction claves scheme memo memorandum"
+    "ans sol odp rpta resp rép antw ответы відповіді odpowiedzi cevaplar anahtarı facit fasit "
+    "oikea vastaus đáp án उत्तर תשובה נכונה إجابة الإجابات απάντηση σωστή solutions "
+    "soluciones soluzioni soluções oplossingen lösungsschlüssel corrigés correction claves scheme "
+    "memo memorandum"
 ).split()
 _ABOUT = simplify(
-    "points marks difficulty topic category level title reference ref source tags"
+    "points marks difficulty diff topic category level title reference ref source tags hint skill"
 ).split()
+# What a program prints around each question.
+FURNITURE = re.compile(
+    r"(?i)(?:options|choices|(?:select|choose) one(?: or more)?):|(?:view|show) answer"
+    r"|marked out of [\d.,]+|mark [\d.,]+ out of [\d.,]+|flag question|question text|explanation"
+)
 _TYPE = re.compile(r"(?i:type: *)(\w[\w /-]{0,24})|(M[ABCDRT]|SA|ES|TF|OR|CT|HS|NU|FB|TX)")
 _PART = re.compile(
     r"(?i:section|part|parte|partie|teil|sección) [A-Z\d]{1,3}(?:$|[:.]| [-–—(])"
@@ -157,6 +173,12 @@ def role_of(text: str) -> tuple[Role, int] | None:
     """What a line such as "Answer: B" holds, and where that starts."""
     if found := _SENTENCE.match(text) or re.match(r"R[:/] *(?=[A-Ja-j]\)?$)", text):
         return "answer", found.end()
+    if found := _IS_CORRECT.match(text):
+        return "answer", found.end()
+    if (found := _BEFORE_KEY.match(text)) and _names_the_key(_words_of(found[0])):
+        return "answer", found.end()
+    if text.lower().startswith("your answer"):
+        return "about", 0
     if text.startswith(("@ ", "~ ", "... ")):
         return "explanation", text.index(" ")
     if not (found := _WORDS.match(text)):
@@ -166,21 +188,25 @@ def role_of(text: str) -> tuple[Role, int] | None:
         and meaning_of(simplify(found[1][:-2])) == "explanation"
     ):
         return "explanation", found.end()
-    words = [
-        word
-        for word in re.findall(r"[^\s()/&.'’]+", simplify(found[1]))
-        if word not in _SMALL_WORDS
-    ]
-    meanings = {"answer" if word in _KEYS else meaning_of(word) for word in words}
-    if meanings & {"answer", "correct", "solution"}:
-        if meanings <= {"answer", "correct", "solution", "option", "explanation"}:
-            return "answer", found.end()
-    elif ":" in found[0] or "】" in found[0]:
-        if meanings == {"explanation"}:
+    words = _words_of(found[1])
+    if _names_the_key(words):
+        return "answer", found.end()
+    if ":" in found[0] or "】" in found[0]:
+        if {meaning_of(word) for word in words if word not in _ABOUT} == {"explanation"}:
             return "explanation", found.end()
         if len(words) == 1 and words[0] in _ABOUT:
             return "about", found.end()
     return None
+
+
+def _words_of(label: str) -> list[str]:
+    return [w for w in re.findall(r"[^\s()/&.'’]+", simplify(label)) if w not in _SMALL_WORDS]
+
+
+def _names_the_key(words: list[str]) -> bool:
+    meanings = {"answer" if word in _KEYS else meaning_of(word) for word in words}
+    keys = {"answer", "correct", "solution"}
+    return bool(meanings & keys) and meanings <= {*keys, "option", "explanation"}
 
 
 def heads_keys(text: str) -> bool:

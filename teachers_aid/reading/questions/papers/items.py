@@ -42,6 +42,9 @@ class Item:
     keys: list[str] = field(default_factory=list)
     explanation: list[Line] = field(default_factory=list)
     pictures: list[Line] = field(default_factory=list)
+    # The lines that say what its key is, and those after them that are in no question.
+    key_lines: list[Line] = field(default_factory=list)
+    after: list[Line] = field(default_factory=list)
     is_answered: bool = False
     is_marked_by_look: bool = False
     # Its "Answer:" has nothing after it, so the key is on the next line.

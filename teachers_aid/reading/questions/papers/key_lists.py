@@ -19,7 +19,10 @@ _LETTERS = rf"[A-J]{{2,6}}\b|{_LETTER}(?:(?: ?[,/&+] ?| and ){_LETTER})*"
 _KEY = rf"(?:(?i:{'|'.join(TRUTHS)})\b|{_LETTERS}|[①-⑩])"
 _PAIR = re.compile(rf"[\s,;|/(\[•*-]*{_NUMBER}[\s.):=、→–—-]*[(\[]?({_KEY})[)\].]*")
 _RANGE = re.compile(r"(\d{1,4}) ?[-–~—]+ ?(\d{1,4})[.:]? ?([A-J](?: ?[A-J])+)")
-_ENTRY = re.compile(rf"(?:[-•*] )?\(?{_NUMBER}(?:[.):=、–—\s]|-(?=\s)|-(?<=\d-))+(?=\S)")
+# Not all that looks like one, since a typed answer may be ":wq" or "-5".
+_SEPARATOR = r"(?:[.)]*\s*[.):=、–—-]\s+|[.):=、–—-]+\s*|\s+)"
+_ENTRY = re.compile(rf"(?:[-•*] )?\(?{_NUMBER}{_SEPARATOR}(?=\S)")
+_GAP = re.compile(r"(?<!\w)__(?![^\W_])|___")
 _MOST_LINES_BETWEEN = 2
 
 
@@ -47,6 +50,8 @@ def table_as_list(rows: Sequence[Line]) -> list[Line]:
             why = [n for n, m in enumerate(meanings) if "explanation" in m and n != named[0]]
             grid = [[row[n] if n < len(row) else "" for n in (0, *named, *why)] for row in grid]
             pairs = [(row[0], "\n".join(row[1:])) for row in grid[1:]]
+        elif _has_versions(grid[1:]):
+            pairs = [(row[0], " or ".join(dict.fromkeys(row[1:]))) for row in grid[1:]]
         else:
             body = grid[not _is_number(grid[0][0]) :]
             pairs = [p for row in body for p in zip(row[::2], row[1::2], strict=False) if any(p)]
@@ -62,6 +67,11 @@ def table_as_list(rows: Sequence[Line]) -> list[Line]:
         lines += [replace(like, text=f"{number.rstrip('.)')}. {key}")] if key else []
         lines += [replace(like, text=note) for note in notes if note and key]
     return lines
+
+
+def _has_versions(rows: Sequence[Sequence[str]]) -> bool:
+    """A column of keys for each version of the paper. Nothing says which version this is."""
+    return all(row[2:] and all(re.fullmatch(_LETTERS, key) for key in row[1:]) for row in rows)
 
 
 def _across(grid: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
@@ -137,10 +147,12 @@ def _under_heading(
         entry = _ENTRY.match(text)
         if found := _pairs(text):
             keys += found
-        elif entry and _is_a_question(lines, place):
+        elif entry and _is_a_question(lines, place, keys):
             break
         elif entry and entry[1].lstrip("0") in numbers:
-            keys.append(Key(entry[1].lstrip("0"), line.text[entry.end() :]))
+            role = grammar.role_of(text[entry.end() :])
+            start = entry.end() + (role[1] if role and role[0] == "answer" else 0)
+            keys.append(Key(entry[1].lstrip("0"), line.text[start:] or line.text[entry.end() :]))
         elif entry or (between := between + 1) > _MOST_LINES_BETWEEN + 8 * bool(keys):
             break
         elif keys and place == end and not (line.is_heading or grammar.heads_keys(text)):
@@ -155,19 +167,20 @@ def _under_heading(
     return ([], at) if is_lone else (keys, end)
 
 
-def _is_a_question(lines: Sequence[Line], place: int) -> bool:
+def _is_a_question(lines: Sequence[Line], place: int, keys: Sequence[Key]) -> bool:
     """As the first of the next part is, or one under "Choose the correct answer"."""
-    below = (grammar.label_of_option(narrow(line.text)) for line in lines[place + 1 : place + 3])
+    text, below = lines[place].text, [narrow(line.text) for line in lines[place + 1 : place + 3]]
     labels = [
         label.index
-        for label in below
+        for label in map(grammar.label_of_option, below)
         if label and label.alphabet not in (grammar.DIGITS, grammar.BULLETS)
     ]
-    return (
-        labels in ([0, 1], [0])
-        or lines[place].text.endswith(("?", "？"))
-        or "__" in lines[place].text
-    )
+    role = grammar.role_of(below[0]) if below else None
+    if labels in ([0, 1], [0]) or (role and role[0] == "answer" and len(text.split()) > 2):
+        return True
+    number = re.search(r"\d+", text)
+    is_next = keys and number and keys[-1].number == str(int(number[0]) - 1)
+    return not is_next and bool(text.endswith(("?", "？")) or _GAP.search(text))
 
 
 def _pairs(text: str) -> list[Key]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
@@ -14,7 +15,12 @@ from teachers_aid.reading.questions.papers.lines import Line
 from teachers_aid.reading.questions.vocabulary import UNSPACED
 
 _WORD_START = re.compile(rf"(?<=\s)(?=\S)|(?<=[{UNSPACED}])(?=[A-J][.、])")
-_LAST_KEY = re.compile(r"(?<=\s)(?=(?:Correct [Aa]nswer|[^\W\d_]{2,12}) ?: ?\(?[A-Ja-j][.)]?$)")
+_LAST_KEY = re.compile(
+    r"(?<=\s)(?=[(\[]?(?:Correct [Aa]nswer|[^\W\d_]{2,12}) ?: ?\(?[A-Ja-j][.)\]]?$)"
+)
+_BARE_LABEL = re.compile(r"([A-J]|\d{1,3}) +(?=\S)")
+# How many lines an option may wrap to.
+_WRAPPED = 3
 _LONGEST_ROW = 600
 
 
@@ -22,16 +28,74 @@ def one_to_a_line(lines: Sequence[Line]) -> list[Line]:
     flat: list[Line] = []
     for is_table, group in groupby(lines, key=lambda line: bool(line.cells)):
         run = list(group)
-        flat += _table(run) if is_table else run
+        flat += _table(run) if is_table else _keys_across(run)
+    flat = _punctuated(_unnested(flat))
     result: list[Line] = []
     for line, following in zip(flat, [*flat[1:], Line("")], strict=False):
         key = None if line.is_code else _LAST_KEY.search(text := narrow(line.text))
-        if key and grammar.role_of(text[key.end() :]) and not grammar.role_of(text):
+        if key and grammar.role_of(text[key.end() :]) and not _is_only_a_key(text):
             line, *last = line.split(key.end())
         else:
             last = []
         result += [*_side_by_side(line, following), *last]
     return result
+
+
+def _is_only_a_key(text: str) -> bool:
+    """A line that says nothing else, whether or not its number in a list of keys leads it."""
+    start = grammar.start_of_question(text)
+    return bool(grammar.role_of(text[start.end :].lstrip() if start else text))
+
+
+def _keys_across(lines: list[Line]) -> Iterator[Line]:
+    """A row of numbers over a row of letters is a table, though only spaces lay it out."""
+    at = 0
+    while at < len(lines):
+        pair, keys = lines[at : at + 2], []
+        if re.fullmatch(r"(?:\w+\.?\s+)?\d+(?:\s+\d+){2,}", pair[0].text):
+            rows = [replace(x, cells=[[Line(word)] for word in x.text.split()]) for x in pair]
+            keys = table_as_list(rows) if len({len(row.cells) for row in rows}) == 1 else []
+        yield from keys or pair[:1]
+        at += 2 if keys else 1
+
+
+def _unnested(lines: list[Line]) -> list[Line]:
+    """A bullet with options nested under it is their question."""
+    kept = []
+    for at, line in enumerate(lines):
+        below = lines[at + 1 : at + 3]
+        if len(below) == 2 and line.depth < below[0].depth == below[1].depth and not line.is_code:
+            own, *others = (grammar.label_of_option(narrow(x.text)) for x in (line, *below))
+            if own and own.alphabet == BULLETS and not own.is_box and all(others):
+                line = replace(line.part(own.end), after_gap=True)
+        kept.append(line)
+    return kept
+
+
+def _punctuated(lines: list[Line]) -> list[Line]:
+    """Examining boards print "1 Which…" over "A Venus", "B Mars" and "C Saturn"."""
+    labels = [None if x.is_code else _BARE_LABEL.match(x.text) for x in lines]
+    places: list[int] = []
+    run: list[int] = []
+    number, numbered = 1, None
+    for at, label in enumerate(labels):
+        if label is None:
+            continue
+        if run and label[1] == chr(ord("A") + len(run)) and at - run[-1] <= _WRAPPED:
+            run.append(at)
+            places += run if len(run) == 3 else [at] * (len(run) > 3)
+            if len(run) == 3 and numbered is not None:
+                places.append(numbered)
+                number, numbered = number + 1, None
+        elif label[1] == "A":
+            run = [at]
+        elif label[1] == str(number) and numbered is None:
+            numbered = at
+    lines = list(lines)
+    for at in places:
+        end = lines[at].text.index(" ")
+        lines[at] = lines[at].part(0, end).then(lines[at].part(end), ". ")
+    return lines
 
 
 def _table(rows: Sequence[Line]) -> Iterator[Line]:

@@ -21,6 +21,8 @@ class Line:
     # In a text file, where a teacher can look it up.
     number: int = 0
     indent: str = ""
+    # A list's item is nested under the last one with a smaller depth.
+    depth: tuple[int, ...] = ()
     after_gap: bool = False
     is_heading: bool = False
     is_code: bool = False
@@ -77,8 +79,9 @@ def joined(lines: Sequence[Line]) -> str:
     """With the line breaks that were meant, and the indents of code."""
     text = ""
     margin = min((len(line.indent) for line in lines[1:]), default=0)
+    lines = [line for line in lines if line.text]
     for above, line in zip([None, *lines], lines, strict=False):
-        if above and above.text and line.text:
+        if above:
             gap = _break(above, line)
             text += gap if gap == " " else gap + line.indent[0 if line.is_code else margin :]
         text += line.text

@@ -6,14 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
 from teachers_aid.reading import spans
-from teachers_aid.reading.questions.cells import marked_side
-from teachers_aid.reading.questions.papers.grammar import BULLETS, Label
+from teachers_aid.reading.questions.cells import MAY_BE_TEXT, marked_side
+from teachers_aid.reading.questions.papers.grammar import BULLETS, SIGNS, Label
 from teachers_aid.reading.questions.papers.items import Item, Option
 from teachers_aid.reading.questions.papers.lines import Line
-from teachers_aid.reading.questions.vocabulary import TRUTHS, simplify
+from teachers_aid.reading.questions.papers.verdicts import verdicts_of
 
 _LOOKS = {
     spans.HIGHLIGHTED: "highlighting",
@@ -22,8 +21,6 @@ _LOOKS = {
     spans.COLOURED: "colour",
     spans.ITALIC: "italics",
 }
-_VERDICT = re.compile(r"\s+(?:[(\[]([^()\[\]]{2,24})[)\]]|(?:<-+|←) ?(\w[\w ]{0,22}))$")
-_RIGHT = simplify("correct correcta correcto correcte correta corretta right bonne goed").split()
 _LONGEST_OPTION = 200
 
 
@@ -42,14 +39,14 @@ def find_unlabelled(item: Item) -> list[Option]:
 def take_signs(items: Sequence[Item]) -> None:
     """Tick the options that carry a star, a tick or "(correct)", and take that out of the text."""
     for item in items:
-        stars = [option.head.text.split()[:1] == ["*"] for option in item.options]
-        for option in compress(item.options, stars):
-            if not option.label.is_box:  # Before every option, a star is a bullet.
-                option.label = option.label._replace(is_ticked=not all(stars))
+        signs = [option.head.text[:1] for option in item.options]
+        for option, sign in zip(item.options, signs, strict=True):
+            # Before every option, a sign is a bullet.
+            if sign and sign in SIGNS and not (option.label.is_box or _is_starred(option)):
+                option.label = option.label._replace(is_ticked=len(set(signs)) > 1)
+    _take_verdicts([item for item in items if item.options and not item.ticked])
     unticked = [item for item in items if item.options and not item.ticked]
-    for item in unticked:
-        _take_verdicts(item)
-    typed = [[_unless_code(option) for option in item.options] for item in unticked]
+    typed = [[_if_markable(option) for option in item.options] for item in unticked]
     if 2 * len(unticked) < sum(bool(item.options) for item in items):
         return
     if not (side := marked_side(typed)):
@@ -57,25 +54,36 @@ def take_signs(items: Sequence[Item]) -> None:
     for item, texts in zip(unticked, typed, strict=True):
         found = [side.fullmatch(text) for text in texts]
         # Beside a stated key, a star is a pointer or a wildcard.
-        if all(found) or (item.keys and any(m and "*" in m[0] for m in found)):
+        if all(found) or (item.keys and any(m and MAY_BE_TEXT.search(m[0]) for m in found)):
             continue
         for option, match in zip(item.options, found, strict=True):
             if match:
                 _tick(option, match[1], True)
 
 
-def _unless_code(option: Option) -> str:
-    return "" if option.lines[0].look() & spans.CODE else option.text
+def _is_starred(option: Option) -> bool:
+    return bool(re.match(r"\*\S", option.head.text))
 
 
-def _take_verdicts(item: Item) -> None:
-    found = [_VERDICT.search(option.text) for option in item.options]
-    for option, match in zip(item.options, found, strict=True):
-        words = simplify(match[1] or match[2]).split() if match else []
-        if match and all(found) and words[0] in TRUTHS:
-            _tick(option, option.text[: match.start()], TRUTHS[words[0]])
-        elif match and len(words) < 3 and {*words} & {*_RIGHT} and not {*words} & {"not", "no"}:
-            _tick(option, option.text[: match.start()], True)
+def _if_markable(option: Option) -> str:
+    """Not code, nor an ending that has been judged as a verdict."""
+    is_judged = option.text.endswith(")") and MAY_BE_TEXT.search(option.text[-7:])
+    return "" if is_judged or option.lines[0].look() & spans.CODE else option.text
+
+
+def _take_verdicts(items: Sequence[Item]) -> None:
+    """One that could be the option's own words counts only where it is the paper's habit."""
+    found = [verdicts_of(item) for item in items]
+    keyless = [each for item, each in zip(items, found, strict=True) if not item.keys]
+    marked = sum(any(verdict and verdict.is_right for verdict in each) for each in keyless)
+    is_habit = marked > 1 and 2 * marked >= len(keyless)
+    for item, verdicts in zip(items, found, strict=True):
+        is_sure = any(verdict and verdict.is_right and verdict.is_sure for verdict in verdicts)
+        is_whole = all(verdicts) and len({verdict and verdict.is_right for verdict in verdicts}) > 1
+        if is_sure or (not item.keys and (is_habit or is_whole)):
+            for option, verdict in zip(item.options, verdicts, strict=True):
+                if verdict:
+                    _tick(option, verdict.text, verdict.is_right)
 
 
 def _tick(option: Option, text: str, is_ticked: bool) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from teachers_aid.reading.questions.papers import grammar, key_lists
 from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS, Label, Start, narrow
@@ -24,6 +25,8 @@ class Parser:
         # The lines that are in no question, and the numbers of keys that are for none.
         self.other: list[Line] = []
         self.stray_keys: list[str] = []
+        # The lines of the lists of keys.
+        self.listed: list[Line] = []
         self._lines = lines
         self._texts = ["" if line.is_code else narrow(line.text) for line in lines]
         self._labels = [grammar.label_of_option(text) for text in self._texts]
@@ -39,7 +42,7 @@ class Parser:
         at = 0
         while at < len(lines):
             at = self._key_list(at) or self._line(at)
-        self._fill(self._early_keys, at)
+        self._fill(self._early_keys, at, at)
 
     def _key_list(self, at: int) -> int:
         text = self._texts[at]
@@ -47,15 +50,16 @@ class Parser:
             self._early_keys += keys
             return at + 1
         if keys := key_lists.unnumbered(text, self._unlisted):
-            return self._fill(keys, at + 1)
+            return self._fill(keys, at, at + 1)
         if not (self._unlisted and key_lists.could_start(text)):
             return 0
         keys, end = key_lists.read_list(self._lines, at, self._unlisted, self._numbers)
-        return self._fill(keys, end) if keys else 0
+        return self._fill(keys, at, end) if keys else 0
 
-    def _fill(self, keys: list[key_lists.Key], end: int) -> int:
+    def _fill(self, keys: list[key_lists.Key], start: int, end: int) -> int:
         self._close()
         self.stray_keys += key_lists.fill(self._unlisted, keys)
+        self.listed += self._lines[start:end]
         self._unlisted, self._numbers = [], set()
         return end
 
@@ -72,13 +76,15 @@ class Parser:
         if _RULE.fullmatch(text):
             if text[0] not in "_.…":  # Those are lines to write on.
                 self._close()
+        elif self._open and self._is_furniture(at):
+            self.other.append(line)
         elif label and self._is_option(at, label, start):
             self._option(line, label)
         elif start:
             self._close()
             self._begin(start, line, [line.part(start.end)])
         elif role := self._role(at):
-            self._note(line, *role)
+            self._note(at, *role)
         elif (type := grammar.type_of(text)) and self._leads_a_question(at):
             self._close()
             self._type = type
@@ -91,6 +97,14 @@ class Parser:
                 self._close()
             self._waiting.append(line)
         return at + 1
+
+    def _is_furniture(self, at: int) -> bool:
+        """Moodle's printed review also says how the learner did, and heads the key "Feedback"."""
+        text, below = self._texts[at], "".join(self._texts[at + 1 : at + 2])
+        if text == "Feedback":
+            return bool(grammar.role_of(below))
+        is_outcome = text in ("Correct", "Incorrect", "Complete", "Not yet answered")
+        return bool(grammar.FURNITURE.fullmatch(below if is_outcome else text))
 
     def _leads_a_question(self, at: int) -> bool:
         return any(map(grammar.start_of_question, self._texts[at + 1 : at + 4]))
@@ -151,7 +165,9 @@ class Parser:
         if line.text.endswith("?") or line.is_heading:
             return False
         if not label.index:
-            asks = self._waiting[-1].text.endswith("?") if self._waiting else False
+            above = self._waiting[-1] if self._waiting else Line("")
+            is_alike = above.is_heading and item is None and self._are_headings()
+            asks = above.text.endswith("?") or is_alike
             is_open = item is not None and not (options or item.is_answered)
             return (asks or is_open) and is_followed and below is not None and below.index == 1
         if not options or self._waiting or options[-1].label[:2] != (DIGITS, label.index - 1):
@@ -163,6 +179,13 @@ class Parser:
         could_be_next = item.number == str(label.index) and label.style in item.first.text[:6]
         return not (could_be_next and (line.after_gap or (below and below[:2] == (DIGITS, 0))))
 
+    def _are_headings(self) -> bool:
+        """Whether the last question was a heading, with no number, over numbered options."""
+        last = self.items[-1] if self.items else None
+        if last is None or last.start or not last.options:
+            return False
+        return last.first.is_heading and last.options[0].label.alphabet == DIGITS
+
     def _option(self, line: Line, label: Label) -> None:
         item = self._open
         is_first = not label.index and not (
@@ -173,7 +196,12 @@ class Parser:
             and self._goes_on(label)
         )
         if is_first and item and item.options and not item.is_answered:
-            if item.options[0].label.alphabet != label.alphabet and not self._is_marked(item):
+            if [option.head.text for option in item.options] == ["+", "-"]:
+                # text2qti's feedback for a right and for a wrong answer.
+                item.explanation += item.options[0].lines
+                self.other += item.options[1].lines
+                item.options, self._tail = [], item.prompt
+            elif item.options[0].label.alphabet != label.alphabet and not self._is_marked(item):
                 # They were statements, and these options choose among them.
                 item.prompt += [
                     x for o in item.options for x in (o.head.then(o.lines[0]), *o.lines[1:])
@@ -241,8 +269,9 @@ class Parser:
             )
         return role if role and (item or role[0] == "answer") else None
 
-    def _note(self, line: Line, role: grammar.Role, start: int) -> None:
-        item, rest = self._open, line.part(start)
+    def _note(self, at: int, role: grammar.Role, start: int) -> None:
+        item, line = self._open, self._lines[at]
+        rest = line.part(start)
         if (
             role == "answer"
             and self._waiting
@@ -257,7 +286,12 @@ class Parser:
             self.other.append(line)
             self._tail = None if item.options or item.is_answered else item.prompt
         elif role == "answer":
-            item.is_answered, self._tail = True, item.explanation
+            below = next(iter(self._labels[at + 1 : at + 2]), None)
+            is_letter = len(rest.text.strip("()[].")) == 1
+            leads_options = is_letter and below and below[:2] == (grammar.LATIN, 0)
+            item.is_answered = bool(item.options or not leads_options)
+            self._tail = item.explanation
+            item.key_lines.append(line)
             item.keys += [rest.text] if rest.text.strip("_.… ") else []
             item.awaits_key = not rest.text
         else:
@@ -283,6 +317,7 @@ class Parser:
     def _close(self) -> None:
         if item := self._open:
             self._attach(self._continuing(item))
+            item.after = list(takewhile(lambda line: not line.is_heading, self._waiting))
         self._open, self._tail = None, None
         self._unlabelled(self._waiting)
         self._waiting = []

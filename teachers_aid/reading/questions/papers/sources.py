@@ -14,7 +14,7 @@ from teachers_aid.chat import Attachment
 from teachers_aid.pictures.links import SCHEME, as_markdown
 from teachers_aid.reading import spans
 from teachers_aid.reading.characters import decode
-from teachers_aid.reading.document import Document
+from teachers_aid.reading.document import Document, Section
 from teachers_aid.reading.html_picture import picture_source
 from teachers_aid.reading.ooxml.blocks import BULLET, Block, Paragraph, Table
 from teachers_aid.reading.ooxml.word import marked_blocks
@@ -61,6 +61,17 @@ def read_lines(file: Attachment, kind: str, document: Document, collector: Colle
     return without_blanks(markdown.lines(_FOLD.sub("", text), Line(""), numbered=True))
 
 
+def lines_of(section: Section) -> list[Line]:
+    """Each has the place of its passage for a number."""
+    markdown = _Markdown(Collector(""))
+    return without_blanks(
+        line
+        for place, passage in enumerate(section.passages)
+        if passage.kind not in ("margin", "note")
+        for line in markdown.lines(passage.text, Line("", number=place))
+    )
+
+
 def _plain(text: str) -> Iterator[Line]:
     for number, line in enumerate(text.split("\n"), 1):
         if "**" in line:  # As text that is copied from a chat has it.
@@ -68,7 +79,12 @@ def _plain(text: str) -> Iterator[Line]:
             run = [Span(part, spans.BOLD * (place % 2)) for place, part in parts]
             yield from from_spans(run, Line("", number=number))
         else:
-            yield Line(line.strip(), number=number, indent=line[: len(line) - len(line.lstrip())])
+            indent = line[: len(line) - len(line.lstrip())]
+            yield Line(line.strip(), number=number, indent=indent, depth=_depth(line))
+
+
+def _depth(line: str) -> tuple[int]:
+    return (len(line[: len(line) - len(line.lstrip())].expandtabs(4)),)
 
 
 def _word(blocks: Iterable[Block], collector: Collector) -> Iterator[Line]:
@@ -86,13 +102,25 @@ def _word(blocks: Iterable[Block], collector: Collector) -> Iterator[Line]:
             if block.label:
                 run.insert(0, Span(f"{'•' if block.label == BULLET else block.label} "))
             is_heading = bool(block.level or block.role == "title")
-            yield from from_spans(run, Line("", is_heading=is_heading, is_code=block.is_code()))
+            like = Line("", depth=block.depth, is_heading=is_heading, is_code=block.is_code())
+            yield from from_spans(run, like)
 
 
 def _row(cells: list[list[Line]], like: Line) -> Line:
     """A table inside a cell gives that cell its lines."""
     flat = [[x for line in cell for own in line.cells or [[line]] for x in own] for cell in cells]
     return replace(like, cells=flat if any(flat) else ())
+
+
+def _counted(line: str, depth: tuple[int], counts: dict[tuple[int], int]) -> str:
+    """Markdown numbers a list for an author who types "1." before each item."""
+    last = counts.get(depth, 0)
+    for deeper in [each for each in counts if line and each >= depth]:
+        del counts[deeper]
+    if not line.startswith("1. "):
+        return line
+    counts[depth] = last + 1
+    return f"{last + 1}{line[1:]}"
 
 
 class _Markdown:
@@ -112,6 +140,7 @@ class _Markdown:
 
     def lines(self, text: str, like: Line, numbered: bool = False) -> Iterator[Line]:
         fence = None
+        counts: dict[tuple[int], int] = {}
         for number, raw in enumerate(text.split("\n"), 1):
             like = replace(like, number=number) if numbered else like
             if found := _FENCE.match(raw):
@@ -120,7 +149,8 @@ class _Markdown:
                 indent = raw[: len(raw) - len(raw.lstrip())].removeprefix(fence[1])
                 yield replace(like, text=raw.strip(), indent=indent, is_code=True)
             elif not _TABLE_RULE.match(line := _QUOTE.sub("", raw).strip()):
-                yield from self._line(line, like)
+                depth = _depth(raw)
+                yield from self._line(_counted(line, depth, counts), replace(like, depth=depth))
 
     def _line(self, text: str, like: Line) -> Iterable[Line]:
         if text.startswith("|"):

@@ -1,0 +1,52 @@
+"""A handbook's review questions, where they show their keys."""
+
+from __future__ import annotations
+
+import re
+
+from teachers_aid.outline.matter import pieces
+from teachers_aid.outline.matter.survey import Survey
+from teachers_aid.reading.document import Section
+from teachers_aid.reading.questions.papers.grammar import heads_keys, narrow
+from teachers_aid.reading.questions.papers.paper import Paper
+
+_ASKS = re.compile(r"[?？؟]\W{0,4}$|(?:\\?_){3}|^\W{0,8}[bб]\\?[.)）] |[☐☒]", re.I | re.MULTILINE)
+_LISTED_KEY = re.compile(
+    r"(?:^|[\s,;|])Q?\d{1,3}[\s.):=|–-]+\(?(?:[A-J](?!\s?\w)|[a-j](?:\)|\.?$))"
+)
+_LONGEST_NAME = 6
+
+
+def take_keys(survey: Survey) -> None:
+    for index, section in enumerate(survey.sections):
+        if _is_a_list_of_keys(survey, index):
+            survey.take_section(pieces.KEYS, index)
+        elif _may_have_questions(section):
+            free = survey.free(index)
+            survey.take_passages(pieces.KEYS, index, [n for n in _keyed(section) if n in free])
+
+
+def _is_a_list_of_keys(survey: Survey, index: int) -> bool:
+    name = survey.name(index)
+    if not name or len(name.split()) > _LONGEST_NAME or not heads_keys(name):
+        return False
+    lines = [narrow(survey.words(index, number)) for number in survey.free(index)]
+    keys = sum(len(_LISTED_KEY.findall(line)) for line in lines)
+    return keys > 1 and 3 * keys >= len(lines)
+
+
+def _may_have_questions(section: Section) -> bool:
+    """Reading a section as a paper takes much longer than this."""
+    texts = [each.text for each in section.passages if each.kind in ("paragraph", "list_item")]
+    return any(map(_ASKS.search, texts))
+
+
+def _keyed(section: Section) -> list[int]:
+    """The passages of each question whose key is marked on it, or stands after it."""
+    from teachers_aid.reading.questions.papers.sources import lines_of  # It imports lxml.
+
+    places: set[int] = set()
+    for lines in Paper(lines_of(section)).telling_lines():
+        own = [line.number for line in lines]
+        places.update(range(min(own), max(own) + 1))
+    return sorted(places)
