@@ -72,12 +72,13 @@ class Proposal(ScopedModel):
         stored = ProposalSource.objects.filter(proposal=self).first()
         source = SourceRecord.model_validate(stored.record) if stored else None
         rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED, left_out=False)
-        operations = [row.operation for row in rows]
+        found = list(rows.values_list("data", "item", "left_out"))
+        operations = [ChangeOperation.from_stored(data) for data, *_ in found]
         # Whoever grows the plan would otherwise hand today's summary back as its name.
         summary = self.summary if self.is_named or self.status != self.Status.DRAFTING else ""
         plan = ChangePlan(operations, summary, self.plan_id, list(self.needs_action), source)
         plan.pictures = ProposedImages(self.pk)
-        plan.leave_out({row.item for row in rows if row.left_out})
+        plan.leave_out({item for _, item, is_left_out in found if is_left_out})
         return plan
 
     @property
@@ -85,7 +86,7 @@ class Proposal(ScopedModel):
         """Of the operations as they were when this was fetched, so it approves no later ones."""
         if self._digest is None or self._digest[0] != self.changed_in:
             rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
-            digest = digest_of(row.operation for row in rows)
+            digest = digest_of(rows.as_operations())
             is_current = Proposal.objects.filter(pk=self.pk, changed_in=self.changed_in).exists()
             # Those operations are gone otherwise, and no digest matches this one.
             self._digest = self.changed_in, digest if is_current else "outdated"
@@ -105,6 +106,12 @@ class ProposalSource(models.Model):
 
     def __str__(self) -> str:
         return f"Source of proposal {self.proposal_id}"
+
+
+class OperationQuerySet(PrimaryQuerySet["ProposedOperation"]):
+    def as_operations(self) -> list[ChangeOperation]:
+        """Without the cost of an instance for each row."""
+        return [ChangeOperation.from_stored(data) for data in self.values_list("data", flat=True)]
 
 
 class ProposedOperation(models.Model):
@@ -131,7 +138,7 @@ class ProposedOperation(models.Model):
     result_id = JSONField(null=True, blank=True)
     after = JSONField(null=True, blank=True)
 
-    objects = PrimaryQuerySet.as_manager()
+    objects = OperationQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

@@ -72,7 +72,7 @@ class Places:
         try:
             with author.tenant_context():
                 reader = CourseReader(ScopedRows(self._catalog, author))
-                courses = reader.proposed([row.operation for row in rows])
+                courses = reader.proposed(rows.as_operations())
         except Refusal:
             # The site has no courses.
             return []
