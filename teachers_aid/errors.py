@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 # Given an entity, whether the reader may see its rows.
@@ -88,6 +88,21 @@ class Incomplete(Refusal):
 
 class Clash(Refusal):
     """Another row already has a value that must be unique."""
+
+    def __init__(self, word: str, columns: Sequence[str]) -> None:
+        super().__init__(f"another {word} has the same {' and '.join(columns)}. Change it.")
+        self.columns = columns
+
+
+class Stale(Refusal):
+    """The site is no longer as it was when the operation was proposed."""
+
+    def __init__(self, change: str, detail: str = "") -> None:
+        self._change, self._detail = change, detail and f": {detail}"
+        super().__init__(f"{self.since('proposed')} Drop it, or propose it again.")
+
+    def since(self, event: str) -> str:
+        return f"{self._change} since this was {event}{self._detail}."
 
 
 class PlanError(TeachersAidError):

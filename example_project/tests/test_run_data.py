@@ -49,8 +49,8 @@ def editor(messages, tools):
     if steps == 1:
         return call("run_data_list", kind="wrong_answer", where={"question_id": seen[0]["id"]})
     if steps == 2:
-        values = {"prompt": CLEARER}
-        return call("propose_update", entity="question", id=seen[0]["id"], attributes=values)
+        old = {"test_id": seen[0]["test_id"], "replaces": seen[0]["id"]}
+        return call("propose_question", prompt=CLEARER, correct_answers=["Claw"], **old)
     return say(f"{seen[1]['given_by']} learners chose {seen[1]['text']}.")
 
 
@@ -84,8 +84,8 @@ def test_the_most_missed_question_is_rewritten_and_no_name_reaches_the_model(har
         answer = turn.delegate("Fix the quiz that everyone fails.")
 
     assert "2 learners chose Fist." in answer
-    [operation] = turn.proposal.plan.operations
-    assert (operation.id, operation.attributes) == (hard.pk, {"prompt": CLEARER})
+    new, *_ = turn.proposal.plan.operations
+    assert (new.action, new.attributes["prompt"]) == ("create", CLEARER)
     assert (turn.tainted, turn.proposal.status) == (True, "pending")
     sent = str(driver.requests)
     assert not any(name in sent for name in ("Quillon", "Zebedee", "Marisol", "Ximena"))

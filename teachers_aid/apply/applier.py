@@ -21,7 +21,7 @@ from teachers_aid.models import AppliedPlan, Mutex
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Assessment, PlanChecker, Restoration, Row, Step
-from teachers_aid.validation.checker import host_objections
+from teachers_aid.validation.objections import host_objections
 from teachers_aid.validation.pictures import PlanPictures
 
 _ATTEMPTS = 3

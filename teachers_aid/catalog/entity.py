@@ -275,6 +275,11 @@ class Entity:
         text = " ".join(links.around_pictures(text, str, lambda each: each.placeholder).split())
         return text if len(text) <= 80 else f"{text[:79]}…"
 
+    def text(self, values: Mapping[str, Any], role: Role) -> str:
+        """What the column with this role shows, as plain text."""
+        column = self.roles.get(role, "")
+        return self.to_plain(column, str(values.get(column) or ""))
+
     def to_plain(self, column: str, value: str) -> str:
         """The inverse of from_plain()."""
         if self.markup.get(column) == "html":

@@ -85,11 +85,11 @@ class CourseBuilder:
     def add_question(self, question: Question, containers: Containers) -> Item:
         return self._builder.add(*self.question_item(question, containers))
 
-    def question_item(self, question: Question, containers: Containers) -> Item:
+    def question_item(self, question: Question, containers: Containers, ref: str = "") -> Item:
         """What add_question() would add."""
         layout = self.mapping.questions
         assert layout
-        ref = self._builder.new_ref(layout.question)
+        ref = ref or self._builder.new_ref(layout.question)
         return self._completed(layout.create(question, ref, containers))
 
     def add_course(self, course: Course) -> Added:
@@ -157,7 +157,7 @@ class CourseBuilder:
                 item = self._builder.add(*item_with(candidate))
             except Clash as clash:
                 renames += 1
-                if entity.roles.get("title", "?") not in clash.message or renames > _MAX_RENAMES:
+                if entity.roles.get("title") not in clash.columns or renames > _MAX_RENAMES:
                     raise
             else:
                 taken.add(candidate.casefold())

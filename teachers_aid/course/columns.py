@@ -9,7 +9,6 @@ from django.db import models
 
 from teachers_aid import markup
 from teachers_aid.catalog import Entity
-from teachers_aid.conf import Role
 from teachers_aid.course.values import Lesson, Part, Test
 from teachers_aid.pictures.links import as_markdown
 from teachers_aid.reading.builder import DocumentBuilder
@@ -41,13 +40,8 @@ def read_part(kind: type[P], entity: Entity, values: Mapping[str, Any], id: Any,
         held["body"] = _markdown(entity, values)
     if kind is Test and (mark := values.get(entity.roles.get("pass_mark", ""))) not in (None, ""):
         held["pass_mark"] = float(mark)
-    title, summary = (text_of(entity, values, role) for role in ("title", "summary"))
+    title, summary = (entity.text(values, role) for role in ("title", "summary"))
     return kind(title, summary=summary, id=id, extras=extras_of(entity, values), **held)
-
-
-def text_of(entity: Entity, values: Mapping[str, Any], role: Role) -> str:
-    column = entity.roles.get(role, "")
-    return entity.to_plain(column, str(values.get(column) or ""))
 
 
 def extras_of(entity: Entity, values: Mapping[str, Any], covered: Collection[str] = ()) -> Values:

@@ -7,24 +7,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
-
 from teachers_aid.catalog import ScopedRows
+from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.columns import Values
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
-from teachers_aid.course.stored_questions import StoredQuestions
-from teachers_aid.errors import Advice, Refusal
+from teachers_aid.course.replacing import QuestionReplacer
+from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
+from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.validation import PlanBuilder, advice
 from teachers_aid.validation.projection import in_batches
 
 # The options of one stored question, by their ids as text.
 StoredOptions = dict[str, Values]
-_ANSWERED = Advice(
-    _("Learners have answered this question, so other answers would change their results."),
-    _("Leave its answers as they are, or add a new question."),
-)
 
 
 @dataclass(frozen=True)
@@ -126,17 +122,24 @@ def with_question(
         raise Refusal(f"this {layout.question.word} is not on the site. Drop this item.").advised(
             advice.GONE
         )
-    if stored.answered and question.options != question_of(builder.scoped, layout, item).options:
-        raise Refusal(
-            f"learners have answered this {layout.question.word}, so other answers would change "
-            "their results. Leave its answers as they are, or add a new one."
-        ).advised(_ANSWERED)
+    if stored.holders and not (stored.in_use or questions.can_rewrite(stored, question)):
+        return _replacement(builder, stored, question, lead)
     changes = questions.rewrite(stored, question)
     others = {column: value for column, value in lead.attributes.items() if column not in values}
     lead = replace(lead, attributes=others | (changes[0].attributes if changes else {}))
     # With the values that they were proposed against, so that an edit hides no stale row.
     before = {str(each.id): each.before for each in options}
     return [lead, *(replace(each, before=before.get(str(each.id))) for each in changes[1:]), *links]
+
+
+def _replacement(
+    builder: PlanBuilder, old: StoredQuestion, question: Question, lead: ChangeOperation
+) -> list[ChangeOperation]:
+    """Where options are not rows, other words make another question."""
+    replacer = QuestionReplacer(builder, CourseBuilder(builder))
+    new, *rest = replacer.in_place_of(old, question, ref=f"question-{lead.key}")
+    made = replace(lead, action="create", id=None, ref=new.ref, before=None)
+    return [replace(made, attributes=new.attributes), *rest]
 
 
 def _new_options(

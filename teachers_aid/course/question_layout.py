@@ -10,9 +10,15 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import Entity, EntityCatalog
 from teachers_aid.catalog.links import can_hold, column_to
+from teachers_aid.catalog.option_values import (
+    Option,
+    read_fields,
+    read_row,
+    write_fields,
+    write_row,
+)
 from teachers_aid.conf import QuestionType
-from teachers_aid.course.columns import Values, extras_of, text_of
-from teachers_aid.course.options import Option, read_fields, read_row, write_fields, write_row
+from teachers_aid.course.columns import Values, extras_of
 from teachers_aid.course.placing import placed_in
 from teachers_aid.course.question import Question, infer_type
 from teachers_aid.errors import Advice, Refusal
@@ -159,10 +165,10 @@ class QuestionLayout:
         if entity.options:
             options = read_fields(entity, entity.options, values)
         question = Question(
-            text_of(entity, values, "prompt"),
+            entity.text(values, "prompt"),
             "multiple_choice",
             tuple((option.text, option.is_correct) for option in options),
-            text_of(entity, values, "explanation"),
+            entity.text(values, "explanation"),
             {option.text: option.feedback for option in options if option.feedback},
             id=id,
             extras=extras_of(entity, values, self.columns),

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.catalog import Entity, ScopedRows
 from teachers_aid.catalog.links import named_rows
 from teachers_aid.catalog.scoping import not_found
-from teachers_aid.course.columns import read_part, text_of
+from teachers_aid.course.columns import read_part
 from teachers_aid.course.mapping import CourseMapping
 from teachers_aid.course.question import Question
 from teachers_aid.course.tables import Record, Tables
@@ -172,7 +172,7 @@ class _Tree:
         questions = tuple(map(self.question, rows))
         if record.entity is self._mapping.test:
             return read_part(Test, record.entity, record.values, record.id, questions=questions)
-        return Test(text_of(record.entity, record.values, "title"), questions)
+        return Test(record.entity.text(record.values, "title"), questions)
 
     def question(self, record: Record) -> Question:
         layout = self._mapping.questions
@@ -209,7 +209,7 @@ class _Tree:
             if content:
                 tests = self._tests(place) + (self._tests(content) if layout.is_split else ())
                 lesson = read_part(Lesson, content.entity, content.values, content.id, tests=tests)
-                title = lesson.title or text_of(place.entity, place.values, "title")
+                title = lesson.title or place.entity.text(place.values, "title")
                 lessons.append(replace(lesson, title=title))
         return tuple(lessons)
 

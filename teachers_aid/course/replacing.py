@@ -40,7 +40,6 @@ class QuestionReplacer:
         if self.stored.can_rewrite(old, question):
             item = self.stored.rewrite(old, question)
             return self._builder.add(*item)[0] if item else None
-        question = replace(question, extras={**old.question.extras, **question.extras})
         if removal := self._removal(old, tests):
             with suppress(Refusal):
                 return self._builder.add(*self._successor(old, question, tests, removal))[0]
@@ -48,6 +47,10 @@ class QuestionReplacer:
         lead = self._builder.add(*item)[0]
         self._ask_to_remove(old)
         return lead
+
+    def in_place_of(self, old: StoredQuestion, question: Question, ref: str) -> Item:
+        """The item for one that is not in use, without adding it."""
+        return self._successor(old, question, old.holders, self._removal(old, old.holders), ref=ref)
 
     def remove(self, old: StoredQuestion, tests: Sequence[Row]) -> ChangeOperation | None:
         """None where it has to stay, and a person is asked to take it out."""
@@ -76,6 +79,7 @@ class QuestionReplacer:
         tests: Sequence[Row],
         removal: Item,
         in_place: bool = True,
+        ref: str = "",
     ) -> Item:
         """The new question, in the places of the old one."""
         entity, holder = self._layout.question, self._layout.holder
@@ -84,7 +88,8 @@ class QuestionReplacer:
             for column, target in entity.parents.items()
             if target is not holder and old.row.value(column) is not None
         }
-        item = self._parts.question_item(question, containers | {holder: tests[0].id})
+        question = replace(question, extras={**old.question.extras, **question.extras})
+        item = self._parts.question_item(question, containers | {holder: tests[0].id}, ref)
         lead, joint = item[0], Joint.between(holder, entity)
         item = [operation for operation in item if operation.action != "attach"] + removal
         position = _position(old.row, is_free=bool(removal)) if in_place else {}

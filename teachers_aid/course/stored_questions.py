@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from teachers_aid.catalog.option_values import read_row, write_row
 from teachers_aid.course.columns import Values, extras_of
-from teachers_aid.course.options import read_row
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, to_json
 from teachers_aid.validation import PlanBuilder, Row
 from teachers_aid.validation.uniqueness import position_rule
@@ -106,10 +107,23 @@ class StoredQuestions:
         self, stored: StoredQuestion, question: Question, options: list[ChangeOperation]
     ) -> list[ChangeOperation]:
         """The question leads its item, even if only its options change."""
-        lead = _changes(stored.row, self._layout.values(question))
+        lead = _changes(stored.row, self._differing(stored.question, question))
         if options and not lead:
             lead = [ChangeOperation.update(stored.row.entity.name, stored.row.id, {})]
         return lead + options
+
+    def _differing(self, old: Question, new: Question) -> Values:
+        """What reads the same keeps its stored form, with a person's markup or further keys."""
+        values, fields = self._layout.values(new), self._layout.question.options
+        try:
+            was = self._layout.values(old)
+        except Refusal:
+            return values
+        changed = {column for column in values if values[column] != was[column]}
+        if fields and changed.intersection(fields.columns):
+            # A key names a place, so it is written with all the options.
+            changed.update(fields.columns)
+        return {column: value for column, value in values.items() if column in changed}
 
     def _holders(self, row: Row) -> list[Row]:
         containers = self._builder.checker.projection.containers(row, planned=False)
@@ -148,7 +162,7 @@ def _same_options(
 def _option_changes(pairs: Iterable[tuple[Row, Values]]) -> list[ChangeOperation]:
     # Keys are taken away first, for a site that allows only one at a time.
     ordered = sorted(pairs, key=lambda pair: read_row(pair[0].entity, pair[1]).is_correct)
-    return [each for row, values in ordered for each in _changes(row, _keeping_score(row, values))]
+    return [each for row, values in ordered for each in _changes(row, _news(row, values))]
 
 
 def _values(row: Row) -> Values:
@@ -156,11 +170,11 @@ def _values(row: Row) -> Values:
     return row.entity.readable(row.instance)
 
 
-def _keeping_score(row: Row, values: Values) -> Values:
-    """An option that was right and still is keeps the points that a person gave it."""
-    was, will_be = (read_row(row.entity, each).is_correct for each in (_values(row), values))
-    key = row.entity.roles["is_correct"]
-    return {k: v for k, v in values.items() if k != key or was != will_be}
+def _news(row: Row, values: Values) -> Values:
+    """An option keeps the markup and the points that a person gave it, while it reads the same."""
+    was, will_be = (write_row(row.entity, read_row(row.entity, v)) for v in (_values(row), values))
+    same = {column for column, value in will_be.items() if value == was.get(column)}
+    return {column: value for column, value in values.items() if column not in same}
 
 
 def _changes(row: Row, values: Mapping[str, Any]) -> list[ChangeOperation]:

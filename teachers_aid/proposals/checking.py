@@ -11,7 +11,7 @@ from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.undo import restoration_for
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Assessment, PlanChecker
-from teachers_aid.validation.checker import host_objections
+from teachers_aid.validation.objections import host_objections
 from teachers_aid.validation.pictures import PlanPictures
 
 

@@ -28,6 +28,7 @@ from teachers_aid.tools.results import Recorded
 from teachers_aid.tools.tool import Tool
 from teachers_aid.validation.room import room_for
 
+_UPDATE = "Propose new values for some fields of a row. A question is changed whole, by `replaces`."
 _ONLY = {
     "type": "array",
     "items": schema.text(),
@@ -94,7 +95,7 @@ class _Proposer:
         link_values = {"attributes": self._link_fields}
         tools: tuple[tuple[str, str, Any, Any, Any], ...] = (
             ("create", "Propose a new row of any entity.", entity, values, self._create),
-            ("update", "Propose new values for some fields of a row.", row, values, self._update),
+            ("update", _UPDATE, row, values, self._update),
             ("delete", "Propose to delete a row, and what it holds.", row, {}, self._delete),
             ("attach", "Propose a link between two rows.", link, link_values, self._attach),
             ("detach", "Propose to remove a link. Both rows stay.", link, {}, self._detach),

@@ -24,6 +24,14 @@ NOT_VALID = Advice(_("The site cannot store this value."))
 COULD_RUN = Advice(_("This has markup that could run, such as a script."), _("Take that out."))
 GONE = Advice(_("Something that this needs is no longer on the site."), _DROP)
 ANSWERED = Advice(_("Learners have used it in the meantime."), _DROP)
+HAS_ANSWERS = Advice(
+    _("Learners have answered this question, so changing it would change their results."),
+    _("Leave them as they are, or add a new question."),
+)
+MAY_BE_OPEN = Advice(
+    _("A learner may have this question open, so each of its answers must stay what it is."),
+    _("Add a new question instead."),
+)
 DOUBLED = Advice(_("Its test has been given a question in these words in the meantime."), _DROP)
 LINK_CHANGED = Advice(_("This link has been changed on the site in the meantime."), _DROP)
 HAS_RECORDS = Advice(_("Learners’ records depend on it, so it cannot be deleted."), _LEAVE)

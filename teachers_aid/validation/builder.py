@@ -15,14 +15,9 @@ from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.validation import advice
-from teachers_aid.validation.checker import (
-    PlanChecker,
-    Problem,
-    Restoration,
-    copies_of,
-    host_objections,
-    objections_to_copies,
-)
+from teachers_aid.validation.assessment import Problem
+from teachers_aid.validation.checker import PlanChecker, Restoration
+from teachers_aid.validation.objections import copies_of, host_objections, objections_to_copies
 from teachers_aid.validation.pictures import PlanPictures
 from teachers_aid.validation.room import room_for
 
@@ -75,17 +70,22 @@ class PlanBuilder:
             if ref not in refs and ref not in left_out:
                 return ref
 
-    def add(self, *item: ChangeOperation, make_room: bool = False) -> list[ChangeOperation]:
+    def add(
+        self, *item: ChangeOperation, make_room: bool = False, rewords: bool = False
+    ) -> list[ChangeOperation]:
         """Add one item: an operation, and those after it that are part of it.
 
         With `make_room`, the siblings in the way of a stated position move first, each as an item.
+        `rewords` is for a translation and the like, in which each option keeps its row.
         """
         if taken := self._left_out_refs() & {operation.ref for operation in item}:
             raise Refusal(f"an item that was left out has the ref {min(taken)!r}. Choose another.")
         moves = room_for(self.checker.projection, item) if make_room else []
         room = [operation for move in moves for operation in move]
         checker, self._checker = self.checker, None
-        assessment = checker.check([*room, *map(self._in_sites_form, item)], new=True)
+        assessment = checker.check(
+            [*room, *map(self._in_sites_form, item)], new=True, rewords=rewords
+        )
         if not assessment.left_a_trace:
             # A new one would have to check the whole plan again.
             self._checker = checker
@@ -110,7 +110,8 @@ class PlanBuilder:
         known = {p.operation.key for p in self._fresh_checker().check(operations).problems}
         checker = self._fresh_checker()
         checker.check(operations[:start])
-        assessment = checker.check([*map(self._in_sites_form, item)], new=True)
+        # The old item may be a translation, which its reviewer must be able to mend.
+        assessment = checker.check([*map(self._in_sites_form, item)], new=True, rewords=True)
         _refuse_any(assessment.problems)
         checked = assessment.operations
         rest = checker.check(later)

@@ -6,33 +6,35 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid import conf
 from teachers_aid.catalog import Entity, Relation, ScopedRows, get_catalog
 from teachers_aid.catalog.conventions import is_outside
 from teachers_aid.catalog.links import named_rows
-from teachers_aid.errors import PlanError, Refusal
-from teachers_aid.plan import ChangeOperation, ChangePlan, is_reference, to_json
+from teachers_aid.errors import Refusal
+from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.scope import Scope
 from teachers_aid.validation import advice
+from teachers_aid.validation.assessment import Assessment, Problem
 from teachers_aid.validation.attributes import AttributeReader
 from teachers_aid.validation.constraints import Constraints
 from teachers_aid.validation.deletion import Deletions
 from teachers_aid.validation.dependants import Dependants
 from teachers_aid.validation.liveness import Liveness
-from teachers_aid.validation.namesakes import doubled
+from teachers_aid.validation.meaning import changed_meanings
 from teachers_aid.validation.projection import Projection, Row
-from teachers_aid.validation.step import Casualties, Step
+from teachers_aid.validation.staleness import (
+    answered_since,
+    doubled_since,
+    require_as_shown,
+    unchanged_values,
+)
+from teachers_aid.validation.step import Step
 from teachers_aid.validation.uniqueness import Uniqueness
 
 _REF = re.compile(r"[\w.:-]{1,64}")
-_DOUBLED = (
-    "a question in these words has been added to its test since this was proposed. Drop it, or "
-    "import the sheet again."
-)
 
 
 @dataclass(frozen=True)
@@ -47,66 +49,6 @@ class Restoration:
     hidden: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # The id of the undone plan's ledger row.
     undone: Any = None
-
-
-@dataclass(frozen=True)
-class Problem:
-    number: int
-    operation: ChangeOperation
-    refusal: Refusal
-
-    def __str__(self) -> str:
-        operation = self.operation
-        return f"Operation {self.number} ({operation.action} {operation.entity}): {self.refusal}"
-
-
-@dataclass
-class Assessment:
-    steps: list[Step]
-    problems: list[Problem]
-    _dependants: Dependants
-    # What the host's PLAN_VALIDATOR has against the plan as a whole, once it has been asked.
-    objections: str = ""
-    # False where all was refused before the checker took any of it in, so that it can go on.
-    left_a_trace: bool = True
-
-    @cached_property
-    def operations(self) -> list[ChangeOperation]:
-        """Each operation in its checked form; one with a problem is as it came."""
-        changing = (step.row for step in self.steps if step.before is not None or step.ends)
-        records = self._dependants.learner_records(changing)
-        numbered = {step.number: step.checked(records.get(step.row, 0)) for step in self.steps}
-        numbered |= {problem.number: problem.operation for problem in self.problems}
-        return [numbered[number] for number in sorted(numbered)]
-
-    def raise_problems(self) -> None:
-        if self.problems:
-            first, more = self.problems[0], len(self.problems) - 1
-            rest = f" ({more} more cannot be applied either.)" if more else ""
-            raise PlanError(f"{first}{rest}").advised(advice.about(first.operation, first.refusal))
-        if self.objections:
-            raise PlanError(f"The site does not accept this plan: {self.objections}").advised(
-                advice.site_says(self.objections)
-            )
-
-
-def host_objections(plan: ChangePlan, operations: Sequence[ChangeOperation], scope: Scope) -> str:
-    """What the host's PLAN_VALIDATOR has against the plan with these operations, if anything."""
-    if not conf.get_config().PLAN_VALIDATOR:
-        return ""
-    return objections_to_copies(plan, copies_of(operations), scope)
-
-
-def copies_of(operations: Sequence[ChangeOperation]) -> list[ChangeOperation]:
-    """For the hook, so that it cannot change what was checked."""
-    return [replace(op, attributes=to_json(op.attributes)) for op in operations]
-
-
-def objections_to_copies(plan: ChangePlan, copies: list[ChangeOperation], scope: Scope) -> str:
-    shown = ChangePlan([], plan.summary, plan.id)
-    shown.operations = copies
-    objections = conf.hook("PLAN_VALIDATOR")(shown, scope) or ()
-    return objections if isinstance(objections, str) else " ".join(map(str, objections))
 
 
 class PlanChecker:
@@ -142,8 +84,12 @@ class PlanChecker:
         self._deletions = Deletions(self.projection, self.dependants, takes_items=not self._is_undo)
         self._was_live = Liveness(self.projection, planned=False)
 
-    def check(self, operations: Sequence[ChangeOperation], *, new: bool = False) -> Assessment:
-        """`new` adds the checks that cost a query a row, which the database repeats at apply."""
+    def check(
+        self, operations: Sequence[ChangeOperation], *, new: bool = False, rewords: bool = False
+    ) -> Assessment:
+        """`new` is for what a model or a reviewer has just written. It adds the checks of meaning,
+        and those that cost a query a row. `rewords` vouches that new words mean the same.
+        """
         steps, problems, edits = [], [], self.projection.edits
         self._load(operations)
         for operation in operations:
@@ -152,13 +98,13 @@ class PlanChecker:
                 steps.append(self._step(operation, new))
             except Refusal as refusal:
                 problems.append(Problem(self._count, operation, refusal))
-        for step, clash in self._uniqueness.clashes():
-            problems.append(Problem(step.number, step.operation, clash))
-        problems += self._answered_since(steps)
-        problems += [
-            Problem(step.number, step.operation, Refusal(_DOUBLED).advised(advice.DOUBLED))
-            for step in doubled(self.projection, steps)
+        refused: list[tuple[Step, Refusal]] = [
+            *self._uniqueness.clashes(),
+            *answered_since(self.dependants, steps),
+            *doubled_since(self.projection, steps),
+            *(changed_meanings(self.dependants, steps, rewords=rewords) if new else ()),
         ]
+        problems += (Problem(step.number, step.operation, cause) for step, cause in refused)
         will_be_live = Liveness(self.projection, planned=True)
         for step in steps:
             rows = _rows_that_show(step)
@@ -166,20 +112,6 @@ class PlanChecker:
         problems.sort(key=lambda problem: problem.number)
         trace = self.projection.edits != edits
         return Assessment(steps, problems, self.dependants, left_a_trace=trace)
-
-    def _answered_since(self, steps: Sequence[Step]) -> list[Problem]:
-        """A change that was proposed for an unused question would alter what an answer means."""
-        unused = [
-            step
-            for step in steps
-            if step.row.entity.name in ("question", "question_option")
-            and step.operation.before is not None
-            and not step.operation.learner_records
-        ]
-        records = self.dependants.learner_records(step.row for step in unused)
-        cause = "learners have used it since this was proposed. Drop it, or propose it again."
-        refusal = Refusal(cause).advised(advice.ANSWERED)
-        return [Problem(s.number, s.operation, refusal) for s in unused if records[s.row]]
 
     def _step(self, operation: ChangeOperation, new: bool) -> Step:
         entity = self.catalog.get(operation.entity)
@@ -240,7 +172,7 @@ class PlanChecker:
 
     def _update(self, entity: Entity, operation: ChangeOperation) -> Step:
         row = self._changeable(entity, operation.id)
-        before = _unchanged_since(operation, row)
+        before = unchanged_values(operation, row)
         trusted = {**(before or {}), **self._restoration.values.get(operation.key, {})}
         proposed = self._attributes.for_update(entity, operation.attributes, trusted)
         values = dict(proposed)
@@ -255,12 +187,12 @@ class PlanChecker:
         return Step(operation, row, proposed, values, before)
 
     def _delete(self, row: Row, operation: ChangeOperation) -> Step:
-        before = _unchanged_since(operation, row)
+        before = unchanged_values(operation, row)
         # An undo's count is that of the apply, from our own tables.
         older = operation.learner_records if self._is_undo else 0
         casualties = self._deletions.casualties(row, older)
         if operation.before is not None and operation.action == "delete":
-            _require_as_shown(operation, casualties)
+            require_as_shown(operation, casualties)
         for other in (row, *(gone for gone, effect in casualties.items() if effect == "deleted")):
             self.projection.delete(other)
         return Step(operation, row, {}, {}, before, casualties)
@@ -367,35 +299,6 @@ def _relation(entity: Entity, operation: ChangeOperation) -> Relation:
             f"{entity.word} has no relation {operation.relation!r} that may change. {way}"
         )
     return entity.relations[operation.relation]
-
-
-def _unchanged_since(operation: ChangeOperation, row: Row) -> dict[str, Any] | None:
-    """The row's values now, provided that they are those the operation was proposed against."""
-    if row.instance is None:
-        return None
-    now = row.entity.snapshot(row.instance)
-    then = operation.before or {}
-    now |= {name: to_json(row.value(name)) for name in row.entity.draft if name in then}
-    if changed := [name for name in now if name in then and then[name] != now[name]]:
-        raise Refusal(
-            f"the {row.entity.word} has changed since this was proposed: {', '.join(changed)}. "
-            "Drop it, or propose it again."
-        ).advised(advice.changed(row.entity, changed))
-    return now
-
-
-def _require_as_shown(operation: ChangeOperation, casualties: Casualties) -> None:
-    """A delete takes only the rows, and the work in them, that it took when it was proposed."""
-    shown = {(each.entity, str(each.id)): each.fingerprint for each in operation.cascade}
-    for row, effect in casualties.items():
-        then, name = shown.get((row.entity.name, str(row.id))), f"{row.entity.word} {row.id}"
-        if then is None:
-            cause = f"this would now also take {name}, which it did not when it was proposed."
-        elif effect == "deleted" and then and then != row.fingerprint:
-            cause = f"this would take {name}, which has changed since this was proposed."
-        else:
-            continue
-        raise Refusal(f"{cause} Drop it, or propose it again.").advised(advice.takes_more(row))
 
 
 def _rows_that_show(step: Step) -> Sequence[Row]:

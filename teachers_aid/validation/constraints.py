@@ -68,10 +68,8 @@ class Constraints:
     def _require_unique(self, row: Row, model: Any, rule: Any) -> None:
         values = self._values(row, rule)
         if self._hold(row, rule, values) or (values and self._is_stored(model, rule, values)):
-            names = " and ".join(_compared(rule))
-            raise Clash(f"another {row.entity.word} has the same {names}. Change it.").advised(
-                advice.taken(row.entity, _compared(rule))
-            )
+            names = _compared(rule)
+            raise Clash(row.entity.word, names).advised(advice.taken(row.entity, names))
 
     def _hold(self, row: Row, rule: Any, values: dict[str, Any] | None) -> bool:
         """Whether another row of the plan held these values."""

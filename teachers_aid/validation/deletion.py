@@ -92,7 +92,7 @@ class Deletions:
         if row.entity.model in self._link_tables:
             visible = all(self._sees_end(row, column) for column in row.entity.links)
         else:
-            visible = self._projection.is_visible(row)
+            visible = self._projection.may_name(row)
         if row.entity.config.shared or not visible:
             raise Refusal(
                 f"deleting this {root.entity.word} would take or break rows outside your scope."

@@ -56,8 +56,7 @@ class Row:
     @property
     def fingerprint(self) -> str:
         """Of the stored values, for a plan that need not carry them."""
-        values = self.instance and self.entity.snapshot(self.instance)
-        return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+        return snapshot_fingerprint(self.instance and self.entity.snapshot(self.instance))
 
     @property
     def label(self) -> str:
@@ -67,6 +66,10 @@ class Row:
         stored = self.instance
         value = self.changes.get(column) if stored is None else self.entity.stored(stored, column)
         return self.entity.label({column: value})
+
+
+def snapshot_fingerprint(snapshot: Any) -> str:
+    return hashlib.sha256(json.dumps(snapshot, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def in_batches(rows: QuerySet[Any], column: str, values: Iterable[Any]) -> Iterator[Any]:
@@ -140,7 +143,7 @@ class Projection:
         pk = entity.parse_id(id)
         self.load_visible(entity, [pk])
         row = self._stored.get((entity.model, pk))
-        if row is None or not (self.is_visible(row) or self._is_own_orphan(row)):
+        if row is None or not self.may_name(row):
             if isinstance(id, str) and id in self.refs:
                 raise Refusal(f"write a reference with its dollar sign: '${id}'.")
             raise not_found(entity).advised(advice.GONE)
@@ -154,6 +157,9 @@ class Projection:
         self.load_visible(entity, pks.values())
         rows = {id: self._stored.get((entity.model, pk)) for id, pk in pks.items()}
         return {id: row for id, row in rows.items() if row and self.is_visible(row)}
+
+    def may_name(self, row: Row) -> bool:
+        return self.is_visible(row) or self._is_own_orphan(row)
 
     def is_visible(self, row: Row) -> bool:
         return self.scoped.may_view(row.entity) and self._is_in_scope(row)

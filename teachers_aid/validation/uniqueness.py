@@ -92,8 +92,7 @@ class Uniqueness:
             if old:
                 self._taken[old] = False
             if new and self._taken[new]:
-                columns = " and ".join(new[0].columns)
-                clash = Clash(f"another {step.row.entity.word} has the same {columns}. Change it.")
+                clash = Clash(step.row.entity.word, new[0].columns)
                 yield step, clash.advised(advice.taken(step.row.entity, new[0].columns))
             elif new:
                 self._taken[new] = True

@@ -42,7 +42,7 @@ def test_a_call_with_every_argument_filled_means_what_the_plain_call_means(propo
     for name, arguments in [
         ("update", {"entity": "lesson", "id": str(site.lesson.pk), "attributes": {"title": "Go"}}),
         ("update", {"entity": "question", "id": question, "attributes": {"prompt": "Where?"}}),
-        ("update", {"entity": "question_option", "id": site.right.pk, "attributes": {"text": "A"}}),
+        ("update", {"entity": "question_option", "id": site.right.pk, "attributes": {"order": 3}}),
         ("create", {"entity": "lesson", "attributes": lesson}),
         ("lesson", lesson),
         ("test", {"course_id": course, "title": "Final"}),

@@ -3,6 +3,7 @@
 import pytest
 
 from teachers_aid import ChangePlan, PlanApplier
+from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import PlanError
 from tests.hosts.college import models as college
 from tests.hosts.elearning import models as elearning
@@ -196,13 +197,10 @@ def test_the_reviewer_sees_how_many_learner_records_refer_to_a_row(site, made, e
     for name in ("bo", "cy"):
         site.host.answer(site.stranger(name).scope.user)
     row = site.rows(entity).last()
-    column = next(
-        name
-        for name in ("content", "choice_text", "stem", "label", "wording")
-        if hasattr(row, name)
-    )
+    column = get_catalog().get(entity).label_column
+    spaced = {column: f"{getattr(row, column)} "}
 
-    answer = site.run("propose_update", entity=entity, id=str(row.pk), attributes={column: "New"})
+    answer = site.run("propose_update", entity=entity, id=str(row.pk), attributes=spaced)
 
     assert "2 learner records" in answer
 

@@ -75,7 +75,7 @@ def test_a_colleague_works_on_a_course_once_the_hosts_queryset_admits_them(site)
         "propose_lesson", chapter=str(site.rows("module").get().pk), name="Mine", html="Hi"
     )
     colleague.record(
-        "propose_update", entity="question_option", id=str(option.pk), attributes={"label": "New"}
+        "propose_update", entity="question_option", id=str(option.pk), attributes={"position": 9}
     )
     colleague.record(
         "propose_update", entity="course", id=str(site.root.pk), attributes={"name": "Ours"}
@@ -84,7 +84,7 @@ def test_a_colleague_works_on_a_course_once_the_hosts_queryset_admits_them(site)
 
     assert (site.root.name, site.root.author) == ("Ours", site.scope.user)
     assert site.host.lessons()[-1][0] == "Mine"
-    assert site.rows("question_option").get(pk=option.pk).label == "New"
+    assert site.rows("question_option").get(pk=option.pk).position == 9
 
 
 @only(ACADEMY.keys("course", queryset="tests.hosts.academy.models.every_course"))

@@ -1,6 +1,7 @@
 import pytest
 
 from teachers_aid import ChangeOperation
+from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import LiveContentError, PlanError, ProposalError
 from teachers_aid.models import StoredCitation
 from teachers_aid.proposals.undo import inverse_of
@@ -64,6 +65,17 @@ def test_the_inverse_keeps_a_questions_rows_together(site):
     operations = inverse_of(site.proposals.find(proposal.id), site.scope).operations
 
     assert [op.entity for op in operations if not op.part_of] == ["question", "test"]
+
+
+@on({"school": SCHOOL, "quizzes": QUIZZES, "academy": ACADEMY})
+@pytest.mark.parametrize("is_proposed", [False, True])
+def test_options_go_with_their_question_unless_one_has_been_edited(site, is_proposed):
+    proposal = site.review(site.aid.draft([markdown(SHORT)], questions=1).plan)
+    inverse = site.proposals.undo(proposal.id) if is_proposed else None
+    site.rows("question_option").update(**{get_catalog().get("question_option").label_column: "A"})
+
+    with pytest.raises((ProposalError, PlanError), match=r"would take .*, which has changed since"):
+        site.accept(inverse or site.proposals.undo(proposal.id))
 
 
 @only(ACADEMY)

@@ -118,7 +118,7 @@ class AdaptedCourse:
                     lead = replacer.change(old, new, self._stored.own_tests(old.holders))
                 else:
                     item = replacer.stored.reword(old, new)
-                    lead = self._builder.add(*item)[0] if item else None
+                    lead = self._builder.add(*item, rewords=True)[0] if item else None
                 if lead:
                     self._note(new, lead)
             except Refusal as refusal:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import Entity, get_catalog
+from teachers_aid.catalog.option_values import read_row
 from teachers_aid.course import Question, QuestionLayout
-from teachers_aid.course.options import read_row
 from teachers_aid.course.proposed_questions import Answer, answers_of, is_answer, values_after
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.proposals.presenter.card import Body, Card, ShownAnswer

@@ -8,7 +8,7 @@ from teachers_aid import Scope, Subagent, TeachersAidError
 
 TASK = (
     "Find the three questions that most learners miss, and the wrong answers that they give. Where "
-    "the wording of a question or of its options misleads, propose clearer wording in place. Do "
+    "the wording of a question or of its options misleads, replace it with a clearer one. Do "
     "not change which answer is right."
 )
 

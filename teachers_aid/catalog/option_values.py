@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from teachers_aid.catalog import Entity
+from teachers_aid.catalog.entity import Entity
 from teachers_aid.catalog.options import OptionFields, fold_label
-from teachers_aid.course.columns import Values, text_of
 from teachers_aid.errors import Advice, Refusal
 
 
@@ -21,9 +20,9 @@ class Option(NamedTuple):
     feedback: str = ""
 
 
-def write_row(entity: Entity, option: Option) -> Values:
+def write_row(entity: Entity, option: Option) -> dict[str, Any]:
     roles, key = entity.roles, entity.roles["is_correct"]
-    values: Values = {roles["text"]: entity.from_plain(roles["text"], option.text)}
+    values: dict[str, Any] = {roles["text"]: entity.from_plain(roles["text"], option.text)}
     values[key] = option.is_correct
     if not isinstance(entity.columns[key], models.BooleanField):
         values[key] = entity.config.right_score if option.is_correct else 0
@@ -34,16 +33,16 @@ def write_row(entity: Entity, option: Option) -> Values:
 
 def read_row(entity: Entity, values: Mapping[str, Any]) -> Option:
     is_correct = _is_right(values.get(entity.roles["is_correct"]))
-    return Option(text_of(entity, values, "text"), is_correct, text_of(entity, values, "feedback"))
+    return Option(entity.text(values, "text"), is_correct, entity.text(values, "feedback"))
 
 
-def write_fields(entity: Entity, fields: OptionFields, options: Sequence[Option]) -> Values:
+def write_fields(entity: Entity, fields: OptionFields, options: Sequence[Option]) -> dict[str, Any]:
     """Raises Refusal where the row cannot hold them."""
     _require_room(fields, options)
     config = fields.config
     homes = config.columns or [config.field or str(config.key)] * len(options)
     texts = [entity.from_plain(home, o.text) for home, o in zip(homes, options, strict=False)]
-    values: Values = {}
+    values: dict[str, Any] = {}
     for column, text in zip_longest(config.columns, texts[: len(config.columns)]):
         values[column] = text or (None if entity.columns[column].null else "")
     if config.field:
@@ -97,7 +96,7 @@ def _item(entity: Entity, fields: OptionFields, text: str, option: Option) -> An
     config = fields.config
     if not config.text:
         return text
-    item: Values = {config.text: text}
+    item: dict[str, Any] = {config.text: text}
     if config.correct:
         item[config.correct] = option.is_correct
     if config.feedback:
