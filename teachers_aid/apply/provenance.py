@@ -18,7 +18,7 @@ from teachers_aid.storable import storable
 from teachers_aid.validation import Row, Step
 from teachers_aid.validation.projection import in_batches
 
-SUPERSEDED = "The course has been revised since this was proposed. Revise it again."
+SUPERSEDED = "The course has been updated since this was proposed. Update it again."
 
 
 def store_citations(entry: AppliedPlan, ids: Mapping[Step, Any]) -> None:

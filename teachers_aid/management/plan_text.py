@@ -73,7 +73,7 @@ def _heading(card: Card, *, with_key: bool) -> str:
     tags = "[LEFT OUT] " * item.is_left_out + "[LIVE] " * ("live" in item.marks)
     new_id = "" if card.new_id is None else f" (id {card.new_id})"
     key = f" [{item.key}]" if with_key or item.is_left_out else ""
-    return one_line(f"{tags}{item.lead.description}{new_id}{key}")
+    return one_line(f"{tags}{card.deed}{new_id}{key}")
 
 
 def _details(card: Card, abridged: bool) -> Iterator[str]:
@@ -139,7 +139,7 @@ def _notes(card: Card) -> Iterator[str]:
 def _reading(card: Card) -> Iterator[str]:
     if (reading := card.item.second_reading) is None:
         return
-    reason = reading.reason if reading.objects else card.unchecked_reason
+    reason = reading.reason if reading.objects else card.item.unchecked_reason
     yield one_line(f"{'! ' * reading.objects}{card.verdict_label}. {reason}")
     for point in card.comparisons:
         yield from [f"  {one_line(f'{point.label}: {point.reason}')}"] if point.reason else ()

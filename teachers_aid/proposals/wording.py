@@ -23,6 +23,7 @@ MARKS = {
     "stale": gettext_lazy("Cannot be applied"),
     "live": gettext_lazy("Visible to learners"),
     "delete": gettext_lazy("Removes something"),
+    "replace": gettext_lazy("Replacement"),
     "flagged": gettext_lazy("Flagged"),
     "uncited": gettext_lazy("No source found"),
 }
@@ -61,6 +62,20 @@ _DEEDS = {
     "update": gettext_lazy("Update %(thing)s"),
     "delete": gettext_lazy("Delete %(thing)s"),
 }
+# For a column that its site has given no label.
+_ROLES = {
+    "title": gettext_lazy("Title"),
+    "summary": gettext_lazy("Summary"),
+    "body": gettext_lazy("Body"),
+    "order": gettext_lazy("Position"),
+    "prompt": gettext_lazy("Question"),
+    "type": gettext_lazy("Kind"),
+    "text": gettext_lazy("Answer"),
+    "is_correct": gettext_lazy("Correct"),
+    "explanation": gettext_lazy("Explanation"),
+    "feedback": gettext_lazy("Feedback"),
+    "pass_mark": gettext_lazy("Pass mark"),
+}
 _USUAL = {
     "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
     "course": (gettext_lazy("course"), ngettext_lazy("%d course", "%d courses")),
@@ -85,14 +100,29 @@ def counted(entity: str, count: int) -> str:
 
 
 def named(entity: str, label: str) -> str:
-    return gettext("%(word)s “%(label)s”") % {"word": word(entity), "label": label}
+    """A label such as "Test: Knives" says for itself what it is."""
+    says_it = label.casefold().startswith(f"{word(entity).casefold()}:")
+    pattern = gettext("“%(label)s”") if says_it else gettext("%(word)s “%(label)s”")
+    return pattern % {"word": word(entity), "label": label}
 
 
 def field_label(entity: Entity | None, column: str) -> str:
     if entity and column in entity.links:
         return str(capfirst(word(entity.links[column].name)))
     field = entity.columns.get(column) if entity else None
-    return str(capfirst(str(field.verbose_name) if field else column.replace("_", " ")))
+    plain = (field.name if field else column).replace("_", " ")
+    if field and field.verbose_name != plain:
+        return str(capfirst(str(field.verbose_name)))
+    roles = [role for role, name in entity.roles.items() if name == column] if entity else []
+    return str(_ROLES[roles[0]] if roles else capfirst(plain))
+
+
+def removes(operation: ChangeOperation) -> bool:
+    """Also where it only takes a row out of what holds it."""
+    entity, values = get_catalog().entities.get(operation.entity), operation.attributes
+    if operation.action == "update" and entity and values:
+        return all(column in entity.parents and value is None for column, value in values.items())
+    return operation.action in ("delete", "detach")
 
 
 def deed(operation: ChangeOperation) -> str:
@@ -101,7 +131,11 @@ def deed(operation: ChangeOperation) -> str:
     label = entity.label((operation.before or {}) | operation.attributes) if entity else ""
     if not label or operation.action not in _DEEDS:
         return operation.description
-    return str(_DEEDS[operation.action] % {"thing": named(operation.entity, label)})
+    values = {"thing": named(operation.entity, label)}
+    if entity and operation.action == "update" and removes(operation):
+        holders = ", ".join(word(entity.parents[column].name) for column in operation.attributes)
+        return gettext("Take %(thing)s out of its %(holder)s") % (values | {"holder": holders})
+    return str(_DEEDS[operation.action] % values)
 
 
 def moment(at: datetime) -> str:

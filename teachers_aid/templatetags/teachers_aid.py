@@ -12,7 +12,6 @@ register = template.Library()
 register.filter("word", wording.word)
 register.filter("counted", wording.counted)
 register.filter("moment", wording.moment)
-register.filter("deed", wording.deed)
 register.filter("with_pictures", rendering.with_pictures)
 
 

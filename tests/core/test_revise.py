@@ -206,7 +206,7 @@ def test_two_revisions_of_one_version_cannot_both_apply(course_of, revise, scope
     second = revise(course, f"{HANDBOOK}\n{SAW}", apply=False)
     revise(course, SOONER)
 
-    with pytest.raises(PlanError, match="has been revised since"):
+    with pytest.raises(PlanError, match="has been updated since"):
         PlanApplier(scope).apply(second.plan, allow_live=True)
 
 

@@ -314,5 +314,5 @@ def test_the_second_of_two_waiting_updates_cannot_be_approved(site):
     first, second = studio.propose(guard=3), studio.propose(burn=25)
     studio.accept(first)
 
-    with pytest.raises(PlanError, match="has been revised since"):
+    with pytest.raises(PlanError, match="has been updated since"):
         site.proposals.approve(second.pk, second.digest)

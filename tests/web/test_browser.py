@@ -57,7 +57,7 @@ def test_from_a_handbook_to_a_course_then_a_revision_and_its_undo(
         page.get_by_label(f"Answer {number} is correct").set_checked(number == 1)
     press(page, "Save and keep")
     approve_and_apply(page)
-    expect(page.locator(".unpublished")).to_have_text("Course: Workshop handbook")
+    expect(page.locator(".unpublished")).to_have_text("Course “Workshop handbook”")
 
     course = school.Course.objects.get()
     assert not course.is_published

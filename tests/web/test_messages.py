@@ -66,3 +66,19 @@ def test_a_refusal_is_in_the_readers_language_and_not_the_contents(scope, site):
 
     with translation.override("de"):
         assert explain(refused.value) == "Title: Dieses Feld darf nicht leer sein."
+
+
+def test_a_title_that_says_what_it_is_stands_alone(api, propose, site):
+    school.Test.objects.update(title="Test: Fire")
+    review = propose(update("question", site.question.pk, {"prompt": "Where?"}))
+
+    assert "· in “Test: Fire”" in api.page("review", review["id"])
+
+
+def test_columns_and_kinds_have_a_teachers_words(api, propose, site):
+    review = propose(update("question", site.question.pk, {"type": "multiple_select", "order": 5}))
+    page = api.page("review", review["id"])
+
+    assert "<dt>Kind</dt>" in page
+    assert "<dt>Position</dt>" in page
+    assert "multiple_" not in page

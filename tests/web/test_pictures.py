@@ -51,6 +51,20 @@ def test_a_changed_picture_is_shown_beside_the_old_one(api, scope, site):
     assert [api.client.get(each).content for each in addresses(page)] == [RED.data, BLUE.data]
 
 
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+def test_a_diff_names_a_picture_by_its_description(api, scope, site, configure, markup):
+    configure(lesson={"markup": {"body": markup}})
+    plan = lesson_plan(site, RED)
+    body = plan.operations[0].attributes["body"]
+    id = PlanApplier(scope).apply(plan)["l"]
+    change = plan_of(ChangeOperation.update("lesson", id, {"body": f"{body} Soon."}))
+
+    [item] = api.get("review", Proposals(scope).create(change).pk)["items"]
+
+    assert "Picture: " in item["diff_html"]
+    assert RED.key not in item["diff_html"]
+
+
 def test_a_reviewers_edit_keeps_the_pictures_that_it_leaves_in(api, scope, site):
     review = {"id": Proposals(scope).create(lesson_plan(site, RED, BLUE)).pk}
 

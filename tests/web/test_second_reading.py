@@ -5,10 +5,11 @@ import pytest
 from teachers_aid import ChangeOperation, ChangePlan, Proposals
 from teachers_aid.plan import Citation, LeftOut, SecondReading
 from teachers_aid.proposals.review import Review
-from teachers_aid.testing import call
+from teachers_aid.testing import call, say
+from tests import second_reader
 from tests.hosts.school import models as school
 from tests.support import plan_of
-from tests.web.support import read_twice, script, url
+from tests.web.support import items, read_twice, script, url
 
 create, update = ChangeOperation.create, ChangeOperation.update
 AGREED = SecondReading("agreed")
@@ -178,3 +179,25 @@ def test_an_agreed_item_does_not_vouch_for_what_is_tucked_into_it(api, store, si
         )
     )
     assert api.get("review", review["id"])["assurance"]["neither"] == 1
+
+
+def test_a_review_counts_verdicts_as_they_stand_and_not_as_they_were_drafted(
+    api, model, monkeypatch
+):
+    monkeypatch.setattr(model, "reads", True)
+    model.respond = second_reader.model(report_differences=lambda messages: say("No."))
+    review = api.draft()
+    page = api.page("review", review["id"])
+
+    assert "4 items have had no second reading. The second reading failed." in page
+    assert review["notices"] == []
+    api.decide("drop", review, items(review, "lesson")[0]["key"])
+    assert "3 items have had no second reading." in api.page("review", review["id"])
+    api.apply(review)
+    assert "have had no second reading" not in api.page("review", review["id"])
+
+
+def test_an_applied_proposal_offers_no_left_out_item_to_keep(api, review):
+    assert "unless you keep it" in api.page("review", review["id"])
+    api.apply(review)
+    assert "unless you keep it" not in api.page("review", review["id"])

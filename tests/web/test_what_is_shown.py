@@ -27,7 +27,7 @@ def test_a_new_answer_stands_where_learners_will_see_it(api, propose, site):
     [question] = api.get("review", review["id"])["items"]
 
     assert question["answers"][0]["html"] == "The roof"
-    assert "<dt>Order" not in api.page("review", review["id"])
+    assert "<dt>Position" not in api.page("review", review["id"])
 
 
 def test_two_changes_to_one_answer_are_both_shown(api, propose, site):

@@ -82,7 +82,7 @@ class ReviseJob(CourseJob):
         plan = course.builder.plan
         plan.leave_out(rows.left_out)
         leave_out_objected(plan, self.catalog)
-        plan.summary = f"Revise “{self.outline.title}” from {self.revision.source}"
+        plan.summary = f"Update “{self.outline.title}” from {self.revision.source}"
         plan.source = self.record(course, self._record.series, self._record.version + 1)
         plan.source.bases = list(rows.bases.values())
         touched = [case for case in self._cases if case.key in rows.outdated]

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.pictures import links
 from teachers_aid.plan import Casualty, Citation
-from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.proposals import history
 from teachers_aid.proposals.presenter import rendering
+from teachers_aid.proposals.presenter.diff import word_diff
 from teachers_aid.proposals.presenter.items import Item
 from teachers_aid.proposals.presenter.values import Shown
 from teachers_aid.proposals.review.sources import ProposalSources
@@ -61,6 +61,13 @@ class Body:
     def html(self) -> SafeString:
         """As learners will see it."""
         return rendering.rich(self.stored.after, self.markup, self.proposal_id)
+
+    @cached_property
+    def diff(self) -> SafeString | None:
+        """None unless it changes. A picture stands in it by its description."""
+        if self.words.before is None:
+            return None
+        return word_diff(*map(rendering.without_keys, (self.words.before, self.words.after)))
 
     @cached_property
     def changed_pictures(self) -> list[tuple[str, list[str]]]:
@@ -142,10 +149,12 @@ class Card:
         return VERDICTS.get(self.item.verdict or "", "")
 
     @property
-    def unchecked_reason(self) -> str:
-        reading = self.item.second_reading
-        is_given = reading and reading.verdict == "unchecked" and reading != UNCHECKED
-        return _(reading.reason) if reading and reading.reason and is_given else ""
+    def deed(self) -> str:
+        """With its place, for a layout that has no outline."""
+        values = {"deed": self.item.deed, "place": self.place}
+        # A description says the place itself.
+        is_whole = not self.place or values["deed"].endswith(self.place)
+        return values["deed"] if is_whole else _("%(deed)s in %(place)s") % values
 
     @property
     def flags(self) -> list[str]:
@@ -254,7 +263,7 @@ def card_json(card: Card) -> dict[str, Any]:
         "operations": [operation.to_dict() for operation in item.operations],
         "result_id": item.rows[0].result_id,
         "body_html": body.html if body else None,
-        "diff_html": body.words.html if body and body.words.before is not None else None,
+        "diff_html": body.diff if body else None,
         "answers": [
             {"html": each.text.html, "is_correct": each.is_correct, "is_removed": each.is_removed}
             for each in card.answers

@@ -18,7 +18,7 @@ from teachers_aid.proposals.presenter.site import SiteRows
 from teachers_aid.proposals.presenter.values import Shown, Values
 from teachers_aid.proposals.review.edits import can_edit, can_rewrite, question_layout
 from teachers_aid.proposals.review.sources import ProposalSources
-from teachers_aid.proposals.wording import QUESTION_TYPES, deed, named
+from teachers_aid.proposals.wording import QUESTION_TYPES, deed
 
 
 class Cards:
@@ -86,7 +86,7 @@ class Cards:
 
     def _place(self, item: Item, values: Values) -> str:
         """Left to the outline where that shows it: a filter or another page may hide the parent."""
-        above = named(item.parent.lead.entity, item.parent.title) if item.parent else ""
+        above = item.parent.name if item.parent else ""
         place = values.place() or above
         return "" if place == above and item.parent in self._here else place
 
@@ -157,7 +157,7 @@ class Cards:
             return []
         generic = entity.generic.name if entity.generic else ""
         if operation.action == "delete":
-            return [*entity.parents, entity.roles.get("order"), generic]
+            return [*entity.parents, *entity.slugs, entity.roles.get("order"), generic]
         is_new = str(operation.attributes.get(generic)).startswith("$")
         given = [column for column in entity.parents if operation.attributes.get(column)]
         return [*(given if len(given) == 1 else []), generic if is_new else None]

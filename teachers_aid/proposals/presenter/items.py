@@ -9,15 +9,18 @@ from functools import cached_property
 from typing import Any
 
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
 from teachers_aid.course.proposed_questions import is_answer, values_after
 from teachers_aid.models import ProposalEvent, ProposedOperation
 from teachers_aid.plan import ChangeOperation, SecondReading, is_reference
+from teachers_aid.plan.second_reading import UNCHECKED
+from teachers_aid.proposals.presenter.replacements import replaced_by
 from teachers_aid.proposals.review.edits import question_layout, titled_part
-from teachers_aid.proposals.review.outdated import Effect, effect_of, removes
+from teachers_aid.proposals.review.outdated import Effect, effect_of
 from teachers_aid.proposals.review.places import row_id
-from teachers_aid.proposals.wording import word
+from teachers_aid.proposals.wording import deed, named, removes, word
 from teachers_aid.tools.citing import UNCITED
 
 # An entity's name, and a row's id as text or its "$ref".
@@ -76,6 +79,12 @@ class Item:
         return self.second_reading.verdict if self.second_reading else None
 
     @property
+    def unchecked_reason(self) -> str:
+        reading = self.second_reading
+        is_given = reading and reading.verdict == "unchecked" and reading != UNCHECKED
+        return _(reading.reason) if reading and reading.reason and is_given else ""
+
+    @property
     def is_objected_to(self) -> bool:
         return bool(self.second_reading and self.second_reading.objects)
 
@@ -102,6 +111,10 @@ class Item:
         return word(self.lead.entity)
 
     @property
+    def name(self) -> str:
+        return named(self.lead.entity, self.title)
+
+    @property
     def is_detail(self) -> bool:
         """Too small for the table of contents."""
         return self.lead.entity in ("question", "question_option")
@@ -109,29 +122,52 @@ class Item:
     @cached_property
     def title(self) -> str:
         catalog = get_catalog()
-        named = titled_part(catalog, self.operations) or self.lead
-        entity = catalog.entities.get(named.entity)
-        if entity is None or named.relation:
+        titled = titled_part(catalog, self.operations) or self.lead
+        entity = catalog.entities.get(titled.entity)
+        if entity is None or titled.relation:
             return self.lead.description
-        values, body = values_after(named), entity.roles.get("body", "")
+        values, body = values_after(titled), entity.roles.get("body", "")
         opening = " ".join(entity.to_plain(body, str(values.get(body) or "")[:500]).split())
         return entity.label(values) or Truncator(opening).chars(60) or self.lead.description
 
     @cached_property
     def headlines(self) -> list[ChangeOperation]:
         """The lead, and any part that is a change in its own right, whatever the plan claims."""
-        return [self.lead, *(part for part in self.operations[1:] if not self._goes_with(part))]
+        parts = (part for part in self.operations[1:] if part not in self.replaced)
+        return [self.lead, *(part for part in parts if not self._goes_with(part))]
 
-    def those(self, test: Callable[[ChangeOperation], bool]) -> list[ChangeOperation]:
+    @cached_property
+    def replaced(self) -> list[ChangeOperation]:
+        return replaced_by(get_catalog(), self.operations)
+
+    @property
+    def is_successor(self) -> bool:
+        """A new question, in the place of one that goes."""
+        return self.lead.action == "create" and bool(self.replaced)
+
+    @property
+    def deed(self) -> str:
+        if self.is_successor:
+            return _("Replace an old one with %(thing)s") % {"thing": self.name}
+        return deed(self.lead)
+
+    def deeds(self, test: Callable[[ChangeOperation], bool]) -> list[str]:
         """Its lesser parts are named only if no headline passes the test."""
-        return list(filter(test, self.headlines)) or list(filter(test, self.operations))
+        found = list(filter(test, self.headlines)) or list(filter(test, self.operations))
+        return [self.deed if each is self.lead else deed(each) for each in found]
+
+    def loses(self, operation: ChangeOperation) -> bool:
+        """Whether this one of its operations removes something that nothing replaces."""
+        return removes(operation) and operation not in self.replaced
 
     def _goes_with(self, part: ChangeOperation) -> bool:
         catalog, lead = get_catalog(), self.lead
         if part.relation:
             return row_id(lead) in (str(part.id), str(part.target))
         if layout := question_layout(catalog, lead):
-            return is_answer(layout, lead, part)
+            is_own = part.entity == lead.entity and str(part.id) == row_id(lead)
+            is_placing = is_own and part.attributes.keys() == {layout.question.roles.get("order")}
+            return is_placing or is_answer(layout, lead, part)
         # The other row of a lesson that is two.
         pair = (self.entity, catalog.entities.get(part.entity))
         is_pair = len(self.operations) == 2 and part.action == lead.action
@@ -144,7 +180,8 @@ class Item:
         applies = {
             "stale": bool(self.problems),
             "live": any(operation.live for operation in operations),
-            "delete": any(map(removes, operations)),
+            "delete": any(map(self.loses, operations)),
+            "replace": bool(self.replaced),
             "flagged": bool(codes - {UNCITED.code}),
             "uncited": UNCITED.code in codes,
         }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
 from teachers_aid.errors import ScopeError, explain
 from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
-from teachers_aid.plan import Action, Casualty, ChangeOperation, digest_of
+from teachers_aid.plan import Casualty, ChangeOperation, digest_of
 from teachers_aid.proposals import Proposals, history
 from teachers_aid.proposals.approval import covers
 from teachers_aid.proposals.presenter.assurance import Assurance
@@ -26,9 +25,10 @@ from teachers_aid.proposals.wording import counted, word
 from teachers_aid.scope import Scope
 
 Decision = ProposedOperation.Decision
-_ACTIONS: dict[Action, Any] = {
+_ACTIONS: dict[str, Any] = {
     "create": _("Adds"),
     "update": _("Changes"),
+    "replace": _("Replaces"),
     "delete": _("Deletes"),
     "attach": _("Makes links for"),
     "detach": _("Removes links of"),
@@ -110,6 +110,12 @@ class PresentedPlan:
         return list(stored.values_list("record__changes", flat=True).first() or [])
 
     @property
+    def reading_failure(self) -> str:
+        """The commonest cause for which a second reading was tried and gave no verdict."""
+        causes = Counter(filter(None, (item.unchecked_reason for item in self.kept)))
+        return causes.most_common(1)[0][0] if causes else ""
+
+    @property
     def is_blocked(self) -> bool:
         return bool(self.objections or self.counts["stale"] or not self.kept)
 
@@ -121,12 +127,13 @@ class PresentedPlan:
     def marked(self, name: str) -> list[Item]:
         return [item for item in self.items if name in item.filters]
 
-    def described(self, test: Callable[[ChangeOperation], bool]) -> list[ChangeOperation]:
-        return [operation for item in self.kept for operation in item.those(test)]
-
     def effects(self) -> list[tuple[Any, str]]:
         """Such as ("Adds", "1 course, 4 lessons")."""
-        made = Counter((each.action, each.entity) for item in self.kept for each in item.headlines)
+        made = Counter(
+            ("replace" if item.is_successor and each is item.lead else each.action, each.entity)
+            for item in self.kept
+            for each in item.headlines
+        )
         names = dict.fromkeys([*HIERARCHY, *(name for _action, name in made)])
         listed = (
             (verb, ", ".join(counted(n, made[action, n]) for n in names if made[action, n]))

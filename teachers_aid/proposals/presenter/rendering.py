@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _IMAGE = re.compile(r'<img((?: [\w-]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _PICTURE_PATH = re.compile(r"(?:/[\w%.~-]+)+/pictures/[0-9a-f]{32}/")
+_KEY = re.compile(rf" {links.SCHEME}:[0-9a-f]{{32}}\b")
 _LINK = re.compile(r'<a((?: [\w-]+="[^"]*")*)>')
 _LINE_LABEL = re.compile(r"\s*(?:(?:[-*+>]|\d+[.)]|#+) +)*")
 # A comment, or a link's definition.
@@ -62,6 +63,12 @@ def readable(text: str, kind: str | None) -> str:
         return text
     shown = _IMAGE.sub(partial(_describe_image, with_key=True), markup.safe_html(text))
     return markup.html_to_plain(_LINK.sub(lambda a: f"[{_attributes(a).get('href', '')}] ", shown))
+
+
+def without_keys(text: str) -> str:
+    """What readable() gave, less the keys of our pictures, which say nothing to a person."""
+    described = links.exchanged(text, lambda each: each.placeholder if each.key else each.markup)
+    return _KEY.sub("", described)
 
 
 def in_context(context: Context, quote: str) -> SafeString:

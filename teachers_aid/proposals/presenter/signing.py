@@ -13,8 +13,7 @@ from teachers_aid.proposals.approval import missing_permissions, own_work_obstac
 from teachers_aid.proposals.presenter.changes import Change, unseen_changes
 from teachers_aid.proposals.presenter.outcome import Outcome
 from teachers_aid.proposals.presenter.plan import PresentedPlan
-from teachers_aid.proposals.review.outdated import removes
-from teachers_aid.proposals.wording import deed, named
+from teachers_aid.proposals.wording import named
 
 
 class Signing:
@@ -27,11 +26,11 @@ class Signing:
 
     @cached_property
     def live(self) -> list[str]:
-        return list(map(deed, self._plan.described(lambda operation: operation.live)))
+        return [deed for item in self._plan.kept for deed in item.deeds(lambda each: each.live)]
 
     @cached_property
     def removals(self) -> list[str]:
-        return list(map(deed, self._plan.described(removes)))
+        return [deed for item in self._plan.kept for deed in item.deeds(item.loses)]
 
     @cached_property
     def missing_permissions(self) -> list[str]:

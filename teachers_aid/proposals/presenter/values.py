@@ -17,7 +17,7 @@ from teachers_aid.plan import ChangeOperation, to_json
 from teachers_aid.proposals.presenter import rendering
 from teachers_aid.proposals.presenter.diff import word_diff
 from teachers_aid.proposals.presenter.items import Address, address
-from teachers_aid.proposals.wording import field_label, named
+from teachers_aid.proposals.wording import QUESTION_TYPES, field_label, named
 from teachers_aid.storable import without_overrides
 
 _SHORT_CHARS = 60
@@ -130,7 +130,7 @@ class Values:
             return self._names.get(address(entity.links[column].name, value)) or f"#{value}"
         for choice, label in field.flatchoices if field else ():
             if to_json(choice) == value:
-                return str(label)
+                return str(QUESTION_TYPES.get(str(label), label))
         if isinstance(value, bool):
             return _("Yes") if value else _("No")
         if not isinstance(value, str) or isinstance(field, models.JSONField):

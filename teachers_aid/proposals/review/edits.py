@@ -26,9 +26,9 @@ from teachers_aid.plan import (
     digest_of,
     is_reference,
 )
-from teachers_aid.proposals.review.outdated import removes
 from teachers_aid.proposals.review.places import Place, Places
 from teachers_aid.proposals.review.sources import ProposalSources
+from teachers_aid.proposals.wording import removes
 from teachers_aid.quality import check_rewrite
 from teachers_aid.tools.citing import UNCITED, Sources, cite
 from teachers_aid.validation import PlanBuilder

@@ -7,19 +7,12 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from teachers_aid.catalog import EntityCatalog, get_catalog
+from teachers_aid.catalog import EntityCatalog
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
+from teachers_aid.proposals.wording import removes
 
 Effect = Literal["", "update", "replace", "add_beside", "delete", "take_out", "mine"]
-
-
-def removes(operation: ChangeOperation) -> bool:
-    """Also where it only takes a row out of what holds it."""
-    entity, values = get_catalog().entities.get(operation.entity), operation.attributes
-    if operation.action == "update" and entity and values:
-        return all(column in entity.parents and value is None for column, value in values.items())
-    return operation.action in ("delete", "detach")
 
 
 def effect_of(catalog: EntityCatalog, item: Sequence[ChangeOperation]) -> Effect:

@@ -23,6 +23,7 @@ from teachers_aid.proposals.review import drops, outdated, structure
 from teachers_aid.proposals.review.edits import Edit, ItemEditor, may_view
 from teachers_aid.proposals.service import Proposals
 from teachers_aid.proposals.store import store_operations
+from teachers_aid.proposals.wording import removes
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable_json
 from teachers_aid.validation import PlanBuilder, PlanChecker
@@ -212,7 +213,7 @@ class Review:
 
     def _drop_containers_deletes(self, proposal: Proposal, lead: ProposedOperation) -> set[str]:
         """Those that were to follow this row's own, and would now take it along."""
-        if not outdated.removes(lead.operation):
+        if not removes(lead.operation):
             return set()
         author, gone = proposal.get_scope(), set[str]()
         others = [op for op in proposal.plan.operations if lead.key not in (op.key, op.part_of)]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from teachers_aid.agent import Result, TeachersAid
+from teachers_aid.agent.second_reading.account import account_of
 from teachers_aid.chat import Attachment
 from teachers_aid.models.base import AUTHOR
 from teachers_aid.models.workspace import Run
@@ -67,5 +68,9 @@ class Work(ABC):
         run = self.run
         run.status = Run.Status.DONE
         run.reply = storable(result.summary)
-        # A review lists its plan's needs itself.
-        run.notices = storable_json(result.notices + ([] if run.proposal else result.needs_action))
+        notices = result.notices + result.needs_action
+        if run.proposal:
+            # A review lists its plan's needs and verdicts itself, as they stand then.
+            listed = [] if run.conversation_id else account_of(result.plan)
+            notices = [each for each in result.notices if each not in listed]
+        run.notices = storable_json(notices)

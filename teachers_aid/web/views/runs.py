@@ -73,6 +73,7 @@ def _report(visit: Visit, run: Run) -> HttpResponse:
         "run": run,
         "page": Paginator(items, _ITEMS_PER_PAGE).get_page(visit.request.GET.get("page")),
         "counts": counts,
+        "files": list(run.uploads.values_list("name", flat=True)),
         "verdicts": {
             "disputed": _("Disputed"),
             "not_in_source": _("Not in the source"),
