@@ -17,7 +17,7 @@ import harness
 harness.set_up()
 
 from teachers_aid import Attachment, AttachmentPipeline, Scope, TeachersAid
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 from tests.hosts.school import models as school
 
 # In the order of each question's wrong answers.
@@ -36,7 +36,7 @@ def one_document(articles: list) -> Attachment:
 
 def cite(source: Attachment, questions: list) -> None:
     document = AttachmentPipeline().read(source)
-    sources = Sources([(document.name, passage) for passage in document.passages()])
+    sources = SourcePassages([(document.name, passage) for passage in document.passages()])
     cited = [sources.for_question(q["prompt"], [q["key"]], q["quote"]) for q in questions]
     harness.share("cited", [bool(citations) for citations in cited])
     harness.share("quotes in the source", [c.quote in document.text for cs in cited for c in cs])

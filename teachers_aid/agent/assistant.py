@@ -18,7 +18,6 @@ from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.prompts import system_prompt
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.job import ReviseJob
-from teachers_aid.agent.stored_source import current_sources
 from teachers_aid.catalog import get_catalog, read_only
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.course import QuestionLayout
@@ -87,7 +86,7 @@ class TeachersAid:
     def tools(self, plan: ChangePlan) -> list[Tool]:
         """For a runtime that owns the loop. They record into `plan`."""
         builder = self._builder(plan)
-        return tools_for(Desk(builder, PlanIndex(builder), current_sources))
+        return tools_for(Desk(builder, PlanIndex(builder)))
 
     def system_prompt(self) -> str:
         return system_prompt(get_catalog(), self.scope)
@@ -246,7 +245,7 @@ class TeachersAid:
             raise TeachersAidError(f"Questions cannot be imported. {obstacle}")
         sheet = read_questions(file, columns)
         actions, known = builder.plan.needs_action, len(builder.plan.needs_action)
-        with self.scope.tenant_context(), read_only(builder.catalog.database):
+        with read_only(self.scope):
             report = Importer(builder, layout, sheet).into(test)
         actions += report.problems
         builder.plan.summary = builder.plan.summary or f"Questions from {sheet.name}"

@@ -9,8 +9,7 @@ from teachers_aid.agent.chat_reading import ChatReader
 from teachers_aid.agent.history import recent_turns
 from teachers_aid.agent.prompts import plan_so_far, step_limit, system_prompt
 from teachers_aid.agent.result import Result
-from teachers_aid.agent.stored_source import current_sources
-from teachers_aid.agent.turn import Turn, send
+from teachers_aid.agent.turn import ModelTurn, send
 from teachers_aid.chat import ChatDriver, Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.conf import get_config
@@ -79,7 +78,7 @@ class Chat:
         turns, forgotten = recent_turns(messages, self._driver, config.HISTORY_MAX_CHARS)
         if not turns:
             raise TeachersAidError("There is no message from the user to respond to.")
-        self._turns, self._desk = turns, Desk(builder, self._memo.index, current_sources)
+        self._turns, self._desk = turns, Desk(builder, self._memo.index)
         self._desk.said = [turn.opening.content for turn in turns]
         self._reader = ChatReader(self._desk, self._checker)
         current = turns[-1]
@@ -100,7 +99,7 @@ class Chat:
         for turn in turns:
             opening += [turn.for_model(self._desk), *turn.replies]
         tools = self._adapt_tools([*tools_for(self._desk), *handover_tools(self._desk)])
-        self._turn = Turn(opening, tools, config.MAX_STEPS, so_far=so_far)
+        self._turn = ModelTurn(opening, tools, config.MAX_STEPS, so_far=so_far)
 
     def _lighten(self, rejection: RequestRejected) -> bool:
         """Limits differ and change, and one that we did not know must not end the conversation."""

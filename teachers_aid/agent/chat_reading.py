@@ -16,7 +16,7 @@ from teachers_aid.chat.framing import untrusted
 from teachers_aid.course import Question
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.tools import Desk
-from teachers_aid.tools.desk import Written
+from teachers_aid.tools.desk import UnreadItem
 from teachers_aid.tools.plan_index import PlanIndex
 
 _ADVICE = (
@@ -78,11 +78,11 @@ class ChatReader:
             told += " Such a question is left out, and can be kept there."
         return [told]
 
-    def _operations(self, written: Written) -> list[ChangeOperation]:
+    def _operations(self, written: UnreadItem) -> list[ChangeOperation]:
         by_key = self._desk.index.by_key
         return [by_key[key] for key in written.keys if key in by_key]
 
-    def _item(self, written: Written, operations: list[ChangeOperation]) -> Item:
+    def _item(self, written: UnreadItem, operations: list[ChangeOperation]) -> Item:
         key = written.course and written.course.id
         if key not in self._indexes:
             self._indexes[key] = SourceIndex(self._desk.documents_for(written.course))

@@ -44,7 +44,7 @@ def guarded(call: Callable[[], object]) -> object:
         return DriverError(f"The driver failed with {type(error).__name__}; see the server's log.")
 
 
-class Turn:
+class ModelTurn:
     def __init__(
         self,
         opening: Sequence[Message],

@@ -10,7 +10,7 @@ from django.db import connections, models
 from django.db.models.signals import m2m_changed, post_delete, pre_delete
 
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.entity import runs_host_code
+from teachers_aid.catalog.fields import runs_host_code
 from teachers_aid.validation import Row, Step
 
 

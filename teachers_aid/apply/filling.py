@@ -12,7 +12,7 @@ from django.db.models.signals import pre_save
 from teachers_aid.apply.positions import Positions
 from teachers_aid.apply.slugs import Slugs
 from teachers_aid.catalog import Entity, all_rows
-from teachers_aid.catalog.entity import AnyField, fills_itself, needs_value, runs_host_code
+from teachers_aid.catalog.fields import AnyField, fills_itself, needs_value, runs_host_code
 from teachers_aid.validation import Row, Step
 
 

@@ -17,7 +17,7 @@ from teachers_aid import conf
 from teachers_aid.apply.batching import batches, can_batch, can_delete_together
 from teachers_aid.apply.filling import Filler
 from teachers_aid.catalog import Entity, EntityCatalog, all_rows
-from teachers_aid.catalog.entity import runs_host_code
+from teachers_aid.catalog.fields import runs_host_code
 from teachers_aid.catalog.trees import tree_columns
 from teachers_aid.errors import Advice, PlanError, Refusal
 from teachers_aid.scope import Scope

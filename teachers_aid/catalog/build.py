@@ -14,14 +14,9 @@ from django.dispatch import receiver
 
 from teachers_aid.catalog import conventions
 from teachers_aid.catalog.codecs import Codec
-from teachers_aid.catalog.entity import (
-    HIERARCHY,
-    AnyField,
-    Entity,
-    EntityCatalog,
-    GenericLink,
-    Relation,
-)
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import HIERARCHY, Entity, GenericLink, Relation
+from teachers_aid.catalog.fields import AnyField
 from teachers_aid.catalog.options import OptionFields, option_faults
 from teachers_aid.catalog.trees import path_table, stand_in_key, tree_columns
 from teachers_aid.conf import Config, EntityConfig, SettingsError, get_config, suggest

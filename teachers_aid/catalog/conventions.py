@@ -8,7 +8,8 @@ from typing import Any
 
 from django.db import models
 
-from teachers_aid.catalog.entity import HIERARCHY, AnyField, Entity
+from teachers_aid.catalog.entity import HIERARCHY, Entity
+from teachers_aid.catalog.fields import AnyField
 from teachers_aid.conf import Role
 
 _PUBLISH_WORDS = re.compile(

@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models.signals import post_save, pre_save
 
 from teachers_aid import markup
 from teachers_aid.catalog.codecs import Codec
 from teachers_aid.catalog.content_types import content_type_id
+from teachers_aid.catalog.fields import AnyField, is_translation, must_be_given
 from teachers_aid.catalog.options import OptionFields
 from teachers_aid.catalog.trees import parent_key, path_table
-from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role, suggest
-from teachers_aid.errors import Refusal
+from teachers_aid.conf import QUESTION_TYPES, EntityConfig, QuestionType, Role
 from teachers_aid.pictures import links, storage
-from teachers_aid.plan import ChangeOperation, is_reference, to_json
+from teachers_aid.plan import to_json
 
-AnyField: TypeAlias = "models.Field[Any, Any]"
 # The names that drafting understands, from the outermost in.
 HIERARCHY = ("curriculum", "course", "module", "lesson", "test", "question", "question_option")
-# The fields that Django numbers by itself.
-_NUMBERED = (models.AutoField, models.OrderWrt)
 
 
 @dataclass(eq=False)
@@ -122,7 +118,7 @@ class Entity:
             for column, field in self.columns.items()
             if (isinstance(field, models.SlugField) or column == "slug")
             and not (field.has_default() or field.choices or column in self.defaults)
-            and not _is_translation(field)
+            and not is_translation(field)
         ]
 
     @cached_property
@@ -142,22 +138,11 @@ class Entity:
         columns = [
             column
             for column, field in self.fields.items()
-            if self.must_be_given(field) and column not in self.supplied
+            if must_be_given(self.model, field) and column not in self.supplied
         ]
         if self.generic and not self.columns[self.generic.id_column].null:
             columns.append(self.generic.name)
         return columns
-
-    def must_be_given(self, field: AnyField) -> bool:
-        """Whether a form would insist on it, or else the database, with no code to fill it in."""
-        if getattr(field.remote_field, "parent_link", False) or _is_translation(field):
-            return False
-        has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
-        automatic = field.auto_created or field.generated or isinstance(field, _NUMBERED)
-        if has_default or automatic or field.null or field.empty_strings_allowed:
-            return needs_value(field)
-        has_code = runs_host_code(self.model) or self.model.clean is not models.Model.clean
-        return needs_value(field) or not (has_code or fills_itself(field))
 
     def is_link(self, column: str) -> bool:
         """Whether a "$" in its value means a reference."""
@@ -315,75 +300,3 @@ class Entity:
 
     def permission(self, action: str) -> str:
         return f"{self.model._meta.app_label}.{action}_{self.model._meta.model_name}"
-
-
-@dataclass(eq=False)
-class EntityCatalog:
-    entities: dict[str, Entity]
-    database: str
-
-    def __iter__(self) -> Iterator[Entity]:
-        return iter(self.entities.values())
-
-    def get(self, name: Any) -> Entity:
-        if isinstance(name, str) and name in self.entities:
-            return self.entities[name]
-        for entity in self:
-            if entity.word == name:
-                return entity
-        raise Refusal(f"there is no entity {name!r}. {suggest(str(name), self.entities)}")
-
-    def for_model(self, model: Any) -> Entity | None:
-        """The entity for a model, or for its proxy or multi-table child."""
-        table = model._meta.concrete_model
-        same = [entity for entity in self if entity.model._meta.concrete_model is table]
-        children = [entity for entity in self if issubclass(entity.model, table)]
-        return min(same or children, key=lambda entity: entity.name not in HIERARCHY, default=None)
-
-    @cached_property
-    def link_tables(self) -> dict[type[models.Model], Entity]:
-        """The through models of the relations that may change."""
-        relations = (relation for entity in self for relation in entity.relations.values())
-        return {relation.through.model: relation.through for relation in relations}
-
-    @cached_property
-    def hidden_values(self) -> dict[AnyField, Any]:
-        return {e.columns[column]: value for e in self for column, value in e.hidden.items()}
-
-    @cached_property
-    def tenant_field(self) -> AnyField | None:
-        return next((entity.tenant for entity in self if entity.tenant), None)
-
-    def references(self, operation: ChangeOperation) -> list[str]:
-        """The refs of the other operations that this one cannot do without."""
-        values = [operation.id, operation.target]
-        if entity := self.entities.get(operation.entity):
-            if operation.relation in entity.relations:
-                entity = entity.relations[operation.relation].through
-            for name, value in operation.attributes.items():
-                if entity.is_link(entity.column_names.get(name, "")):
-                    values.append(value)
-        return [value[1:] for value in values if is_reference(value)]
-
-
-def _is_translation(field: AnyField) -> bool:
-    """A column of django-modeltranslation's, which the field that it translates fills."""
-    return hasattr(field, "translated_field")
-
-
-def needs_value(field: AnyField) -> bool:
-    """Whether a form for the model would insist on this field."""
-    has_default = field.has_default() or field.db_default is not models.NOT_PROVIDED
-    automatic = field.auto_created or not field.editable
-    return not (has_default or automatic or field.blank)
-
-
-def fills_itself(field: AnyField) -> bool:
-    if isinstance(field, models.DateField | models.TimeField):
-        return field.auto_now or field.auto_now_add
-    return type(field).pre_save is not models.Field.pre_save
-
-
-def runs_host_code(model: Any) -> bool:
-    signals = pre_save.has_listeners(model) or post_save.has_listeners(model)
-    return signals or model.save is not models.Model.save

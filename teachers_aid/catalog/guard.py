@@ -9,7 +9,9 @@ from typing import Any
 
 from django.db import connections, transaction
 
+from teachers_aid.catalog.build import get_catalog
 from teachers_aid.errors import TeachersAidError
+from teachers_aid.scope import Scope
 
 _READ = re.compile(r"[\s(]*(?:SELECT|WITH|SAVEPOINT|RELEASE|ROLLBACK|BEGIN|SET|SHOW)\b", re.I)
 _HIDDEN_WRITE = re.compile(
@@ -22,10 +24,12 @@ class WriteBlocked(TeachersAidError):
 
 
 @contextmanager
-def read_only(database: str) -> Iterator[None]:
+def read_only(scope: Scope) -> Iterator[None]:
+    """Inside the scope's tenant."""
+    database = get_catalog().database
     # The savepoint keeps a blocked write from breaking the caller's transaction, and rolling it
     # back undoes what no reading of SQL can see, such as a SELECT of a function that writes.
-    with transaction.atomic(using=database), ExitStack() as stack:
+    with scope.tenant_context(), transaction.atomic(using=database), ExitStack() as stack:
         for connection in connections.all():
             stack.enter_context(connection.execute_wrapper(_refuse_writes))
         yield

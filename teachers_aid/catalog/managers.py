@@ -11,7 +11,8 @@ from typing import Any
 from django.db import models
 from django.db.models import QuerySet
 
-from teachers_aid.catalog.entity import Entity, EntityCatalog
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import Entity
 from teachers_aid.errors import ScopeError
 
 

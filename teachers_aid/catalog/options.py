@@ -12,7 +12,8 @@ from django.db import models
 from teachers_aid.conf import OptionsConfig, QuestionType, suggest
 
 if TYPE_CHECKING:
-    from teachers_aid.catalog.entity import AnyField, Entity
+    from teachers_aid.catalog.entity import Entity
+    from teachers_aid.catalog.fields import AnyField
 
 MAX_OPTIONS = len(ascii_uppercase)
 

@@ -13,7 +13,9 @@ from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Cast, Collate, Replace
 
 from teachers_aid import conf
-from teachers_aid.catalog.entity import AnyField, Entity, EntityCatalog
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import Entity
+from teachers_aid.catalog.fields import AnyField
 from teachers_aid.catalog.managers import filters_rows, managed_rows, with_drafts
 from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.models.fields import exact_collation

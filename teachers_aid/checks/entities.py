@@ -13,11 +13,9 @@ from django.utils import translation
 
 from teachers_aid.catalog.build import Fault, setting
 from teachers_aid.catalog.conventions import cannot_play, is_publish_like, looks_published
-from teachers_aid.catalog.entity import (
-    AnyField,
-    Entity,
-    EntityCatalog,
-)
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import Entity
+from teachers_aid.catalog.fields import AnyField, must_be_given
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.catalog.trees import tree_columns
@@ -203,7 +201,7 @@ def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
             if (
                 column not in (*row.fields, *row.supplied)
                 and not field.null
-                and row.must_be_given(field)
+                and must_be_given(row.model, field)
             ):
                 yield (
                     f"{row.model._meta.label}.{field.name} is required, and nothing in "

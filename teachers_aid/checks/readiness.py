@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from teachers_aid.catalog.build import setting
 from teachers_aid.catalog.conventions import left_to_fill
-from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import HIERARCHY, Entity
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.managers import managed_rows
 from teachers_aid.checks.finding import SettingsFinding

@@ -37,11 +37,22 @@ class LessonLayout:
         return self.place is not self.content
 
     @property
+    def body_column(self) -> str:
+        return self.content.roles.get("body", "")
+
+    @property
+    def markup(self) -> str | None:
+        """Of the body."""
+        return self.content.markup.get(self.body_column)
+
+    def stored_body(self, markdown: str) -> str:
+        return self.content.from_markdown(self.body_column, markdown)
+
+    @property
     def can_link(self) -> bool:
         """Whether a lesson has an address, and its text can hold a link to another's."""
-        is_plain = self.content.markup.get(self.content.roles.get("body", "")) == "text"
         models = (self.place.model, self.content.model)
-        return not is_plain and any(hasattr(model, "get_absolute_url") for model in models)
+        return self.markup != "text" and any(hasattr(model, "get_absolute_url") for model in models)
 
     def content_ref(self, ref: str) -> str:
         """The ref names the row that is the entity "lesson"."""

@@ -24,15 +24,11 @@ StoredOptions = dict[str, Values]
 
 
 @dataclass(frozen=True)
-class Answer:
+class OptionChange:
     """An option before and after the item. A new one has no before, a deleted one no after."""
 
     before: Values | None
     after: Values | None
-
-
-def values_after(operation: ChangeOperation) -> Values:
-    return (operation.before or {}) | operation.attributes
 
 
 def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOperation) -> bool:
@@ -45,7 +41,7 @@ def is_answer(layout: QuestionLayout, lead: ChangeOperation, operation: ChangeOp
     owners = {
         str(each[link]) for each in (operation.before or {}, operation.attributes) if link in each
     }
-    return owners == {str(f"${lead.ref}" if lead.action == "create" else lead.id)}
+    return owners == {str(lead.row_id)}
 
 
 def stored_options(
@@ -66,8 +62,8 @@ def stored_options(
 
 def answers_of(
     layout: QuestionLayout, item: Sequence[ChangeOperation], stored: StoredOptions
-) -> list[Answer]:
-    answers: dict[object, Answer] = {id: Answer(row, row) for id, row in stored.items()}
+) -> list[OptionChange]:
+    answers: dict[object, OptionChange] = {id: OptionChange(row, row) for id, row in stored.items()}
     # Several operations may change one option.
     written: dict[object, Values] = defaultdict(dict)
     for number, operation in enumerate(item):
@@ -75,17 +71,17 @@ def answers_of(
             place = number if operation.id is None else str(operation.id)
             written[place] |= operation.attributes
             after = (operation.before or {}) | written[place]
-            answers[place] = Answer(
+            answers[place] = OptionChange(
                 operation.before, None if operation.action == "delete" else after
             )
     return _in_order(layout, list(answers.values()))
 
 
-def _in_order(layout: QuestionLayout, answers: list[Answer]) -> list[Answer]:
+def _in_order(layout: QuestionLayout, answers: list[OptionChange]) -> list[OptionChange]:
     """As learners will see them. While one has no position, new ones come last."""
     order = layout.option.roles.get("order", "") if layout.option else ""
 
-    def position(answer: Answer) -> Any:
+    def position(answer: OptionChange) -> Any:
         return (answer.after or answer.before or {}).get(order)
 
     if all(isinstance(position(each), int) for each in answers):
@@ -98,7 +94,7 @@ def question_of(
 ) -> Question:
     stored = stored_options(scoped, layout, [item[0].id])[str(item[0].id)]
     options = [answer.after for answer in answers_of(layout, item, stored) if answer.after]
-    return layout.read(values_after(item[0]), options, item[0].id)
+    return layout.read(item[0].values_after, options, item[0].id)
 
 
 def with_question(

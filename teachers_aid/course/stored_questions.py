@@ -11,6 +11,7 @@ from teachers_aid.catalog.option_values import read_row, write_row
 from teachers_aid.course.columns import Values, extras_of
 from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.course.values import Course
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, to_json
 from teachers_aid.validation import PlanBuilder, Row
@@ -29,6 +30,13 @@ class StoredQuestion:
     def in_use(self) -> bool:
         """Learners have answered it, or another test has it too: it must stay as it is."""
         return self.answered or len(self.holders) > 1
+
+    def tests_in(self, course: Course) -> list[Row]:
+        """Another course may have the question too."""
+        if len(self.holders) < 2:
+            return self.holders
+        own = {str(test.id) for test in course.all_tests()}
+        return [holder for holder in self.holders if str(holder.id) in own] or self.holders[:1]
 
 
 class StoredQuestions:

@@ -127,7 +127,7 @@ def refused(kind: Any, cause: Any, **values: Any) -> Exception:
 
 def _results(proposal: Proposal) -> list[ChangeOperation]:
     """Operations that name the rows which it wrote, and change nothing."""
-    rows = proposal.operations.exclude(decision="dropped").values_list("data", "result_id")
+    rows = proposal.operations.kept().values_list("data", "result_id")
     named = ((data["entity"], data.get("id") if id is None else id) for data, id in rows)
     return [ChangeOperation.update(entity, id, {}) for entity, id in named if id is not None]
 

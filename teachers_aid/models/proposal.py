@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -85,8 +87,7 @@ class Proposal(ScopedModel):
     def digest(self) -> str:
         """Of the operations as they were when this was fetched, so it approves no later ones."""
         if self._digest is None or self._digest[0] != self.changed_in:
-            rows = self.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
-            digest = digest_of(rows.as_operations())
+            digest = digest_of(self.operations.kept().as_operations())
             is_current = Proposal.objects.filter(pk=self.pk, changed_in=self.changed_in).exists()
             # Those operations are gone otherwise, and no digest matches this one.
             self._digest = self.changed_in, digest if is_current else "outdated"
@@ -109,6 +110,10 @@ class ProposalSource(models.Model):
 
 
 class OperationQuerySet(PrimaryQuerySet["ProposedOperation"]):
+    def kept(self) -> Self:
+        """Those that are not dropped, whether or not anyone has looked at them."""
+        return self.exclude(decision=ProposedOperation.Decision.DROPPED)
+
     def as_operations(self) -> list[ChangeOperation]:
         """Without the cost of an instance for each row."""
         return [ChangeOperation.from_stored(data) for data in self.values_list("data", flat=True)]

@@ -87,6 +87,15 @@ class ChangeOperation:
     def verdict(self) -> Verdict | None:
         return self.second_reading.verdict if self.second_reading else None
 
+    @property
+    def row_id(self) -> Any:
+        """How a later operation names its row: by the id, or for a new one by "$ref"."""
+        return f"${self.ref}" if self.action == "create" else self.id
+
+    @property
+    def values_after(self) -> dict[str, Any]:
+        return (self.before or {}) | self.attributes
+
     @classmethod
     def create(
         cls, entity: str, attributes: Mapping[str, Any], ref: str | None = None, **notes: Any

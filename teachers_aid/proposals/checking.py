@@ -23,7 +23,7 @@ class ProposalChecker:
 
     def assess(self, plan: ChangePlan) -> Assessment:
         author = self._author
-        with author.tenant_context(), read_only(self._catalog.database):
+        with read_only(author):
             checker = PlanChecker(author, restoration=restoration_for(self._proposal))
             assessment = checker.check(plan.operations)
             assessment.objections = host_objections(plan, assessment.operations, author)
@@ -39,7 +39,7 @@ class ProposalChecker:
         keys = {operation.key for item in plan.left_out for operation in item.operations}
         if not keys:
             return []
-        with self._author.tenant_context(), read_only(self._catalog.database):
+        with read_only(self._author):
             assessment = PlanChecker(self._author).check(plan.with_left_out())
             unfit = {problem.operation.key for problem in assessment.problems}
             return [

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from django.db import router, transaction
-from django.db.models import F, QuerySet
-from django.dispatch import Signal
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -20,14 +16,10 @@ from teachers_aid.apply import PlanApplier
 from teachers_aid.apply.picture_files import removing_files_on_failure
 from teachers_aid.catalog import read_only
 from teachers_aid.errors import (
-    Advice,
-    AlreadyApplied,
     Conflict,
-    NotFound,
     PlanError,
     ProposalError,
     ScopeError,
-    TeachersAidError,
 )
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE
@@ -39,11 +31,11 @@ from teachers_aid.proposals.approval import (
     require_permissions,
 )
 from teachers_aid.proposals.checking import ProposalChecker
-from teachers_aid.proposals.history import ROUTINE, is_by, is_same, log
+from teachers_aid.proposals.history import log
 from teachers_aid.proposals.results import store_results
+from teachers_aid.proposals.states import ProposalStates, advance
 from teachers_aid.proposals.store import (
     append_operations,
-    retitle,
     store_operations,
     store_plan,
 )
@@ -53,7 +45,6 @@ from teachers_aid.tools.plan_index import PlanIndex
 from teachers_aid.validation import Assessment, PlanBuilder
 
 Status = Proposal.Status
-_NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
 _MOVED = gettext_lazy(
     "Since this was reviewed, what it deletes or what learners can see of it has changed. "
     "Review it again."
@@ -64,28 +55,8 @@ class _Outdated(Exception):
     """Carries the fresh assessment out of the transaction that it rolls back."""
 
 
-class Proposals:
+class Proposals(ProposalStates):
     """With `check_permissions`, as in the admin and the workspace, Django's permissions count."""
-
-    def __init__(self, scope: Scope, *, check_permissions: bool = False) -> None:
-        self.scope = scope
-        self.check_permissions = check_permissions
-        self.database = router.db_for_write(Proposal)
-
-    def all(self) -> QuerySet[Proposal]:
-        """An author also sees the undo of their proposal, whoever asked for it."""
-        scope = self.scope
-        undos = Proposal.objects.filter(
-            tenant_key=scope.tenant_key, undoes__author_key=scope.user_key
-        )
-        rows: QuerySet[Proposal] = Proposal.objects.visible_to(scope) | undos
-        return rows
-
-    def find(self, id: Any) -> Proposal:
-        proposal = self._matching(id).first()
-        if proposal is None:
-            raise NotFound("not_found: there is no proposal with that id.").advised(_NO_PROPOSAL)
-        return proposal
 
     def create(
         self, plan: ChangePlan, *, coverage: Any = None, author: Scope | None = None
@@ -109,7 +80,7 @@ class Proposals:
         """With the `version` last saved, a pending one can grow until a reviewer acts on it."""
         states = [Status.DRAFTING] if version is None else [Status.DRAFTING, Status.PENDING]
         with self.locked(id, *states) as proposal:
-            _advance(proposal, version)
+            advance(proposal, version)
             proposal.coverage = coverage.to_dict() if coverage else proposal.coverage
             checker = ProposalChecker(proposal, self.scope)
             operations = checker.assess(plan).operations
@@ -124,7 +95,7 @@ class Proposals:
     def extend_draft(self, id: Any, plan: ChangePlan, start: int, version: int) -> Proposal:
         """Like save_draft(), where a PlanBuilder has only added the operations from `start` on."""
         with self.locked(id, Status.DRAFTING, Status.PENDING) as proposal:
-            _advance(proposal, version)
+            advance(proposal, version)
             append_operations(proposal, plan, start)
         return proposal
 
@@ -199,7 +170,7 @@ class Proposals:
                 message = _("Proposal %(id)s already undoes this one.")
                 raise ProposalError(message % {"id": earlier.pk})
             author = original.get_scope()
-            with author.tenant_context(), read_only(self.database):
+            with read_only(author):
                 plan = inverse_of(original, author)
             # It must reach the same rows as the original, so it keeps that author's scope.
             stamp = Proposal.stamp(self.scope) | {"author_scope": original.author_scope}
@@ -210,48 +181,6 @@ class Proposals:
         with self.locked(id, Status.APPLIED) as original:
             waiting = original.undone_by.filter(status=Status.PENDING)
             return next(filter(self.is_author, waiting), None) or self.undo(id)
-
-    def is_author(self, proposal: Proposal) -> bool:
-        return is_same(self.scope, proposal.author_key, proposal.author_name)
-
-    def did_last(self, proposal: Proposal, *actions: str) -> bool:
-        """If this scope has just done one of these, to ask again is a double click."""
-        last = proposal.events.exclude(action__in=ROUTINE).defer("before", "along").last()
-        return last is not None and last.action in actions and is_by(last, self.scope)
-
-    @contextmanager
-    def locked(self, id: Any, *statuses: str) -> Iterator[Proposal]:
-        """The proposal in one of these states, kept from other writers until the block ends."""
-        with transaction.atomic(using=self.database):
-            # A write must come first: SQLite ignores select_for_update().
-            self._matching(id).update(version=F("version"))
-            proposal = self.find(id)
-            if proposal.status not in statuses:
-                raise _wrong_state(proposal, statuses)
-            yield proposal
-
-    @contextmanager
-    def repeatable(self, id: Any, *actions: str, digest: str | None = None) -> Iterator[None]:
-        """For a door: a step that is refused because this scope has just taken it is a success."""
-        try:
-            yield
-        except (ProposalError, AlreadyApplied):
-            proposal = self.find(id)
-            is_same_plan = digest in (None, proposal.approved_digest)
-            if not (is_same_plan and self.did_last(proposal, *actions)):
-                raise
-
-    def record_change(
-        self, proposal: Proposal, action: str, detail: str = "", **about: Any
-    ) -> None:
-        """Inside locked(): the operations have changed, which voids an approval."""
-        _advance(proposal, None)
-        if proposal.status == Status.APPROVED:
-            proposal.status = Status.PENDING
-            proposal.approved_digest, proposal.approved_by, proposal.approved_at = "", "", None
-        proposal.save()
-        retitle(proposal)
-        log(proposal, self.scope, action, detail, **about)
 
     def _create(self, proposal: Proposal, plan: ChangePlan) -> Proposal:
         proposal.plan_id = plan.id
@@ -335,43 +264,3 @@ class Proposals:
     def _require_permissions(self, assessment: Assessment) -> None:
         if self.check_permissions:
             require_permissions(self.scope, assessment.operations)
-
-    def _matching(self, id: Any) -> QuerySet[Proposal]:
-        text = str(id)
-        return self.all().filter(pk=text) if text.isdecimal() else self.all().none()
-
-    def _move(
-        self,
-        proposal: Proposal,
-        status: str,
-        action: str,
-        signal: Signal,
-        detail: str = "",
-        **sent: Any,
-    ) -> None:
-        proposal.status = status
-        proposal.save()
-        log(proposal, self.scope, action, detail)
-        # Robust, so that a failing receiver cannot make a finished change look as if it failed.
-        transaction.on_commit(
-            lambda: signal.send_robust(Proposal, proposal=proposal, scope=self.scope, **sent),
-            using=self.database,
-        )
-
-
-def _advance(proposal: Proposal, version: int | None) -> None:
-    if version not in (None, proposal.version):
-        raise Conflict("A reviewer has changed the proposal since it was last saved.")
-    proposal.version += 1
-    proposal.changed_in = proposal.version
-
-
-def _wrong_state(proposal: Proposal, wanted: Sequence[str]) -> TeachersAidError:
-    if proposal.status == Status.APPLIED:
-        return AlreadyApplied(_("Proposal %(id)s was already applied.") % {"id": proposal.pk})
-    names = {
-        "id": proposal.pk,
-        "status": str(Status(proposal.status).label).lower(),
-        "wanted": _(" or ").join(str(Status(status).label).lower() for status in wanted),
-    }
-    return ProposalError(_("Proposal %(id)s is %(status)s, not %(wanted)s.") % names)

@@ -117,7 +117,7 @@ def store_last(proposal: Proposal, operations: Sequence[ChangeOperation]) -> Non
 
 def retitle(proposal: Proposal) -> None:
     """A proposal with no name of its own is called after its items, as they are now."""
-    leads = proposal.operations.filter(key=F("item")).exclude(decision=Decision.DROPPED)
+    leads = proposal.operations.filter(key=F("item")).kept()
     if not proposal.is_named and (first := leads.first()):
         more = leads.count() - 1
         what = deed(first.operation) if first.data["action"] == "update" else str(first)

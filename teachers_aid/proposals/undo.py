@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils.translation import gettext
 
 from teachers_aid.catalog import get_catalog
@@ -27,13 +27,13 @@ from teachers_aid.validation.objections import host_objections
 def restoration_for(proposal: Proposal) -> Restoration | None:
     if proposal.undoes is None:
         return None
-    rows = _applied_rows(proposal.undoes).values_list("key", "result_id", "data")
+    rows = proposal.undoes.operations.kept().values_list("key", "result_id", "data")
     return _restoration(proposal.undoes, list(rows))
 
 
 def inverse_of(proposal: Proposal, scope: Scope) -> ChangePlan:
     """Raises ProposalError where people have edited the rows since, or learners used them."""
-    source, rows = _earlier_source(proposal), list(_applied_rows(proposal))
+    source, rows = _earlier_source(proposal), list(proposal.operations.kept())
     originals = {row.key: row for row in rows}
     restoration = _restoration(proposal, [(row.key, row.result_id, row.data) for row in rows])
     sizes = Counter(row.item for row in rows)
@@ -112,10 +112,6 @@ def _unpublished(operations: Sequence[ChangeOperation], restoration: Restoration
             label = entity.label(operation.attributes)
             message = gettext("The %(thing)s comes back unpublished. Publish it again.")
             yield message % {"thing": named(entity.name, label)}
-
-
-def _applied_rows(proposal: Proposal) -> QuerySet[ProposedOperation]:
-    return proposal.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
 
 
 def _restoration(proposal: Proposal, rows: Sequence[tuple[str, Any, Any]]) -> Restoration:

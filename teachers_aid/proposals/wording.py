@@ -128,7 +128,7 @@ def removes(operation: ChangeOperation) -> bool:
 def deed(operation: ChangeOperation) -> str:
     """What an operation does, in the reader's language and without the names of columns."""
     entity = get_catalog().entities.get(operation.entity)
-    label = entity.label((operation.before or {}) | operation.attributes) if entity else ""
+    label = entity.label(operation.values_after) if entity else ""
     if not label or operation.action not in _DEEDS:
         return operation.description
     values = {"thing": named(operation.entity, label)}

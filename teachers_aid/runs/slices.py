@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from teachers_aid.errors import ScopeError, TeachersAidError, explain
 from teachers_aid.models.workspace import Run
 from teachers_aid.runs import uploads
-from teachers_aid.runs.kinds import KINDS, Work
+from teachers_aid.runs.kinds import KINDS, RunWork
 from teachers_aid.runs.lease import Lease, LeaseLost
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
@@ -40,7 +40,7 @@ def advance(run: Run, scope: Scope, seconds: float) -> bool:
     return Run.objects.filter(pk=run.pk, status=Run.Status.GOING).exists()
 
 
-def _work(work: Work, lease: Lease, seconds: float) -> None:
+def _work(work: RunWork, lease: Lease, seconds: float) -> None:
     run = work.run
     if run.attempts > MAX_ATTEMPTS:
         raise TeachersAidError(_("The server was interrupted each time it worked on this."))
@@ -52,7 +52,7 @@ def _work(work: Work, lease: Lease, seconds: float) -> None:
         work.advance(lease, seconds)
 
 
-def _read(work: Work, lease: Lease) -> None:
+def _read(work: RunWork, lease: Lease) -> None:
     uploads.read_all(lease, work.read)
     found = work.prepare()
     with lease.saving() as run:

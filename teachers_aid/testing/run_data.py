@@ -76,10 +76,10 @@ class _View:
             yield from ({name: value} for value in dict.fromkeys(map(str, values)))
 
     def _ask(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        from teachers_aid.catalog import WriteBlocked, get_catalog, read_only
+        from teachers_aid.catalog import WriteBlocked, read_only
 
         try:
-            with self.scope.tenant_context(), read_only(get_catalog().database):
+            with read_only(self.scope):
                 answer = method(self.scope, self.kind.name, *arguments)
                 json.dumps(answer, default=_as_json)
                 return answer

@@ -26,7 +26,7 @@ _FEWEST_TERMS = 3
 _MOSTLY = 0.4
 
 
-class Sources:
+class SourcePassages:
     def __init__(self, passages: Sequence[tuple[str, Passage]]) -> None:
         self._passages = [passage for _, passage in passages]
         self._names = {id(passage): name for name, passage in passages}

@@ -85,8 +85,8 @@ def _read(desk: Desk, mapping: CourseMapping, arguments: dict[str, Any]) -> Foun
         text = json.dumps(_Shown(about, counts, *detail).of(value), ensure_ascii=False)
         if len(text) <= MAX_CHARS or isinstance(value, Lesson):
             break
-    heading, content = "", mapping.lessons.content if mapping.lessons else None
-    if content and content.markup.get(content.roles["body"]) == "html":
+    heading = ""
+    if mapping.lessons and mapping.lessons.markup == "html":
         heading = "Bodies are shown as Markdown. Before you rewrite one, catalog_get it as it is."
     more = omitted and f"{omitted} Read its parts, several in one reply."
     return Found(

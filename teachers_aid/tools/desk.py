@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from teachers_aid.catalog import ScopedRows
 from teachers_aid.course import CourseMapping, Lesson, LessonLayout, Question, QuestionLayout
+from teachers_aid.course.stored_source import current_sources
 from teachers_aid.errors import Refusal
-from teachers_aid.plan import SourceRecord
 from teachers_aid.reading import Document
 from teachers_aid.reading.questions import QuestionSheet
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 from teachers_aid.tools.plan_index import PlanIndex
 from teachers_aid.validation import PlanBuilder, Row
 
 
 @dataclass(frozen=True)
-class Written:
+class UnreadItem:
     """A lesson or a question as a model has left it, until it gets its second reading."""
 
     value: Lesson | Question
@@ -47,8 +46,6 @@ class Adaptation:
 class Desk:
     builder: PlanBuilder
     plan_index: PlanIndex
-    # What a stored course was drafted from, by its id.
-    records_of: Callable[[ScopedRows, Any], list[SourceRecord]]
     documents: list[Document] = field(default_factory=list)
     # Those that the model was sent only the start of.
     long_documents: list[Document] = field(default_factory=list)
@@ -58,7 +55,7 @@ class Desk:
     # Sentences for the teacher, such as what was cut short.
     notices: list[str] = field(default_factory=list)
     # By the row that holds its words.
-    written: dict[tuple[str, str], Written] = field(default_factory=dict)
+    written: dict[tuple[str, str], UnreadItem] = field(default_factory=dict)
     # By the course's id.
     adaptations: dict[Any, Adaptation] = field(default_factory=dict)
 
@@ -66,7 +63,7 @@ class Desk:
         self.lessons = LessonLayout.of(self.builder.catalog)
         self.questions = QuestionLayout.of(self.builder.catalog)
         self._stored: dict[Any, list[Document]] = {}
-        self._sources: dict[Any, Sources] = {}
+        self._sources: dict[Any, SourcePassages] = {}
 
     @property
     def index(self) -> PlanIndex:
@@ -96,7 +93,7 @@ class Desk:
         if course is None:
             return []
         if course.id not in self._stored:
-            records = self.records_of(self.builder.scoped, course.pk) if course.instance else []
+            records = current_sources(self.builder.scoped, course.pk) if course.instance else []
             if (planned := self.builder.plan.source) and planned.course == course.id:
                 records = [*(r for r in records if r.series != planned.series), planned]
             documents = (Document.from_dict(each) for r in records for each in r.documents)
@@ -108,9 +105,11 @@ class Desk:
         attached = {document.name for document in self.documents}
         return [*self.documents, *(d for d in self.source_of(course) if d.name not in attached)]
 
-    def sources_for(self, course: Row | None) -> Sources:
+    def sources_for(self, course: Row | None) -> SourcePassages:
         key = course.id if course and self.source_of(course) else None
         if key not in self._sources:
             documents = self.documents_for(course)
-            self._sources[key] = Sources([(d.name, p) for d in documents for p in d.passages()])
+            self._sources[key] = SourcePassages(
+                [(d.name, p) for d in documents for p in d.passages()]
+            )
         return self._sources[key]

@@ -8,13 +8,12 @@ from typing import Any
 
 from teachers_aid.course import Lesson, Question, QuestionLayout
 from teachers_aid.course.columns import read_part
-from teachers_aid.course.proposed_questions import values_after
 from teachers_aid.models import StoredCitation
 from teachers_aid.plan import ChangeOperation, Citation, SecondReading, to_json
 from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.text.words import fold
 from teachers_aid.tools.citing import UNCITED, cite
-from teachers_aid.tools.desk import Desk, Written
+from teachers_aid.tools.desk import Desk, UnreadItem
 from teachers_aid.validation import Row
 
 _DICTATED = SecondReading("unchecked", "It rests on what was typed in the chat, not on a file.")
@@ -70,7 +69,7 @@ def _ground_lesson(desk: Desk, operation: ChangeOperation, quote: str, whole: bo
     basis = _basis_of(desk, row) if whole and not is_from_a_file else []
     sources = desk.sources_for(course)
     found = basis or sources.for_lesson(lesson.body, quote)
-    written = Written(lesson, [operation.key], course, whole=bool(basis))
+    written = UnreadItem(lesson, [operation.key], course, whole=bool(basis))
     _settle(desk, operation, row, written, found if sources or basis else None, quote)
 
 
@@ -81,7 +80,7 @@ def _ground_question(desk: Desk, lead: ChangeOperation, row: Row, quote: str) ->
     found = sources.for_question(question.prompt, question.correct, quote) if sources else None
     items = desk.index.items
     keys = [key for key in desk.index.about_question[str(row.id)] if items[key][0].second_reading]
-    written = Written(question, [*dict.fromkeys([*keys, lead.key])], course)
+    written = UnreadItem(question, [*dict.fromkeys([*keys, lead.key])], course)
     _settle(desk, lead, row, written, found, quote)
 
 
@@ -89,7 +88,7 @@ def _settle(
     desk: Desk,
     operation: ChangeOperation,
     row: Row,
-    written: Written,
+    written: UnreadItem,
     citations: list[Citation] | None,
     quote: str,
 ) -> None:
@@ -129,7 +128,7 @@ def _question_row(desk: Desk, item: Sequence[ChangeOperation]) -> Row | None:
     telling = {layout.option.roles["text"], layout.option.roles["is_correct"]}
     if lead.action == "update" and telling.isdisjoint(lead.attributes):
         return None
-    held = values_after(lead).get(layout.option_link)
+    held = lead.values_after.get(layout.option_link)
     if held is None:
         return None
     return desk.builder.checker.projection.find(layout.question, held)
@@ -147,5 +146,5 @@ def _question(desk: Desk, layout: QuestionLayout, row: Row) -> Question:
 
 
 def _row_of(desk: Desk, operation: ChangeOperation) -> Row:
-    id = f"${operation.ref}" if operation.action == "create" else operation.id
-    return desk.builder.checker.projection.find(desk.builder.catalog.get(operation.entity), id)
+    entity = desk.builder.catalog.get(operation.entity)
+    return desk.builder.checker.projection.find(entity, operation.row_id)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from teachers_aid.catalog.links import column_to
 from teachers_aid.course import QuestionLayout
-from teachers_aid.course.proposed_questions import is_answer, values_after
+from teachers_aid.course.proposed_questions import is_answer
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.validation import PlanBuilder
@@ -83,9 +83,8 @@ class PlanIndex:
         if operation.entity == layout.question.name:
             if operation.action == "create":
                 self.new_questions.append(operation)
-            id = f"${operation.ref}" if operation.action == "create" else operation.id
-            self.about_question[str(id)][item] = None
+            self.about_question[str(operation.row_id)][item] = None
         elif layout.option and operation.entity == layout.option.name and not operation.part_of:
-            self.about_question[str(values_after(operation).get(layout.option_link))][item] = None
+            self.about_question[str(operation.values_after.get(layout.option_link))][item] = None
         elif operation.action == "detach" and operation.entity == layout.holder.name:
             self.about_question[str(operation.target)][item] = None

@@ -8,7 +8,7 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 
-from teachers_aid.catalog import WriteBlocked, get_catalog, read_only
+from teachers_aid.catalog import WriteBlocked, read_only
 from teachers_aid.chat import ToolDefinition
 from teachers_aid.conf import suggest
 from teachers_aid.errors import Refusal
@@ -44,7 +44,7 @@ class Tool:
             if self.scope is None:
                 return self.handler(arguments)
             accepted = self._accept(arguments)
-            with self.scope.tenant_context(), read_only(get_catalog().database):
+            with read_only(self.scope):
                 return self.handler(accepted)
         except WriteBlocked as blocked:
             return Refused(str(blocked))

@@ -112,7 +112,7 @@ def site_says(words: Any) -> Advice:
 def about(operation: ChangeOperation, cause: Advice | Refusal) -> Advice:
     """Away from its item, a cause has to say which one it is about."""
     entity = get_catalog().entities.get(operation.entity)
-    label = entity.label((operation.before or {}) | operation.attributes) if entity else ""
+    label = entity.label(operation.values_after) if entity else ""
     if isinstance(cause, Refusal):
         cause = cause.advice or Advice.of(explain(cause))
     return Advice("“%(label)s”: %(cause)s", label=label, cause=cause) if label else cause

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from teachers_aid import markup
 from teachers_aid.catalog import Entity
-from teachers_aid.catalog.entity import AnyField
+from teachers_aid.catalog.fields import AnyField
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import to_json
 from teachers_aid.storable import UNSTORABLE, json_without_overrides, without_overrides

@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from teachers_aid.catalog import ScopedRows
-from teachers_aid.course.proposed_questions import values_after
 from teachers_aid.plan import to_json
 from teachers_aid.proposals.review.edits import ItemEditor, title_column, titled_part
 from teachers_aid.proposals.wording import field_label
@@ -39,7 +38,7 @@ class EditForm(QuestionForm):
         self._editor = editor
         self._reader = reader
         self._entity = editor.catalog.get(editor.lead.entity)
-        self._values = values_after(editor.lead)
+        self._values = editor.lead.values_after
         self._columns = dict(self._column_fields())
         self.fields |= {f"field-{column}": field for column, field in self._columns.items()}
         here, places = editor.places()
@@ -85,7 +84,7 @@ class EditForm(QuestionForm):
     def _column_fields(self) -> Iterator[tuple[str, forms.Field]]:
         entity, catalog = self._entity, self._editor.catalog
         if holder := titled_part(catalog, self._editor.item):
-            title = values_after(holder)[str(title_column(catalog, holder))]
+            title = holder.values_after[str(title_column(catalog, holder))]
             yield "title", text_field(_("Title"), title, 1)
         asked = ("prompt", "type", "explanation") if self.old_question else ()
         fixed = {column for role, column in entity.roles.items() if role in (*asked, "order")}

@@ -1,7 +1,7 @@
 import pytest
 
 from teachers_aid import PlanApplier, Proposals, TeachersAid
-from teachers_aid.agent.arranging import arrange
+from teachers_aid.course.arranging import arrange
 from teachers_aid.errors import DriverError, PlanError, TeachersAidError
 from teachers_aid.models import StoredCitation
 from teachers_aid.testing import ScriptedDriver

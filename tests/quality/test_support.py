@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from teachers_aid.quality import PassageIndex, QuoteIndex, find_quote, find_support
 from teachers_aid.reading.document import Location, Passage
 from teachers_aid.text.words import terms
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 
 
 def passage(heading, text, kind="paragraph"):
@@ -203,7 +203,7 @@ def test_a_quote_that_stands_in_the_source_is_a_place(quote, places):
 
 
 def test_a_question_in_another_language_is_cited_by_its_quote():
-    sources = Sources([("handbook.md", each) for each in HANDBOOK])
+    sources = SourcePassages([("handbook.md", each) for each in HANDBOOK])
 
     (citation,) = sources.for_question("¿Cuánto cuesta otra?", ["Quince dólares"], FEE)
 

@@ -9,19 +9,19 @@ from typing import Any
 
 from teachers_aid.agent.adapting.proposing import AdaptedCourse
 from teachers_aid.agent.adapting.record import carried, edited_rows
-from teachers_aid.agent.adapting.stages import Adaptation, adapt_items
+from teachers_aid.agent.adapting.stages import AdaptedItem, adapt_items
 from teachers_aid.agent.adapting.texts import Value, texts_of
 from teachers_aid.agent.drafting.job import with_advice
 from teachers_aid.agent.jobs.job import Job, JobContext
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import account_of, leave_out_objected
 from teachers_aid.agent.second_reading.source_index import SourceIndex
-from teachers_aid.agent.stored_course import StoredCourse
-from teachers_aid.agent.stored_source import current_sources
 from teachers_aid.catalog import read_only
 from teachers_aid.chat.tasks import AdaptTexts, declines
 from teachers_aid.course import Lesson, Question
+from teachers_aid.course.stored_course import StoredCourse
+from teachers_aid.course.stored_source import current_sources
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import Document
@@ -42,7 +42,7 @@ class AdaptJob(Job[Result]):
                 f"Say how to adapt the course, in up to {MAX_INSTRUCTION_CHARS:,} characters."
             )
         self.instruction, self.copy = instruction.strip(), copy
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             scoped = context.new_builder().scoped
             self.stored = StoredCourse(scoped, course)
             self._records = records = current_sources(scoped, course)
@@ -60,10 +60,10 @@ class AdaptJob(Job[Result]):
     def identity(self) -> object:
         return "adapt", str(self.stored.course.id), self.instruction
 
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         course = self.stored.course
         titled = [course, *course.modules, *course.all_tests()]
-        titles = [Adaptation(part) for part in titled if part.id is not None and texts_of(part)]
+        titles = [AdaptedItem(part) for part in titled if part.id is not None and texts_of(part)]
         groups = _batches(titles, _TITLES_PER_CALL)
         groups += [[self._placed(lesson)] for lesson in self.stored.lessons if texts_of(lesson)]
         by_source = defaultdict(list)
@@ -101,7 +101,7 @@ class AdaptJob(Job[Result]):
             needs_action=list(plan.needs_action),
         )
 
-    def _placed(self, item: Lesson | Question) -> Adaptation:
+    def _placed(self, item: Lesson | Question) -> AdaptedItem:
         cited = self.stored.citations(item)
         if isinstance(item, Lesson):
             # The likeliest sections are too much to send with every lesson that rests on none.
@@ -109,11 +109,11 @@ class AdaptJob(Job[Result]):
         else:
             text = self._index.for_question(item, cited).text
         names = {document["name"] for record in self._records for document in record.documents}
-        return Adaptation(item, text, any(each.source in names for each in cited))
+        return AdaptedItem(item, text, any(each.source in names for each in cited))
 
-    def _propose(self, adaptations: Sequence[Adaptation]) -> tuple[ChangePlan, list[str]]:
+    def _propose(self, adaptations: Sequence[AdaptedItem]) -> tuple[ChangePlan, list[str]]:
         """With what the teacher should be told."""
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             builder = self.context.new_builder()
             course = AdaptedCourse(builder, self.stored, adaptations)
             (course.propose_copy if self.copy else course.propose_in_place)()
@@ -133,7 +133,7 @@ class AdaptJob(Job[Result]):
         return plan, notices
 
 
-def _batches(items: Sequence[Adaptation], size: int) -> list[Sequence[Adaptation]]:
+def _batches(items: Sequence[AdaptedItem], size: int) -> list[Sequence[AdaptedItem]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-from teachers_aid.agent.adapting.stages import Adaptation
+from teachers_aid.agent.adapting.stages import AdaptedItem
 from teachers_aid.agent.adapting.texts import V, Value
-from teachers_aid.agent.stored_course import StoredCourse
 from teachers_aid.catalog import Entity
 from teachers_aid.course import Course, CourseBuilder, Lesson, Module, Question, Test
 from teachers_aid.course.columns import write_part
 from teachers_aid.course.replacing import QuestionReplacer
+from teachers_aid.course.stored_course import StoredCourse
 from teachers_aid.course.values import Part
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Flag
@@ -29,10 +29,10 @@ class Proposed:
 
 class AdaptedCourse:
     def __init__(
-        self, builder: PlanBuilder, stored: StoredCourse, adaptations: Sequence[Adaptation]
+        self, builder: PlanBuilder, stored: StoredCourse, adaptations: Sequence[AdaptedItem]
     ) -> None:
         self._builder, self._stored = builder, stored
-        self._adaptations: dict[tuple[type, object], Adaptation] = {
+        self._adaptations: dict[tuple[type, object], AdaptedItem] = {
             (type(each.old), each.old.id): each for each in adaptations
         }
         self._parts = CourseBuilder(builder, topic=stored.course.title)
@@ -115,7 +115,7 @@ class AdaptedCourse:
                 if (old := rows.get(new.id)) is None:
                     raise Refusal("it is no longer on the site.")
                 if old.in_use or len(old.question.options) != len(new.options):
-                    lead = replacer.change(old, new, self._stored.own_tests(old.holders))
+                    lead = replacer.change(old, new, old.tests_in(self._stored.course))
                 else:
                     item = replacer.stored.reword(old, new)
                     lead = self._builder.add(*item, rewords=True)[0] if item else None

@@ -6,15 +6,16 @@ import uuid
 from collections.abc import Collection, Sequence
 
 from teachers_aid.agent.adapting.proposing import Proposed
-from teachers_aid.agent.drafting.course import (
+from teachers_aid.catalog import get_catalog
+from teachers_aid.course import CourseMapping, Question
+from teachers_aid.course.stored_course import StoredCourse
+from teachers_aid.course.tracking import (
     COURSE,
     fingerprint,
     is_as_written,
+    place_key,
     question_fingerprints,
 )
-from teachers_aid.agent.stored_course import StoredCourse
-from teachers_aid.catalog import get_catalog
-from teachers_aid.course import CourseMapping, Question
 from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord, TrackedQuestion, TrackedRow
 from teachers_aid.scope import Scope
 from teachers_aid.validation import PlanChecker
@@ -26,7 +27,7 @@ def edited_rows(record: SourceRecord, stored: StoredCourse, scope: Scope) -> set
     """The entity and id of each drafted lesson and question that a person has changed since."""
     edited, lessons = set(), stored.mapping.lessons
     if lessons:
-        content, body = lessons.content, lessons.content.roles["body"]
+        content, body = lessons.content, lessons.body_column
         tracked = [row for row in record.rows.values() if row.entity == content.name]
         found = PlanChecker(scope).projection.find_many(content, [row.id for row in tracked])
         for row in (row for row in tracked if row.id in found):
@@ -78,7 +79,7 @@ def carried(
             if is_edited:
                 body = entity.roles["body"]
                 row.written[body] = record.rows[key].written.get(body, "")
-            if mapping.lessons and (place := new.rows.get(f"{key}:place")):
+            if mapping.lessons and (place := new.rows.get(place_key(key))):
                 _follow(place, places.get(found.lead.key) if found else None, copy)
     for tracked in new.questions if mapping.questions else ():
         assert mapping.questions

@@ -15,7 +15,7 @@ from teachers_aid.agent.jobs.estimate import CHARS_PER_TOKEN
 from teachers_aid.agent.jobs.work import Outcome, Reply, Work, fingerprint_of
 from teachers_aid.agent.prompts import UNTRUSTED
 from teachers_aid.agent.second_reading.reader import entries
-from teachers_aid.agent.turn import Request, Turn
+from teachers_aid.agent.turn import ModelTurn, Request
 from teachers_aid.catalog import get_catalog
 from teachers_aid.chat import Message
 from teachers_aid.chat.framing import untrusted
@@ -95,7 +95,7 @@ class _Reworder:
         self._given: dict[str, str] = {}
         self._tool = Tool("give_texts", "The new text for each id.", _ARGUMENTS, self._take, scope)
         steps = max(_MAX_STEPS - outcome.usage.calls, 1)
-        self._turn = Turn(self._opening(), [self._tool], steps, is_complete=self._is_complete)
+        self._turn = ModelTurn(self._opening(), [self._tool], steps, is_complete=self._is_complete)
 
     @property
     def task(self) -> AdaptTexts:
@@ -175,7 +175,7 @@ class _Reworder:
                 raise Refusal(" ".join(broken))
             questions.require_storable(new)
         if isinstance(old, Lesson) and isinstance(new, Lesson) and lessons and new.body:
-            lessons.from_arguments({lessons.content.roles["body"]: new.body})
+            lessons.from_arguments({lessons.body_column: new.body})
             if lost := sum(address not in new.body for address in _addresses(old.body)):
                 raise Refusal(f"{lost} of its links are gone. Keep each address.")
 

@@ -18,7 +18,7 @@ _NO_BASIS = SecondReading("unchecked", "It does not rest on the stored source.")
 
 
 @dataclass(frozen=True)
-class Adaptation:
+class AdaptedItem:
     old: Value
     # The part of the source that it rests on, if it is known to, or else the likeliest.
     source: str = ""
@@ -28,7 +28,9 @@ class Adaptation:
     reading: SecondReading | None = None
 
 
-def adapt_items(instruction: str, group: Sequence[Adaptation], stages: Stages) -> list[Adaptation]:
+def adapt_items(
+    instruction: str, group: Sequence[AdaptedItem], stages: Stages
+) -> list[AdaptedItem]:
     """They have one source, and are reworded in one call."""
     work = Rewording(instruction, tuple(each.old for each in group), _source_for(group[0]))
     outcome = stages.outcome(work)
@@ -39,13 +41,13 @@ def adapt_items(instruction: str, group: Sequence[Adaptation], stages: Stages) -
     return [_mended(instruction, each, stages) for each in _read(instruction, reworded, stages, "")]
 
 
-def _source_for(adaptation: Adaptation) -> str:
+def _source_for(adaptation: AdaptedItem) -> str:
     """A lesson that is the source's own text need not be sent twice."""
     old = adaptation.old
     return "" if isinstance(old, Lesson) and old.body in adaptation.source else adaptation.source
 
 
-def _item(adaptation: Adaptation, new: Value | None, instruction: str) -> Item | None:
+def _item(adaptation: AdaptedItem, new: Value | None, instruction: str) -> Item | None:
     old = adaptation.old
     if isinstance(new, Question):
         return QuestionItem(new, adaptation.source)
@@ -56,8 +58,8 @@ def _item(adaptation: Adaptation, new: Value | None, instruction: str) -> Item |
 
 
 def _read(
-    instruction: str, group: Sequence[Adaptation], stages: Stages, occasion: str
-) -> list[Adaptation]:
+    instruction: str, group: Sequence[AdaptedItem], stages: Stages, occasion: str
+) -> list[AdaptedItem]:
     items = {n: item for n, a in enumerate(group) if (item := _item(a, a.new, instruction))}
     judgements = read_items(stages, list(items.values()), occasion=occasion)
     read = list(group)
@@ -67,7 +69,7 @@ def _read(
     return read
 
 
-def _mended(instruction: str, first: Adaptation, stages: Stages) -> Adaptation:
+def _mended(instruction: str, first: AdaptedItem, stages: Stages) -> AdaptedItem:
     if not (first.reading and first.reading.objects):
         return first
     work = Rewording(instruction, (first.old,), _source_for(first), objection_to(first.reading))

@@ -12,20 +12,20 @@ from teachers_aid.agent.auditing.report import AuditItem, AuditReport
 from teachers_aid.agent.auditing.stages import Audited, audit_lesson, audit_questions
 from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.jobs.job import Job, JobContext
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.second_reading.account import commonest_cause, counted
 from teachers_aid.agent.second_reading.items import QUESTIONS_PER_CALL
 from teachers_aid.agent.second_reading.source_index import SourceIndex
-from teachers_aid.agent.stored_course import StoredCourse
-from teachers_aid.agent.stored_source import current_sources
 from teachers_aid.catalog import read_only
 from teachers_aid.course import CourseBuilder, Lesson, Question
 from teachers_aid.course.columns import write_part
 from teachers_aid.course.replacing import QuestionReplacer
+from teachers_aid.course.stored_course import StoredCourse
+from teachers_aid.course.stored_source import current_sources
 from teachers_aid.errors import Refusal, TeachersAidError
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.reading import Document
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 from teachers_aid.validation import PlanBuilder
 
 
@@ -33,7 +33,7 @@ class AuditJob(Job[AuditReport]):
     def __init__(self, context: JobContext, course: Any, given: Sequence[Document]) -> None:
         """With no documents given, the source is the one that the course was drafted from."""
         super().__init__(context)
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             scoped = context.new_builder().scoped
             self.stored = StoredCourse(scoped, course)
             records = () if given else current_sources(scoped, course)
@@ -50,9 +50,9 @@ class AuditJob(Job[AuditReport]):
     def identity(self) -> object:
         return "audit", str(self.stored.course.id)
 
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         stored, index = self.stored, self._index
-        parts: list[Part] = []
+        parts: list[JobPart] = []
         for lesson in stored.lessons:
             cited = stored.citations(lesson)
             parts.append(
@@ -74,7 +74,7 @@ class AuditJob(Job[AuditReport]):
         found = {_key(each.item): each for part in self.runner.results.values() for each in part}
         content: list[Lesson | Question] = [*self.stored.lessons, *self.stored.questions]
         audited = [found[_key(item)] for item in content]
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             corrections = _Corrections(self.context.new_builder(), self.stored)
             items = [self._item(each, corrections.propose(each)) for each in audited]
         plan, title = corrections.builder.plan, self.stored.course.title
@@ -157,7 +157,7 @@ class _Corrections:
         )
         if (keys := dict(question.options)).keys() == dict(old.options).keys():
             question = replace(question, options=tuple((t, keys[t]) for t, _ in old.options))
-        lead = replacer.change(stored, question, self._stored.own_tests(stored.holders))
+        lead = replacer.change(stored, question, stored.tests_in(self._stored.course))
         if lead:
             lead.flags += written.flags
             lead.citations, lead.second_reading = written.citations, written.second_reading
@@ -170,7 +170,7 @@ def _key(item: Lesson | Question) -> tuple[type, Any]:
 
 def _places(audited: Audited) -> list[Citation]:
     """Those of the reader's words, or else the likeliest by the item's own."""
-    item, reading, sources = audited.item, audited.reading, Sources(audited.excerpt.passages)
+    item, reading, sources = audited.item, audited.reading, SourcePassages(audited.excerpt.passages)
     quotes = [each.source_words for each in reading.differences] or [reading.quote]
     quoted = [citation for quote in quotes for citation in sources.for_quote(quote)]
     if quoted or (reading.verdict == "not_in_source" and isinstance(item, Question)):

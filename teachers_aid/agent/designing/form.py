@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from teachers_aid.agent.jobs.work import Outcome, Reply, Work, Worker, fingerprint_of
-from teachers_aid.agent.turn import Turn
+from teachers_aid.agent.turn import ModelTurn
 from teachers_aid.chat import Message, ToolDefinition, Usage
 from teachers_aid.chat.tasks import Answer, Task
 from teachers_aid.errors import Refusal
@@ -73,7 +73,7 @@ class _Filler:
         stated = form.tool()
         tool = Tool(stated.name, stated.description, stated.parameters, self._take_call, scope)
         steps = max(_MAX_STEPS - outcome.usage.calls, 1)
-        self._turn = Turn(form.opening(), [tool], steps, is_complete=lambda: self._is_sound)
+        self._turn = ModelTurn(form.opening(), [tool], steps, is_complete=lambda: self._is_sound)
         self.request = self._turn.request
 
     def receive(self, reply: Reply) -> None:

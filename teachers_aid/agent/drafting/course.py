@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -15,6 +14,16 @@ from teachers_aid.catalog.links import can_hold, column_to
 from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.placing import Containers
 from teachers_aid.course.question import Question
+from teachers_aid.course.tracking import (
+    COURSE,
+    EXAM,
+    FINAL,
+    fingerprint,
+    owed_key,
+    place_key,
+    question_fingerprints,
+    quiz_key,
+)
 from teachers_aid.course.values import Lesson, Part, Test
 from teachers_aid.errors import Refusal
 from teachers_aid.markup import plain_to_markdown
@@ -29,11 +38,10 @@ from teachers_aid.plan import (
 )
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.text.links import with_local_links
-from teachers_aid.tools.citing import Sources, cite
+from teachers_aid.tools.citing import SourcePassages, cite
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.uniqueness import unique_rules
 
-COURSE, FINAL, _EXAM = "course", "final", "exam:test"
 _NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
 _READING_FLAGS = {
     "ocr": Flag("ocr", "This was read from a scan by OCR. Check it against the original."),
@@ -42,22 +50,6 @@ _READING_FLAGS = {
         "A formula or some letters in the source could not be read. Check it against the original.",
     ),
 }
-
-
-def fingerprint(value: Any) -> str:
-    return hashlib.sha256(" ".join(str(value).split()).encode()).hexdigest()[:16]
-
-
-def question_fingerprints(question: Question) -> dict[str, str]:
-    return {
-        "question": fingerprint(ascii([question.prompt, sorted(question.options)])),
-        "type": question.type,
-        "explanation": fingerprint(question.explanation),
-    }
-
-
-def is_as_written(tracked: TrackedQuestion, stored: Question) -> bool:
-    return question_fingerprints(stored) in (tracked.written, tracked.before)
 
 
 class CourseWriter:
@@ -82,7 +74,7 @@ class CourseWriter:
         levels = [(self.root, COURSE), (self.module, module)]
         if self.lessons:
             place = self.lessons.place
-            levels.append((place, f"{lesson}:place" if self.lessons.is_split else lesson))
+            levels.append((place, place_key(lesson) if self.lessons.is_split else lesson))
         found = {entity: self.rows[key].id for entity, key in levels if entity and key in self.rows}
         if None in found.values():
             raise Refusal("what it belongs in is not part of the course.")
@@ -136,18 +128,18 @@ class CourseWriter:
     ) -> None:
         assert self.lessons
         passages = self.outline.passages(lesson)
-        cite(operation, Sources(passages).for_all())
+        cite(operation, SourcePassages(passages).for_all())
         marks = {passage.mark for _, passage in passages}
         operation.flags += [flag for mark, flag in _READING_FLAGS.items() if mark in marks]
         operation.flags += picture_flags(self.outline, lesson)
         if outcome and outcome.lesson:
             operation.flags += outcome.lesson_flags
             operation.second_reading = outcome.lesson_reading
-            self.rows.pop(f"{lesson.key}:owed", None)
+            self.rows.pop(owed_key(lesson.key), None)
         elif outcome and self.choices.lessons == "rewritten":
             operation.flags.append(_NOT_REWRITTEN)
             # So that the next revision tries again.
-            self.rows[f"{lesson.key}:owed"] = TrackedRow()
+            self.rows[owed_key(lesson.key)] = TrackedRow()
 
     def holder_for(self, lesson: OutlineLesson | None) -> Containers:
         """Where a lesson's questions go, or without a lesson, those that match none."""
@@ -165,7 +157,7 @@ class CourseWriter:
             containers = self.containers(module.key, key if level == "lesson" else "")
         if holder.name != "test" or holder is self.root:
             return containers
-        key = f"{key}:test"
+        key = quiz_key(key)
         if key not in self.rows and not (level == COURSE and self._adopt_only_test(key)):
             design = self.outline.design
             own = design.test_word if design else ""
@@ -190,13 +182,13 @@ class CourseWriter:
         containers = self.containers(
             *() if is_on_course else (module, last.key * (level == "lesson"))
         )
-        if _EXAM not in self.rows:
+        if EXAM not in self.rows:
             title = (self.outline.design and self.outline.design.exam_title) or "Final exam"
             exam = Test(title, pass_mark=self.choices.pass_mark)
-            self._add_titled(_EXAM, test, exam, title, containers)
-        if self.rows[_EXAM].id is None:
+            self._add_titled(EXAM, test, exam, title, containers)
+        if self.rows[EXAM].id is None:
             raise Refusal("the exam is not part of the course.")
-        return containers | {test: self.rows[_EXAM].id}
+        return containers | {test: self.rows[EXAM].id}
 
     def add_question(
         self, lesson: OutlineLesson, written: WrittenQuestion, containers: Containers | None = None
@@ -285,7 +277,7 @@ class CourseWriter:
         item = self.parts.add_lesson(lesson, containers, position, opening)
         self.track(key, item[0])
         if self.lessons.is_split:
-            self.track(f"{key}:place", item[1])
+            self.track(place_key(key), item[1])
         return item[0]
 
     def _add_titled(

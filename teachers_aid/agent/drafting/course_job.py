@@ -8,15 +8,16 @@ from functools import partial
 from typing import Any
 
 from teachers_aid.agent.coverage import Coverage, LessonFate
-from teachers_aid.agent.drafting.course import COURSE, CourseWriter
+from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.drafting.pictures import picture_notices
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import Job
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import account_of
+from teachers_aid.course.tracking import COURSE
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, SourceRecord
@@ -31,7 +32,7 @@ class CourseJob(Job[Result]):
     def identity(self) -> object:
         return [task.fingerprint for task in self.tasks]
 
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         yield {task.key: partial(write_section, task) for task in self.tasks}
 
     @property

@@ -12,7 +12,7 @@ from typing import Any
 from teachers_aid.agent.coverage import Coverage, LessonCoverage, LessonFate, SectionCoverage
 from teachers_aid.agent.designing.stage import DesignStage, Preparation
 from teachers_aid.agent.designing.wishes import account_of_brief, granted
-from teachers_aid.agent.drafting.course import COURSE, CourseWriter
+from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.course_job import CourseJob
 from teachers_aid.agent.drafting.exam import Allotted, Exam
 from teachers_aid.agent.drafting.material import Choices, Material
@@ -20,12 +20,13 @@ from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, Wri
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import JobContext
 from teachers_aid.agent.jobs.runner import PREPARATION
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.catalog import read_only
 from teachers_aid.course import Lesson, QuestionLayout
 from teachers_aid.course.importing import Importer, notices_of
+from teachers_aid.course.tracking import COURSE
 from teachers_aid.errors import Incomplete, PlanError, Refusal
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, TrackedRow
@@ -50,7 +51,7 @@ class DraftJob(CourseJob):
         self._sheets, self._into = material.sheets, into
         if not (outline.lessons or any(material.sheets)):
             raise PlanError(f"There is nothing to draft: {material.why_empty()}")
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             self._rehearsal = self._start()
             self._rehearse(self._rehearsal)
         self._given = choices
@@ -63,7 +64,7 @@ class DraftJob(CourseJob):
     def identity(self) -> object:
         return self._identity
 
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         self.outline_so_far()
         # A late design would have every written section paid for again.
         if self._design and not self._has_begun:
@@ -103,7 +104,7 @@ class DraftJob(CourseJob):
     def result(self) -> Result:
         outcomes = self.outcomes
         allotted = self._exam.allot(self._by_key, outcomes)
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             course = self._start()
             fates = self._write(course, allotted)
             imported = [self._import(course, sheet) for sheet in self._sheets]
@@ -171,7 +172,7 @@ class DraftJob(CourseJob):
         if not (course.quiz and course.outline.lessons):
             return "There are no lessons to ask about." if course.quiz else "The site has no tests."
         try:
-            with self.scope.tenant_context(), read_only(self.catalog.database):
+            with read_only(self.scope):
                 course.exam_holder()
         except Refusal as refusal:
             return f"It was refused: {refusal}"

@@ -13,7 +13,7 @@ from teachers_aid.agent.drafting.section_prompt import opening
 from teachers_aid.agent.jobs.estimate import CHARS_PER_TOKEN
 from teachers_aid.agent.jobs.work import Outcome, Reply, Work, fingerprint_of
 from teachers_aid.agent.second_reading import UNCHECKED
-from teachers_aid.agent.turn import Request, Turn
+from teachers_aid.agent.turn import ModelTurn, Request
 from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.chat.tasks import Answer, Mend, WriteSection, Written
 from teachers_aid.conf import get_config
@@ -27,7 +27,7 @@ from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.tools import Recorded, Tool, schema
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 from teachers_aid.tools.question_intake import (
     FEEDBACK,
     REQUIRED,
@@ -150,7 +150,9 @@ class SectionWriter:
         steps = max(allowed - outcome.usage.calls, 1)
         self._offered = self._tools()
         tools = list(self._offered.values())
-        self.turn = Turn(opening(section, self.task), tools, steps, is_complete=self._is_complete)
+        self.turn = ModelTurn(
+            opening(section, self.task), tools, steps, is_complete=self._is_complete
+        )
 
     @property
     def task(self) -> WriteSection:
@@ -189,7 +191,7 @@ class SectionWriter:
         """It passes the same checks as tool calls, and a question that fails them is let go."""
         written = answer if isinstance(answer, Written) else Written()
         if self._lessons and "lesson" in self._offered:
-            self._offered["lesson"].call({self._lessons.content.roles["body"]: written.lesson})
+            self._offered["lesson"].call({self._lessons.body_column: written.lesson})
         for each in written.questions if "question" in self._offered else ():
             texts = {"prompt": each.prompt, "quote": each.quote, "explanation": each.explanation}
             answers = {"correct_answers": list(each.correct), "wrong_answers": list(each.wrong)}
@@ -286,7 +288,7 @@ class SectionWriter:
         if old is None and len(written) >= self.section.questions:
             raise Refusal(f"this section already has its {self.section.questions} questions.")
         hint = str(arguments.get("quote", ""))
-        citations = Sources(self.section.passages).for_question(
+        citations = SourcePassages(self.section.passages).for_question(
             question.prompt, question.correct, hint
         )
         numbers = {str(number): number for number in range(1, len(self.section.objectives) + 1)}

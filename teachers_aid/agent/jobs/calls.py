@@ -16,7 +16,7 @@ from teachers_aid.errors import DriverError
 
 
 @dataclass
-class Call:
+class ModelCall:
     work: Work[Any]
     worker: Worker
     driver: ChatDriver
@@ -35,7 +35,7 @@ class Calls:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._pool = ThreadPoolExecutor(workers, "teachers-aid") if workers > 1 else None
-        self._running: dict[Future[Reply], Call] = {}
+        self._running: dict[Future[Reply], ModelCall] = {}
         self.made = 0
 
     def __len__(self) -> int:
@@ -49,7 +49,7 @@ class Calls:
         own = sum(call.driver is driver for call in self._running.values())
         return own < limit and len(self) < self._workers
 
-    def start(self, call: Call) -> None:
+    def start(self, call: ModelCall) -> None:
         arguments = call.driver, call.worker.task, call.request
         if self._pool:
             future = self._pool.submit(_ask, *arguments)
@@ -58,13 +58,13 @@ class Calls:
             future.set_result(_ask(*arguments))
         self._running[future] = call
 
-    def next_reply(self) -> tuple[Call, Reply]:
+    def next_reply(self) -> tuple[ModelCall, Reply]:
         done = wait(self._running, return_when=FIRST_COMPLETED).done
         future = next(future for future in self._running if future in done)
         self.made += 1
         return self._running.pop(future), future.result()
 
-    def drain(self) -> list[tuple[Call, Reply]]:
+    def drain(self) -> list[tuple[ModelCall, Reply]]:
         if self._pool:
             self._pool.shutdown()
         done = self._running.items()

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from teachers_aid.agent.jobs.estimate import Estimate
 from teachers_aid.agent.jobs.outcomes import StoredOutcomes
 from teachers_aid.agent.jobs.runner import Models, Progress, Runner
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.catalog import get_catalog
 from teachers_aid.chat import Usage
@@ -44,7 +44,7 @@ class Job(ABC, Generic[Made]):
         """Plain values that are the same when the same call is made again."""
 
     @abstractmethod
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         """The parts, by key. A round may rest on the results of those before it.
 
         It runs once they have ended. Until then it is only estimated, from their results so far.

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from teachers_aid.agent.jobs.calls import Call, Calls
+from teachers_aid.agent.jobs.calls import Calls, ModelCall
 from teachers_aid.agent.jobs.estimate import Estimate, tokens_in
 from teachers_aid.agent.jobs.lane import Lane
 from teachers_aid.agent.jobs.outcomes import Outcomes
-from teachers_aid.agent.jobs.work import Kept, Part, Reply, Work, Worker
+from teachers_aid.agent.jobs.work import JobPart, Kept, Reply, Work, Worker
 from teachers_aid.chat import ChatDriver, Usage
 from teachers_aid.conf import get_config
 from teachers_aid.drivers import get_driver
@@ -26,7 +26,7 @@ MAX_WORKERS = 64
 PREPARATION = ":preparation"
 
 # Gets the results so far, by part. A round starts once the one before it has ended.
-Rounds = Callable[[Mapping[str, Any]], Iterator[Mapping[str, Part]]]
+Rounds = Callable[[Mapping[str, Any]], Iterator[Mapping[str, JobPart]]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class _Walk:
 
     outcomes: Outcomes
     lane_of: Callable[[Work[Any]], Lane]
-    part: Part
+    part: JobPart
     needed: list[Work[Any]] = field(default_factory=list)
     optional: list[Work[Any]] = field(default_factory=list)
     expected: list[Work[Any]] = field(default_factory=list)
@@ -232,7 +232,7 @@ class Runner:
                 self._queue(key)
             is_due &= all(walk.has_ended for walk in walks.values())
 
-    def _walk(self, key: str, part: Part) -> _Walk:
+    def _walk(self, key: str, part: JobPart) -> _Walk:
         walk = self._walks[key] = _Walk(self.outcomes, self._lane_of, part)
         self.results[key] = part(walk)
         return walk
@@ -272,7 +272,7 @@ class Runner:
         worker = self._workers.get(work.fingerprint) or work.begin(
             self._scope, self.outcomes.of(work)
         )
-        call = Call(work, worker, self._lane_of(work).driver)
+        call = ModelCall(work, worker, self._lane_of(work).driver)
         if self._budget is not None and self._spent + calls.tokens + call.tokens > self._budget:
             if not calls:
                 self.stopped = f"The run stopped at its token budget of {self._budget:,}."
@@ -282,7 +282,7 @@ class Runner:
         calls.start(call)
         return True
 
-    def _take(self, call: Call, reply: Reply) -> None:
+    def _take(self, call: ModelCall, reply: Reply) -> None:
         work, lane = call.work, self._lane_of(call.work)
         outcome = self.outcomes.of(work)
         is_fatal = isinstance(reply, DriverError) and reply.fatal
@@ -305,7 +305,7 @@ class Runner:
             self._queue(key)
 
 
-def run_now(scope: Scope, models: Models, part: Part) -> tuple[Any, Usage]:
+def run_now(scope: Scope, models: Models, part: JobPart) -> tuple[Any, Usage]:
     """One part to its end, with nothing stored. Returns its result and what that took."""
     runner = Runner(scope, models, lambda results: iter([{"": part}]), Outcomes())
     runner.advance()

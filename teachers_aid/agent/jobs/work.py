@@ -83,7 +83,7 @@ class Stages(Protocol):
 
 # What progress counts, such as a section. It asks for each outcome that it needs, goes as far as
 # those allow, and returns its best result so far. It is called again whenever one of them ends.
-Part = Callable[[Stages], Any]
+JobPart = Callable[[Stages], Any]
 
 
 def fingerprint_of(asked: object) -> str:

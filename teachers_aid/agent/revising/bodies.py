@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.revising.changes import patched
-from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.revising.inquiries import Resolution
 from teachers_aid.agent.revising.links import relinked
 from teachers_aid.agent.revising.rows import NOT_DRAFTED, RevisedRows
 from teachers_aid.agent.revising.survey import Case
@@ -15,7 +16,6 @@ from teachers_aid.course import Lesson
 from teachers_aid.outline import OutlineLesson
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.text.markdown import plain
-from teachers_aid.validation import Row
 
 
 class BodyReviser:
@@ -23,8 +23,7 @@ class BodyReviser:
         assert course.lessons
         self._course = course
         self._rows = rows
-        self._entity = course.lessons.content
-        self._column = self._entity.roles["body"]
+        self._layout = course.lessons
 
     def without_a_model(self, case: Case) -> str | None:
         """The new value, where code can be sure of it."""
@@ -32,7 +31,7 @@ class BodyReviser:
         is_verbatim = self._course.choices.lessons == "verbatim"
         if case.section and is_verbatim and case.author == "draft":
             return self._verbatim(case.section)
-        text: str | None = str(self._row(case).value(self._column) or "")
+        text: str | None = str(self._stored_body(case) or "")
         if worded := [change for change in case.changes if not change.is_of_links]:
             is_copied = case.is_evident and (is_verbatim or case.author == "other")
             body = patched(case.item.body, worded) if is_copied else None
@@ -44,61 +43,58 @@ class BodyReviser:
                     plain(e.new) == e.new and "<" not in e.new for c in worded for e in c.edits
                 )
                 exact = patched(str(text), worded) if is_plain else None
-                text = exact or self._entity.from_markdown(self._column, body)
+                text = exact or self._layout.stored_body(body)
         for change in (change for change in case.changes if change.is_of_links):
             assert change.old
             assert change.new
-            markup = self._entity.markup.get(self._column)
-            text = text and relinked(text, change.old, change.new, markup)
+            text = text and relinked(text, change.old, change.new, self._layout.markup)
         return text
 
-    def revise(self, case: Case, answer: Answer) -> None:
-        written = answer.written if answer.written and answer.written.lesson else None
+    def revise(self, case: Case, resolution: Resolution) -> None:
+        written = resolution.written if resolution.written and resolution.written.lesson else None
         value = self.without_a_model(case)
         is_ours = case.section is not None and case.author == "draft"
         if value is None and written and written.lesson:
             is_same = written.lesson.body.split() == str(getattr(case.item, "body", "")).split()
-            value = (
-                None if is_same else self._entity.from_markdown(self._column, written.lesson.body)
-            )
+            value = None if is_same else self._layout.stored_body(written.lesson.body)
             if value is None and not written.lesson_reading.objects:
-                value = self._row(case).value(self._column)
-        elif value is None and case.section and (is_ours or self._has_no_writer(answer)):
+                value = self._stored_body(case)
+        elif value is None and case.section and (is_ours or self._has_no_writer(resolution)):
             is_worded = any(not change.is_of_links for change in case.changes)
             value = self._verbatim(case.section) if is_worded and case.is_evident else None
         if value is not None and case.pictures:
             value = case.pictures.made_in(value)
         if value is None:
-            self._rows.announce(case, answer)
-        elif value == self._row(case).value(self._column):
+            self._rows.announce(case, resolution)
+        elif value == self._stored_body(case):
             self._rows.settle(case)
         else:
-            self._propose(case, value, answer.written)
+            self._propose(case, value, resolution.written)
 
     def repicture(self, case: Case) -> None:
         """For a lesson whose words agree with the new source."""
-        self.revise(replace(case, changes=[]), Answer())
+        self.revise(replace(case, changes=[]), Resolution())
 
     def rewrite_owed(self, lesson: OutlineLesson, outcome: SectionOutcome | None) -> None:
         if outcome and outcome.lesson:
-            value = self._entity.from_markdown(self._column, outcome.lesson.body)
-            update = self._rows.overwrite(lesson.key, self._column, value)
+            value = self._layout.stored_body(outcome.lesson.body)
+            update = self._rows.overwrite(lesson.key, self._layout.body_column, value)
             self._course.annotate_lesson(update, lesson, outcome)
             update.reason = update.reason or "Its rewrite failed the last time."
 
-    def _has_no_writer(self, answer: Answer) -> bool:
+    def _has_no_writer(self, resolution: Resolution) -> bool:
         """Then the source's text is put beside a person's, for the reviewer to choose."""
-        return answer.written is None and self._course.choices.lessons == "verbatim"
+        return resolution.written is None and self._course.choices.lessons == "verbatim"
 
     def _propose(self, case: Case, value: str, outcome: SectionOutcome | None) -> None:
         is_of_links = outcome is None and all(change.is_of_links for change in case.changes)
         update: ChangeOperation
         if case.section and not is_of_links:
-            update = self._rows.overwrite(case.section.key, self._column, value)
+            update = self._rows.overwrite(case.section.key, self._layout.body_column, value)
             self._course.annotate_lesson(update, case.section, outcome)
         else:
             # Where only addresses change, a person's edits are safe.
-            update = self._rows.update(self._row(case), self._column, value)
+            update = self._rows.update(self._rows.row_of(case), self._layout.body_column, value)
             update.flags += [] if is_of_links or case.section else [NOT_DRAFTED]
             if outcome and outcome.lesson:
                 update.second_reading = outcome.lesson_reading
@@ -110,7 +106,7 @@ class BodyReviser:
 
     def _verbatim(self, section: OutlineLesson) -> str:
         body = self._course.lesson_from(section, None).body
-        return self._entity.from_markdown(self._column, body)
+        return self._layout.stored_body(body)
 
-    def _row(self, case: Case) -> Row:
-        return self._rows.row_of(case)
+    def _stored_body(self, case: Case) -> Any:
+        return self._rows.row_of(case).value(self._layout.body_column)

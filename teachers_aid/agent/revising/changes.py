@@ -21,7 +21,7 @@ _RULES = {"must", "not", "never", "no", "may", "shall", "should", "only", "alway
 
 
 @dataclass(frozen=True)
-class Edit:
+class SentenceEdit:
     """Sentences as Markdown. One side is empty for what was added or removed."""
 
     old: str
@@ -63,7 +63,7 @@ class Edit:
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class BlockChange:
     old: Block | None
     new: Block | None
 
@@ -73,19 +73,19 @@ class Change:
         return bool(self.old and self.new and self.old.words == self.new.words)
 
     @cached_property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[SentenceEdit]:
         was, now = (sentences(block.text) if block else [] for block in (self.old, self.new))
         matcher = SequenceMatcher(None, list(map(fingerprint, was)), list(map(fingerprint, now)))
-        edits: list[Edit] = []
+        edits: list[SentenceEdit] = []
         for tag, a, b, c, d in matcher.get_opcodes():
             if tag == "replace" and b - a == d - c:
-                edits += map(Edit, was[a:b], now[c:d])
+                edits += map(SentenceEdit, was[a:b], now[c:d])
             elif tag != "equal":
                 neighbour = was[max(a - 1, 0)] if was and a == b else ""
-                edits.append(Edit(" ".join(was[a:b]), " ".join(now[c:d]), neighbour))
+                edits.append(SentenceEdit(" ".join(was[a:b]), " ".join(now[c:d]), neighbour))
         if not edits and self.old and self.new and self.old.words != self.new.words:
             # Its layout carries the meaning, as in a table or in code.
-            edits.append(Edit(self.old.text, self.new.text))
+            edits.append(SentenceEdit(self.old.text, self.new.text))
         return edits
 
 
@@ -93,7 +93,7 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
-def before_and_after(changes: Iterable[Change]) -> str:
+def before_and_after(changes: Iterable[BlockChange]) -> str:
     """For a writer."""
     lines = []
     for change in changes:
@@ -104,7 +104,7 @@ def before_and_after(changes: Iterable[Change]) -> str:
     return "\n".join(lines) or "Its headings, or the order of its parts."
 
 
-def patched(text: str, changes: Iterable[Change]) -> str | None:
+def patched(text: str, changes: Iterable[BlockChange]) -> str | None:
     """The text with each changed sentence exchanged, if it has each one as the source did."""
     edits = [edit for change in changes for edit in change.edits]
     for edit in edits:
@@ -119,9 +119,9 @@ def patched(text: str, changes: Iterable[Change]) -> str | None:
     return text if edits else None
 
 
-def summary(affected: Sequence[tuple[str, Sequence[Change]]]) -> Iterator[str]:
+def summary(affected: Sequence[tuple[str, Sequence[BlockChange]]]) -> Iterator[str]:
     """A line for each edit, those of substance first. `affected` has each row's kind."""
-    counts: dict[Edit, Counter[str]] = defaultdict(Counter)
+    counts: dict[SentenceEdit, Counter[str]] = defaultdict(Counter)
     for kind, changes in affected:
         for edit in dict.fromkeys(edit for change in changes for edit in change.edits):
             counts[edit][kind] += 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from teachers_aid.agent.revising.changes import Change
+from teachers_aid.agent.revising.changes import BlockChange
 from teachers_aid.agent.revising.editions import Block, Comparison, Edition
 from teachers_aid.catalog import Entity
 from teachers_aid.models import CourseSource, StoredCitation
@@ -55,12 +55,12 @@ class History:
             basis.version = self._versions.get(row.applied_id)
         return found
 
-    def change_of(self, block: Block, quote: str = "") -> Change:
+    def change_of(self, block: Block, quote: str = "") -> BlockChange:
         """What has become of a block since the last version that had it."""
         comparisons = map(self.since, self.versions_from(None))
         had_it = (each for each in comparisons if each.then.holds(block.words))
         comparison = next(had_it, None) or Comparison(Edition(None), self.now)
-        return Change(block, comparison.successor(block, quote))
+        return BlockChange(block, comparison.successor(block, quote))
 
     def _since(self, version: int) -> Comparison:
         if version == self.latest:

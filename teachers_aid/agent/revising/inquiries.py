@@ -24,7 +24,7 @@ from teachers_aid.text.words import fold
 
 
 @dataclass(frozen=True)
-class Answer:
+class Resolution:
     # Of the row as it is stored.
     reading: SecondReading = UNCHECKED
     written: SectionOutcome | None = None
@@ -49,7 +49,7 @@ class Inquiry:
     def fingerprint(self) -> str:
         return fingerprint_of((self.doubted, self.task and self.task.fingerprint))
 
-    def __call__(self, stages: Stages) -> Answer:
+    def __call__(self, stages: Stages) -> Resolution:
         reading = UNCHECKED
         if self.doubted:
             reading = read_items(stages, [self.doubted])[0].reading
@@ -57,9 +57,9 @@ class Inquiry:
                 reading = _forgiving(reading, self.doubted.body)
         is_due = reading.objects or (self.is_evident and reading.verdict != "agreed")
         if not (self.task and is_due):
-            return Answer(reading)
+            return Resolution(reading)
         write = _write_personal if self.is_personal else write_section
-        return Answer(reading, write(self.task, stages))
+        return Resolution(reading, write(self.task, stages))
 
 
 class Inquiries:

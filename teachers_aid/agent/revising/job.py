@@ -13,12 +13,12 @@ from teachers_aid.agent.drafting.course_job import CourseJob
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import JobContext
-from teachers_aid.agent.jobs.work import Part
+from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.revising.bodies import BodyReviser
 from teachers_aid.agent.revising.changes import summary
 from teachers_aid.agent.revising.history import Basis, History, outline_of
-from teachers_aid.agent.revising.inquiries import Answer, Inquiries, Inquiry
+from teachers_aid.agent.revising.inquiries import Inquiries, Inquiry, Resolution
 from teachers_aid.agent.revising.lessons import LessonReviser
 from teachers_aid.agent.revising.questions import DraftedQuestions, QuestionReviser
 from teachers_aid.agent.revising.removal import Remover
@@ -26,9 +26,9 @@ from teachers_aid.agent.revising.rereading import reread
 from teachers_aid.agent.revising.rows import RevisedRows
 from teachers_aid.agent.revising.survey import Author, Case, Survey
 from teachers_aid.agent.second_reading.account import leave_out_objected
-from teachers_aid.agent.stored_source import source_to_replace
 from teachers_aid.catalog import read_only
 from teachers_aid.course import CourseReader
+from teachers_aid.course.stored_source import source_to_replace
 from teachers_aid.outline import compare
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import AttachmentPipeline, Document
@@ -44,7 +44,7 @@ class ReviseJob(CourseJob):
         super().__init__(context)
         new = AttachmentPipeline().read(file)
         self._images = new.images
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             scoped = context.new_builder().scoped
             self._record, name = source_to_replace(scoped, course, new.name, replaces)
             self._old = outline_of(self._record)
@@ -64,12 +64,12 @@ class ReviseJob(CourseJob):
     def identity(self) -> object:
         return super().identity, [each.fingerprint for each in self._inquiries.values()]
 
-    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, Part]]:
+    def rounds(self, results: Mapping[str, Any]) -> Iterator[Mapping[str, JobPart]]:
         sections = {task.key: partial(write_section, task) for task in self.tasks}
         yield {**sections, **self._inquiries}
 
     def result(self) -> Result:
-        with self.scope.tenant_context(), read_only(self.catalog.database):
+        with read_only(self.scope):
             course, rows, lessons = self._start()
             lessons.write_modules()
             fates = self._write_lessons(course, rows, lessons)
@@ -168,18 +168,18 @@ class ReviseJob(CourseJob):
         outcomes = {task.key: self.outcomes[task.key] for task in self.tasks}
         rows.load(self._cases)
         for case in self._cases:
-            if self._answer(case).is_cleared and case.pictures:
+            if self._resolution(case).is_cleared and case.pictures:
                 BodyReviser(course, rows).repicture(case)
-            elif self._answer(case).is_cleared:
+            elif self._resolution(case).is_cleared:
                 rows.settle(case)
         if course.lessons:
             bodies = BodyReviser(course, rows)
             for case in self._open("lesson"):
-                answer = self._answer(case)
+                resolution = self._resolution(case)
                 if not (case.is_gone and case.is_evident):
-                    bodies.revise(case, answer)
-                if case.section and answer.written:
-                    outcomes[case.section.key] = answer.written
+                    bodies.revise(case, resolution)
+                if case.section and resolution.written:
+                    outcomes[case.section.key] = resolution.written
             for lesson in lessons.owed:
                 bodies.rewrite_owed(lesson, self.outcomes.get(lesson.key))
         return lessons.write_lessons(outcomes, partial(self.write_lesson, course))
@@ -189,14 +189,14 @@ class ReviseJob(CourseJob):
             cases = self._open("question")
             questions = QuestionReviser(course, rows, self._stored, self._drafted, cases)
             for case in cases:
-                questions.revise(case, self._answer(case))
+                questions.revise(case, self._resolution(case))
 
     def _open(self, kind: str) -> list[Case]:
-        return [c for c in self._cases if c.kind == kind and not self._answer(c).is_cleared]
+        return [c for c in self._cases if c.kind == kind and not self._resolution(c).is_cleared]
 
-    def _answer(self, case: Case) -> Answer:
-        answer: Answer = self.runner.results.get(case.key) or Answer()
-        return answer
+    def _resolution(self, case: Case) -> Resolution:
+        resolution: Resolution = self.runner.results.get(case.key) or Resolution()
+        return resolution
 
     def _reply(self, plan: ChangePlan) -> str:
         assert plan.source

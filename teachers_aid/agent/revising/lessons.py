@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from teachers_aid.agent.coverage import LessonFate
-from teachers_aid.agent.drafting.course import COURSE, CourseWriter
+from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.revising.order import OrderReviser
 from teachers_aid.agent.revising.rows import RevisedRows
+from teachers_aid.course.tracking import COURSE, owed_key, place_key
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson, Revision
 
@@ -42,7 +43,7 @@ class LessonReviser:
             lesson
             for lesson in self._new.lessons
             if lesson.key in rows.stored
-            and f"{lesson.key}:owed" in course.rows
+            and owed_key(lesson.key) in course.rows
             and not rows.is_body_edited(lesson.key)
         ]
 
@@ -82,8 +83,9 @@ class LessonReviser:
             housed = filter(self._has_home, self._new.lessons)
             positions = self._order.place_lessons(housed, added, self._old)
         self._rows.propose_updates()
-        for key in fates.keys() & self._rows.proposed.keys():
-            fates[key].key = self._rows.proposed[key]
+        proposed = self._rows.proposed
+        for key, fate in fates.items():
+            fate.key = proposed.get(key) or proposed.get(place_key(key), "")
         for lesson in self.added:
             fates[lesson.key] = write_lesson(lesson, positions.get(lesson.key, {}))
         return fates
@@ -95,4 +97,4 @@ class LessonReviser:
     def _rename(self, lesson: OutlineLesson) -> None:
         if self._changes[lesson.key].renamed:
             self._rows.rename(lesson.key, lesson.title)
-            self._rows.rename(f"{lesson.key}:place", lesson.title)
+            self._rows.rename(place_key(lesson.key), lesson.title)

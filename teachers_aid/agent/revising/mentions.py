@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from teachers_aid.agent.revising.changes import Change, Edit, sentences
+from teachers_aid.agent.revising.changes import BlockChange, SentenceEdit, sentences
 from teachers_aid.agent.revising.editions import Comparison
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.search import rarity
@@ -20,7 +20,7 @@ _Terms = frozenset[str]
 
 @dataclass(frozen=True)
 class Mention:
-    change: Change
+    change: BlockChange
     # It has words that the change took out. Otherwise it is only about the same matter.
     is_outdated: bool
 
@@ -28,11 +28,11 @@ class Mention:
 class Mentions:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self._changes = [Change(old, comparison.successor(old)) for old in comparison.gone]
+        self._changes = [BlockChange(old, comparison.successor(old)) for old in comparison.gone]
 
     def of(self, claims: Iterable[str], own: Iterable[str] = ()) -> list[Mention]:
         """`own` are texts that the row is known to rest on, which may explain a claim better."""
-        found: dict[Change, bool] = {}
+        found: dict[BlockChange, bool] = {}
         rivals = (
             [self._terms(each) for text in own for each in sentences(text)] if self._changes else []
         )
@@ -55,12 +55,12 @@ class Mentions:
         others = {each for term in claim for each in self._holders.get(term, ())} - {now}
         return all(self._weight(claim & other) <= weight for other in (*others, *rivals))
 
-    def _edits_sharing(self, claim: _Terms) -> list[tuple[Change, _Terms, _Terms]]:
+    def _edits_sharing(self, claim: _Terms) -> list[tuple[BlockChange, _Terms, _Terms]]:
         places = sorted({at for term in claim for at in self._edits_by_term.get(term, ())})
         return [self._edits[at] for at in places]
 
     @cached_property
-    def _edits(self) -> list[tuple[Change, _Terms, _Terms]]:
+    def _edits(self) -> list[tuple[BlockChange, _Terms, _Terms]]:
         return [(change, *self._sides(edit)) for change in self._changes for edit in change.edits]
 
     @cached_property
@@ -71,7 +71,7 @@ class Mentions:
                 found[term].append(at)
         return found
 
-    def _sides(self, edit: Edit) -> tuple[_Terms, _Terms]:
+    def _sides(self, edit: SentenceEdit) -> tuple[_Terms, _Terms]:
         was, now = f"{edit.neighbour} {edit.old}", f"{edit.neighbour} {edit.new}"
         return self._terms(was), self._terms(now)
 

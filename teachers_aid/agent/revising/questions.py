@@ -7,18 +7,18 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from teachers_aid.agent.drafting.course import CourseWriter, annotate_question, is_as_written
+from teachers_aid.agent.drafting.course import CourseWriter, annotate_question
 from teachers_aid.agent.drafting.section import WrittenQuestion
-from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.revising.inquiries import Resolution
 from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
 from teachers_aid.agent.revising.survey import Author, Case
 from teachers_aid.course import Course, Question
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_questions import StoredQuestion
+from teachers_aid.course.tracking import is_as_written
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, TrackedQuestion
 from teachers_aid.quality import QuestionIndex
-from teachers_aid.validation import Row
 
 
 class DraftedQuestions:
@@ -60,7 +60,7 @@ class QuestionReviser:
         self._drafted = drafted
         self._replacer = QuestionReplacer(course.builder, course.parts)
         self._stored = self._replacer.stored.by_id(case.item.id for case in cases)
-        self._tests = {str(test.id) for test in stored.all_tests()}
+        self._stored_course = stored
         # By the id of a question that may change, what its test asks besides.
         self._asked: dict[Any, QuestionIndex] = defaultdict(QuestionIndex)
         for test in stored.all_tests():
@@ -71,22 +71,22 @@ class QuestionReviser:
             if str(each.id) not in outdated:
                 course.asked.add(each.prompt, each.correct)
 
-    def revise(self, case: Case, answer: Answer) -> None:
+    def revise(self, case: Case, resolution: Resolution) -> None:
         old = self._stored[case.item.id]
-        written = answer.written.questions if answer.written else []
+        written = resolution.written.questions if resolution.written else []
         try:
             if str(old.row.id) in self._drafted.replaced:
                 self._remove(case, old, "It is out of date, and its replacement is in the test.")
             elif case.author == "sheet":
-                self._rows.announce(case, answer, "Correct its sheet, and import that again.")
+                self._rows.announce(case, resolution, "Correct its sheet, and import that again.")
             elif written:
                 self._change(case, old, written[0])
-            elif case.is_gone and (case.is_evident or answer.reading.objects):
+            elif case.is_gone and (case.is_evident or resolution.reading.objects):
                 self._remove(case, old, "Its passage is no longer in the source.")
             else:
-                self._rows.announce(case, answer)
+                self._rows.announce(case, resolution)
         except Refusal as refusal:
-            self._rows.announce(case, answer, str(refusal))
+            self._rows.announce(case, resolution, str(refusal))
 
     def _note_test(self, questions: Sequence[Question], changing: Collection[Any]) -> None:
         if any(question.id in changing for question in questions):
@@ -115,7 +115,7 @@ class QuestionReviser:
             return
         if is_same:
             question = replace(question, options=old.question.options)
-        lead = self._replacer.change(old, question, self._tests_of(old))
+        lead = self._replacer.change(old, question, old.tests_in(self._stored_course))
         if lead is None:
             raise Refusal(f"It was written again just as it is. {written.second_reading.reason}")
         asked.add(question.prompt, question.correct)
@@ -125,7 +125,9 @@ class QuestionReviser:
         reason = f"It replaces “{old.row.label}”. {case.cause}" if is_new else case.cause
         self._label(case, lead, reason)
         if written.second_reading.objects:
-            self._rows.announce(case, Answer(), "Its new version is disputed, and so is left out.")
+            self._rows.announce(
+                case, Resolution(), "Its new version is disputed, and so is left out."
+            )
         self._track(case, lead, question)
 
     def _track(self, case: Case, lead: ChangeOperation, question: Question) -> None:
@@ -144,7 +146,7 @@ class QuestionReviser:
                 tracked.before = course.fingerprints(case.item)
 
     def _remove(self, case: Case, old: StoredQuestion, reason: str) -> None:
-        lead = self._replacer.remove(old, self._tests_of(old))
+        lead = self._replacer.remove(old, old.tests_in(self._stored_course))
         if lead is None:
             self._rows.doubt(case)
             return
@@ -162,8 +164,3 @@ class QuestionReviser:
             did = "edited" if case.author == "edited" else "written"
             self._rows.ask(f"A person has {did} “{case.label}”, whose passage has changed.")
         self._rows.doubt(case)
-
-    def _tests_of(self, old: StoredQuestion) -> list[Row]:
-        """Another course may have the question too."""
-        own = [holder for holder in old.holders if str(holder.id) in self._tests]
-        return own or old.holders[:1]

@@ -10,6 +10,7 @@ from teachers_aid.agent.revising.history import Basis
 from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
+from teachers_aid.course.tracking import owed_key, place_key, quiz_key
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Revision
 from teachers_aid.plan import ChangeOperation, Flag
@@ -53,7 +54,7 @@ class Remover:
 
     def _delete_part(self, key: str, basis: Basis, *, is_news: bool) -> None:
         """With its test, unless they hold other content by now."""
-        names = [name for name in (f"{key}:test", key) if name in self._rows.stored]
+        names = [name for name in (quiz_key(key), key) if name in self._rows.stored]
         if not names:
             self._forget(key)
         for name in names:
@@ -88,7 +89,7 @@ class Remover:
         return None
 
     def _forget(self, key: str) -> None:
-        for name in (key, f"{key}:place", f"{key}:test", f"{key}:owed"):
+        for name in (key, place_key(key), quiz_key(key), owed_key(key)):
             self._course.rows.pop(name, None)
 
     def _links_to(self, entity: Entity) -> set[str]:

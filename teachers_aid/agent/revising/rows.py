@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from teachers_aid.agent.drafting.course import CourseWriter, fingerprint
-from teachers_aid.agent.revising.inquiries import Answer
+from teachers_aid.agent.drafting.course import CourseWriter
+from teachers_aid.agent.revising.inquiries import Resolution
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
 from teachers_aid.course.columns import fit_title
+from teachers_aid.course.tracking import fingerprint
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Citation, Flag, FoundBasis
 from teachers_aid.validation import Row
@@ -83,7 +84,8 @@ class RevisedRows:
         return any(written[c] != fingerprint(row.value(c)) for c in columns if c in written)
 
     def is_body_edited(self, key: str) -> bool:
-        return self.is_edited(key, [self.stored[key].entity.roles["body"]])
+        assert self._course.lessons
+        return self.is_edited(key, [self._course.lessons.body_column])
 
     def propose_updates(self) -> None:
         updates, self._updates = self._updates, {}
@@ -99,7 +101,7 @@ class RevisedRows:
             if EDITED in checked.flags:
                 self.ask(f"A person has edited “{row.label}”. Compare it with its new version.")
             if key:
-                self.proposed[key.removesuffix(":place")] = checked.key
+                self.proposed[key] = checked.key
                 # Where a person's edit is kept, it stays marked as theirs.
                 if EDITED in checked.flags or not was_edited:
                     tracked = self._course.rows[key]
@@ -119,13 +121,13 @@ class RevisedRows:
         if not keeps_basis and (case.author != "draft" or case.kind == "question"):
             self._rest_on(case, case.old_basis() if case.is_evident else [])
 
-    def announce(self, case: Case, answer: Answer, advice: str = "") -> None:
+    def announce(self, case: Case, resolution: Resolution, advice: str = "") -> None:
         """Nothing can be proposed for it, so a person is told."""
-        is_sure = case.is_evident or answer.reading.objects
+        is_sure = case.is_evident or resolution.reading.objects
         state = "is out of date" if is_sure else "may be out of date"
-        trouble = answer.reading.reason if answer.reading.objects else ""
-        if answer.written:
-            trouble = answer.written.failure or "The model wrote nothing to take its place."
+        trouble = resolution.reading.reason if resolution.reading.objects else ""
+        if resolution.written:
+            trouble = resolution.written.failure or "The model wrote nothing to take its place."
         word = self._entity_of_case(case).word
         opening = f"The {word} “{case.label}” (id {case.item.id}) {state}."
         self.ask(" ".join(filter(None, (opening, case.cause, advice or trouble))))

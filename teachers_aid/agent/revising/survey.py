@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
-from teachers_aid.agent.revising.changes import Change, sentences
+from teachers_aid.agent.revising.changes import BlockChange, sentences
 from teachers_aid.agent.revising.editions import Block, Comparison, blocks_in, blocks_of, words_of
 from teachers_aid.agent.revising.history import Basis, History
 from teachers_aid.agent.revising.links import differing_links
@@ -20,7 +20,7 @@ from teachers_aid.plan import Citation
 from teachers_aid.reading import Passage
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import words
-from teachers_aid.tools.citing import Sources
+from teachers_aid.tools.citing import SourcePassages
 
 # Whose words a row has: ours, ours as a person edited them, a sheet's, or anyone else's.
 Author = Literal["draft", "edited", "sheet", "other"]
@@ -32,7 +32,7 @@ class Case:
 
     item: Lesson | Question
     author: Author
-    changes: list[Change] = field(default_factory=list)
+    changes: list[BlockChange] = field(default_factory=list)
     # The rest of its basis, as the new source has it.
     standing: list[Block] = field(default_factory=list)
     # The part of the outline that a lesson was written from.
@@ -81,7 +81,7 @@ class Case:
         return not (gone - still_said).isdisjoint(words(plain(text)))
 
     def new_basis(self) -> list[Citation]:
-        return Sources(self.passages).for_all() or self.without_basis()
+        return SourcePassages(self.passages).for_all() or self.without_basis()
 
     def without_basis(self) -> list[Citation]:
         """Where it came from, for a row that is to stand without that."""
@@ -152,7 +152,7 @@ class Survey:
             # Its subheadings are in no basis.
             is_changed = is_changed and words_of(self._earlier(section.key)) == words_of(now)
         if is_changed and not any(change.edits for change in [*case.changes, *found]):
-            found.append(Change(None, None))
+            found.append(BlockChange(None, None))
         case.changes += found
         own = {block.words for block in now}
         elsewhere = (b for old in then if old.words not in own for b in comparison.standing(old))
@@ -208,7 +208,7 @@ class Survey:
                     case.changes.append(mention.change)
                     case.is_evident |= mention.is_outdated
 
-    def _section_changes(self, key: str) -> list[Change]:
+    def _section_changes(self, key: str) -> list[BlockChange]:
         comparison = self._history.since(self._history.latest)
         is_there = self._statuses[key] != "removed"
         now = blocks_in(self._outline.passages(self._outline.lesson(key))) if is_there else []
@@ -240,10 +240,10 @@ def _section_in(comparison: Comparison, key: str) -> list[Block]:
 
 def _differences(
     then: list[Block], now: list[Block], comparison: Comparison, history: History
-) -> Iterable[Change]:
+) -> Iterable[BlockChange]:
     """Between what a lesson was written from and what its section holds now."""
     if words_of(then) == words_of(now):
-        return [Change(*pair) for pair in differing_links(then, now)]
+        return [BlockChange(*pair) for pair in differing_links(then, now)]
     was, now_words = f" {words_of(then)} ", f" {words_of(now)} "
     gone = [b for b in then if now_words.count(f" {b.words} ") < was.count(f" {b.words} ")]
     fresh = [b for b in now if was.count(f" {b.words} ") < now_words.count(f" {b.words} ")]
@@ -255,5 +255,5 @@ def _differences(
     taken = {change.new.words for change in changes if change.new}
     for new in (block for block in fresh if block.words not in taken):
         grown = (old for old in then if f" {old.words} " in f" {new.words} ")
-        changes.append(Change(max(grown, key=lambda old: len(old.words), default=None), new))
-    return changes + [Change(*pair) for pair in differing_links(then, now)]
+        changes.append(BlockChange(max(grown, key=lambda old: len(old.words), default=None), new))
+    return changes + [BlockChange(*pair) for pair in differing_links(then, now)]

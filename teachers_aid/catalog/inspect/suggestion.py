@@ -12,7 +12,8 @@ from django.db import models
 
 from teachers_aid.catalog import conventions
 from teachers_aid.catalog.build import build_catalog, generic_link
-from teachers_aid.catalog.entity import HIERARCHY, Entity, EntityCatalog
+from teachers_aid.catalog.entities import EntityCatalog
+from teachers_aid.catalog.entity import HIERARCHY, Entity
 from teachers_aid.catalog.inspect import traits
 from teachers_aid.catalog.inspect.answers import Answers, is_about_answers
 from teachers_aid.catalog.inspect.printing import Suggestion, as_python, lines

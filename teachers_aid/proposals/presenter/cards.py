@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from teachers_aid.catalog import Entity, get_catalog
 from teachers_aid.catalog.option_values import read_row
 from teachers_aid.course import Question, QuestionLayout
-from teachers_aid.course.proposed_questions import Answer, answers_of, is_answer, values_after
+from teachers_aid.course.proposed_questions import OptionChange, answers_of, is_answer
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.proposals.presenter.card import Body, Card, ShownAnswer
 from teachers_aid.proposals.presenter.items import Item, address, places
@@ -111,7 +111,7 @@ class Cards:
             if row.data["action"] == "create" and is_answer(layout, lead, row.operation):
                 stored.pop(str(row.result_id), None)
         answers = answers_of(layout, item.operations, stored)
-        question = layout.read(values_after(lead), [each.after for each in answers if each.after])
+        question = layout.read(lead.values_after, [each.after for each in answers if each.after])
         card.kind = str(QUESTION_TYPES[question.type])
         card.answers = [self._answer(layout, answer, lead) for answer in answers]
         kind = layout.question.roles.get("type", "")
@@ -121,7 +121,9 @@ class Cards:
             shown += fields.columns
         return shown
 
-    def _answer(self, layout: QuestionLayout, answer: Answer, lead: ChangeOperation) -> ShownAnswer:
+    def _answer(
+        self, layout: QuestionLayout, answer: OptionChange, lead: ChangeOperation
+    ) -> ShownAnswer:
         option, before, after = layout.option, answer.before, answer.after
         assert option
         text, key = option.roles["text"], option.roles["is_correct"]

@@ -12,14 +12,13 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
-from teachers_aid.course.proposed_questions import is_answer, values_after
+from teachers_aid.course.proposed_questions import is_answer
 from teachers_aid.models import ProposalEvent, ProposedOperation
 from teachers_aid.plan import ChangeOperation, SecondReading, is_reference
 from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.proposals.presenter.replacements import replaced_by
 from teachers_aid.proposals.review.edits import question_layout, titled_part
 from teachers_aid.proposals.review.outdated import Effect, effect_of
-from teachers_aid.proposals.review.places import row_id
 from teachers_aid.proposals.wording import deed, named, removes, word
 from teachers_aid.tools.citing import UNCITED
 
@@ -126,7 +125,7 @@ class Item:
         entity = catalog.entities.get(titled.entity)
         if entity is None or titled.relation:
             return self.lead.description
-        values, body = values_after(titled), entity.roles.get("body", "")
+        values, body = titled.values_after, entity.roles.get("body", "")
         opening = " ".join(entity.to_plain(body, str(values.get(body) or "")[:500]).split())
         return entity.label(values) or Truncator(opening).chars(60) or self.lead.description
 
@@ -163,9 +162,9 @@ class Item:
     def _goes_with(self, part: ChangeOperation) -> bool:
         catalog, lead = get_catalog(), self.lead
         if part.relation:
-            return row_id(lead) in (str(part.id), str(part.target))
+            return str(lead.row_id) in (str(part.id), str(part.target))
         if layout := question_layout(catalog, lead):
-            is_own = part.entity == lead.entity and str(part.id) == row_id(lead)
+            is_own = part.entity == lead.entity and str(part.id) == str(lead.row_id)
             is_placing = is_own and part.attributes.keys() == {layout.question.roles.get("order")}
             return is_placing or is_answer(layout, lead, part)
         # The other row of a lesson that is two.
@@ -226,7 +225,7 @@ def as_outline(catalog: EntityCatalog, items: Sequence[Item]) -> list[Item]:
     owners: dict[Address, Item] = {}
     for item in items:
         for operation in (each for each in item.operations if not each.relation):
-            owners.setdefault(address(operation.entity, row_id(operation)), item)
+            owners.setdefault(address(operation.entity, str(operation.row_id)), item)
     inside: dict[Item | None, list[Item]] = defaultdict(list)
     for item in items:
         around = (place for each in item.operations for place in places(catalog, each))
@@ -258,7 +257,7 @@ def places(catalog: EntityCatalog, operation: ChangeOperation) -> Iterator[Addre
         yield address(entity.name, operation.id)
         yield address(relation.target.name, operation.target)
         return
-    values = values_after(operation)
+    values = operation.values_after
     for column, parent in entity.parents.items():
         if values.get(column) is not None:
             yield address(parent.name, values[column])

@@ -13,7 +13,7 @@ from django.urls import NoReverseMatch, reverse
 
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.course import QuestionLayout
-from teachers_aid.course.proposed_questions import StoredOptions, stored_options, values_after
+from teachers_aid.course.proposed_questions import StoredOptions, stored_options
 from teachers_aid.errors import ScopeError
 from teachers_aid.models import Proposal
 from teachers_aid.plan import is_reference
@@ -75,7 +75,7 @@ class SiteRows:
     def _linked(self, items: Sequence[Item]) -> Iterator[Address]:
         for operation in (operation for item in items for operation in item.operations):
             entity = self._catalog.entities.get(operation.entity)
-            for values in (operation.before or {}, values_after(operation)):
+            for values in (operation.before or {}, operation.values_after):
                 for column, target in entity.links.items() if entity else ():
                     if values.get(column) is not None and not is_reference(values[column]):
                         yield target.name, str(values[column])

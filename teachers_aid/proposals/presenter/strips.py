@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.agent.coverage import Coverage, LeftPicture, LessonCoverage, SectionCoverage
 from teachers_aid.proposals.presenter.plan import PresentedPlan
-from teachers_aid.proposals.review.places import row_id
 from teachers_aid.proposals.review.sources import ProposalSources
 
 FATES = {
@@ -80,7 +79,7 @@ class _Fates:
     def __init__(self, plan: PresentedPlan) -> None:
         self._items = plan.by_key
         self._sources = ProposalSources(plan.proposal)
-        self._kept = {row_id(item.lead) for item in plan.kept if item.is_detail}
+        self._kept = {str(item.lead.row_id) for item in plan.kept if item.is_detail}
 
     def of(self, section: SectionCoverage) -> str:
         items = [self._items[key] for key in section.keys if key in self._items]

@@ -17,7 +17,7 @@ def take_out(lead: ProposedOperation) -> set[str]:
 
     def dependants(items: Collection[str]) -> Iterable[str]:
         found = ProposedOperation.objects.filter(needs__in=_rows(lead, items))
-        return found.exclude(decision=Decision.DROPPED).values_list("item", flat=True)
+        return found.kept().values_list("item", flat=True)
 
     gone = _closure(lead.key, dependants)
     _rows(lead, gone).update(decision=Decision.DROPPED, dropped_with=lead.key, left_out=False)

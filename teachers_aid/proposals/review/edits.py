@@ -13,7 +13,7 @@ from teachers_aid.agent.drafting.rewrite import Rewriter
 from teachers_aid.catalog import EntityCatalog, ScopedRows, get_catalog
 from teachers_aid.chat import ChatDriver
 from teachers_aid.course import LessonLayout, QuestionLayout
-from teachers_aid.course.proposed_questions import question_of, values_after, with_question
+from teachers_aid.course.proposed_questions import question_of, with_question
 from teachers_aid.course.question import Question
 from teachers_aid.errors import Refusal
 from teachers_aid.models import Proposal
@@ -30,7 +30,7 @@ from teachers_aid.proposals.review.places import Place, Places
 from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.proposals.wording import removes
 from teachers_aid.quality import check_rewrite
-from teachers_aid.tools.citing import UNCITED, Sources, cite
+from teachers_aid.tools.citing import UNCITED, SourcePassages, cite
 from teachers_aid.validation import PlanBuilder
 
 
@@ -73,7 +73,7 @@ def titled_part(catalog: EntityCatalog, item: Sequence[ChangeOperation]) -> Chan
     """Where a lesson is two rows, its title may be only on the one that holds the other."""
     if title_column(catalog, item[0]) or question_layout(catalog, item[0]):
         return None
-    titled = (part for part in item[1:] if title_column(catalog, part) in values_after(part))
+    titled = (part for part in item[1:] if title_column(catalog, part) in part.values_after)
     return next((part for part in titled if part.action == item[0].action), None)
 
 
@@ -145,7 +145,7 @@ class ItemEditor:
         entity, lead = self.catalog.get(self.lead.entity), item[0]
         worded = {entity.roles.get(role) for role in ("prompt", "body")}
         worded |= self._layout.columns if self._layout else set()
-        changed = {k for k, v in lead.attributes.items() if values_after(self.lead).get(k) != v}
+        changed = {k for k, v in lead.attributes.items() if self.lead.values_after.get(k) != v}
         if edit.question or changed & worded:
             item = self.replaced(item)
         elif changed and lead.verdict == "agreed":
@@ -171,12 +171,12 @@ class ItemEditor:
             # What the old version cited does not support the new one.
             citations = written.citations if origin.passages or self.lead.citations else None
             return Edit({}, ordered, citations, replaces, written.second_reading)
-        entity, values = self.catalog.get(self.lead.entity), values_after(self.lead)
+        entity, values = self.catalog.get(self.lead.entity), self.lead.values_after
         body = entity.roles["body"]
         new = rewriter.lesson(entity.label(values), str(values.get(body) or ""))
         assert new.lesson
         values = {body: entity.from_markdown(body, new.lesson.body)}
-        opening = Sources(origin.passages).for_all() or None
+        opening = SourcePassages(origin.passages).for_all() or None
         return Edit(values, None, opening, replaces, new.lesson_reading, new.lesson_flags)
 
     def _set_values(self, item: list[ChangeOperation], given: Mapping[str, Any]) -> None:

@@ -11,9 +11,8 @@ from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.catalog.links import named_rows
 from teachers_aid.course import Course, CourseMapping, CourseReader, Lesson, Module, Test
 from teachers_aid.course.placing import Containers
-from teachers_aid.course.proposed_questions import values_after
 from teachers_aid.errors import Refusal
-from teachers_aid.models import Proposal, ProposedOperation
+from teachers_aid.models import Proposal
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.proposals.wording import named
 
@@ -46,12 +45,12 @@ class Places:
         """The innermost of the places that the item says it is in."""
         linked = {(entity, str(id)) for each in item for entity, id in self._links(each)}
         own = (each for each in item if not each.relation)
-        linked -= {(self._catalog.entities.get(each.entity), row_id(each)) for each in own}
+        linked -= {(self._catalog.entities.get(each.entity), str(each.row_id)) for each in own}
         around = (place for place in self._all if (place.entity, place.id) in linked)
         return max(around, key=lambda place: len(place.containers), default=None)
 
     def that_is(self, lead: ChangeOperation) -> Place | None:
-        own = (lead.entity, row_id(lead))
+        own = (lead.entity, str(lead.row_id))
         return next((place for place in self._all if (place.entity.name, place.id) == own), None)
 
     def like(self, here: Place) -> list[Place]:
@@ -62,13 +61,13 @@ class Places:
 
     def _links(self, operation: ChangeOperation) -> list[tuple[Entity, Any]]:
         entity = self._catalog.entities.get(operation.entity)
-        whole = replace(operation, attributes=values_after(operation))
+        whole = replace(operation, attributes=operation.values_after)
         return named_rows(entity, operation if operation.relation else whole) if entity else []
 
     @cached_property
     def _all(self) -> list[Place]:
         author = self._proposal.get_scope()
-        rows = self._proposal.operations.exclude(decision=ProposedOperation.Decision.DROPPED)
+        rows = self._proposal.operations.kept()
         try:
             with author.tenant_context():
                 reader = CourseReader(ScopedRows(self._catalog, author))
@@ -97,10 +96,6 @@ def _walk(
             yield from _walk(mapping, inner, around, above)
 
 
-def row_id(operation: ChangeOperation) -> str:
-    return str(f"${operation.ref}" if operation.action == "create" else operation.id)
-
-
 def relinked(operation: ChangeOperation, old: Place, new: Place) -> ChangeOperation:
     """With each link to the old place, or to a row around it, leading to the new one's."""
     entity = get_catalog().entities.get(operation.entity)
@@ -114,7 +109,7 @@ def relinked(operation: ChangeOperation, old: Place, new: Place) -> ChangeOperat
     if relation := entity.relations.get(operation.relation or ""):
         ends = moved(entity, operation.id), moved(relation.target, operation.target)
         return replace(operation, id=ends[0], target=ends[1])
-    values = values_after(operation)
+    values = operation.values_after
     links = {
         column: to
         for column, target in entity.links.items()

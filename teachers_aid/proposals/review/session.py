@@ -142,7 +142,7 @@ class Review:
                 if is_same and history.is_by(event, self.scope):
                     return Decided(proposal, {event.item: Decision.KEPT}, news)
             plan = structure.plan_with_all_keys(proposal)
-            with editor.author.tenant_context(), read_only(self.proposals.database):
+            with read_only(editor.author):
                 lead = PlanBuilder(editor.author, plan).add(*item)[0]
             store_operations(proposal, plan.operations)
             proposal.operations.filter(item=lead.key).update(decision=Decision.KEPT)
@@ -217,7 +217,7 @@ class Review:
             return set()
         author, gone = proposal.get_scope(), set[str]()
         others = [op for op in proposal.plan.operations if lead.key not in (op.key, op.part_of)]
-        with author.tenant_context(), read_only(self.proposals.database):
+        with read_only(author):
             known = {each.operation.key for each in self.proposals.assess(proposal).problems}
             for problem in PlanChecker(author).check(others).problems:
                 if problem.operation.action == "delete" and problem.operation.key not in known:
@@ -248,7 +248,7 @@ class Review:
             structure.move(self.proposals, row, editor, str(place))
             editor = self.editor(proposal, key)
         plan = structure.plan_with_all_keys(proposal)
-        with editor.author.tenant_context(), read_only(self.proposals.database):
+        with read_only(editor.author):
             item = PlanBuilder(editor.author, plan).replace(key, *make(editor))
         if action == "edited" and digest_of(item) == digest_of(old.item):
             return self._keep(proposal, row, returned)
@@ -282,7 +282,7 @@ def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
 
 def _title(lead: ChangeOperation) -> str:
     entity = None if lead.relation else get_catalog().entities.get(lead.entity)
-    label = entity.label((lead.before or {}) | lead.attributes) if entity else ""
+    label = entity.label(lead.values_after) if entity else ""
     return label or lead.description
 
 

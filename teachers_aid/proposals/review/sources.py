@@ -47,7 +47,7 @@ class ProposalSources:
 
     def drafted_from(self, lead: ChangeOperation) -> Origin | None:
         """The whole section that drafting gave the model for this lesson or question."""
-        record, id = self._record, lead.id or f"${lead.ref}"
+        record, id = self._record, lead.row_id
         if record is None:
             return None
         if lead.entity == "question":
@@ -63,7 +63,7 @@ class ProposalSources:
 
     def questions_on(self, lesson: ChangeOperation) -> set[str]:
         """The ids and "$refs" of the questions that were drafted from this lesson's section."""
-        return self._questions.get(str(lesson.id or f"${lesson.ref}"), set())
+        return self._questions.get(str(lesson.row_id), set())
 
     @cached_property
     def _questions(self) -> dict[str, set[str]]:

@@ -1,6 +1,6 @@
 """The work of each kind of run.
 
-To add a kind: name it in `Run.Kind`, write its `Work` (for a job, a `JobWork`), and list it here.
+To add a kind: name it in `Run.Kind`, write its `RunWork` or `JobWork`, and list it here.
 `web/start_form.py` offers it to teachers.
 """
 
@@ -15,11 +15,11 @@ from teachers_aid.runs.kinds.job import JobWork
 from teachers_aid.runs.kinds.question_import import ImportWork
 from teachers_aid.runs.kinds.revision import RevisionWork
 from teachers_aid.runs.kinds.rewrite import RewriteWork
-from teachers_aid.runs.kinds.work import Work
+from teachers_aid.runs.kinds.work import RunWork
 
-__all__ = ["KINDS", "JobWork", "Work"]
+__all__ = ["KINDS", "JobWork", "RunWork"]
 
-KINDS: dict[str, type[Work]] = {
+KINDS: dict[str, type[RunWork]] = {
     Run.Kind.DRAFT: DraftWork,
     Run.Kind.IMPORT: ImportWork,
     Run.Kind.REVISE: RevisionWork,

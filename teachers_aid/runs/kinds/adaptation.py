@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from teachers_aid.agent.adapting.job import AdaptJob
-from teachers_aid.models.workspace import Run
 from teachers_aid.runs.kinds.job import JobWork
 
 
@@ -19,7 +18,3 @@ class AdaptationWork(JobWork):
         return self.aid.plan_adaptation(
             course, self.run.brief, copy, check=self.check, name=self.job_name
         )
-
-    @classmethod
-    def can_be_taken_as_it_is(cls, run: Run) -> bool:
-        return run.done > 0

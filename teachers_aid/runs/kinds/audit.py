@@ -6,7 +6,6 @@ from typing import Any
 
 from teachers_aid.agent import AuditReport, Result
 from teachers_aid.agent.auditing.job import AuditJob
-from teachers_aid.models.workspace import Run
 from teachers_aid.runs.kinds.job import JobWork
 from teachers_aid.storable import storable_json
 
@@ -23,7 +22,3 @@ class AuditWork(JobWork):
         assert isinstance(result, AuditReport)
         super().conclude(result)
         self.run.options["report"] = storable_json([i.to_dict() for i in result.by_urgency()])
-
-    @classmethod
-    def can_be_taken_as_it_is(cls, run: Run) -> bool:
-        return run.done > 0

@@ -17,7 +17,7 @@ from teachers_aid.plan import ChangePlan
 from teachers_aid.proposals.growing import GrowingDraft
 from teachers_aid.reading import extraction
 from teachers_aid.reading.isolation import isolated
-from teachers_aid.runs.kinds.work import Work
+from teachers_aid.runs.kinds.work import RunWork
 from teachers_aid.runs.lease import Lease
 from teachers_aid.runs.uploads import file_of
 from teachers_aid.storable import storable, storable_json
@@ -29,7 +29,7 @@ _NEW_PLAN = (
 )
 
 
-class ChatWork(Work):
+class ChatWork(RunWork):
     def read(self, file: Attachment, columns: Any) -> Attachment:
         try:
             return super().read(file, columns)

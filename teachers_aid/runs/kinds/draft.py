@@ -77,7 +77,3 @@ class DraftWork(JobWork):
             if old.text != new.text:
                 outline = compare(outline, replace(new, name=old.name), old.name).outline
         return outline
-
-    @classmethod
-    def can_be_taken_as_it_is(cls, run: Run) -> bool:
-        return run.done > 0

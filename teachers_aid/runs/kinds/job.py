@@ -9,16 +9,21 @@ from django.utils.translation import ngettext
 
 from teachers_aid.agent import Job, Progress
 from teachers_aid.errors import TeachersAidError
-from teachers_aid.runs.kinds.work import Work
+from teachers_aid.models.workspace import Run
+from teachers_aid.runs.kinds.work import RunWork
 from teachers_aid.runs.lease import Lease
 
 
-class JobWork(Work):
+class JobWork(RunWork):
     is_planned_first = True
 
     @abstractmethod
     def job(self) -> Job[Any]:
         """Calls no model. Give it `job_name`, so that it finds its finished sections again."""
+
+    @classmethod
+    def can_be_taken_as_it_is(cls, run: Run) -> bool:
+        return run.done > 0
 
     @property
     def job_name(self) -> str:

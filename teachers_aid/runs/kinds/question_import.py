@@ -7,12 +7,12 @@ from typing import Any
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import read_file, read_questions
-from teachers_aid.runs.kinds.work import Work
+from teachers_aid.runs.kinds.work import RunWork
 from teachers_aid.runs.lease import Lease
 from teachers_aid.runs.uploads import file_of
 
 
-class ImportWork(Work):
+class ImportWork(RunWork):
     def read(self, file: Attachment, columns: Any) -> Attachment:
         read = read_file(file, columns)
         # What might be material to teach from is questions here, or else is refused with the cause.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.models.workspace import Run
 from teachers_aid.proposals.review import Review
-from teachers_aid.runs.kinds.work import Work
+from teachers_aid.runs.kinds.work import RunWork
 from teachers_aid.runs.lease import Lease
 
 
-class RewriteWork(Work):
+class RewriteWork(RunWork):
     permissions = (AUTHOR, APPROVE)
 
     def advance(self, lease: Lease, seconds: float) -> None:

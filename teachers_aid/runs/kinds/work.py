@@ -19,7 +19,7 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable, storable_json
 
 
-class Work(ABC):
+class RunWork(ABC):
     """Built again for each slice, in any process, from what the run has stored."""
 
     # Its author needs one of these for as long as it goes.

@@ -121,7 +121,7 @@ def _apply(visit: Visit, id: int, data: dict[str, Any]) -> HttpResponse:
     except AlreadyApplied:
         if not proposals.did_last(proposal := proposals.find(id), "applied"):
             raise
-        rows = proposal.operations.exclude(decision="dropped")
+        rows = proposal.operations.kept()
         refs = {row.data["ref"]: row.result_id for row in rows if row.data["ref"]}
     return _answer(visit, id, refs=to_json(refs))
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.db.models import Max
 
-from teachers_aid.agent.drafting.course import COURSE, FINAL
-from teachers_aid.catalog import Entity, ScopedRows
-from teachers_aid.course import CourseMapping, root_entity
+from teachers_aid.catalog import ScopedRows
+from teachers_aid.course.mapping import CourseMapping, root_entity
+from teachers_aid.course.tracking import COURSE, entities_by_key
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import CourseSource
 from teachers_aid.plan import SourceRecord
@@ -25,23 +25,11 @@ def current_sources(scoped: ScopedRows, course: Any) -> list[SourceRecord]:
     records = [SourceRecord.model_validate(source.record) for source in found]
     for record in records:
         record.rows[COURSE].id = record.course
-        usual = _entities_by_key(record, CourseMapping.of(scoped.catalog))
+        usual = entities_by_key(record, CourseMapping.of(scoped.catalog))
         for key, tracked in record.rows.items():
             if not tracked.entity and (entity := usual.get(key)):
                 tracked.entity = entity.name
     return records
-
-
-def _entities_by_key(record: SourceRecord, mapping: CourseMapping) -> dict[str, Entity | None]:
-    """For the rows that are on record without their entity."""
-    lessons = mapping.lessons
-    found: dict[str, Entity | None] = {COURSE: mapping.root}
-    for module in record.outline["modules"]:
-        found[module["key"]] = mapping.module
-        for lesson in module["all_lessons"] if lessons else ():
-            assert lessons
-            found[lesson["key"]], found[f"{lesson['key']}:place"] = lessons.content, lessons.place
-    return found | {f"{key}:test": mapping.test for key in (*found, FINAL)}
 
 
 def source_to_replace(

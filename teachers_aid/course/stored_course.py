@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from teachers_aid.catalog import Entity, ScopedRows
-from teachers_aid.course import Course, CourseReader, Lesson, Module, Question, Test
+from teachers_aid.course.question import Question
+from teachers_aid.course.reader import CourseReader
 from teachers_aid.course.tables import Tables
-from teachers_aid.course.values import Part
+from teachers_aid.course.values import Course, Lesson, Module, Part, Test
 from teachers_aid.markup import to_html
 from teachers_aid.models import StoredCitation
 from teachers_aid.plan import Citation, Flag
-from teachers_aid.validation import Row
 
 _TAG = re.compile(r"<([a-z][a-z0-9-]*)")
 
@@ -27,10 +27,9 @@ class StoredCourse:
         reader = CourseReader(scoped)
         self.mapping = mapping = reader.mapping
         self.course = reader.whole_course(id)
-        content = mapping.lessons.content if mapping.lessons else None
-        self._is_html = bool(content and content.markup.get(content.roles["body"]) == "html")
-        if content and self._is_html:
-            self.course = _with_stored_bodies(self.course, content, Tables(scoped))
+        self._is_html = bool(mapping.lessons and mapping.lessons.markup == "html")
+        if mapping.lessons and self._is_html:
+            self.course = _with_stored_bodies(self.course, mapping.lessons.content, Tables(scoped))
         self.lessons = list({lesson.id: lesson for lesson in self.course.all_lessons()}.values())
         self.questions = list(self.course.all_questions())
         self._cited: dict[tuple[str, str], list[Citation]] = defaultdict(list)
@@ -64,11 +63,6 @@ class StoredCourse:
             message = f"The lesson has {tags}, which only a person may add. Put it back by hand."
             return [Flag("embed_lost", message)]
         return []
-
-    def own_tests(self, holders: Sequence[Row]) -> list[Row]:
-        """Of a question's tests, those of this course. Another course may share the question."""
-        own = {str(test.id) for test in self.course.all_tests()}
-        return [holder for holder in holders if str(holder.id) in own] or list(holders)
 
     def _load(self, entity: Entity, items: Sequence[Lesson | Question]) -> None:
         for row in self._citations.in_batches(entity.model, (item.id for item in items)):
