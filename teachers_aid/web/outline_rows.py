@@ -10,8 +10,9 @@ from django.core.paginator import Page, Paginator
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from teachers_aid.markup import markdown_to_plain
 from teachers_aid.outline import Outline, OutlineLesson, OutlineModule
-from teachers_aid.text.markdown import plain
+from teachers_aid.pictures import links
 from teachers_aid.web.outline_form import OutlineForm, title_limit
 
 # Each row is a field, and Django takes at most 1,000 fields in a request by default.
@@ -68,7 +69,7 @@ class Rows:
         return self._titled("lesson", lesson.key, lesson.title) | {
             "left_out": lesson.left_out,
             "reason": lesson.reason,
-            "opening": Truncator(plain(body[:500])).chars(140) if lesson.reason else "",
+            "opening": _opening(body) if lesson.reason else "",
             "words": len(body.split()),
             "can_merge": has_above,
             "can_split": bool(self._outline.split_points(lesson.key)),
@@ -92,3 +93,8 @@ class Rows:
         if len(title) > limit:
             return row | {"notice": _("This will be cut to %d characters. Shorten it.") % limit}
         return row
+
+
+def _opening(body: str) -> str:
+    words = markdown_to_plain(links.exchanged(body, lambda picture: picture.placeholder)[:500])
+    return Truncator(" ".join(words.replace(" | ", " · ").split())).chars(140)

@@ -73,7 +73,7 @@ def test_a_replaced_question_counts_once_and_its_successor_keeps_its_verdict(api
 
     assert (item["marks"], item["verdict"]) == (["live", "replace"], "agreed")
     assert "<h2>Replaces 1 question." in page
-    assert "<li>Replace an old one with question “Where now?”</li>" in page
+    assert "<li>Create question “Where now?” as a replacement</li>" in page
     assert "Delete question “Where do we meet?”" in api.page("review", review["id"])
 
 

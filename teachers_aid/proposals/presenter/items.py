@@ -147,7 +147,7 @@ class Item:
     @property
     def deed(self) -> str:
         if self.is_successor:
-            return _("Replace an old one with %(thing)s") % {"thing": self.name}
+            return _("Create %(thing)s as a replacement") % {"thing": self.name}
         return deed(self.lead)
 
     def deeds(self, test: Callable[[ChangeOperation], bool]) -> list[str]:

@@ -129,7 +129,7 @@ class PresentedPlan:
 
     def effects(self) -> list[tuple[Any, str]]:
         """Such as ("Adds", "1 course, 4 lessons")."""
-        made = Counter(
+        made = Counter[tuple[str, str]](
             ("replace" if item.is_successor and each is item.lead else each.action, each.entity)
             for item in self.kept
             for each in item.headlines
