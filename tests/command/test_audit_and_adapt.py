@@ -1,5 +1,7 @@
 import pytest
+from django.core.management import CommandError
 
+from teachers_aid.testing import say
 from tests import second_reader
 from tests.core.test_audit import corrector
 from tests.hosts.school import models as school
@@ -25,6 +27,13 @@ def test_audit_prints_what_is_disputed_and_stores_the_corrections(run, model, co
     )
     assert "3 agreed, 1 disputed. 1 correction is proposed" in out
     assert [item["verdict"] for item in run.json("audit", course=course)["items"]] == ["agreed"] * 4
+
+
+def test_an_audit_that_could_read_nothing_fails(run, model, course):
+    model(lambda messages, tools: say("Fine."), reads=True)
+
+    with pytest.raises(CommandError, match="No item could be read"):
+        run("audit", course=course)
 
 
 def test_adapt_proposes_a_copy(run, model, course):

@@ -251,6 +251,8 @@ def _report(call: Invocation, result: Result, proposal: Proposal | None) -> None
     call.answer(lambda: _json(result, proposal), _lines(call, result, proposal))
     if result.error:
         raise CommandError(result.error)
+    if isinstance(result, AuditReport) and {i.verdict for i in result.items} == {"unchecked"}:
+        raise CommandError("No item could be read against the source, so nothing is known of them.")
 
 
 def _json(result: Result, proposal: Proposal | None) -> dict[str, Any]:
