@@ -16,13 +16,23 @@ from teachers_aid.text.markdown import plain
 
 _LONGEST = 100
 _LABELLED = re.compile(
-    r"(?:^|\| )(?:(?:document|sop|policy|procedure|course) (?:title|name)|title|titre|titel"
+    r"(?:^|\| )(?:(?:document|sop|policy|procedure|course) (?:title|name)|title|subject|titre|titel"
     r"|t[ií]tulo|titolo|название)(?: ?:(?: \|)?| \|) (?P<title>[^|]{4,100}?)(?: \||$)",
     re.IGNORECASE,
 )
 _OWNER = re.compile(
     r"\b(?:ltd|inc|llc|gmbh|plc|universi\w+|hospital|college|institute?|department|confidential|draft"
     r"|internal use|uncontrolled|page|seite|página)\b|©",
+    re.IGNORECASE,
+)
+_PLACES = (
+    r"(?:universi\w+|hochschule|college|school|academy|hospital|institut[eo]?|department|faculty"
+    r"|ministry|ministerio|council|laboratory|lab|company|ltd|inc|llc|gmbh|plc)"
+)
+# A cover often has its owner's name in the largest type.
+_INSTITUTION = re.compile(rf"\b{_PLACES}\.?$|^(?:the )?{_PLACES} (?:of|for|del?|für)\b", re.I)
+_KIND = re.compile(
+    rf"{words.GENRE.pattern}|\b(?:plan|program(?:me)?|rules|regulations|course|training|\w+ordnung)\b",
     re.IGNORECASE,
 )
 _GENERIC = re.compile(
@@ -44,6 +54,9 @@ def with_subtitle(title: str, document: Document) -> str:
     is_generic = not _GENERIC.sub("", words.GENRE.sub("", title))
     if is_generic and (labelled := labelled_title(document)):
         return labelled
+    kinds = [line for line in lines if _KIND.search(line) and _could_be_title(line)]
+    if kinds and _INSTITUTION.search(title) and not _KIND.search(title):
+        return kinds[0]
     for place, line in enumerate(lines[:3]):
         number = number_of(line)
         if number and number.is_division and line[number.end :] and document.kind == "slides":

@@ -45,9 +45,12 @@ def extract(file: Attachment) -> Document:
         if kind not in _READERS:
             raise formats.unsupported(file, kind)
         if kind in ("docx", "pptx", "odt", "odp"):
-            from teachers_aid.reading.archive import Archive
+            from teachers_aid.reading.archive import MAX_TAGS, Archive
 
-            Archive(file).check_parts()
+            if kind in ("odt", "odp"):
+                Archive(file).check_parts()
+            else:  # Our own parser refuses a part that nests too deeply.
+                Archive(file).check_tags(MAX_TAGS)
         module, _, reader = _READERS[kind].rpartition(".")
         document: Document = getattr(import_module(f"{__package__}.{module}"), reader)(file)
         return document

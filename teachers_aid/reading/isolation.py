@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import gc
 import json
 import logging
 import os
@@ -174,6 +175,8 @@ def serve() -> None:
     """The child's whole life."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not be taken for an answer.
+    # Nearly all that a reader makes lives until its answer, so the usual sweeps only cost time.
+    gc.set_threshold(100_000)
     try:
         while True:
             faulthandler.dump_traceback_later(_IDLE_SECONDS, exit=True)

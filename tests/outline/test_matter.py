@@ -47,6 +47,12 @@ def taught(outline):
         (f"# Table of contents\n\n{CONTENTS}", "", pieces.CONTENTS),
         ("# Sommaire\n\n- Fire\n- Floods\n- Pay", "", pieces.CONTENTS),
         (CONTENTS, "", pieces.CONTENTS),
+        ("Fire – Page 2\n\nFloods – Page 4\n\nPay – Page 7", "", pieces.CONTENTS),
+        ("Fire 2-3\n\nFloods 4\n\nPay B-1", "", pieces.CONTENTS),
+        ("| Subject | Rules |\n|-|-|\n| Status | Final |\n| Owner | Ann |", "", pieces.RECORD),
+        ("# Version history\n\n## Version 2\n\nFixed typos.", "", pieces.RECORD),
+        ("", "# Training log\n\n| Name | Initials | Date |\n|-|-|-|\n| . | . | . |", pieces.FORM),
+        ("", "Click here to enter text.", pieces.PLACEHOLDER),
         ("- [Fire](#fire)\n- [Floods](#floods)\n- [Pay](#pay)", "", pieces.CONTENTS),
         (f"# Revision history\n\n{HISTORY}", "", pieces.RECORD),
         ("", HISTORY, pieces.RECORD),
@@ -59,7 +65,7 @@ def taught(outline):
         ("", "© 2026 Northtown School. All rights reserved.", pieces.CREDITS),
         ("", "\\[Insert a plan of the site\\]", pieces.PLACEHOLDER),
     ],
-    ids=range(15),
+    ids=lambda text: text[:12],
 )
 def test_matter_is_left_out_with_its_reason_and_the_rest_stays(before, after, reason):
     outline = outline_of(before, CHAPTERS, after, title="Rules")
@@ -206,3 +212,22 @@ def test_review_questions_do_not_show_their_keys(review, key, stays):
 )
 def test_questions_with_no_key_and_answers_that_teach_stay(text):
     assert reasons(outline_of(CHAPTERS, f"# Review\n\n{RULE}\n\n{text}")) == []
+
+
+def test_who_wrote_it_and_further_lists_go_with_the_contents_and_a_foreword_stays():
+    front = f"# Prepared by\n\nAnn Lee\n\n# Foreword\n\n{RULE}\n\n# Contents\n\n{CONTENTS}"
+
+    outline = outline_of(front, "# Tables\n\nTable 1. Rates ..... 8", CHAPTERS)
+
+    assert reasons(outline) == [pieces.COVER, pieces.CONTENTS, pieces.CONTENTS]
+    assert RULE in taught(outline)
+
+
+@pytest.mark.parametrize(
+    ("largest", "title"),
+    [("Northtown University", "Fire Safety Plan"), ("Hospital Hygiene", "Hospital Hygiene")],
+)
+def test_the_owners_name_is_not_the_title(largest, title):
+    cover = f"{largest}\n\nDepartment of Chemistry\n\nFire Safety Plan"
+
+    assert outline_of(cover, CHAPTERS, title=largest).title == title

@@ -202,7 +202,7 @@ def test_a_tagged_picture_keeps_its_description():
     assert texts(document.without_images()) == ["Map", "[Picture: The east stairs]"]
 
 
-def test_a_link_follows_its_page_with_its_words_unless_its_address_is_printed_or_runs():
+def test_a_link_stands_on_its_words_unless_its_address_is_printed_or_runs():
     def page(canvas):
         write(canvas, [(700, "Read the plan."), (660, "See https://example.org/map today.")])
         canvas.linkURL("https://example.org/plan", (87, 697, 127, 711))
@@ -211,8 +211,10 @@ def test_a_link_follows_its_page_with_its_words_unless_its_address_is_printed_or
 
     document = read("a.pdf", pdf(page))
 
-    assert texts(document, "note") == ["[the plan](https://example.org/plan)"]
-    assert texts(document)[0] == "Read the plan."
+    assert texts(document) == [
+        "Read [the plan](https://example.org/plan).",
+        "See https://example.org/map today.",
+    ]
 
 
 def test_a_filled_in_form_reads_with_each_value_in_its_place():

@@ -133,3 +133,57 @@ def test_columns_of_prose_are_not_taken_for_a_table():
             )
 
     assert not texts(read("a.pdf", pdf(page)), "table_row")
+
+
+def test_a_row_with_no_header_over_it_goes_on_in_the_columns_of_the_page_before():
+    def row(canvas, y, *cells):
+        write(
+            canvas,
+            [(y, text, 11, "Helvetica", x) for x, text in zip((65, 165), cells, strict=True)],
+        )
+        canvas.line(60, y - 8, 400, y - 8)
+
+    def first(canvas):
+        canvas.line(60, 216, 400, 216)
+        row(canvas, 200, "Who", "Duty")
+        row(canvas, 176, "Cook", "Shuts off the gas.")
+        row(canvas, 152, "Warden", "Counts the staff and")
+
+    def second(canvas):
+        row(canvas, 720, "", "tells the head.")
+        write(canvas, [(660, "That is all that anybody has to do when the bell rings.")])
+
+    assert texts(read("a.pdf", pdf(first, second)))[2:] == [
+        "| Warden | Counts the staff and tells the head. |",
+        "That is all that anybody has to do when the bell rings.",
+    ]
+
+
+def test_pseudo_code_in_the_type_of_the_text_keeps_its_lines():
+    steps = [
+        (60, "funct walk(tree)"),
+        (70, "if the tree is not empty"),
+        (80, "visit(root)"),
+        (70, "fi"),
+    ]
+    lines = [(700 - 13 * n, text, 11, "Helvetica", x) for n, (x, text) in enumerate(steps)]
+
+    (code,) = texts(read("a.pdf", pdf(lines)), "code")
+
+    assert code == "```\nfunct walk(tree)\n  if the tree is not empty\n     visit(root)\n  fi\n```"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [["Site rules {} / 4"], ["Page {} of 4, issued to all staff"], ["Acme", "Site rules", "No. 7"]],
+)
+def test_a_running_header_goes_whatever_its_number_and_however_near_the_text(header):
+    def page(number, word):
+        lines = [*(text.format(number) for text in header), f"{word} are checked each day."]
+        return [(740 - 14 * place, text) for place, text in enumerate(lines)]
+
+    words = ("Doors", "Lifts", "Stairs", "Bells")
+
+    document = read("a.pdf", pdf(*(page(*each) for each in enumerate(words, 1))))
+
+    assert texts(document, "paragraph") == [f"{word} are checked each day." for word in words]

@@ -176,3 +176,10 @@ def test_clauses_in_a_heading_style_are_text():
     body = p("Visits", style="Heading1") + "".join(p(each, style="Heading2") for each in clauses)
 
     assert outline(word(body + PROSE)) == [(1, "Visits")]
+
+
+def test_where_nothing_stands_out_a_few_words_between_paragraphs_are_a_heading():
+    names = ["Arrival", "Badges and keys", "Leaving"]
+
+    assert outline(word("".join(p(name) + PROSE * 5 for name in names))) == [(1, x) for x in names]
+    assert outline(word("".join(p(name) + PROSE for name in names))) == []

@@ -10,6 +10,7 @@ from teachers_aid.outline.matter.survey import Survey
 from teachers_aid.outline.text import is_named
 from teachers_aid.reading.document import Passage
 from teachers_aid.reading.headings import contents
+from teachers_aid.reading.pictures.descriptions import is_caption
 
 _ANCHOR = re.compile(r"\]\(#[^()]*\)[\s\d*]*$")
 _YEAR = re.compile(r"(?:\w+ ){0,2}20\d\d(?: ?[-–/] ?\d{2,4})?")
@@ -27,7 +28,20 @@ def take_contents(survey: Survey) -> None:
             continue
         if contents.names_contents(survey.name(index)):
             _take_named(survey, index, keys)
+        elif _lists_more(survey, index):
+            survey.take_section(pieces.CONTENTS, index)
         _take_unnamed(survey, index, keys)
+
+
+def _lists_more(survey: Survey, index: int) -> bool:
+    """As "Tables" and "Appendices" do, straight after the contents."""
+    last = survey.pieces[-1] if survey.pieces else None
+    if last is None or last.reason != pieces.CONTENTS or last.places[-1][0] != index - 1:
+        return False
+    lines = [survey.words(index, number) for number in survey.free(index)]
+    paged = sum(contents.entry_words(line) is not None for line in lines)
+    is_listing = any(map(contents.has_leader, lines)) or any(map(is_caption, lines))
+    return is_listing and 2 * paged > len(lines) and not survey.has_subsections(index)
 
 
 def _take_named(survey: Survey, index: int, keys: set[str]) -> None:
@@ -115,6 +129,7 @@ def take_cover(survey: Survey) -> None:
     for number, passage in free.items():
         line = survey.words(index, number)
         is_short = len(line) <= _COVER_LINE and not line.endswith((".", "。", "!", ":"))
+        is_short |= bool(line) and line in survey.document.title
         is_short |= (
             line.endswith(":") and len(line.split()) <= 2 and _is_paragraph(free.get(number + 1))
         )
@@ -132,6 +147,8 @@ def take_cover(survey: Survey) -> None:
     is_alone = not rest or (last is not None and rest[0].location.page != last)
     if sum(map(len, lines.values())) > _COVER_CHARS:
         is_alone = False
+    following = next((each.location.page for each in sections[index + 1 :]), None)
+    has_own_page = bool(title) and is_alone and not rest and last == 1 != (following or 1)
     if not (is_alone and (signs or title or not any(lines.values()))):
         lines = {number: line for number, line in lines.items() if number <= max(signs, default=-1)}
     # A table goes whole or not at all, and one of facts is no cover's.
@@ -141,7 +158,7 @@ def take_cover(survey: Survey) -> None:
     if rows and (is_cut or is_dates):
         lines = {number: line for number, line in lines.items() if number < rows[0]}
     # With no title beside it, one date may be a deadline.
-    if len(signs) < (1 if is_under_heading else 0 if title else 2):
+    if not has_own_page and len(signs) < (1 if is_under_heading else 0 if title else 2):
         return
     survey.take(pieces.COVER, ((index, number) for number in lines))
 
@@ -155,19 +172,29 @@ def take_imprint(survey: Survey) -> None:
     has_notice = any(each.reason == pieces.CREDITS for each in survey.pieces)
     for index in range(last + 1):
         free = {n: p for n, p in survey.free(index).items() if index < last or n < (end or 0)}
-        lines = [survey.words(index, number) for number in free]
-        is_title = index == 0 and (survey.has_subsections(0) or not survey.name(0))
-        if words.LICENCE.search(" ".join(lines)) and has_notice and is_title:
-            reason, room = pieces.CREDITS, _IMPRINT_CHARS
-        elif any(p.kind == "list_item" for p in free.values()) or any(map(_is_sentence, lines)):
+        lines = {number: survey.words(index, number) for number in free}
+        size, name = sum(map(len, lines.values())), survey.name(index)
+        is_title = index == 0 and (survey.has_subsections(0) or not name)
+        terms = len(words.LICENCE.findall(" ".join(lines.values())))
+        is_record = words.RECORD_NAME.fullmatch(name) or words.IMPRINT_NAME.fullmatch(name)
+        is_plain = not any(p.kind == "list_item" or _is_sentence(lines[n]) for n, p in free.items())
+        if not lines:
             continue
-        elif is_title or words.RECORD_NAME.fullmatch(survey.name(index)):
-            reason, room = pieces.COVER, _COVER_CHARS // 2
-        else:
-            continue
-        if lines and sum(map(len, lines)) <= room:
-            heading = [] if is_title else [None]
-            survey.take(reason, ((index, number) for number in (*heading, *free)))
+        if is_title and terms and (has_notice or terms > 2) and size <= _IMPRINT_CHARS:
+            survey.take(pieces.CREDITS, ((index, number) for number in free))
+        elif is_record and not is_title and size <= _IMPRINT_CHARS:
+            if is_plain or words.IMPRINT_NAME.fullmatch(name):
+                survey.take(pieces.COVER, ((index, number) for number in (None, *free)))
+        elif is_title and is_plain and size <= _COVER_CHARS // 2:
+            survey.take(pieces.COVER, ((index, number) for number in free))
+        elif is_title and size <= _COVER_CHARS:
+            # A cover may also carry a sentence or two, which stay.
+            scraps = (n for n, p in free.items() if p.kind == "paragraph" and _is_scrap(lines[n]))
+            survey.take(pieces.COVER, ((index, number) for number in scraps))
+
+
+def _is_scrap(line: str) -> bool:
+    return len(line) <= _COVER_LINE and not (_is_sentence(line) or line.endswith((":", "?")))
 
 
 def _is_paragraph(passage: Passage | None) -> bool:

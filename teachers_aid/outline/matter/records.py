@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from teachers_aid.outline.matter import pieces, words
 from teachers_aid.outline.matter.survey import Survey
 from teachers_aid.reading.headings.contents import is_prose
 
 _BLANK = re.compile(r"(?:\\?_){4}|\.{6}|…{2}")
+_HOLDS_A_PLACE = re.compile("blank|to enter", re.IGNORECASE)
 # How much prose a record or a form may have around it.
 _RECORD_PROSE = 300
 _FORM_CHARS = 1500
+_RECEIPT_CHARS = 5000
 _CREDITS_CHARS = 2500
 _LABEL_CHARS = 80
 
@@ -21,7 +24,7 @@ def take_placeholders(survey: Survey) -> None:
     for index, section in enumerate(survey.sections):
         for number, passage in enumerate(section.passages):
             text = passage.text
-            is_likely = text.lstrip("*\\")[:1] in "[&" or "blank" in text[-30:].lower()
+            is_likely = text.lstrip("*\\")[:1] in "[&" or _HOLDS_A_PLACE.search(text[-30:])
             is_line = passage.kind == "paragraph" and len(text) < 200 and "](" not in text
             if is_likely and is_line and words.PLACEHOLDER.fullmatch(survey.words(index, number)):
                 survey.take(pieces.PLACEHOLDER, [(index, number)])
@@ -36,10 +39,15 @@ def take_records(survey: Survey) -> None:
             is_named = any(_is_record_table(survey, index, table, False) for table in tables)
         if is_named and _is_record(survey, index, at_edge):
             survey.take_section(pieces.RECORD, index)
+        elif is_named and (versions := _versions_under(survey, index)):
+            places = ((at, n) for at in (index, *versions) for n in (None, *survey.free(at)))
+            survey.take(pieces.RECORD, places)
         elif is_named or at_edge:
             for table in _tables(survey, index):
                 name = _line_above(survey, index, table[0], words.RECORD_NAME)
-                if _is_record_table(survey, index, table, is_named or bool(name)):
+                if _is_record_table(survey, index, table, is_named or bool(name)) or (
+                    _is_control_box(survey, index, table)
+                ):
                     survey.take_passages(pieces.RECORD, index, [*name, *table])
             _take_control_lines(survey, index)
 
@@ -61,6 +69,29 @@ def _is_record(survey: Survey, index: int, at_edge: bool) -> bool:
     return (is_table or is_log) and prose <= (_RECORD_PROSE if is_table or dated[1:] else 0)
 
 
+def _versions_under(survey: Survey, index: int) -> list[int]:
+    """Its subsections, if a version or a date heads each."""
+    sections, level = survey.sections, survey.sections[index].level
+    under = list(takewhile(lambda at: sections[at].level > level, range(index + 1, len(sections))))
+    return under if all(_is_log_entry(sections[at].heading) for at in under) else []
+
+
+def _is_control_box(survey: Survey, index: int, table: list[int]) -> bool:
+    """Labels and their values, before any teaching."""
+    above = (survey.words(0, number) for number in survey.free(0) if number < table[0])
+    if index or len(table) > 20 or any(map(is_prose, above)):
+        return False
+    rows = [survey.words(index, number).split("|") for number in table]
+    names = [[cell.partition(":")[0].strip() for cell in row] for row in rows]
+    counts = [
+        sum(bool(words.BOX_LABEL.fullmatch(name) or words.CONTROL.match(name)) for name in row)
+        for row in names
+    ]
+    is_brief = not any(is_prose(cell) for row in rows for cell in row)
+    # A header row alone may have such words.
+    return is_brief and sum(counts) >= 3 and 2 * sum(map(bool, counts)) >= max(len(rows), 3)
+
+
 def _is_log_entry(line: str) -> bool:
     return bool(words.DATE.match(line) or words.NUMBERED_VERSION.match(line))
 
@@ -80,7 +111,7 @@ def _is_record_table(survey: Survey, index: int, table: list[int], is_named: boo
     ]
     count = sum(map(bool, signs)) if len(header) < 150 else 0
     dated = sum(bool(words.DATE.search(row)) for row in (header, *rows))
-    if count >= 3 or (is_named and (count >= 2 or 2 * dated > len(table[:40]))):
+    if count >= 3 or (is_named and (count >= 2 or signs[0] or 2 * dated > len(table[:40]))):
         return True
     cells = [cell.strip() for row in (header, *rows) for cell in row.split("|")]
     labelled = [found[0] for cell in cells if (found := words.CONTROL.match(cell))]
@@ -120,7 +151,9 @@ def take_forms(survey: Survey) -> None:
         is_pledge = words.PLEDGE.search(opening) or words.FORM_NAME.search(survey.name(index))
         # A pledge with a list under it states rules, and those are to be taught.
         has_rules = sum(passage.kind == "list_item" for passage in free.values()) > 2
-        if is_pledge and len(text) <= _FORM_CHARS and not has_rules:
+        is_receipt = words.PLEDGE.search(opening) and words.FORM_NAME.search(survey.name(index))
+        room = _RECEIPT_CHARS if is_receipt else 0 if has_rules else _FORM_CHARS
+        if is_pledge and len(text) <= room:
             survey.take_section(pieces.FORM, index)
             continue
         form = set(lines)
@@ -135,7 +168,8 @@ def take_forms(survey: Survey) -> None:
 
 
 def _is_line_to_sign(survey: Survey, index: int, number: int) -> bool:
-    passage = survey.sections[index].passages[number]
+    passages = survey.sections[index].passages
+    passage = passages[number]
     if len(passage.text) > 600 or passage.kind not in ("paragraph", "table_header", "table_row"):
         return False
     if not words.SIGNATURE.search(passage.text.replace("_", " ")):
@@ -144,7 +178,9 @@ def _is_line_to_sign(survey: Survey, index: int, number: int) -> bool:
     if len(re.sub(r"[\W_]{2,}", " ", line)) > _LABEL_CHARS:
         return False
     is_labels = words.FORM_FIELD.search(line) and not passage.text.endswith(".")
-    is_bare = line.endswith(":") and words.SIGNATURE.fullmatch(line.strip(" :"))
+    is_bare = words.SIGNATURE.fullmatch(line.strip(" :")) and (
+        line.endswith(":") or (number and _BLANK.search(passages[number - 1].text))
+    )
     return bool(_BLANK.search(passage.text) or is_bare or (is_labels and len(line.split()) <= 10))
 
 

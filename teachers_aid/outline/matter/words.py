@@ -20,7 +20,8 @@ DATE = _any(
     rf"|20)\d\d|\d{{4}} ?年.{{0,9}}"
 )
 _VERSION = (
-    r"versi[oó]n(?:e|s)?|versão|versie|wersja|r[eé]vis\w+|rev|ver|edition|issue|верси[яи]|版本?"
+    r"versi[oó]n(?:e|s)?|versão|versie|wersja|r[eé]vis\w+|rev|ver|edition|edici[oó]n|issue"
+    r"|верси[яи]|版本?"
 )
 VERSION = _any(_VERSION)
 NUMBERED_VERSION = _any(rf"(?:{_VERSION})\.?:? ?(?:no\.? ?|#)?v?\d[\w.]*|v\d+\.\d[\d.]*")
@@ -53,8 +54,18 @@ RECORD_NAME = _any(
     r"|aprobaci[oó]n|versiebeheer|(?:storia|cronologia) delle \w+"
     r"|история изменений|改訂履歴|修订记录"
 )
+# What only a cover or the page behind it is headed by.
+IMPRINT_NAME = _any(
+    rf"{CONTROL.pattern}|prepared for|contributors|co(?:l|ll)abora[dt]or[es]+|editors?|distribution"
+    r"|(?:suggested |recommended )?citation|how to cite\b.*"
+)
+# What a box at the top of a procedure says of it, though any of these alone may be teaching.
+BOX_LABEL = _any(
+    r"(?:\w+ )?(?:title|subject|owner|department|status|date|page|number|no\.?|ref|code)|effective"
+    rf"|{_VERSION}|date .{{1,40}}|principal investigator|standard operating procedure|código|fecha"
+)
 SIGNATURE = _any(
-    r"signatures?|signed|unterschrift(?:en)?|firmas?|assinaturas?|handtekening"
+    r"signatures?|initials|signed|unterschrift(?:en)?|firmas?|assinaturas?|handtekening"
     r"|podpis|подпись|підпис"
     r"|署名|签名|签字"
 )
@@ -86,7 +97,9 @@ NOTICE = re.compile(
     re.IGNORECASE,
 )
 OPEN_LICENCE = re.compile(r"creative\s?commons|\bCC[- ]BY\b", re.IGNORECASE)
-LICENCE = re.compile(r"licen[csz]|lizenz|лиценз|permission|reproduc|warranty", re.IGNORECASE)
+LICENCE = re.compile(
+    r"licen[csz]|lizenz|лиценз|permission|reproduc|redistribut|warranty", re.IGNORECASE
+)
 RIGHTS_NAME = _any(
     r"copyright\w*|licen[csz]\w+|legal\w*|lizenz\w*|rechtliche\w*|mentions légales|права|лиценз\w+"
 )
@@ -104,6 +117,7 @@ ADDRESS = re.compile(r"https?://|www\.|\w@\w")
 PLACEHOLDER = re.compile(
     r"[\[<]\W{0,2}(?:insert|add\w*|to ?do|tb[acd]|placeholder|to be \w+|to come|editor|draft note"
     r"|à compléter|insérer|einfügen|insertar)\b[^\[\]<>]{0,150}[\]>]"
+    r"|click (?:or tap )?(?:here )?to enter (?:text|a date)\.?"
     r"|\W*(?:this )?page (?:is |has been )?(?:intentionally|deliberately) (?:left )?blank\W*"
     r"|\W*this page (?:is )?left (?:intentionally blank|blank intentionally)\W*",
     re.IGNORECASE,

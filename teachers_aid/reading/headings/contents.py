@@ -10,7 +10,8 @@ from teachers_aid.reading.headings.numbers import without_number
 
 _NAME = re.compile(
     r"(table of |brief |detailed )?contents?( page)?|index|agenda|outline|toc|in this \w+"
-    r"|on this page|(list|table|index) of (figures|tables|appendices|illustrations|exhibits)"
+    r"|on this page|what['’]s inside"
+    r"|(list|table|index) of (figures|tables|appendices|illustrations|exhibits)"
     r"|inhalt|(inhalts|abbildungs|tabellen)verzeichnis|gliederung|sommaire|plan( du cours)?"
     r"|(table|liste) des (matières|figures|tableaux|illustrations)"
     r"|[ií]ndice( general| geral| de \w+)?|(tabla de )?contenidos?|sum[aá]rio|sommario|conteúdo"
@@ -19,7 +20,11 @@ _NAME = re.compile(
     r"|περιεχόμενα|المحتويات|الفهرس",
     re.IGNORECASE,
 )
-_PAGE = re.compile(r"(?:(?<=[\s.…_·])|^)(?:\d{1,4}|[ivx]{1,5})$")
+# Also "Page 4", a range, and "B-2" where each chapter counts its own pages.
+_PAGE = re.compile(
+    r"(?:(?<=[\s.…_·])|^)(?:[-–] )?(?:(?i:page|pg\.?|p\.|seite|s\.|pág\.) ?)?"
+    r"(?:(?:(?:\d{1,2}|[A-Z])[-–])?\d{1,3}|\d{4}|[ivx]{1,5})$"
+)
 _LEADER = re.compile(r"[.·_](?: ?[.·_]){3}|…|\t")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -37,12 +42,12 @@ def entry_words(line: str) -> str | None:
     """The words before a page number, if the line ends in one."""
     if len(line) >= 400 or line[-1:] not in "0123456789ivx":
         return None
-    page = _PAGE.search(line, max(len(line) - 6, 0))
+    page = _PAGE.search(line, max(len(line) - 12, 0))
     return line[: page.start()].rstrip(" \t.…_·") if page else None
 
 
 def has_leader(line: str) -> bool:
-    return entry_words(line) is not None and bool(_LEADER.search(line[-16:]))
+    return entry_words(line) is not None and bool(_LEADER.search(line[-22:]))
 
 
 def is_prose(text: str) -> bool:

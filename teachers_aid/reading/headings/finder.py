@@ -100,6 +100,7 @@ class _Finder:
         found -= self._steps(found)
         found -= self._needless(found)
         found |= self._run_ins(found)
+        found |= self._unmarked(free, found)
         found |= self._listed(free, [*listed, *(entry.text for entry in entries)], found)
         return found | {name for name in names if not name.level and name.kind == "text"}
 
@@ -264,6 +265,24 @@ class _Finder:
         for each, end in ends.items():
             each.heading_end = end
         return set(ends)
+
+    def _unmarked(self, free: list[Paragraph], found: set[Paragraph]) -> set[Paragraph]:
+        """Where nothing looks like a heading, a few words alone between two paragraphs are one."""
+        if sum(bool(each.level or each in found) for each in self.paragraphs) > 2:
+            return set()
+        lines = set()
+        for each in free:
+            at, after = self.places[each], self._after(each)
+            is_apart = at < 3 or self.paragraphs[at - 1].kind != "text"
+            is_apart = is_apart or is_sentence(self.paragraphs[at - 1].text)
+            is_words = each.text[0].isupper() and each.text[-1].isalpha() and not each.number
+            is_brief = len(each.text.split()) <= 6 and self.counts[self.keys[each]] == 1
+            leads = after and after.kind == "text" and contents.is_prose(after.text)
+            if is_apart and is_words and is_brief and leads and not _CALLOUT.match(each.text):
+                lines.add(each)
+        heads = found | lines
+        is_habit = len(lines) > 2 and mean(self._text_under(each, heads) for each in lines) > 300
+        return lines if is_habit else set()
 
     def _frames_the_file(self, series: list[Paragraph], apart: int) -> bool:
         """As in a procedure that goes "1. Purpose: …", "2. Scope: …" from start to end."""

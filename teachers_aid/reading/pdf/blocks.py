@@ -19,6 +19,7 @@ from teachers_aid.reading.pdf.pages import Page
 # Lines whose left edges lie within about this many points are in one column.
 _BAND = 30
 _ENDINGS = ("", "s", "d", "ed", "ing")
+_CODE_SIGN = re.compile(r"\w[(\[]\w.*[)\]]|←|:=| [=<>≤≥≠] ")
 
 
 @dataclass
@@ -45,8 +46,8 @@ def body_size(pages: list[Page]) -> float:
 class Layout:
     """Knows a document's line spacing and vocabulary, which decide what belongs together."""
 
-    def __init__(self, pages: list[Page]) -> None:
-        self._pages = pages
+    def __init__(self, pages: list[Page], is_hyphenated: bool) -> None:
+        self._pages, self._is_hyphenated = pages, is_hyphenated
         self._size = body_size(pages)
         steps: dict[float, Counter[int]] = defaultdict(Counter)
         for page in pages:
@@ -63,7 +64,8 @@ class Layout:
     def blocks(self, page: Page) -> Iterator[Block]:
         edges = _ColumnEdges(page.lines)
         start = 0
-        for first, stop in _listings(page.lines) if self._has_code else ():
+        listings = list(_listings(page.lines)) if self._has_code else []
+        for first, stop in listings or _pseudo_code(page.lines):
             yield from self._prose(page, page.lines[start:first], edges)
             listing = page.lines[first:stop]
             yield Block(page.number, listing, _code(listing), is_code=True)
@@ -121,7 +123,7 @@ class Layout:
         lines = [line.text for page in self._pages for line in page.lines]
         broken = ["".join(_halves(*pair)) for pair in pairwise(lines) if pair[0].endswith(HYPHEN)]
         known = sum(word in self._words for word in broken)
-        return len(broken) > 0.04 * len(lines) or known > 0.25 * len(broken)
+        return self._is_hyphenated or len(broken) > 0.04 * len(lines) or known > 0.25 * len(broken)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -184,6 +186,27 @@ def _listings(lines: list[Line]) -> Iterator[tuple[int, int]]:
         if is_code and count > 1:
             yield start, start + count
         start += count
+
+
+def _pseudo_code(lines: list[Line]) -> Iterator[tuple[int, int]]:
+    """In the type of the text, an algorithm shows by its calls and its steps of indentation."""
+    start = 0
+    for is_brief, group in groupby(lines, _could_be_a_statement):
+        run = list(group)
+        if is_brief and len(run) > 3:
+            signs = sum(bool(_CODE_SIGN.search(line.text)) for line in run)
+            small = sum(line.text[0].islower() for line in run)
+            lefts = [round(line.left / 4) for line in run]
+            is_nested = len(set(lefts)) > 2 and lefts[0] == min(lefts) and lefts != sorted(lefts)
+            is_close = all(0 < a.y - b.y < 2.5 * a.size for a, b in pairwise(run))
+            if is_nested and is_close and 3 * signs >= len(run) and 2 * small >= len(run):
+                yield start, start + len(run)
+        start += len(run)
+
+
+def _could_be_a_statement(line: Line) -> bool:
+    is_heading = line.level or (line.bold and line.text[0].isupper())
+    return len(line.text) < 60 and not (is_heading or line.is_row or typed.list_item(line.text))
 
 
 def _code(lines: list[Line]) -> str:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import ctypes
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
@@ -56,6 +58,8 @@ class Line:
     parts: tuple[Line, ...] = ()
     # A whole row of a table, however many lines its cells have.
     is_row: bool = False
+    # Where the columns of its table start.
+    edges: tuple[float, ...] = ()
     is_code: bool = False
     is_underlined: bool = False
     mark: PassageMark = ""
@@ -87,6 +91,7 @@ class PageText:
         self._origin_at = ctypes.byref(self._x), ctypes.byref(self._y)
         self._matrix_at = ctypes.byref(self._matrix)
         self._box = pdfium.FS_RECTF()
+        self._glyphs: dict[int, _Glyph] = {}
         self._font = ctypes.create_string_buffer(128)
         count = max(pdfium.FPDFText_CountChars(handle), 0)
         units = (ctypes.c_ushort * (2 * count + 1))()
@@ -121,9 +126,9 @@ class PageText:
 
     def words_in(self, box: Box) -> list[Word]:
         """Those that are upright. A right-to-left line is in order only as a whole, so has none."""
-        if RIGHT_TO_LEFT.search(self._text):
-            return []
-        return [word for word in self._words if box.has(word.left + 1, word.y + 1)]
+        heights, words = self._by_height
+        level = words[bisect_left(heights, box.bottom - 1) : bisect_right(heights, box.top - 1)]
+        return sorted(word for word in level if box.left <= word.left + 1 <= box.right)
 
     def spans_of(self, words: Iterable[Word]) -> list[Span]:
         spans: list[Span] = []
@@ -145,14 +150,16 @@ class PageText:
                     yield run[0][0], run[-1][1]
 
     @cached_property
-    def _words(self) -> list[Word]:
+    def _by_height(self) -> tuple[list[float], list[Word]]:
         words = []
-        for match in (m for span in self._all_spans for m in _WORD.finditer(self._text, *span)):
+        spans = [] if RIGHT_TO_LEFT.search(self._text) else self._all_spans
+        for match in (m for span in spans for m in _WORD.finditer(self._text, *span)):
             first = self._glyph(match.start())
             if first.is_upright:
                 right = max(self._edges(match.end() - 1, first)[1], first.x)
                 words.append(Word(*match.span(), match[0], first.x, right, first.y, first.size))
-        return words
+        words.sort(key=attrgetter("y"))
+        return [word.y for word in words], words
 
     @cached_property
     def _all_spans(self) -> list[Span]:
@@ -197,7 +204,7 @@ class PageText:
 
     def _whole_where_mixed(self, spans: Iterator[Span]) -> Iterator[Span]:
         """A line with right-to-left text can only be put in order as a whole."""
-        if not RIGHT_TO_LEFT.search(self._text):
+        if self._text.isascii() or not RIGHT_TO_LEFT.search(self._text):
             yield from spans
             return
         rows: list[list[Span]] = []
@@ -218,6 +225,12 @@ class PageText:
         return int(pdfium.FPDFText_GetCharIndexFromTextIndex(self._handle, offset))
 
     def _glyph(self, offset: int) -> _Glyph:
+        """A table asks for each word's first several times."""
+        if (glyph := self._glyphs.get(offset)) is None:
+            glyph = self._glyphs[offset] = self._measured(offset)
+        return glyph
+
+    def _measured(self, offset: int) -> _Glyph:
         handle, index, matrix = self._handle, self._index(offset), self._matrix
         pdfium.FPDFText_GetCharOrigin(handle, index, *self._origin_at)
         pdfium.FPDFText_GetMatrix(handle, index, self._matrix_at)
@@ -260,12 +273,14 @@ class PageText:
         line = Line(text, left, right, main.y, round(main.size, 1), bold, is_code=is_code)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
             return self._in_reading_order(line, start, end)
-        if is_pieced:
+        if is_pieced and not self._is_level(start, end, main):
             line.text = self._with_shifts(start, end, main)
         is_sparse = right - left > 0.58 * main.size * len(text)
         if is_sparse or (is_pieced and self._has_gutter(line)):
             spans = list(self._cells(start, end))
-            if is_sparse:
+            if is_sparse and line.text == text:
+                line.cells = tuple(self._text[slice(*span)] for span in spans)
+            elif is_sparse:
                 line.cells = tuple(self._with_shifts(*span, main) for span in spans)
             if len(spans) > 1 and right - left > NARROWEST_COLUMN * len(spans) * main.size:
                 line.parts = tuple(self._fragment(*span) for span in spans)
@@ -280,6 +295,17 @@ class PageText:
                 return True
             index, reach = index + 1, right.value
         return False
+
+    def _is_level(self, start: int, end: int, main: _Glyph) -> bool:
+        """As most lines are. This loop is much of a table's reading time, so it is kept tight."""
+        if not (self._offsets_agree and main.is_upright):
+            return False
+        origin, handle, y = pdfium.FPDFText_GetCharOrigin, self._handle, self._y
+        at_x, at_y = self._origin_at
+        for offset, character in enumerate(self._text[start:end], start):
+            if character != " " and origin(handle, offset, at_x, at_y) and y.value != main.y:
+                return False
+        return True
 
     def _with_shifts(self, start: int, end: int, main: _Glyph) -> str:
         """Powers, indices and note marks, which would otherwise run into their neighbours."""

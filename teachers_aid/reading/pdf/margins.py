@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 
+from teachers_aid.reading import typed
 from teachers_aid.reading.pdf.lines import Line
 from teachers_aid.reading.pdf.pages import Page
 
 # The share of a page's height, at the top and at the bottom, in which to look.
 _ZONE = 0.13
 _NUMBER_ZONE = 0.2
+_BOX_ZONE = 0.25
 _PAGE_NUMBER = re.compile(
     r"[-–—(\[ ]*(?:(?:page|seite|página|pagina|p\.) ?)?(?:\d{1,4}|[ivx]{1,5})"
     r"(?: ?(?:of|von|de|sur|/) ?\d{1,4})?[-–—)\] ]*",
     re.IGNORECASE,
 )
 _NAMED_PAGE = re.compile(r"\b(?:page|seite|página|pagina) \d+(?: (?:of|von|de|sur) \d+)?$", re.I)
+_PAGE_COUNT = re.compile(
+    r"\b(?:p ?a ?g ?e|seite|p[aá]gina)[ |:]*\d+(?: ?(?:of|von|de|sur|/) ?\d+)?|\d+ ?\| ?p ?a ?g ?e"
+    r"|\b\d+ (?:of|von|de|sur|/) \d+\b",
+    re.IGNORECASE,
+)
+_FIGURES = re.compile(r"\d+(?: ?(?:/|of|-) ?\d+)?|^[ivx]{1,5}\b|\b[ivx]{1,5}$")
 _DIGITS = re.compile(r"\d+")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 
@@ -28,13 +37,14 @@ Uses = list[tuple[Page, Line]]
 
 def take_margins(pages: list[Page], body_size: float, is_deck: bool) -> list[tuple[int, str]]:
     """Remove them from the pages. Returns each distinct text, with the page it first is on."""
-    running = _on_slides(pages, body_size) if is_deck else _on_pages(pages, body_size)
     found: dict[str, int] = {}
-    for (text, _, _), uses in running.items():
-        found.setdefault(text, uses[0][0].number)
-    taken = {id(line) for uses in running.values() for _, line in uses}
-    for page in pages:
-        page.lines = [line for line in page.lines if id(line) not in taken]
+    for find in (_on_slides,) if is_deck else (_on_pages, _on_most_pages):
+        running = find(pages, body_size)
+        for (text, _, _), uses in running.items():
+            found.setdefault(text, uses[0][0].number)
+        taken = {id(line) for uses in running.values() for _, line in uses}
+        for page in pages:
+            page.lines = [line for line in page.lines if id(line) not in taken]
     return [(number, text) for text, number in found.items()]
 
 
@@ -75,6 +85,54 @@ def _runs(place: Place, uses: Uses, pages: int, body_size: float) -> bool:
     elif text != uses[0][1].text and not is_large:  # It counts the pages.
         needed = 2
     return len({page.number for page, _ in uses}) >= needed
+
+
+def _on_most_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
+    """What has its page number anywhere in it, or fills a box that touches the text."""
+    places: dict[Place, Uses] = defaultdict(list)
+    for page in pages:
+        for line in page.lines:
+            if in_margin(line, page, _BOX_ZONE) and not typed.list_item(line.text):
+                places[_FIGURES.sub("", line.text).strip(), 0, round(line.y / 6)].append(
+                    (page, line)
+                )
+    shared = {
+        id(line): place
+        for place, uses in places.items()
+        if _is_on_most(place[0], uses, len(pages), body_size)
+        for _, line in uses
+    }
+    running: dict[Place, Uses] = defaultdict(list)
+    for page in pages if shared else ():
+        for step in (1, -1):
+            inwards = sorted(page.lines, key=lambda line: step * line.y)
+            middle = step * (page.top + page.bottom) / 2
+            half = [line for line in inwards if step * line.y < middle]
+            outer = list(takewhile(lambda line: id(line) in shared, half))
+            # A table that runs over many pages repeats its header on each.
+            if outer and any(_is_next_row(outer[-1], x) for x in inwards[len(outer) :][:1]):
+                outer.pop()
+            for line in outer if len(outer) < len(inwards) else ():
+                running[shared[id(line)]].append((page, line))
+    return {
+        (_PAGE_COUNT.sub("", " | ".join(uses[0][1].cells) or uses[0][1].text), *place[1:]): uses
+        for place, uses in running.items()
+    }
+
+
+def _is_on_most(words: str, uses: Uses, pages: int, body_size: float) -> bool:
+    first = uses[0][1]
+    is_large = first.size > 1.1 * body_size or first.bold
+    if len({page.number for page, _ in uses}) < max((0.8 if is_large else 0.5) * (pages - 1), 3):
+        return False
+    # Each page may open with "Question 3" or "Recipe 3: Bread", in its turn.
+    is_same = all(line.text == first.text for _, line in uses)
+    is_counted = any(_PAGE_COUNT.search(line.text) for _, line in uses)
+    return is_same or is_counted or (len(words.split()) > 1 and not is_large)
+
+
+def _is_next_row(row: Line, line: Line) -> bool:
+    return row.is_row and line.is_row and row.edges[1:] == line.edges[1:]
 
 
 def _on_slides(pages: list[Page], body_size: float) -> dict[Place, Uses]:

@@ -34,6 +34,8 @@ from teachers_aid.reading.pdf.unseen import unseen_text
 MAX_PAGES = 10_000
 MAX_STREAM_BYTES = 200 * 2**20
 MAX_ANNOTATIONS = 100_000
+# Of a page's height.
+_FOOTER = 0.09
 # pdfium is not thread-safe. Only a site that reads without child processes ever waits here.
 _LOCK = threading.Lock()
 # A stream that starts with a zlib header.
@@ -76,15 +78,21 @@ class Pdf:
             raise refusals.too_large(self._name, f"{MAX_PAGES:,} pages")
         # With no callbacks, a form can do nothing but give its values.
         self._document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
-        pages, start = [], time.process_time()
+        pages: list[Page] = []
+        start = time.process_time()
         for number in range(1, count + 1):
             with closing(self._document[number - 1]) as page:
                 drawn = self._without_unseen(page)
                 with closing(page.get_textpage()) as text:
                     self._spend(text.count_chars(), pdfium.FPDFPage_GetAnnotCount(page.raw))
-                    pages.append(_page(number, page, drawn, text))
+                    last = _last_row(pages[-1]) if pages else None
+                    pages.append(_page(number, page, drawn, text, last))
             check_pace(self._name, number, count, time.process_time() - start)
         return pages
+
+    @property
+    def is_from_tex(self) -> bool:
+        return bool(re.search(r"TeX|dvi", self._document.get_metadata_value("Producer")))
 
     def bookmarks(self) -> list[Bookmark]:
         return list(_bookmarks(self._document))
@@ -191,7 +199,14 @@ def _inflated(chunks: Iterator[Any]) -> Iterator[bytes]:
         return  # Packed in another way, or not at all.
 
 
-def _page(number: int, page: Any, drawn: list[Drawn], source: Any) -> Page:
+def _last_row(page: Page) -> Line | None:
+    """Of a table that reaches the foot of the page."""
+    lines = [line for line in page.lines if line.y > page.bottom + _FOOTER * page.box.height]
+    row = min((line for line in lines if line.edges[1:]), key=lambda x: x.y, default=None)
+    return None if row is None or any(x.y < row.y and x.size >= row.size for x in lines) else row
+
+
+def _page(number: int, page: Any, drawn: list[Drawn], source: Any, last: Line | None) -> Page:
     box = Box(*page.get_bbox())
     figures = figures_of(page, drawn)
     pictures = [figure.box for figure in figures if not figure.fills_page]
@@ -202,7 +217,7 @@ def _page(number: int, page: Any, drawn: list[Drawn], source: Any) -> Page:
         lines = []
     if lines:
         rules = rules_of(drawn, pictures)
-        lines = with_tables(lines, text, rules)
+        lines = with_tables(lines, text, rules, box, last)
         mark_underlined(lines, rules)
     lines = down_the_columns(lines, pictures)
     # What is typed over a scan does not make the scan readable.

@@ -44,7 +44,7 @@ def _document(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> Document
     margins = take_margins(pages, size, is_deck)
     for page in pages:
         footnotes.join_marks(page)
-    layout = Layout(pages)
+    layout = Layout(pages, pdf.is_from_tex)
     if is_deck:
         builder.kind, builder.title = "slides", slides.mark_slides(pages, bookmarks, size)
     else:

@@ -6,7 +6,7 @@ import math
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise, takewhile
 
 from teachers_aid.reading import typed
 from teachers_aid.reading.pdf.lines import HYPHEN, Line, PageText, Word
@@ -21,13 +21,17 @@ Row = list[Word]
 # More is a column of the page's layout.
 _MOST_WORDS_IN_A_CELL = 400
 _MOST_CELLS = 5000
+# Of a page's height. A rule above it underlines the page's header.
+_HEADER = 0.12
 # In multiples of the type size.
 _GAP = 0.85
 _BULLETS = frozenset("•◦▪▫‣⁃●○■□►▸➢➤❖")
 
 
-def with_tables(lines: list[Line], text: PageText, rules: Rules) -> list[Line]:
-    """The page's lines, with one line for each row of a table."""
+def with_tables(
+    lines: list[Line], text: PageText, rules: Rules, page: Box, last: Line | None
+) -> list[Line]:
+    """The page's lines, with one for each row of a table. The page before ended in `last`."""
     tables: list[Table] = []
     taken: set[Word] = set()
     for table in _candidates(lines, text, rules, taken):
@@ -35,11 +39,19 @@ def with_tables(lines: list[Line], text: PageText, rules: Rules) -> list[Line]:
         if _holds_data(table):
             tables.append(table)
             taken.update(word for row in table for cell in row for word in cell)
+    under_header = [rule for rule in rules.across if rule.at < page.top - _HEADER * page.height]
+    if last and (rest := _rest_of_table(last, text, under_header, taken)):
+        tables.append(rest)
+        taken.update(word for row in rest for cell in row for word in cell)
     if not tables:
         return lines
     lines = text.lines(text.spans_without(taken))
     for table in sorted(tables, key=_top, reverse=True):
         rows = [_row(cells, text) for cells in table if any(cells)]
+        columns = zip(*table, strict=True)
+        edges = tuple(min((w.left for cell in each for w in cell), default=0) for each in columns)
+        for row in rows:
+            row.edges = edges
         box = Box(rows[0].left, rows[-1].y, max(row.right for row in rows), rows[0].y)
         above = [
             (line.y, -index)
@@ -57,9 +69,44 @@ def _candidates(
     """The surest first, and a table in a cell before the one around it."""
     for grid in sorted(rules.grids(), key=lambda grid: max(r.end - r.start for r in grid.across)):
         yield _in_grid(grid, text)
-    yield from _between_rules(rules, text)
+    yield from _between_rules(rules, text, taken)
     for box in _side_by_side(lines):
         yield from _without_rules(_baselines([w for w in text.words_in(box) if w not in taken]))
+
+
+def _rest_of_table(last: Line, text: PageText, rules: list[Rule], taken: set[Word]) -> Table:
+    """A row or two, often with empty cells, show no columns. Those of the page before do."""
+    gaps = [edge - SLACK for edge in last.edges[1:]]
+    under = [r for r in rules if 0 < r.start < gaps[-1] < last.right < r.end + SLACK]
+    if gaps != sorted(gaps) or not under:
+        return []
+    table: Table = []
+    top = math.inf
+    for rule in sorted(under, reverse=True):
+        if not taken.isdisjoint(words := text.words_in(Box(0, rule.at, rule.end, top))):
+            return table if table[1:] else []
+        rows = _baselines(words)
+        fitting = list(takewhile(lambda row: _keeps_to(row, gaps, last.size), reversed(rows)))
+        # Over the first row stands the page's header.
+        steps = pairwise([rule.at, *(row[0].y for row in fitting)])
+        count = len(list(takewhile(lambda step: step[1] - step[0] < 4 * last.size, steps)))
+        cells = _cells(rows[len(rows) - count :], gaps)
+        if table and (count < len(rows) or not any(cells[1:])):
+            break
+        table += [cells] * any(cells[1:])
+        if not table and len(rows) > 2:
+            break
+        top = rule.at
+    return table
+
+
+def _keeps_to(row: Row, gaps: list[float], size: float) -> bool:
+    """Whether a line has the table's type, and does not run across its columns."""
+    runs_on = (b.left - a.right < _GAP * a.size for a, b in pairwise(row))
+    spans = [(word.left, word.right) for word in row]
+    spans += compress(((a.left, b.left) for a, b in pairwise(row)), runs_on)
+    is_across = any(left < gap < right for left, right in spans for gap in gaps)
+    return not is_across and max(word.size for word in row) < 1.1 * size
 
 
 def _top(table: Table) -> float:
@@ -81,23 +128,25 @@ def _in_grid(grid: Rules, text: PageText) -> Table:
     if len(xs) < 3 or len(xs) * len(ys) > _MOST_CELLS:
         return []
     table: Table = [[[] for _ in xs[1:]] for _ in ys[1:]]
+    down = [[rule for rule in grid.down if abs(rule.at - x) <= SLACK] for x in xs]
+    across = [[rule for rule in grid.across if abs(rule.at - y) <= SLACK] for y in ys]
     for word in text.words_in(Box(xs[0], ys[0], xs[-1], ys[-1])):
         x, y = min(word.left + word.size / 4, word.right), word.y + word.size / 4
         column, row = bisect(xs, x, 1, len(xs) - 1) - 1, bisect(ys, y, 1, len(ys) - 1) - 1
         # A merged cell has its text in its first place.
-        while column and not _is_ruled(grid.down, xs[column], y):
+        while column and not _is_ruled(down[column], y):
             column -= 1
-        while row + 2 < len(ys) and not _is_ruled(grid.across, ys[row + 1], x):
+        while row + 2 < len(ys) and not _is_ruled(across[row + 1], x):
             row += 1
         table[row][column].append(word)
     return table[::-1]
 
 
-def _is_ruled(rules: list[Rule], at: float, along: float) -> bool:
-    return any(abs(rule.at - at) <= SLACK and rule.start <= along <= rule.end for rule in rules)
+def _is_ruled(rules: list[Rule], along: float) -> bool:
+    return any(rule.start <= along <= rule.end for rule in rules)
 
 
-def _between_rules(rules: Rules, text: PageText) -> Iterator[Table]:
+def _between_rules(rules: Rules, text: PageText, taken: set[Word]) -> Iterator[Table]:
     """Rules of one length, over and under a header and then under the rows."""
     alike = defaultdict(list)
     for rule in sorted(rules.across, reverse=True):
@@ -110,7 +159,8 @@ def _between_rules(rules: Rules, text: PageText) -> Iterator[Table]:
         if len(group) < 3:
             continue
         areas = (Box(low.start, low.at, low.end, high.at) for high, low in pairwise(group))
-        bands = [_baselines(text.words_in(box)) for box in areas]
+        words = [text.words_in(box) for box in areas]
+        bands = [] if all(map(taken.issuperset, words)) else list(map(_baselines, words))
         while bands:
             count = 1
             while count < len(bands) and _gaps([r for band in bands[: count + 1] for r in band]):

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 
 from teachers_aid.pictures.image import MAX_SIDE
 from teachers_aid.reading import typed
 from teachers_aid.reading.builder import DocumentBuilder
+from teachers_aid.reading.document import PassageKind
 from teachers_aid.reading.pdf.annotations import Link
 from teachers_aid.reading.pdf.blocks import Block, Layout
 from teachers_aid.reading.pdf.figures import Figure
 from teachers_aid.reading.pdf.lines import HYPHEN
+from teachers_aid.reading.pdf.links import has_words, is_within, linked
 from teachers_aid.reading.pdf.pages import Page, Pdf
 from teachers_aid.reading.pdf.rendering import render
 from teachers_aid.reading.pictures.source import Area, PictureSource
@@ -29,6 +32,8 @@ class Writer:
         self.header: list[str] = []
         # What would have cut that table in two, and follows it.
         self.waiting: list[tuple[str, bool]] = []
+        # Those of the page that have not found their words yet.
+        self.links: list[Link] = []
         self.addresses: set[str] = set()
 
     def write(self, pages: list[Page], blocks: list[Block]) -> None:
@@ -39,17 +44,21 @@ class Writer:
             self.move_to(page.number)
             figures = sorted(page.figures, key=lambda figure: (figure.box.top, -figure.box.left))
             printed = "".join(line.text for line in page.lines)
-            links = [link for link in page.overlay.links if link.address not in printed]
+            self.links = [
+                link
+                for link in page.overlay.links
+                if link.address not in printed and (has_words(link) or not link.words)
+            ]
             for block in by_page[page.number]:
                 if block.level:
-                    self._links([link for link in links if link.y > block.lines[0].y + 20])
+                    self._loose_links(above=block.lines[0].y + 20)
                 for figure in [each for each in reversed(figures) if _precedes(each, block)]:
                     figures.remove(figure)
                     self._figure(figure, page)
                 self._block(block)
             for figure in reversed(figures):
                 self._figure(figure, page)
-            self._links(links)
+            self._loose_links(above=-math.inf)
         self._close_table()
 
     def move_to(self, number: int) -> None:
@@ -58,12 +67,20 @@ class Writer:
         else:
             self.builder.move_to(page=number)
 
-    def _links(self, links: list[Link]) -> None:
-        """Each address once, after the text: a PDF's link is a box, and may cut through words."""
-        for words, address, _ in links:
-            if address not in self.addresses:
+    def _loose_links(self, above: float) -> None:
+        """Each address once, after the text: those of headings, of code and of pictures."""
+        for words, address, y in self.links:
+            if y > above and address not in self.addresses:
                 self.addresses.add(address)
                 self._aside(link_line(_BREAK_IN_WORD.sub("", words), address), is_picture=False)
+
+    def _add(self, markdown: str, block: Block, kind: PassageKind = "paragraph") -> None:
+        for link in self.links.copy():
+            if is_within(link, block) and (text := linked(markdown, link, block)):
+                markdown = text
+                self.links.remove(link)
+                self.addresses.add(link.address)
+        self.builder.add(markdown, kind)
 
     def _figure(self, figure: Figure, page: Page) -> None:
         box, number = figure.box, page.number
@@ -97,9 +114,9 @@ class Writer:
         self.builder.mark = next((line.mark for line in block.lines if line.mark), "")
         text, first = block.text.replace(HYPHEN, "-"), block.lines[0]
         if block.is_row:
-            self._row(escaping.cells([self.layout.unbroken(cell) for cell in first.cells]))
+            self._row(block)
         elif not (block.level or block.is_code) and (item := typed.list_item(text)):
-            self.builder.add(self.nesting.markdown(item, first.left), "list_item")
+            self._add(self.nesting.markdown(item, first.left), block, "list_item")
         else:
             self.nesting.close()
             if block.level:
@@ -107,18 +124,19 @@ class Writer:
             elif block.is_code:
                 self.builder.add(fenced(text), "code")
             elif block.is_bold:
-                self.builder.add(f"**{escaping.escape(text)}**")
+                self._add(f"**{escaping.escape(text)}**", block)
             else:
-                self.builder.add(escaping.paragraph(text))
+                self._add(escaping.paragraph(text), block)
         self.builder.mark = ""
 
-    def _row(self, cells: list[str]) -> None:
+    def _row(self, block: Block) -> None:
+        cells = escaping.cells([self.layout.unbroken(cell) for cell in block.lines[0].cells])
         if len(cells) != len(self.header):
             self._close_table()
             self.header = cells
-            self.builder.add(escaping.table_header(cells, len(cells)), "table_header")
+            self._add(escaping.table_header(cells, len(cells)), block, "table_header")
         else:
-            self.builder.add(escaping.table_row(cells), "table_row")
+            self._add(escaping.table_row(cells), block, "table_row")
 
 
 def _precedes(figure: Figure, block: Block) -> bool:
@@ -144,19 +162,38 @@ def _runs_on(row: tuple[str, ...], following: tuple[str, ...]) -> bool:
     return not following[0] or (following[0][0].islower() and row[0][:1].isupper())
 
 
+def _whole_cell(start: str, rest: str) -> str:
+    return (start + ("\n" if typed.list_item(rest) else " ") + rest).strip()
+
+
 def _with_whole_rows(blocks: list[Block]) -> list[Block]:
     """A row that a page break cuts is given whole on the page where it starts."""
     kept: list[Block] = []
     header: tuple[str, ...] = ()
-    for block in blocks:
+    for before, block in zip([*blocks[:1], *blocks], blocks, strict=False):
         last, cells = kept[-1] if kept else None, block.lines[0].cells
+        follows_header = last is not before and before.lines[0].cells == header
+        opens_page = before.page < block.page or follows_header
         if last is None or not (block.is_row and last.is_row) or len(cells) != len(header):
             header = cells if block.is_row else ()
         elif last.page < block.page and cells == header:
             continue
-        elif last.page < block.page and _runs_on(last.lines[0].cells, cells):
-            pairs = zip(last.lines[0].cells, cells, strict=True)
-            last.lines[0].cells = tuple(f"{start} {rest}".strip() for start, rest in pairs)
+        elif opens_page and _runs_on(last.lines[0].cells, cells):
+            last.lines[0].cells = tuple(map(_whole_cell, last.lines[0].cells, cells))
             continue
         kept.append(block)
+    return _without_lone_headers(kept)
+
+
+def _without_lone_headers(blocks: list[Block]) -> list[Block]:
+    """A header that a page repeats over a row which holds a picture or a table of its own."""
+    seen: set[tuple[str, ...]] = set()
+    kept: list[Block] = []
+    for block, after in zip(blocks, [*blocks[1:], None], strict=False):
+        cells = block.lines[0].cells if block.is_row else ()
+        has_rows = after and after.is_row and len(after.lines[0].cells) == len(cells)
+        opens = not (kept and kept[-1].is_row and len(kept[-1].lines[0].cells) == len(cells))
+        if not (cells and cells in seen and opens and not has_rows):
+            kept.append(block)
+        seen.add(cells)
     return kept
