@@ -21,6 +21,11 @@ class ReadFile(Attachment):
     # None for a file that is material to teach from.
     sheet: QuestionSheet | None = field(default=None, repr=False, hash=False)
 
+    @property
+    def is_paper(self) -> bool:
+        """Its questions were found in a text, and not in a sheet or a bank."""
+        return self.sheet is not None and self.document.kind != "sheet"
+
     def reading(self) -> dict[str, Any]:
         """JSON-safe, and without the file's bytes."""
         sheet = None if self.sheet is None else self.sheet.to_dict()

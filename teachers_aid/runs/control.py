@@ -127,6 +127,17 @@ def read_again(run: Run, scope: Scope, **options: Any) -> None:
             _go(run, scope, plan_only=KINDS[run.kind].is_planned_first)
 
 
+def read_as_text(run: Run, scope: Scope, name: str) -> None:
+    """A file that was taken for an exam paper, and that its author says is none."""
+    with holding(run, scope):
+        if can_be_changed(run) and run.uploads.filter(name=name).update(document=None, sheet=None):
+            said = {name: [{"file": name, "sheet": "", "text": True}]}
+            run.options["columns"] = run.options.get("columns", {}) | said
+            run.is_read = False
+            run.save(update_fields=["is_read"])
+            _go(run, scope, plan_only=True)
+
+
 def made_from(scope: Scope, form: str) -> Run | None:
     """The run that this very copy of a form has just made, when a double click sends it again."""
     recent = Run.objects.made_by(scope).filter(created_at__gt=timezone.now() - _DOUBLE_CLICK)

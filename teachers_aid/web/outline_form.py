@@ -18,7 +18,7 @@ from teachers_aid.web.start_form import MAX_BRIEF_CHARS, ChoicesForm, TextField
 
 MAX_TITLE_CHARS = 255
 # These are the view's to do, once what was typed is saved.
-_VIEWS_OWN = ("", "start", "page", "open", "notes", "design", "plain")
+_VIEWS_OWN = ("", "start", "page", "open", "notes", "design", "plain", "text")
 
 
 class OutlineForm(ChoicesForm):

@@ -134,3 +134,9 @@ def test_the_preview_shows_no_stored_row_that_the_reviewer_may_not_view(propose,
 
     assert head.get("preview", review["id"])["pages"] == ["Lab safety", "New"]
     assert colleague.get("preview", review["id"])["pages"][1:] == ["Exits", "New", "Fire test"]
+
+
+def test_the_preview_of_what_has_since_been_applied_leads_to_its_outcome(api, propose):
+    api.apply(review := propose(*small_course()))
+
+    assert "Sign-off record" in api.page("preview", review["id"])

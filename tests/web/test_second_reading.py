@@ -113,7 +113,7 @@ def test_the_approval_and_the_record_count_what_stands_behind_the_items(api, app
     api.decide("keep", review, "l1")
     approver.decide("keep", review, "l2")
     said = "Of 7 items: 2 agreed by a second reading, 2 read by a person, 4 neither."
-    said += " Of the last, titles of courses, modules and tests: 4."
+    said += " 4 of the last are only titles of courses, modules and tests."
 
     pages = [api.page("approve", review["id"])]
     api.apply(review)

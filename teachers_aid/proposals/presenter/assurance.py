@@ -54,7 +54,14 @@ class Assurance:
             % counts
         )
         if self.containers:
-            yield _("Of the last, titles of courses, modules and tests: %(containers)d.") % counts
+            yield (
+                ngettext(
+                    "%(containers)d of the last is only the title of a course, module or test.",
+                    "%(containers)d of the last are only titles of courses, modules and tests.",
+                    self.containers,
+                )
+                % counts
+            )
         if self.both:
             yield _("Both agreed and read: %(both)d.") % counts
         if self.objected:

@@ -12,6 +12,7 @@ from teachers_aid.agent.drafting.material import Material
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models.workspace import Run
 from teachers_aid.outline import Outline, compare
+from teachers_aid.reading import ReadFile
 from teachers_aid.runs.kinds.job import JobWork, restart_if_asked
 from teachers_aid.runs.lease import Lease
 
@@ -58,6 +59,12 @@ class DraftWork(JobWork):
     @cached_property
     def material(self) -> Material:
         return Material.read(self.files, self.run.options.get("notes", False))
+
+    def papers(self, outline: Outline) -> list[str]:
+        """The files that can still be read as texts instead, which outlines them all anew."""
+        files = (file for file in self.files if isinstance(file, ReadFile) and file.is_paper)
+        names = [file.name for file in files]
+        return names if names and not self.run.total and self.material.is_plain(outline) else []
 
     def outline(self) -> Outline:
         if self.run.is_stopped and self.chosen["design"]:

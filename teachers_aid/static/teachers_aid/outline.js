@@ -27,7 +27,7 @@
       return location.assign(page.address);
     }
     // These change the choices, too.
-    if (/^(design|plain)$/.test(action) && !error) return location.assign(page.address);
+    if (/^(design|plain|text:.*)$/.test(action) && !error) return location.assign(page.address);
     // Redrawing a button between its press and its release would lose the click.
     while (isPointerDown) await teachersAid.pause(20);
     for (const [field, value] of sent) field.defaultValue = value;

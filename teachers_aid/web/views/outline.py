@@ -45,7 +45,8 @@ def outline(visit: Visit, id: int) -> HttpResponse:
     work = KINDS[run.kind](run, visit.scope)
     verb, _colon, key = (visit.posted or {}).get("action", "").partition(":")
     if not (isinstance(work, JobWork) and control.can_be_changed(run)):
-        if visit.posted is None or (verb in ("start", "design") and not run.is_reading):
+        is_repeat = verb == "text" if run.is_reading else verb in ("start", "design")
+        if visit.posted is None or is_repeat:
             return _on(visit, run)
         raise _not_now(run)
     if visit.posted is None:
@@ -57,6 +58,10 @@ def outline(visit: Visit, id: int) -> HttpResponse:
     try:
         if form and form.errors:
             raise Invalid(form)
+        if verb == "text" and isinstance(work, DraftWork):
+            if key in work.papers(work.outline()):
+                control.read_as_text(run, visit.scope, key)
+            return _on(visit, run)
         if verb == "design":
             _require_designable(work)
         if verb in ("start", "design"):
@@ -175,6 +180,7 @@ def _draft(
     chosen["exam"] = chosen["exam"] or None
     chosen["pass_mark"] = chosen["pass_mark"] and f"{chosen['pass_mark']:g}"
     chosen |= refused
+    papers = work.papers(outline)
     return {
         "title": outline.title,
         "summary": outline.summary,
@@ -188,6 +194,7 @@ def _draft(
                 "questions": len(sheet),
                 "problems": sheet.problems,
                 "notices": sheet.notices,
+                "may_be_text": sheet.name in papers,
             }
             for sheet in work.material.sheets
         ],

@@ -15,7 +15,7 @@ from teachers_aid.errors import NotFound
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.pictures import picture_response
 from teachers_aid.proposals.presenter.outcome import Outcome
-from teachers_aid.web.door import EITHER, Visit, door
+from teachers_aid.web.door import EITHER, Visit, door, url
 from teachers_aid.web.views.review import presented
 
 QUESTIONS_PER_PAGE = 50
@@ -65,6 +65,8 @@ class Attempt:
 @door(*EITHER, methods="GET POST")
 def preview(visit: Visit, id: int) -> HttpResponse:
     plan = presented(visit, id)
+    if plan.is_applied:
+        return visit.go(url("review", id), {})
     pages = [page for course in Outcome(plan).for_reader() for page in _pages(course)]
     if not pages:
         raise NotFound(_("There is nothing here that a learner would read."))

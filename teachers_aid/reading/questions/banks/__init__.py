@@ -22,7 +22,7 @@ def read_bank(file: Attachment, kind: str) -> QuestionSheet:
 
 def as_document(sheet: QuestionSheet) -> Document:
     """A bank as a model in a chat reads it."""
-    builder = DocumentBuilder(sheet.name)
+    builder = DocumentBuilder(sheet.name, "sheet")
     for number, question in enumerate(sheet, 1):
         options = (f"{'☒' if o in question.correct else '☐'} {o}" for o in question.options)
         lines = [f"{number}. {question.prompt}", *options, question.explanation]
