@@ -73,3 +73,10 @@ def lesson_address(record: SourceRecord | None, scoped: ScopedRows, key: str) ->
             except (Refusal, NoReverseMatch):
                 continue
     return ""
+
+
+def keys_by_address(record: SourceRecord | None, scoped: ScopedRows) -> dict[str, str]:
+    """Of the lessons that have one."""
+    modules = record.outline["modules"] if record else ()
+    keys = (lesson["key"] for module in modules for lesson in module["all_lessons"])
+    return {address: key for key in keys if (address := lesson_address(record, scoped, key))}

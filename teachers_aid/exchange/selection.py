@@ -13,14 +13,12 @@ from teachers_aid.catalog import Entity, ScopedRows, get_catalog
 from teachers_aid.course import Course, CourseReader
 from teachers_aid.errors import Advice, ExportError, NotFound, ProposalError, Refusal, ScopeError
 from teachers_aid.models import Proposal, StoredCitation
-from teachers_aid.models.applied import table_label
 from teachers_aid.pictures.image import Image
 from teachers_aid.plan import ChangeOperation, Citation, is_reference
 from teachers_aid.proposals import Proposals
 from teachers_aid.proposals.presenter.outcome import Outcome
 from teachers_aid.proposals.presenter.plan import PresentedPlan
 from teachers_aid.scope import Scope
-from teachers_aid.validation.projection import in_batches
 
 _NOT_APPROVED = _("Nobody has approved this proposal, so it cannot be exported.")
 _UNDONE = _("This proposal has been undone, so it cannot be exported.")
@@ -77,7 +75,7 @@ class Selector:
         citations = {
             f"${each.ref}" if each.action == "create" else str(each.id): each.citations
             for each in plan.operations
-            if layout and each.entity == layout.question.name and each.action != "attach"
+            if layout and each.entity == layout.question.name and each.citations
         }
         course = _as_one(Outcome(plan).for_reader(), proposal)
         return Selection(course, proposal.plan_id, proposal.plan.pictures, citations)
@@ -86,13 +84,9 @@ class Selector:
         """By each question's id, as text."""
         found: dict[str, list[Citation]] = defaultdict(list)
         if layout := self._mapping.questions:
-            ids = [str(q.id) for q in selection.course.all_questions() if not is_reference(q.id)]
-            rows = StoredCitation.objects.filter(
-                applied__tenant_key=self._scoped.scope.tenant_key,
-                model=table_label(layout.question.model),
-                replaced_by=None,
-            )
-            for row in in_batches(rows.defer("passage"), "row_id", ids):
+            ids = [q.id for q in selection.course.all_questions() if not is_reference(q.id)]
+            rows = StoredCitation.objects.of_tenant(self._scoped.scope.tenant_key).defer("passage")
+            for row in rows.in_batches(layout.question.model, ids):
                 found[row.row_id].append(Citation(row.source, row.location, row.quote))
         return {**found, **selection.citations}
 
@@ -128,7 +122,8 @@ def refused(kind: Any, cause: Any, **values: Any) -> Exception:
 def _results(proposal: Proposal) -> list[ChangeOperation]:
     """Operations that name the rows which it wrote, and change nothing."""
     rows = proposal.operations.kept().values_list("data", "result_id")
-    named = ((data["entity"], data.get("id") if id is None else id) for data, id in rows)
+    # The result of an attach is the id of the link's own row.
+    named = ((op["entity"], id if op["action"] == "create" else op["id"]) for op, id in rows)
     return [ChangeOperation.update(entity, id, {}) for entity, id in named if id is not None]
 
 

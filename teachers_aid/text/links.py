@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from urllib.parse import quote
 
 from teachers_aid.text.markdown import ESCAPE, LINK
@@ -19,6 +19,7 @@ _KEY = rf"{TO_LESSON}(?P<key>l\d+)"
 _IN_HTML = re.compile(
     rf'(?P<start><a\b[^<>]*?href="){_KEY}(?P<end>"[^<>]*>(?P<words>.*?)</a>)', re.S
 )
+_UNQUOTED = "/:?#&=%"
 _IN_TEXT = re.compile(rf" \({_KEY}\)")
 
 
@@ -50,6 +51,14 @@ def with_lesson_addresses(stored: str, address_of: Callable[[str], str]) -> str:
         if not re.fullmatch(_KEY, link["target"] or ""):
             return link[0]
         new = address_of(link["target"].removeprefix(TO_LESSON))
-        return f"[{link['words']}]({quote(new, safe='/:?#&=%')})" if new else link["words"]
+        return f"[{link['words']}]({quote(new, safe=_UNQUOTED)})" if new else link["words"]
 
     return _IN_TEXT.sub("", LINK.sub(in_markdown, _IN_HTML.sub(in_html, stored)))
+
+
+def with_lesson_keys(stored: str, keys: Mapping[str, str]) -> str:
+    """The inverse of with_lesson_addresses(), given each lesson's key by its address."""
+    for address, key in keys.items():
+        stored = stored.replace(f'href="{html.escape(address)}"', f'href="{TO_LESSON}{key}"')
+        stored = stored.replace(f"]({quote(address, safe=_UNQUOTED)})", f"]({TO_LESSON}{key})")
+    return stored

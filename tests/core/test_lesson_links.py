@@ -11,6 +11,7 @@ from tests.hosts.school.models import Course, Lesson
 from tests.outline import documents
 from tests.outline.documents import prose, sections
 from tests.reading.ooxml_files import p, run, word
+from tests.second_reader import model, shout
 from tests.support import diligent, markdown
 
 LINKS = "See [pay](#money), [the form](forms/leave.pdf) and [the law](https://example.org/law)."
@@ -126,3 +127,15 @@ def test_a_revision_does_not_take_the_address_for_a_persons_edit(scope, addresse
     assert [operation.flags for operation in plan.operations] == [[]]
     fire, pay = Lesson.objects.order_by("pk")
     assert fire.body.startswith(f"Read [pay](/l/{pay.pk}/), the form")
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+def test_the_lessons_of_a_copy_link_to_each_other(scope, addresses, configure, markup):
+    configure(lesson={"markup": {"body": markup}})
+    course = PlanApplier(scope).apply(draft(scope))["course1"]
+    aid = TeachersAid(scope, ScriptedDriver(model(shout)))
+
+    PlanApplier(scope).apply(aid.adapt(course, "Louder.", copy=True).plan)
+
+    _, old_pay, fire, pay = Lesson.objects.order_by("pk")
+    assert (f"/l/{pay.pk}/" in fire.body, f"/l/{old_pay.pk}/" in fire.body) == (True, False)

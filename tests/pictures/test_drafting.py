@@ -8,6 +8,7 @@ from teachers_aid.proposals.review import Review
 from teachers_aid.testing import ScriptedDriver, call
 from tests.hosts.school import models as school
 from tests.pictures.support import embedded, sign_off
+from tests.second_reader import model, shout
 from tests.support import markdown, section_text
 
 RULES = "Close the valve before any repair, and tell the duty engineer that you have done so. " * 4
@@ -171,3 +172,19 @@ def test_a_rewrite_in_review_keeps_the_picture(aid, scope, media):
     sign_off(scope, Proposals(scope).find(proposal.pk))
 
     assert (bodies()[0][:8], media.colours(bodies()[0])) == ("In short", ["red"])
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+def test_a_copy_shows_the_same_files_and_follows_a_changed_picture(
+    media, configure, scope, aid, draft, markup
+):
+    configure(lesson={"markup": {"body": markup}})
+    draft()
+    adapter = TeachersAid(scope, ScriptedDriver(model(shout)))
+
+    sign_off(scope, adapter.adapt(school.Course.objects.get().pk, "Louder.", copy=True).plan)
+    assert len(media.files) == 2
+    sign_off(scope, aid.revise(handbook(valve="green"), school.Course.objects.latest("pk").pk).plan)
+
+    shown = [media.colours(each.body) for each in school.Lesson.objects.order_by("pk")]
+    assert shown == [["red"], ["blue"], ["green"], ["blue"]]

@@ -63,7 +63,8 @@ class Careful:
     """Writes in words of its own, changes as little as it is asked to, and reads rightly."""
 
     def __init__(self, reads=True):
-        self.declines = () if reads else (tasks.ReadLesson, tasks.ReadQuestions)
+        readings = () if reads else (tasks.ReadLesson, tasks.ReadQuestions)
+        self.declines = (tasks.DesignCourse, *readings)
         self.tasks = []
 
     def native_mime_types(self):

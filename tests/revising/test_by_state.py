@@ -316,3 +316,20 @@ def test_the_second_of_two_waiting_updates_cannot_be_approved(site):
 
     with pytest.raises(PlanError, match="has been updated since"):
         site.proposals.approve(second.pk, second.digest)
+
+
+@only(SCHOOL)
+@pytest.mark.parametrize("reads", [False, True])
+def test_a_reviewers_question_does_not_give_way_to_one_on_another_rule(site, reads):
+    studio = Studio(site, reads)
+    draft, mine = studio.draft(), question_on("burn", 20, "Quick: {}, how long?")
+    studio.decide(draft, "edit", about(draft.plan, "question", "burn").key, question=mine)
+    studio.accept(draft)
+
+    result = studio.revise(bandage=34)
+    site.review(result.plan)
+
+    assert (studio.keys("burn"), studio.keys("bandage")) == ([20], [34])
+    assert ("may be out of date" in result.reply) != reads
+    site.review(studio.revise(bandage=34, burn=25).plan)
+    assert studio.keys("burn") == [25]

@@ -6,8 +6,8 @@ from teachers_aid import Exports, Proposals
 from tests.exchange.support import bare, files_in
 from tests.support import markdown
 from tests.test_hosts.option_shapes import OPTION_HOSTS
-from tests.test_hosts.shapes import HOSTS, SCHOOL
-from tests.test_hosts.site import both_databases, on
+from tests.test_hosts.shapes import ACADEMY, HOSTS, SCHOOL
+from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
 
@@ -45,3 +45,13 @@ def test_a_drafted_course_is_exported_as_the_host_stores_it(site):
     assert {title for title, _ in site.host.lessons() or []} <= set(titles[0])
     if questions := site.host.questions():
         assert asked(exports.course(site.root.pk, "moodle-xml")) == sorted(questions)
+
+
+@only(ACADEMY)
+def test_the_id_of_a_link_is_not_taken_for_that_of_a_test(site):
+    site.scope.user.is_superuser = True
+    other = site.drafted(SHORT, questions=1)
+    proposal = site.review(site.aid.draft([markdown(SHORT)], questions=1).plan)
+    proposal.operations.filter(data__action="attach").update(result_id=str(other["test1"]))
+
+    assert len(asked(Exports(site.scope).proposal(proposal.pk, "moodle-xml"))) == 1

@@ -22,6 +22,7 @@ from teachers_aid.chat.tasks import AdaptTexts, declines
 from teachers_aid.course import Lesson, Question
 from teachers_aid.course.stored_course import StoredCourse
 from teachers_aid.course.stored_source import current_sources
+from teachers_aid.course.tracking import keys_by_address
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import Document
@@ -116,7 +117,11 @@ class AdaptJob(Job[Result]):
         with read_only(self.scope):
             builder = self.context.new_builder()
             course = AdaptedCourse(builder, self.stored, adaptations)
-            (course.propose_copy if self.copy else course.propose_in_place)()
+            if not self.copy:
+                course.propose_in_place()
+            else:
+                record = self._records[-1] if self._records else None
+                course.propose_copy(keys_by_address(record, builder.scoped))
         plan, notices = builder.plan, course.refusals
         if course.lossy and not self.copy:
             plan.leave_out(course.lossy)

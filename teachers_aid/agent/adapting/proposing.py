@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -16,6 +16,7 @@ from teachers_aid.course.stored_course import StoredCourse
 from teachers_aid.course.values import Part
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Flag
+from teachers_aid.text.links import with_lesson_keys
 from teachers_aid.validation import PlanBuilder
 
 _NOT_ADAPTED = Flag("not_rewritten", "The model did not adapt this. It is the original's text.")
@@ -41,9 +42,12 @@ class AdaptedCourse:
         # The keys of the lessons that lose something.
         self.lossy: set[str] = set()
 
-    def propose_copy(self) -> None:
-        """Raises Refusal where the host cannot take one."""
-        for value, lead in self._parts.add_course(self._whole()):
+    def propose_copy(self, keys: Mapping[str, str]) -> None:
+        """`keys` are the outline's, by each lesson's address, so that links stay within the copy.
+
+        Raises Refusal where the host cannot take one.
+        """
+        for value, lead in self._parts.add_course(self._whole(keys)):
             self._note(value, lead)
             if (known := self._adaptations.get((type(value), value.id))) and not known.new:
                 lead.flags.append(_NOT_ADAPTED)
@@ -77,16 +81,20 @@ class AdaptedCourse:
         known = self._adaptations.get((type(value), value.id))
         return cast(V, known.new) if known and known.new and value.id is not None else value
 
-    def _whole(self) -> Course:
+    def _whole(self, keys: Mapping[str, str]) -> Course:
         def tests(held: Sequence[Test]) -> tuple[Test, ...]:
             return tuple(
                 replace(self._new(test), questions=tuple(map(self._new, test.questions)))
                 for test in held
             )
 
+        def lesson(old: Lesson) -> Lesson:
+            new = self._new(old)
+            return replace(new, body=with_lesson_keys(new.body, keys), tests=tests(old.tests))
+
         def module(old: Module) -> Module:
-            lessons = (replace(self._new(each), tests=tests(each.tests)) for each in old.lessons)
-            return replace(self._new(old), lessons=tuple(lessons), tests=tests(old.tests))
+            lessons = tuple(map(lesson, old.lessons))
+            return replace(self._new(old), lessons=lessons, tests=tests(old.tests))
 
         old, new = self._stored.course, self._new(self._stored.course)
         title = f"{new.title} (2)" if new.title == old.title else new.title

@@ -168,10 +168,11 @@ class ReviseJob(CourseJob):
         outcomes = {task.key: self.outcomes[task.key] for task in self.tasks}
         rows.load(self._cases)
         for case in self._cases:
-            if self._resolution(case).is_cleared and case.pictures:
+            resolution = self._resolution(case)
+            if resolution.is_cleared and case.pictures:
                 BodyReviser(course, rows).repicture(case)
-            elif self._resolution(case).is_cleared:
-                rows.settle(case)
+            elif resolution.is_cleared:
+                rows.settle(case, resolution.reading.quote)
         if course.lessons:
             bodies = BodyReviser(course, rows)
             for case in self._open("lesson"):

@@ -111,9 +111,9 @@ class RevisedRows:
     def ask(self, sentence: str) -> None:
         self._builder.plan.needs_action.append(sentence)
 
-    def settle(self, case: Case) -> None:
+    def settle(self, case: Case, quote: str = "") -> None:
         """It agrees with the new source as it is, and from now on rests on that."""
-        self._rest_on(case, case.new_basis())
+        self._rest_on(case, case.new_basis(quote))
 
     def doubt(self, case: Case, *, keeps_basis: bool = False) -> None:
         """Unless its change is applied, the next revision must find it out of date again."""

@@ -80,8 +80,10 @@ class Case:
         still_said = {word for _, passage in self.passages for word in words(plain(passage.text))}
         return not (gone - still_said).isdisjoint(words(plain(text)))
 
-    def new_basis(self) -> list[Citation]:
-        return SourcePassages(self.passages).for_all() or self.without_basis()
+    def new_basis(self, quote: str = "") -> list[Citation]:
+        """`quote` has the source's words that settle a question, where a reading found them."""
+        passages = SourcePassages(self.passages)
+        return passages.for_quote(quote) or passages.for_all() or self.without_basis()
 
     def without_basis(self) -> list[Citation]:
         """Where it came from, for a row that is to stand without that."""
@@ -125,9 +127,12 @@ class Survey:
             claims = [" ".join([question.prompt, *question.correct]), question.reasons]
             self._add_mentions(case, basis, claims)
         if key and not basis.citations and self._statuses.get(key) in ("changed", "removed"):
-            # It cites nothing, so it rests on all of its section.
-            case.changes = case.changes or self._section_changes(key)
-            case.is_evident = True
+            is_mentioned = bool(case.changes)
+            if not is_mentioned:
+                # It cites nothing, so it rests on all of its section.
+                case.changes, case.standing = self._section_changes(key), self._current(key)
+            # What a person wrote may be about another of the section's rules.
+            case.is_evident = is_mentioned or author == "draft" or not case.standing
         if key and case.changes and not any(change.new for change in case.changes):
             self._offer_what_is_new(case, key)
         return case if case.changes else None
@@ -210,18 +215,17 @@ class Survey:
 
     def _section_changes(self, key: str) -> list[BlockChange]:
         comparison = self._history.since(self._history.latest)
-        is_there = self._statuses[key] != "removed"
-        now = blocks_in(self._outline.passages(self._outline.lesson(key))) if is_there else []
-        return [
-            each
-            for each in _differences(self._earlier(key), now, comparison, self._history)
-            if each.edits
-        ]
+        found = _differences(self._earlier(key), self._current(key), comparison, self._history)
+        return [each for each in found if each.edits]
 
     def _offer_what_is_new(self, case: Case, key: str) -> None:
         """A question whose passage is gone is asked about what its section has instead."""
         if self._statuses.get(key) == "changed" and not case.standing:
             case.changes += [each for each in self._section_changes(key) if not each.old]
+
+    def _current(self, key: str) -> list[Block]:
+        is_there = self._statuses[key] != "removed"
+        return blocks_in(self._outline.passages(self._outline.lesson(key))) if is_there else []
 
     def _earlier(self, key: str) -> list[Block]:
         return _section_in(self._history.since(self._history.latest), key)
