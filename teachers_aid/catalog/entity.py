@@ -98,7 +98,16 @@ class Entity:
     @property
     def ordering(self) -> str:
         """The column by which learners see siblings."""
-        return self.roles.get("order") or ("path" if path_table(self.model) else "pk")
+        if order := self.roles.get("order"):
+            return order
+        if path_table(self.model):
+            return "path"
+        options = self.model._meta
+        if options.order_with_respect_to:
+            return "_order"
+        # Only a key that counts up says which row came first.
+        stamps = (f.name for f in options.concrete_fields if getattr(f, "auto_now_add", False))
+        return "pk" if options.auto_field else next(stamps, "pk")
 
     @cached_property
     def column_names(self) -> dict[str, str]:

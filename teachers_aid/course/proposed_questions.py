@@ -52,7 +52,7 @@ def stored_options(
     found: dict[str, StoredOptions] = defaultdict(dict)
     if option is None:
         return found
-    rows = scoped.in_scope(option).order_by(option.roles.get("order", "pk"), "pk")
+    rows = scoped.in_scope(option).order_by(option.ordering, "pk")
     pks = {layout.question.parse_id(id) for id in ids if id is not None and not is_reference(id)}
     for row in in_batches(rows, f"{option.columns[link].name}__pk", pks - {None}):
         values = option.snapshot(row)

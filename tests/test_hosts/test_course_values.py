@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from django.db import connections
-from django.test.utils import CaptureQueriesContext
+from django.db import connections, models
+from django.test.utils import CaptureQueriesContext, isolate_apps
 
 from teachers_aid import ChangeOperation, ChangePlan
 from teachers_aid.catalog import ScopedRows, get_catalog
@@ -13,7 +13,7 @@ from teachers_aid.errors import Refusal
 from teachers_aid.validation import PlanBuilder
 from tests.support import HANDBOOK, markdown
 from tests.test_hosts.option_shapes import OPTION_HOSTS
-from tests.test_hosts.shapes import ACADEMY, HOSTS, SCHOOL
+from tests.test_hosts.shapes import ACADEMY, HOSTS, SCHOOL, STUDIO
 from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
@@ -44,6 +44,31 @@ def test_a_course_reads_as_its_plan_did_and_as_the_host_stores_it(site):
     assert [lesson.title for lesson in course.all_lessons()] == titles
     asked = [(each.prompt, list(each.options)) for each in course.all_questions()]
     assert sorted(asked) == sorted(site.host.questions() or [])
+
+
+@only(STUDIO)
+def test_modules_are_read_in_the_order_that_django_keeps_for_them(site):
+    site.drafted(questions=0)
+    ids = sorted(site.root.get_section_order(), reverse=True)
+    site.root.set_section_order(ids)
+
+    modules = read(site, "course", site.root.pk).modules
+
+    assert len(ids) > 1
+    assert [module.id for module in modules] == [str(id) for id in ids]
+
+
+@only(STUDIO)
+@isolate_apps("tests.hosts.studio")
+def test_rows_with_random_keys_and_no_position_are_read_oldest_first(site):
+    class Note(models.Model):  # noqa: DJ008
+        id = models.UUIDField(primary_key=True)
+        made = models.DateTimeField(auto_now_add=True)
+
+        class Meta:
+            app_label = "studio"
+
+    assert replace(get_catalog().entities["module"], model=Note).ordering == "made"
 
 
 @on(EVERY)
