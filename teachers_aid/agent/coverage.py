@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from teachers_aid.agent.drafting.pictures import left_pictures
 from teachers_aid.outline import Outline, OutlineLesson, SectionUse
-from teachers_aid.outline.coverage import LEFT_OUT
+from teachers_aid.outline.coverage import LEFT_OUT, TITLE
 
 Status = Literal["used", "skipped", "failed"]
 
@@ -117,8 +117,13 @@ class Coverage:
 
     @classmethod
     def of(cls, outline: Outline, fates: Mapping[str, LessonFate]) -> Coverage:
-        # A file's title is in no lesson, but it names the course.
-        unused = [left for left in outline.skipped() if left.text != outline.title]
+        # A file's title is in no lesson, but the course's title stands for it, even if renamed.
+        is_alone = len(outline.documents) == 1
+        unused = [
+            left
+            for left in outline.skipped()
+            if left.text != outline.title and not (is_alone and left.reason == TITLE)
+        ]
         reasons = {(left.source, left.location): left.reason for left in reversed(unused)}
         sections = [
             section

@@ -1,7 +1,9 @@
 """The outline page's edits, as a form or a front end sends them."""
 
 import re
+from io import BytesIO
 
+import docx
 import pytest
 
 from teachers_aid.models.workspace import Run
@@ -128,3 +130,18 @@ def test_matter_is_listed_with_its_reason_and_comes_back_with_one_click(api):
     assert "It is a form to sign." in page
     assert f'value="restore:{form["key"]}"' in page
     assert len(lessons(api.post("outline", id, action=f"restore:{form['key']}"))) == 5
+
+
+def test_a_renamed_course_has_not_lost_its_files_title(api):
+    document = docx.Document()
+    document.add_heading("Workshop handbook", 0)
+    for heading in ("Machines", "Emergencies"):
+        document.add_heading(heading, 1)
+        document.add_paragraph(f"{heading} have rules of their own, which everybody learns. " * 9)
+    document.save(file := BytesIO())
+    files = upload(file.getvalue(), "handbook.docx")
+    run = api.finish(api.post("start", kind="draft", files=files, lessons="verbatim", questions=0))
+
+    api.post("outline", run["id"], action="start", **{"title-course": "Working safely"})
+
+    assert "2 of 2 sections used" in api.page("review", api.finish(run)["proposal"])
