@@ -131,9 +131,13 @@ def with_question(
 def _replacement(
     builder: PlanBuilder, old: StoredQuestion, question: Question, lead: ChangeOperation
 ) -> list[ChangeOperation]:
-    """Where options are not rows, other words make another question."""
+    """Where options are not rows, other words make another question. `builder` has no plan yet."""
     replacer = QuestionReplacer(builder, CourseBuilder(builder))
-    new, *rest = replacer.in_place_of(old, question, ref=f"question-{lead.key}")
+    replacer.change(old, question, old.holders, ref=f"question-{lead.key}")
+    if builder.plan.needs_action:
+        cause = "other words make another question here, and this one cannot leave its test."
+        raise Refusal(cause).advised(advice.MAY_BE_OPEN)
+    new, *rest = builder.plan.operations
     made = replace(lead, action="create", id=None, ref=new.ref, before=None)
     return [replace(made, attributes=new.attributes), *rest]
 

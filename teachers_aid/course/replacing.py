@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -31,7 +31,13 @@ class QuestionReplacer:
         self.stored = StoredQuestions(builder, self._layout)
 
     def change(
-        self, old: StoredQuestion, question: Question, tests: Sequence[Row], *, beside: bool = True
+        self,
+        old: StoredQuestion,
+        question: Question,
+        tests: Sequence[Row],
+        *,
+        beside: bool = True,
+        ref: str = "",
     ) -> ChangeOperation | None:
         """None where the host already has it so.
 
@@ -40,37 +46,35 @@ class QuestionReplacer:
         if self.stored.can_rewrite(old, question):
             item = self.stored.rewrite(old, question)
             return self._builder.add(*item)[0] if item else None
-        if removal := self._removal(old, tests):
+        for removal in self._removals(old, tests):
             with suppress(Refusal):
-                return self._builder.add(*self._successor(old, question, tests, removal))[0]
-        item = self._successor(old, question, tests, [], in_place=beside)
+                return self._builder.add(*self._successor(old, question, tests, removal, ref=ref))[
+                    0
+                ]
+        item = self._successor(old, question, tests, [], in_place=beside, ref=ref)
         lead = self._builder.add(*item)[0]
-        self._ask_to_remove(old)
+        # A reviewer may yet drop the new one, or leave it out.
+        self._ask_to_remove(old, "has a proposed replacement", " once that is applied")
         return lead
-
-    def in_place_of(self, old: StoredQuestion, question: Question, ref: str) -> Item:
-        """The item for one that is not in use, without adding it."""
-        return self._successor(old, question, old.holders, self._removal(old, old.holders), ref=ref)
 
     def remove(self, old: StoredQuestion, tests: Sequence[Row]) -> ChangeOperation | None:
         """None where it has to stay, and a person is asked to take it out."""
-        if removal := self._removal(old, tests):
+        for removal in self._removals(old, tests):
             with suppress(Refusal):
                 return self._builder.add(*removal)[0]
-        self._ask_to_remove(old)
+        self._ask_to_remove(old, "is out of date")
         return None
 
-    def _removal(self, old: StoredQuestion, tests: Sequence[Row]) -> Item:
-        """One that is in use is only taken out of its tests, where the host allows that."""
+    def _removals(self, old: StoredQuestion, tests: Sequence[Row]) -> Iterator[Item]:
+        """Best first. One that is in use, or that the site protects, only leaves its tests."""
         entity, holder = self._layout.question, self._layout.holder
         if not old.in_use:
-            return [ChangeOperation.delete(entity.name, old.row.id)]
+            yield [ChangeOperation.delete(entity.name, old.row.id)]
         if column := column_to(entity, holder):
-            is_optional = entity.columns[column].null and entity.columns[column].blank
-            unlink = ChangeOperation.update(entity.name, old.row.id, {column: None})
-            return [unlink] if is_optional else []
-        joint = Joint.between(holder, entity)
-        return [joint.operation("detach", test.id, old.row.id) for test in tests] if joint else []
+            if entity.columns[column].null and entity.columns[column].blank:
+                yield [ChangeOperation.update(entity.name, old.row.id, {column: None})]
+        elif joint := Joint.between(holder, entity):
+            yield [joint.operation("detach", test.id, old.row.id) for test in tests]
 
     def _successor(
         self,
@@ -105,11 +109,11 @@ class QuestionReplacer:
             item.append(joint.operation("attach", test.id, f"${lead.ref}", attributes=place))
         return item
 
-    def _ask_to_remove(self, old: StoredQuestion) -> None:
+    def _ask_to_remove(self, old: StoredQuestion, state: str, when: str = "") -> None:
         cause = "Learners have answered it" if old.answered else "The site needs it"
         self._builder.plan.needs_action.append(
-            f"The {old.row.entity.word} “{old.row.label}” (id {old.row.id}) is out of date. "
-            f"{cause}, so it stays as it is: take it out of use yourself."
+            f"The {old.row.entity.word} “{old.row.label}” (id {old.row.id}) {state}. "
+            f"{cause}, so it stays as it is: take it out of use yourself{when}."
         )
 
 

@@ -144,3 +144,16 @@ def test_what_reads_the_same_keeps_its_stored_form(site, question):
     site.accept(review.edit(key, proposal.version, question=question).proposal)
 
     assert site.rows("question").get().choices == choices
+
+
+def keep_everything(entity, instance, scope):
+    return "It is in the archive."
+
+
+@only(LETTERED.but(DELETION_GUARD=f"{__name__}.keep_everything"))
+def test_a_replaced_question_that_cannot_be_deleted_still_leaves_its_test(site, question):
+    answers = {"correct_answers": ["Oak"], "wrong_answers": ["Ash"], "replaces": question.id}
+    site.record("propose_question", test_id=site.root.pk, prompt="Which tree?", **answers)
+
+    assert not site.review().needs_action
+    assert [prompt for prompt, _ in site.host.questions()] == ["Which tree?"]

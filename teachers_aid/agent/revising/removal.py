@@ -11,7 +11,7 @@ from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
 from teachers_aid.course.tracking import owed_key, place_key, quiz_key
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.outline import Revision
 from teachers_aid.plan import ChangeOperation, Flag
 from teachers_aid.validation import Row
@@ -76,7 +76,7 @@ class Remover:
             delete = ChangeOperation.delete(row.entity.name, row.id, reason=reason, flags=flags)
             checked = self._builder.add(delete)[0]
         except Refusal as refusal:
-            stays = f"{gone}: {refusal}"
+            stays = f"{gone}. {explain(refusal)}"
         else:
             others = [casualty.entity for casualty in checked.cascade]
             # One link is its own place in the course. A second one shows it somewhere else.
