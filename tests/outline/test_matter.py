@@ -231,3 +231,20 @@ def test_the_owners_name_is_not_the_title(largest, title):
     cover = f"{largest}\n\nDepartment of Chemistry\n\nFire Safety Plan"
 
     assert outline_of(cover, CHAPTERS, title=largest).title == title
+
+
+def test_a_deck_loses_its_presenter_its_overview_its_funding_and_its_keys():
+    slides = deck(
+        ("Fire safety",),
+        ("About me", "Ann Lee"),
+        ("What is coming", "Alarms", "Exits"),
+        ("Alarms", RULE, RULE),
+        ("Who sweeps?", "A. Cooks", "B. Wardens (correct)"),
+        ("Exits", RULE, RULE),
+        ("Support", "This work was funded by the town."),
+    )
+
+    outline = make_outline([slides])
+
+    assert [lesson.title for lesson in outline.lessons] == ["Alarms", "Exits"]
+    assert reasons(outline) == [pieces.COVER, pieces.CONTENTS, pieces.KEYS, pieces.CREDITS]

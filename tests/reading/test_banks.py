@@ -234,6 +234,12 @@ def test_a_newer_qti_is_refused_by_name():
         read_questions(attachment("a.zip", package))
 
 
+def test_gift_questions_with_titles_need_no_blank_line_between_them():
+    sheet = read_questions(attachment("a.gift", "::a:: One? {=1 ~2}\n::b:: Two? {\n~1\n=2\n}"))
+
+    assert [question.correct for question in sheet] == [["1"], ["2"]]
+
+
 BANKS = SHARED / "banks"
 ENTRIES = json.loads((BANKS / "manifest.json").read_bytes()) if BANKS.is_dir() else []
 

@@ -137,6 +137,8 @@ MARKDOWN = {
     "folded": planets("<details><summary>Answer</summary>\nB\n</details>", "> **Answer:** C"),
     "table down": planets(end="| Question | Answer |\n|--|--|\n| 1 | B |\n| 2 | C |"),
     "table across": planets(end="## Key\n| No. | 1 | 2 |\n|--|--|--|\n| Key | b | c |"),
+    "a table each": "|1|RED|\n|-|-|\n|A|Venus|\n|B|Mars|X|\n|C|Saturn|\n\n"
+    "|Question|RINGS|\n|-|-|\n|Option A|Venus|\n|Option B|Mars|\n|Option C|Saturn|\n|Answer|C|",
     "sheet": "| Question | A | B | C | Answer |\n|-|-|-|-|-|\n"
     "| RED | Venus | Mars | Saturn | B |\n| RINGS | Venus | Mars | Saturn | C |",
 }
@@ -312,6 +314,7 @@ def test_text_that_looks_like_a_label_stays_text(question, number):
         ("A. Mars\nC. Saturn\nAnswer: C", "has options whose labels skip one"),
         ("A. an\nB. a\nAnswer: a", "which could be a label or an option's text"),
         ("A. Left\nB. Turn (right)", "has no correct answer marked"),
+        ("A. x\nB. y\nC. z\nAnswer: A - C", "which matches none of its options"),
         ("Answer: B", 'has the key "B" but no options'),
         ("", "has neither options nor an answer"),
     ],
@@ -332,6 +335,22 @@ def test_a_typed_answer_in_a_list_of_keys_stays_as_typed(key):
     sheet = paper(planets(end=f"3. What is typed?\n\nAnswer key\n1. B\n2. C\n3.\t{key}"))
 
     assert [question.correct for question in sheet] == [["Mars"], ["Saturn"], [key]]
+
+
+@pytest.mark.parametrize("key", ["A. Venus, C. Saturn", "(A) (C)", "A. and C.", "A\nC. Saturn"])
+def test_several_keys_are_all_read(key):
+    first, _ = paper(planets(f"Answer: {key}", "Answer: C"))
+
+    assert (first.correct, first.explanation) == (["Venus", "Saturn"], "")
+
+
+def test_keys_under_other_numbers_than_their_questions_are_reported():
+    third = "4. Which is hot?\nA. Venus\nB. Mars\nAnswers\n1. B\n2. C\n3. A"
+
+    sheet = paper(planets(end=third).replace("2. RINGS", "3. RINGS"))
+
+    assert shown(sheet) == PLANETS[:1]
+    assert "is numbered otherwise" in sheet.problems[0]
 
 
 def test_keys_for_several_versions_are_not_chosen_from():

@@ -187,3 +187,17 @@ def test_a_running_header_goes_whatever_its_number_and_however_near_the_text(hea
     document = read("a.pdf", pdf(*(page(*each) for each in enumerate(words, 1))))
 
     assert texts(document, "paragraph") == [f"{word} are checked each day." for word in words]
+
+
+def test_two_columns_of_numbered_items_are_no_table():
+    def page(canvas):
+        for number in range(1, 9):
+            x, y = 60 + 250 * (number > 4), 700 - 40 * ((number - 1) % 4)
+            words = f"Check door {number} and its lock each day"
+            write(
+                canvas, [(y, f"{number}.", 11, "Helvetica", x), (y, words, 11, "Helvetica", x + 22)]
+            )
+
+    expected = [f"{number}. Check door {number} and its lock each day" for number in range(1, 9)]
+
+    assert texts(read("a.pdf", pdf(page))) == expected

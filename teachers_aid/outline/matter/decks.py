@@ -70,6 +70,17 @@ def take_closing_slides(survey: Survey) -> None:
             survey.take_section(pieces.CLOSING, index)
 
 
+def take_makers(survey: Survey) -> None:
+    """Who gives the talk, at its start, and who paid for it, at its end."""
+    for index in range(1, count := len(survey.sections)):
+        if 3 <= index < count - 4 or len(text := survey.text(index)) > _CLOSING_CHARS:
+            continue
+        if index < 3 and words.PRESENTER.fullmatch(survey.name(index)) and "." not in text[-1:]:
+            survey.take_section(pieces.COVER, index)
+        elif index >= count - 4 and words.FUNDED.search(text):
+            survey.take_section(pieces.CREDITS, index)
+
+
 def take_repeats(survey: Survey) -> None:
     """A slide that is built up over several pages stands once, whole."""
     texts = [{n: p.text for n, p in survey.free(i).items()} for i in range(len(survey.sections))]

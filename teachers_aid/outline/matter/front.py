@@ -28,9 +28,18 @@ def take_contents(survey: Survey) -> None:
             continue
         if contents.names_contents(survey.name(index)):
             _take_named(survey, index, keys)
-        elif _lists_more(survey, index):
+        elif _lists_more(survey, index) or _is_an_agenda(survey, index, keys):
             survey.take_section(pieces.CONTENTS, index)
         _take_unnamed(survey, index, keys)
+
+
+def _is_an_agenda(survey: Survey, index: int, keys: set[str]) -> bool:
+    """Whatever it is called, an early slide that names the later ones."""
+    if survey.document.kind != "slides" or not 0 < index <= 3:
+        return False
+    lines = [line for number in survey.free(index) if (line := survey.words(index, number))]
+    named = sum(contents.heading_key(line) in keys for line in lines)
+    return named > 1 and 3 * named >= 2 * len(lines)
 
 
 def _lists_more(survey: Survey, index: int) -> bool:

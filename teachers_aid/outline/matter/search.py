@@ -25,6 +25,7 @@ def find_matter(document: Document, title: pieces.Place | None) -> list[Piece]:
     if is_deck:
         decks.take_title_slide(survey)
         decks.take_closing_slides(survey)
+        decks.take_makers(survey)
         decks.take_repeats(survey)
     else:
         records.take_records(survey)

@@ -106,6 +106,7 @@ RIGHTS_NAME = _any(
 THANKS = _any(
     r"(?:many |thank you and )?thank(?:s| you)(?: (?:very much|all|everyone|for [\w ]{3,40}))?"
     r"|(?:any |further |more )?questions?(?: (?:and|&|or) (?:answers|comments|discussion))?|q ?& ?a"
+    r"|comments"
     r"|(?:the )?end(?: of \w+)?|contacts?(?: us| me| details| info\w*)?|get in touch|fine?|ende"
     r"|merci[\w ']{0,40}|des questions|(?:vielen |herzlichen )?danke?[\w ]{0,40}|(?:noch )?fragen"
     r"|(?:muchas )?gracias[\w ]{0,30}|preguntas|(?:muito )?obrigad[oa][\w ]{0,30}|perguntas|dúvidas"
@@ -113,7 +114,15 @@ THANKS = _any(
     r"|вопросы|дякую[\w ]{0,30}|(?:за)?питання|terima kasih"
     r"|teşekkür\w*|\w*ありがとう\w*|谢谢\w*|감사합니다"
 )
-ADDRESS = re.compile(r"https?://|www\.|\w@\w")
+ADDRESS = re.compile(r"https?://|www\.|\w@\w|^contact\b", re.IGNORECASE)
+PRESENTER = _any(
+    r"(?:(?:about|meet) )?(?:your |the |today['’]s )?(?:presenter|speaker|instructor|trainer"
+    r"|facilitator|lecturer)s?|about me|who am i\??|referent(?:in)?|formateur|ponentes?"
+)
+FUNDED = _any(
+    r"th(?:is|ese) (?:work|project|material|course|training|research)s? (?:\w+ ){1,3}"
+    r"(?:funded|supported)"
+)
 PLACEHOLDER = re.compile(
     r"[\[<]\W{0,2}(?:insert|add\w*|to ?do|tb[acd]|placeholder|to be \w+|to come|editor|draft note"
     r"|à compléter|insérer|einfügen|insertar)\b[^\[\]<>]{0,150}[\]>]"

@@ -275,7 +275,7 @@ class _Finder:
             at, after = self.places[each], self._after(each)
             is_apart = at < 3 or self.paragraphs[at - 1].kind != "text"
             is_apart = is_apart or is_sentence(self.paragraphs[at - 1].text)
-            is_words = each.text[0].isupper() and each.text[-1].isalpha() and not each.number
+            is_words = each.text[0].isupper() and each.text[1].isalpha() and each.text[-1].isalpha()
             is_brief = len(each.text.split()) <= 6 and self.counts[self.keys[each]] == 1
             leads = after and after.kind == "text" and contents.is_prose(after.text)
             if is_apart and is_words and is_brief and leads and not _CALLOUT.match(each.text):

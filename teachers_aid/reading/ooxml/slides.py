@@ -34,9 +34,10 @@ def read_slides(file: Attachment) -> Document:
             if not slide.title and builder.location.slide is None:
                 slide.take_largest_line()
             title = plain_text(slide.title)
-            has_title |= bool(title)
-            if slide.is_title_slide and builder.location.slide is None:
+            # A slide with only a logo may come first.
+            if slide.is_title_slide and not has_title and (builder.location.slide or 0) < 2:
                 builder.title = title
+            has_title |= bool(title)
             builder.move_to(slide=number)
             heading = slide.title if title else [Span(f"Slide {number}"), *slide.title]
             writer.write([Paragraph(heading, level=1), *slide.blocks])

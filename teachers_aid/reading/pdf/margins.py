@@ -140,7 +140,7 @@ def _on_slides(pages: list[Page], body_size: float) -> dict[Place, Uses]:
     places: dict[Place, Uses] = defaultdict(list)
     for page in pages:
         for line in (line for line in page.lines if in_margin(line, page)):
-            places[_DIGITS.sub("", line.text), 0, round(line.y / 6)].append((page, line))
+            places[_DIGITS.sub("", line.text).strip(), 0, round(line.y / 6)].append((page, line))
     running = {}
     for (_, _, height), uses in places.items():
         page, line = uses[0]
@@ -148,7 +148,9 @@ def _on_slides(pages: list[Page], body_size: float) -> dict[Place, Uses]:
         share = 0.9 if line.size > body_size and line.y > page.top / 2 else 0.3
         is_strewn = uses[-1][0].number - page.number > len(uses)
         is_tiny = line.size < 0.65 * body_size and (is_strewn or line.y > page.top / 2)
-        if len({page.number for page, _ in uses}) >= max(0 if is_tiny else share * len(pages), 2):
+        is_own_number = all(each.text == str(on.number) for on, each in uses)
+        needed = 1 if is_own_number else max(0 if is_tiny else share * len(pages), 2)
+        if len({page.number for page, _ in uses}) >= needed:
             running["" if is_number else line.text, 0, height] = uses
     return running
 

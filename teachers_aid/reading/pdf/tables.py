@@ -219,6 +219,8 @@ def _reads_as_table(table: Table, gaps: list[float]) -> bool:
     labels = sum(bool(typed.list_item(f"{f} A") or typed.section_depth(f"{f} A")) for f in firsts)
     if labels > len(table) / 2 and (len(gaps) == 1 or labels == len(table)):
         return False
+    if labels > len(table) / 2:  # They hang beside the first of the page's columns.
+        del widths[0]
     return min(widths) < 0.6 * max(widths) or max(widths) < 12 * columns[0][0].size
 
 

@@ -13,7 +13,7 @@ from teachers_aid.reading.document import PassageKind
 from teachers_aid.reading.pdf.annotations import Link
 from teachers_aid.reading.pdf.blocks import Block, Layout
 from teachers_aid.reading.pdf.figures import Figure
-from teachers_aid.reading.pdf.lines import HYPHEN
+from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.links import has_words, is_within, linked
 from teachers_aid.reading.pdf.pages import Page, Pdf
 from teachers_aid.reading.pdf.rendering import render
@@ -35,6 +35,7 @@ class Writer:
         # Those of the page that have not found their words yet.
         self.links: list[Link] = []
         self.addresses: set[str] = set()
+        self.above: Line | None = None
 
     def write(self, pages: list[Page], blocks: list[Block]) -> None:
         by_page = defaultdict(list)
@@ -113,6 +114,9 @@ class Writer:
             self._close_table()
         self.builder.mark = next((line.mark for line in block.lines if line.mark), "")
         text, first = block.text.replace(HYPHEN, "-"), block.lines[0]
+        if self.above and first.left > self.above.right and first.y > self.above.y:
+            self.nesting.close()  # The next column is no deeper level of a list.
+        self.above = first
         if block.is_row:
             self._row(block)
         elif not (block.level or block.is_code) and (item := typed.list_item(text)):
@@ -123,7 +127,7 @@ class Writer:
                 self.builder.heading(" ".join(text.split()), block.level)
             elif block.is_code:
                 self.builder.add(fenced(text), "code")
-            elif block.is_bold:
+            elif block.is_bold and text:
                 self._add(f"**{escaping.escape(text)}**", block)
             else:
                 self._add(escaping.paragraph(text), block)

@@ -47,8 +47,13 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
             yield start, "\n".join(held)
             held = []
         start = start if held else kept[0][0]
-        held += [line for _, line in kept]
-        if any("}" in line for _, line in kept):
+        for number, line in kept:
+            # A title after closed braces starts a question, though no blank line parts the two.
+            if held and line.startswith("::") and held[-1].endswith("}"):
+                yield start, "\n".join(held)
+                start, held = number, []
+            held.append(line)
+        if any("}" in line for line in held):
             yield start, "\n".join(held)
             held = []
     if held:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from teachers_aid.reading.questions.collector import Answer, Collector, unsupported
 from teachers_aid.reading.questions.entry import UnreadableRow
@@ -34,6 +35,7 @@ _LABELS = re.compile(
     r"(?i:option |choice |letter |letra |opción |la )?"
     rf"({_ONE}(?:(?:\.? ?[,;/&+、] ?(?:and )?| (?:and|und|et|y|e|en|и) ){_ONE})*)"
 )
+_NEXT_LABEL = re.compile(rf"[\s.,;&+]*(?:and )?({_ONE})[.:]?\s*")
 _FIELDS = re.compile(r"\s+(?:PTS|DIF|REF|OBJ|TOP|NAT|MSC):.*")
 _TRUTH_IN_PROMPT = re.compile(r"^[(\[](\w+)[)\]]\s+|\s+[(\[](\w+)[)\]]$")
 _KEY_IN_GAP = re.compile(r"(?<=[(（])\s*([A-J]{1,6})\s*(?=[)）][。.?？:：]?$|）)")
@@ -120,6 +122,7 @@ class AnswerReader:
         if item.options[0].label.alphabet != BULLETS and places != list(range(len(places))):
             raise UnreadableRow("has options whose labels skip one")
         found, notes = {item.ticked} - {frozenset()}, []
+        item.keys[:1] = [_with_further_lines(key, item) for key in item.keys[:1]]
         read = [_read_key(key, item, self._spells_keys) for key in item.keys]
         for keys, note in read:
             found |= {keys} if keys else set()
@@ -148,6 +151,7 @@ class AnswerReader:
         word, *why = re.split(r"[.,:;]\s+|\s+[-–—]\s+", key, maxsplit=1)
         prompt = self._collector.prompt
         declared = is_true_or_false or bool(_OFFERS_TRUTHS.search(prompt))
+        declared |= word in ("T", "F") and prompt.endswith(".") and not item.asks
         truth = self._truths.read(prompt, word.rstrip("."), declared=declared)
         if truth is not None:
             answers = [Answer("True", truth), Answer("False", not truth)]
@@ -171,6 +175,8 @@ def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[
     texts = {place: option.text for place, option in enumerate(item.options)}
     alphabet, typed = item.options[0].label.alphabet, narrow(key)
     spelled = by_text(key, texts)
+    if not spelled and len(several := _labels_with_texts(key, item)) > 1:
+        return several, ""
     found = _LABELS.match(typed)
     if re.fullmatch(r"[A-J]{2,6}|[A-J](?: [A-J])+", typed) and not spelled and alphabet != ROMAN:
         return _places(typed.replace(" ", ""), alphabet, len(texts)), ""
@@ -191,6 +197,8 @@ def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[
         return places, ""
     if spelled:
         return spelled, ""
+    if _labels_with_texts(said, item) - places:  # "A - C" may be two options, or three.
+        return frozenset(), key
     if named := by_text(said, texts) or by_text(said.strip("()"), texts):
         if named != places:
             raise UnreadableRow(f'has the key "{key[:60]}", whose label and text disagree')
@@ -204,6 +212,29 @@ def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[
         if is_apart and not re.match(r"[.,]\d| ?\. [a-z]", rest)
         else (frozenset(), key)
     )
+
+
+def _labels_with_texts(key: str, item: Item) -> frozenset[int]:
+    """The options of a key that holds only their labels, each with or without its text."""
+    places: set[int] = set()
+    alphabet, at = item.options[0].label.alphabet, 0
+    while alphabet not in (BULLETS, grammar.DIGITS) and (found := _NEXT_LABEL.match(key, at)):
+        if not (own := _places([found[1]], alphabet, len(item.options))):
+            break
+        text, at = item.options[min(own)].text, found.end()
+        at += len(text) * key.startswith(text, at)
+        places |= own
+    return frozenset(() if key[at:].strip(". ") else places)
+
+
+def _with_further_lines(key: str, item: Item) -> str:
+    """Several keys may stand on a line each."""
+    below = (line.text for line in item.explanation or item.after)
+    further = list(takewhile(lambda text: _labels_with_texts(text, item), below))
+    if not _labels_with_texts(key, item) or len(further) + 1 >= len(item.options) > 2:
+        return key
+    del item.explanation[: len(further)]
+    return ", ".join([key, *further])
 
 
 def _words_out(labels: str) -> str:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 
 from teachers_aid.reading.questions.papers import grammar
 from teachers_aid.reading.questions.papers.grammar import narrow
@@ -228,4 +229,10 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
                     notes = item.explain(line)
                 else:
                     notes.append(line)
-    return [number for number in given if not asked[number]]
+    strays = [number for number in given if not asked[number]]
+    if strays and len(keys) == len(items) and all(item.number for item in items):
+        # As many keys as questions, under other numbers: one of the two was renumbered.
+        pairs = zip(items, keys, strict=True)
+        for item, _ in dropwhile(lambda pair: pair[0].number == pair[1].number, pairs):
+            item.fault = "is numbered otherwise than the list of keys"
+    return strays

@@ -12,13 +12,15 @@ from teachers_aid.reading.questions.papers import grammar
 from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS, Label, narrow
 from teachers_aid.reading.questions.papers.key_lists import table_as_list
 from teachers_aid.reading.questions.papers.lines import Line
-from teachers_aid.reading.questions.vocabulary import UNSPACED
+from teachers_aid.reading.questions.vocabulary import TICKS, UNSPACED
 
 _WORD_START = re.compile(rf"(?<=\s)(?=\S)|(?<=[{UNSPACED}])(?=[A-J][.、])")
 _LAST_KEY = re.compile(
     r"(?<=\s)(?=[(\[]?(?:Correct [Aa]nswer|[^\W\d_]{2,12}) ?: ?\(?[A-Ja-j][.)\]]?$)"
 )
-_BARE_LABEL = re.compile(r"([A-J]|\d{1,3}) +(?=\S)")
+_FIRST_LABEL = re.compile(r"\W?[Aa][.)]?")
+_NAMED = re.compile(r"(?i)(?:option|choice) ([a-j]):?|question:?")
+_BARE_LABEL = re.compile(r"([A-J]|\d{1,3})[ \t]+(?=\S)")
 # How many lines an option may wrap to.
 _WRAPPED = 3
 _LONGEST_ROW = 600
@@ -93,7 +95,7 @@ def _punctuated(lines: list[Line]) -> list[Line]:
             numbered = at
     lines = list(lines)
     for at in places:
-        end = lines[at].text.index(" ")
+        end = len(lines[at].text.split()[0])
         lines[at] = lines[at].part(0, end).then(lines[at].part(end), ". ")
     return lines
 
@@ -102,9 +104,12 @@ def _table(rows: Sequence[Line]) -> Iterator[Line]:
     if keys := table_as_list(rows):
         yield from keys
         return
-    for row in rows:
-        cells = [list(cell) for cell in row.cells if cell]
-        if not any(_is_part(line) for cell in cells for line in cell):
+    filled = [_ticked([list(cell) for cell in row.cells if cell]) for row in rows]
+    for cells, below in zip(filled, [*filled[1:], []], strict=True):
+        leads_options = bool(below and _FIRST_LABEL.fullmatch(below[0][0].text))
+        if cells[1:] and len(cells[0]) == 1:
+            cells[0] = [_with_colon(cells[0][0])]
+        if not (leads_options or any(_is_part(line) for cell in cells for line in cell)):
             texts = (reduce(Line.then, cell) for cell in cells)
             yield reduce(lambda left, right: left.then(right, " | "), texts)
             continue
@@ -115,16 +120,36 @@ def _table(rows: Sequence[Line]) -> Iterator[Line]:
                 yield from cell
 
 
+def _with_colon(label: Line) -> Line:
+    """The cell's edge does for one, after "Question", "Option A" or "Answer"."""
+    if named := _NAMED.fullmatch(label.text):
+        return replace(label, text=f"{named[1] or 'Question'}:", looks=())
+    is_bare = label.text[-1].isalpha() and grammar.role_of(label.text) == (
+        "answer",
+        len(label.text),
+    )
+    return replace(label, text=f"{label.text}:", looks=()) if is_bare else label
+
+
+def _ticked(cells: list[list[Line]]) -> list[list[Line]]:
+    """An option's row may have a last column for a cross."""
+    is_option = len(cells) == 3 and re.fullmatch(r"\(?[A-Ja-j][.)]?", cells[0][0].text)
+    if not is_option or [line.text for line in cells[2]] not in ([mark] for mark in f"xX*{TICKS}"):
+        return cells
+    return [[replace(cells[0][0], text=f"*{cells[0][0].text}", looks=())], cells[1]]
+
+
 def _is_part(line: Line) -> bool:
     text = narrow(line.text)
-    if re.fullmatch(r"[A-Ja-j]", text) or text.endswith("?") or grammar.role_of(text):
+    if re.fullmatch(r"\*?[A-Ja-j]:?", text) or text.endswith("?") or grammar.role_of(text):
         return True
     return bool(grammar.label_of_option(text) or grammar.start_of_question(text)) or text in "☐☒☑"
 
 
 def _is_only_a_label(text: str) -> bool:
     return bool(
-        re.fullmatch(r"\W{0,2}(?:Q?\d{1,4}|[^\W\d])?[.)\]]?", text) or grammar.role_of(text)
+        re.fullmatch(r"\W{0,2}(?:Q?\d{1,4}|[^\W\d]|Question(?=:))?[.):\]]?", text)
+        or grammar.role_of(text)
     )
 
 

@@ -62,14 +62,15 @@ def read_lines(file: Attachment, kind: str, document: Document, collector: Colle
 
 
 def lines_of(section: Section) -> list[Line]:
-    """Each has the place of its passage for a number."""
+    """Each has the place of its passage for a number, and the heading has -1."""
     markdown = _Markdown(Collector(""))
-    return without_blanks(
+    lines = (
         line
         for place, passage in enumerate(section.passages)
         if passage.kind not in ("margin", "note")
         for line in markdown.lines(passage.text, Line("", number=place))
     )
+    return without_blanks([Line(section.heading, number=-1, is_heading=True), *lines])
 
 
 def _plain(text: str) -> Iterator[Line]:
