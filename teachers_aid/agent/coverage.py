@@ -10,6 +10,7 @@ from typing import Any, Literal
 from teachers_aid.agent.drafting.pictures import left_pictures
 from teachers_aid.outline import Outline, OutlineLesson, SectionUse
 from teachers_aid.outline.coverage import LEFT_OUT, TITLE
+from teachers_aid.text.words import so_many
 
 Status = Literal["used", "skipped", "failed"]
 
@@ -99,11 +100,11 @@ class Coverage:
             f"{counts[status]} {status}" for status in ("skipped", "failed") if counts[status]
         ]
         if count := len(self.pictures):
-            parts.append(f"{count} picture{'s' * (count != 1)} left behind")
+            parts.append(f"{so_many(count, 'picture')} left behind")
         if count := sum(not lesson.questions for lesson in self.lessons):
-            parts.append(f"{count} lesson{'s' * (count != 1)} with no question")
+            parts.append(f"{so_many(count, 'lesson')} with no question")
         if count := sum(len(lesson.untested) for lesson in self.lessons):
-            parts.append(f"{count} objective{'s' * (count != 1)} with no question")
+            parts.append(f"{so_many(count, 'objective')} with no question")
         return ", ".join(parts)
 
     def to_dict(self) -> dict[str, Any]:

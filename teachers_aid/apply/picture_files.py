@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from django.core.files.base import ContentFile
 from django.db import transaction
 
+from teachers_aid.catalog import in_batches
 from teachers_aid.errors import PlanError
 from teachers_aid.models import Mutex, StoredPicture
 from teachers_aid.pictures import links, storage
@@ -18,7 +19,6 @@ from teachers_aid.pictures.image import verified
 from teachers_aid.plan import ChangePlan
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Step
-from teachers_aid.validation.projection import in_batches
 
 logger = logging.getLogger("teachers_aid")
 _written: ContextVar[list[str]] = ContextVar("picture files")

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Max, Q
 
-from teachers_aid.catalog import ScopedRows
+from teachers_aid.catalog import ScopedRows, in_batches
 from teachers_aid.course import root_entity
 from teachers_aid.errors import PlanError, Refusal
 from teachers_aid.models import AppliedPlan, CourseSource, StoredCitation
@@ -16,7 +16,6 @@ from teachers_aid.models.applied import CitationQuerySet, table_label
 from teachers_aid.plan import Citation, FoundBasis, SourceRecord
 from teachers_aid.storable import storable
 from teachers_aid.validation import Row, Step
-from teachers_aid.validation.projection import in_batches
 
 SUPERSEDED = "The course has been updated since this was proposed. Update it again."
 

@@ -9,11 +9,11 @@ from typing import Any
 from django.db import DatabaseError
 from django.db.models import Model
 
-from teachers_aid.catalog import Entity
+from teachers_aid.catalog import Entity, in_batches
 from teachers_aid.errors import PlanError
 from teachers_aid.plan import to_json
 from teachers_aid.validation import Row, Step, advice
-from teachers_aid.validation.projection import Projection, in_batches
+from teachers_aid.validation.projection import Projection
 
 _NOTHING = "so none of the plan applied"
 

@@ -9,9 +9,8 @@ from django.db import connections
 from django.db.models import Model
 from django.utils.text import slugify
 
-from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog import Entity, all_rows, in_batches
 from teachers_aid.catalog.trees import tree_columns
-from teachers_aid.validation.projection import in_batches
 from teachers_aid.validation.uniqueness import UniqueRule, unique_rules
 
 # Room for "-12345" when a slug is cut to its field's length.

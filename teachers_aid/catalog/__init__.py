@@ -4,7 +4,7 @@ from teachers_aid.catalog.build import get_catalog
 from teachers_aid.catalog.entities import EntityCatalog
 from teachers_aid.catalog.entity import HIERARCHY, Entity, Relation
 from teachers_aid.catalog.guard import WriteBlocked, read_only
-from teachers_aid.catalog.scoping import ScopedRows, all_rows
+from teachers_aid.catalog.scoping import ScopedRows, all_rows, in_batches
 
 __all__ = [
     "HIERARCHY",
@@ -15,5 +15,6 @@ __all__ = [
     "WriteBlocked",
     "all_rows",
     "get_catalog",
+    "in_batches",
     "read_only",
 ]

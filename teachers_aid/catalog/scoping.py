@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -21,10 +22,19 @@ from teachers_aid.errors import Refusal, ScopeError
 from teachers_aid.models.fields import exact_collation
 from teachers_aid.scope import Scope
 
+# Well under every database's limit on the parameters of one query.
+_BATCH = 10_000
+
 
 def all_rows(model: Any, database: str) -> QuerySet[Any]:
     """Past every manager: a row that a manager hides still collides, and still cascades."""
     return QuerySet(model, using=database)
+
+
+def in_batches(rows: QuerySet[Any], column: str, values: Iterable[Any]) -> Iterator[Any]:
+    wanted = list(values)
+    for start in range(0, len(wanted), _BATCH):
+        yield from rows.filter(**{f"{column}__in": wanted[start : start + _BATCH]})
 
 
 def not_found(entity: Entity) -> Refusal:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from teachers_aid.course.builder import CourseBuilder
@@ -18,6 +18,7 @@ from teachers_aid.course.stored_questions import StoredQuestion
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, Citation, Flag, is_reference
 from teachers_aid.reading.questions import QuestionSheet, SheetQuestion
+from teachers_aid.text.words import fold
 from teachers_aid.validation import PlanBuilder
 
 _NAMESAKE = Flag(
@@ -50,20 +51,20 @@ class _Test:
         self._namesakes: dict[str, dict[Any, Question]] = defaultdict(dict)
         for question in planned:
             self._exact[question.prompt, frozenset(question.options)].append(question)
-            self._namesakes[_fold(question.prompt)][question.id] = question
+            self._namesakes[fold(question.prompt)][question.id] = question
 
     def take_same(self, question: Question) -> Question | None:
         """The one with this prompt, these options and this key."""
         same = self._exact[question.prompt, frozenset(question.options)]
         while same:
             old = same.pop(0)
-            if self._namesakes[_fold(old.prompt)].pop(old.id, None):
+            if self._namesakes[fold(old.prompt)].pop(old.id, None):
                 return old
         return None
 
     def take_earlier(self, question: Question) -> Question | None:
         """The one that this is a new version of."""
-        namesakes = self._namesakes[_fold(question.prompt)]
+        namesakes = self._namesakes[fold(question.prompt)]
         closest = max(namesakes.values(), key=lambda old: _likeness(old, question), default=None)
         is_earlier = closest is not None and _likeness(closest, question) > 0.5
         return namesakes.pop(closest.id) if closest and is_earlier else None
@@ -98,7 +99,7 @@ class Importer:
         changes = []
         for (item, question), same in zip(items, matches, strict=True):
             old = same or test.take_earlier(question)
-            question = _keeping_notes(question, old) if old else question
+            question = question.with_notes_of(old) if old else question
             # What the plan itself adds is not changed again.
             if old and (is_reference(old.id) or (same and self._is_same(old, question))):
                 self.report.unchanged += 1
@@ -195,21 +196,10 @@ def _as_question(item: SheetQuestion, layout: QuestionLayout) -> Question:
     return Question(item.prompt, item.type, options, explanation, feedback)
 
 
-def _keeping_notes(new: Question, old: Question) -> Question:
-    """What a sheet leaves empty does not wipe what someone wrote on the site."""
-    kept = {text: why for text, why in old.feedback.items() if text in dict(new.options)}
-    explanation = new.explanation or old.explanation
-    return replace(new, explanation=explanation, feedback={**kept, **new.feedback})
-
-
 def _likeness(old: Question, new: Question) -> float:
     """Above a half for two versions of one question: most options stay, or half and the key."""
     if not (old.wrong or new.wrong):
         # A typed answer's prompt is the whole question.
         return 1
-    was, now = ({_fold(text) for text, _ in each.options} for each in (old, new))
+    was, now = ({fold(text) for text, _ in each.options} for each in (old, new))
     return (len(was & now) + (set(old.correct) == set(new.correct)) / 10) / max(len(was), len(now))
-
-
-def _fold(text: str) -> str:
-    return " ".join(text.casefold().split())

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from teachers_aid.catalog import Entity, EntityCatalog
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.course.lesson_layout import LessonLayout
+from teachers_aid.course.question import Question
 from teachers_aid.course.question_layout import QuestionLayout
+from teachers_aid.course.values import Course, Lesson, Module, Part, Test
 from teachers_aid.errors import Refusal
 
 
@@ -31,6 +33,17 @@ class CourseMapping:
             catalog.entities.get("test"),
             QuestionLayout.of(catalog),
         )
+
+    def entity_of(self, kind: type[Part | Question]) -> Entity | None:
+        """Of a lesson that is two rows, that of the one with the text."""
+        entities: dict[type, Entity | None] = {
+            Course: self.root,
+            Module: self.module,
+            Lesson: self.lessons.content if self.lessons else None,
+            Test: self.test,
+            Question: self.questions.question if self.questions else None,
+        }
+        return entities[kind]
 
     @property
     def entities(self) -> list[Entity]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from teachers_aid.catalog import ScopedRows
+from teachers_aid.catalog import ScopedRows, in_batches
 from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.columns import Values
 from teachers_aid.course.question import Question
@@ -17,7 +17,6 @@ from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, is_reference
 from teachers_aid.validation import PlanBuilder, advice
-from teachers_aid.validation.projection import in_batches
 
 # The options of one stored question, by their ids as text.
 StoredOptions = dict[str, Values]

@@ -74,6 +74,18 @@ class Question:
         texts = [text if text in own else next(new) for text in known]
         return replace(self, options=tuple((text, own[text]) for text in texts))
 
+    def with_notes_of(self, earlier: Question) -> Question:
+        """What it leaves empty does not wipe what someone wrote, unless the key has changed."""
+        is_same_key = sorted(earlier.correct) == sorted(self.correct)
+        explanation = self.explanation or (earlier.explanation if is_same_key else "")
+        feedback = self.feedback_from(earlier) | dict(self.feedback)
+        return replace(self, explanation=explanation, feedback=feedback)
+
+    def feedback_from(self, earlier: Question) -> dict[str, str]:
+        """It still holds for an option that is as right or as wrong as it was."""
+        same = dict(set(earlier.options) & set(self.options))
+        return {text: why for text, why in earlier.feedback.items() if text in same}
+
     def findings(self) -> list[Finding]:
         shown = [text for text, _ in self.options]
         return check_question(self.prompt, self.correct, self.wrong, self.type, shown)

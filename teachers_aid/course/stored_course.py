@@ -12,7 +12,7 @@ from teachers_aid.catalog import Entity, ScopedRows
 from teachers_aid.course.question import Question
 from teachers_aid.course.reader import CourseReader
 from teachers_aid.course.tables import Tables
-from teachers_aid.course.values import Course, Lesson, Module, Part, Test
+from teachers_aid.course.values import Course, Lesson, Part
 from teachers_aid.markup import to_html
 from teachers_aid.models import StoredCitation
 from teachers_aid.plan import Citation, Flag
@@ -40,15 +40,7 @@ class StoredCourse:
             self._load(mapping.questions.question, self.questions)
 
     def entity_of(self, value: Part | Question) -> Entity:
-        mapping = self.mapping
-        entities: dict[type, Entity | None] = {
-            Course: mapping.root,
-            Module: mapping.module,
-            Lesson: mapping.lessons.content if mapping.lessons else None,
-            Test: mapping.test,
-            Question: mapping.questions.question if mapping.questions else None,
-        }
-        entity = entities[type(value)]
+        entity = self.mapping.entity_of(type(value))
         assert entity
         return entity
 

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows
+from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows, in_batches
 from teachers_aid.catalog.links import Joint, column_to
 from teachers_aid.course.columns import Values
 from teachers_aid.plan import ChangeOperation, is_reference, to_json
-from teachers_aid.validation.projection import in_batches
 
 
 @dataclass(eq=False)

@@ -43,7 +43,7 @@ class Selector:
         self._mapping = self._reader.mapping
 
     def course(self, id: Any) -> Selection:
-        self._require_view(self._course_entities())
+        self._require_view(self._mapping.entities)
         try:
             return Selection(self._reader.course(id))
         except Refusal as refusal:
@@ -63,7 +63,7 @@ class Selector:
         """Each course that it touches, whole: as it would leave it, or once applied, as it is."""
         proposals = Proposals(self._scoped.scope, check_permissions=True)
         proposal = proposals.find(id)
-        self._require_view(self._course_entities())
+        self._require_view(self._mapping.entities)
         if cause := obstacle(proposal):
             raise refused(ProposalError, cause)
         if proposal.status == Proposal.Status.APPLIED:
@@ -93,11 +93,6 @@ class Selector:
     def _test_entities(self) -> list[Entity | None]:
         layout = self._mapping.questions
         return [layout.holder, layout.question, layout.option] if layout else [self._mapping.test]
-
-    def _course_entities(self) -> list[Entity | None]:
-        mapping = self._mapping
-        lessons = [mapping.lessons.place, mapping.lessons.content] if mapping.lessons else []
-        return [mapping.root, mapping.module, *lessons, *self._test_entities()]
 
     def _require_view(self, entities: Iterable[Entity | None]) -> None:
         """Without one of them, the file would lack a part of the course and not say so."""

@@ -9,12 +9,11 @@ from typing import Any
 from django.db import connections
 
 from teachers_aid.apply import Applied
-from teachers_aid.catalog import Entity
+from teachers_aid.catalog import Entity, in_batches
 from teachers_aid.models import Proposal, ProposedOperation
 from teachers_aid.plan import to_json
 from teachers_aid.scope import Scope
 from teachers_aid.validation import PlanChecker, Row
-from teachers_aid.validation.projection import in_batches
 
 
 def store_results(proposal: Proposal, applied: Applied, author: Scope) -> None:

@@ -11,12 +11,11 @@ from typing import Any
 from django.apps import apps
 from django.db.models import QuerySet
 
-from teachers_aid.catalog import get_catalog
+from teachers_aid.catalog import get_catalog, in_batches
 from teachers_aid.catalog.scoping import all_rows
 from teachers_aid.models import AppliedPlan, DeletedRow, Proposal, StoredCitation
 from teachers_aid.models.applied import table_label
 from teachers_aid.runs.unused_sources import course_entity, inside_tenant, lately_undoable
-from teachers_aid.validation.projection import in_batches
 
 _IDS_PER_QUERY = 500
 # The label of a row's table, and its id.

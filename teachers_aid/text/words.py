@@ -87,3 +87,8 @@ def excerpt(text: str, limit: int = 80) -> str:
     """The text in quotes, short enough for a message."""
     text = " ".join(text.split())
     return f'"{text}"' if len(text) <= limit else f'"{text[:limit].rstrip()}…"'
+
+
+def so_many(count: int, noun: str) -> str:
+    """For our own English messages, and nouns that take an s."""
+    return f"{count} {noun}{'s' * (count != 1)}"

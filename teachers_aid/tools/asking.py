@@ -139,9 +139,4 @@ def _like(old: Question, new: Question) -> Question:
     options = tuple((text, rights[text]) for text in (*placed, *fresh) if text is not None)
     if rights.keys().isdisjoint(texts):
         options = new.options
-    feedback = {
-        text: said for text, said in old.feedback.items() if (text, rights.get(text)) in old.options
-    } | dict(new.feedback)
-    same_key = sorted(old.correct) == sorted(new.correct)
-    explanation = new.explanation or (old.explanation if same_key else "")
-    return replace(new, options=options, feedback=feedback, explanation=explanation)
+    return replace(new, options=options).with_notes_of(old)

@@ -6,7 +6,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from teachers_aid.catalog import Entity
 from teachers_aid.chat.framing import truncate
@@ -59,15 +59,12 @@ def course_tools(desk: Desk) -> list[Tool]:
 
 
 def _kinds(mapping: CourseMapping) -> dict[Entity, type[Value]]:
-    lessons, questions = mapping.lessons, mapping.questions
-    kinds: list[tuple[Entity | None, type[Value]]] = [
-        (mapping.root, Course),
-        (mapping.module, Module),
-        (lessons.content if lessons else None, Lesson),
-        (None if mapping.test is mapping.root else mapping.test, Test),
-        (questions.question if questions else None, Question),
-    ]
-    return {entity: kind for entity, kind in kinds if entity}
+    """On a site with only quizzes, a quiz is read as the course."""
+    kinds: dict[Entity, type[Value]] = {}
+    for kind in get_args(Value):
+        if entity := mapping.entity_of(kind):
+            kinds.setdefault(entity, kind)
+    return kinds
 
 
 def _read(desk: Desk, mapping: CourseMapping, arguments: dict[str, Any]) -> Found:

@@ -10,9 +10,9 @@ from typing import Any
 from django.db import router
 from django.db.models import Count, QuerySet
 
-from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog import Entity, all_rows, in_batches
 from teachers_aid.validation.pointers import Pointer, pointers_to
-from teachers_aid.validation.projection import Projection, Row, in_batches
+from teachers_aid.validation.projection import Projection, Row
 
 
 class Dependants:

@@ -12,14 +12,11 @@ from typing import Any
 from django.db import connections
 from django.db.models import Model, QuerySet
 
-from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows
+from teachers_aid.catalog import Entity, Relation, ScopedRows, all_rows, in_batches
 from teachers_aid.catalog.scoping import anchors, is_limited, not_found
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import is_reference, to_json
 from teachers_aid.validation import advice
-
-# Well under every database's limit on the parameters of one query.
-_BATCH = 10_000
 
 
 @dataclass(eq=False, slots=True)
@@ -70,12 +67,6 @@ class Row:
 
 def snapshot_fingerprint(snapshot: Any) -> str:
     return hashlib.sha256(json.dumps(snapshot, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def in_batches(rows: QuerySet[Any], column: str, values: Iterable[Any]) -> Iterator[Any]:
-    wanted = list(values)
-    for start in range(0, len(wanted), _BATCH):
-        yield from rows.filter(**{f"{column}__in": wanted[start : start + _BATCH]})
 
 
 class Projection:

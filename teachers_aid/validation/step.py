@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from teachers_aid.catalog import Relation
 from teachers_aid.plan import Casualty, ChangeOperation, to_json
+from teachers_aid.text.words import so_many
 from teachers_aid.validation.projection import Row
 
 Casualties = dict[Row, Literal["deleted", "unlinked"]]
@@ -82,7 +83,7 @@ class Step:
             move = f" (moves it to {place})" if place else ""
             return f"Update {_name(self.row)}{': ' * bool(names)}{names}{move}"
         count = len(self.casualties or ())
-        others = f", with {count} other row{'s' * (count != 1)}" if count else ""
+        others = f", with {so_many(count, 'other row')}" if count else ""
         return f"Delete {_name(self.row)}{others}"
 
 

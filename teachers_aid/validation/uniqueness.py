@@ -11,10 +11,10 @@ from typing import Any
 from django.db.models import F
 from django.db.models.functions import Lower, Upper
 
-from teachers_aid.catalog import Entity, all_rows
+from teachers_aid.catalog import Entity, all_rows, in_batches
 from teachers_aid.errors import Clash
 from teachers_aid.validation import advice
-from teachers_aid.validation.projection import Row, in_batches
+from teachers_aid.validation.projection import Row
 from teachers_aid.validation.step import Step
 
 

@@ -83,6 +83,15 @@ def test_a_changed_key_is_changed_in_place(load, site):
     assert sorted(site.test.questions.values_list("pk", "options")) == sorted(ids)
 
 
+def test_a_persons_explanation_stays_only_while_the_key_does(load, site):
+    load()
+    site.test.questions.update(explanation="Mine")
+
+    load(SHEET.replace("$50,A", "$50,C").replace("<i>", "<u>"))
+
+    assert [each.explanation for each in site.test.questions.all()] == ["", "Mine"]
+
+
 def test_an_answered_question_is_not_rewritten(load, site, teacher):
     load()
     site.test.attempts.create(learner=teacher).answers.create(question=site.test.questions.first())

@@ -26,6 +26,7 @@ from teachers_aid.course.tracking import keys_by_address
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import Document
+from teachers_aid.text.words import so_many
 
 MAX_INSTRUCTION_CHARS = 5_000
 _QUESTIONS_PER_CALL = 10
@@ -145,4 +146,4 @@ def _batches(items: Sequence[AdaptedItem], size: int) -> list[Sequence[AdaptedIt
 def _counts(values: Sequence[Value]) -> str:
     names = {Lesson: "lesson", Question: "question"}
     counts = Counter(names.get(type(value), "title") for value in values)
-    return ", ".join(f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items())
+    return ", ".join(so_many(count, name) for name, count in counts.items())

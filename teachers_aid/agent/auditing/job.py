@@ -149,12 +149,8 @@ class _Corrections:
         stored = replacer.stored.by_id([old.id]).get(old.id)
         if stored is None or stored.question != old:
             raise Refusal("its question has changed since it was read.")
-        # Feedback still holds for an option that is as right or as wrong as it was.
-        same = dict(set(old.options) & set(written.question.options))
-        feedback = {text: why for text, why in old.feedback.items() if text in same}
-        question = replace(
-            written.question.in_order_of(old), feedback={**written.question.feedback, **feedback}
-        )
+        question = written.question.in_order_of(old)
+        question = replace(question, feedback={**question.feedback, **question.feedback_from(old)})
         if (keys := dict(question.options)).keys() == dict(old.options).keys():
             question = replace(question, options=tuple((t, keys[t]) for t, _ in old.options))
         lead = replacer.change(stored, question, stored.tests_in(self._stored.course))

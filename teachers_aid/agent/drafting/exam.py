@@ -11,6 +11,7 @@ from teachers_aid.catalog import EntityCatalog
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan
 from teachers_aid.quality import QuestionIndex
+from teachers_aid.text.words import so_many
 
 MAX_EXAM = 200
 _LEAST_USUAL, _MOST_USUAL = 5, 20
@@ -95,7 +96,7 @@ class Exam:
                 "written that are sound and repeat no other."
             )
         elif made:
-            yield f"The final exam has {made} question{'s' * (made != 1)}."
+            yield f"The final exam has {so_many(made, 'question')}."
         if pass_mark is None:
             return
         test, unset = catalog.entities.get("test"), f"The pass mark of {pass_mark:g}% was not set"

@@ -31,6 +31,7 @@ from teachers_aid.errors import Incomplete, PlanError, Refusal
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, TrackedRow
 from teachers_aid.reading.questions import QuestionSheet
+from teachers_aid.text.words import so_many
 
 
 class DraftJob(CourseJob):
@@ -315,7 +316,7 @@ def _counts(course: CourseWriter) -> str:
     names = [name for name in ("module", "lesson", "test", "question") if made[name]]
     # We do not know the plural of a host's own word.
     counts = (
-        f"{made[name]} {name}{'s' * (made[name] != 1)}"
+        so_many(made[name], name)
         if entities[name].word == name
         else f"{made[name]} × {entities[name].word}"
         for name in names

@@ -10,6 +10,7 @@ from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.pictures import links, storage
 from teachers_aid.plan import Flag
 from teachers_aid.reading import Document, Picture
+from teachers_aid.text.words import so_many
 from teachers_aid.validation.pictures import column_obstacle, left_behind
 
 
@@ -43,7 +44,7 @@ def left_pictures(documents: Iterable[Document]) -> Iterator[tuple[Document, Pic
 def picture_notices(documents: Iterable[Document]) -> list[str]:
     count = sum(len(document.images) for document in documents)
     if count and (obstacle := lesson_obstacle()):
-        return [f"{count} picture{'s' * (count != 1)} could not go into the lessons. {obstacle}"]
+        return [f"{so_many(count, 'picture')} could not go into the lessons. {obstacle}"]
     return []
 
 

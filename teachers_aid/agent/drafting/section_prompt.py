@@ -9,6 +9,7 @@ from teachers_aid.chat import Message
 from teachers_aid.chat.framing import untrusted
 from teachers_aid.chat.tasks import WriteSection
 from teachers_aid.conf import get_config
+from teachers_aid.text.words import so_many
 from teachers_aid.tools.schema import FAIRNESS
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def _place(task: WriteSection) -> str:
 
 def _questions(task: WriteSection, may_ask_fewer: bool) -> str:
     count, exam = task.questions, min(task.exam, task.questions)
-    order = f"Write {count} question{'s' * (count != 1)}"
+    order = f"Write {so_many(count, 'question')}"
     order += " on the objectives" if task.objectives else " about it"
     order += ", or fewer rather than trivia." if may_ask_fewer and count > 1 else "."
     if any(task.neighbours) and not task.objectives:

@@ -13,7 +13,7 @@ from teachers_aid.agent.revising.editions import Block
 from teachers_aid.outline.text import fingerprint
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.sentences import sentence_spans
-from teachers_aid.text.words import excerpt, has_digit, words
+from teachers_aid.text.words import excerpt, has_digit, so_many, words
 
 # More changed words than this are told as a rewording.
 _FEW_WORDS = 6
@@ -126,5 +126,5 @@ def summary(affected: Sequence[tuple[str, Sequence[BlockChange]]]) -> Iterator[s
         for edit in dict.fromkeys(edit for change in changes for edit in change.edits):
             counts[edit][kind] += 1
     for edit in sorted(counts, key=lambda edit: not edit.is_of_substance):
-        rows = (f"{n} {kind}{'s' * (n != 1)}" for kind, n in sorted(counts[edit].items()))
+        rows = (so_many(n, kind) for kind, n in sorted(counts[edit].items()))
         yield f"{edit}: {', '.join(rows)}"

@@ -11,7 +11,7 @@ from django.apps import apps
 from django.db.models import Model
 from django.urls import NoReverseMatch, reverse
 
-from teachers_aid.catalog import Entity, ScopedRows, get_catalog
+from teachers_aid.catalog import Entity, ScopedRows, get_catalog, in_batches
 from teachers_aid.course import QuestionLayout
 from teachers_aid.course.proposed_questions import StoredOptions, stored_options
 from teachers_aid.errors import ScopeError
@@ -19,7 +19,6 @@ from teachers_aid.models import Proposal
 from teachers_aid.plan import is_reference
 from teachers_aid.proposals.presenter.items import Address, Item
 from teachers_aid.scope import Scope
-from teachers_aid.validation.projection import in_batches
 
 
 class SiteRows:

@@ -81,9 +81,7 @@ class Places:
 def _walk(
     mapping: CourseMapping, part: Course | Module | Lesson | Test, around: Containers, above: str
 ) -> Iterator[Place]:
-    lesson = mapping.lessons.content if mapping.lessons else None
-    kinds = {Course: mapping.root, Module: mapping.module, Lesson: lesson, Test: mapping.test}
-    entity = kinds[type(part)]
+    entity = mapping.entity_of(type(part))
     # A proposed row with no ref cannot be pointed at.
     if entity and part.id is not None and not str(part.id).startswith("$#"):
         if entity not in around:
