@@ -171,8 +171,8 @@ class ChoicesForm(forms.Form):
         label=gettext_lazy("Second reading"),
         widget=forms.Select(
             choices=[
-                (True, gettext_lazy("Read each item again against the source")),
-                (False, gettext_lazy("None: cheaper, and nothing is checked")),
+                (True, gettext_lazy("Each item, against the source")),
+                (False, gettext_lazy("None: cheaper, but unchecked")),
             ]
         ),
     )

@@ -189,12 +189,12 @@ def test_a_review_counts_verdicts_as_they_stand_and_not_as_they_were_drafted(
     review = api.draft()
     page = api.page("review", review["id"])
 
-    assert "4 items have had no second reading. The second reading failed." in page
+    assert "4 items are unchecked. The second reading failed." in page
     assert review["notices"] == []
     api.decide("drop", review, items(review, "lesson")[0]["key"])
-    assert "3 items have had no second reading." in api.page("review", review["id"])
+    assert "3 items are unchecked." in api.page("review", review["id"])
     api.apply(review)
-    assert "have had no second reading" not in api.page("review", review["id"])
+    assert "are unchecked" not in api.page("review", review["id"])
 
 
 def test_an_applied_proposal_offers_no_left_out_item_to_keep(api, review):
