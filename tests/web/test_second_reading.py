@@ -75,6 +75,7 @@ def test_a_plan_of_corrections_alone_is_stored_and_believes_nothing_of_them(api,
     [shown] = api.get("review", review["id"])["items"]
     assert (shown["marks"], shown["operations"][0]["before"]["body"]) == (["live"], "Walk.")
     assert "Harmless" not in str(shown)
+    assert "Preview as a learner" not in api.page("review", review["id"])
     api.apply(review, expect=400)
     api.decide("keep", review, "op1")
     api.apply(review, allow_live=1)

@@ -122,7 +122,7 @@ class PresentedPlan:
     @property
     def has_preview(self) -> bool:
         is_waiting = self.is_open or self.proposal.status == Proposal.Status.DRAFTING
-        return is_waiting and any(item.has_content and not item.is_removal for item in self.items)
+        return is_waiting and any(item.has_content and not item.is_removal for item in self.kept)
 
     def marked(self, name: str) -> list[Item]:
         return [item for item in self.items if name in item.filters]
