@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +24,7 @@ from teachers_aid.errors import (
 )
 from teachers_aid.models import Proposal
 from teachers_aid.models.base import APPROVE
-from teachers_aid.plan import ChangePlan, digest_of
+from teachers_aid.plan import ChangeOperation, ChangePlan, digest_of
 from teachers_aid.proposals.approval import (
     covers,
     needs_second_approver,
@@ -52,7 +53,7 @@ _MOVED = gettext_lazy(
 
 
 class _Outdated(Exception):
-    """Carries the fresh assessment out of the transaction that it rolls back."""
+    """Carries the freshly checked operations out of the transaction that it rolls back."""
 
 
 class Proposals(ProposalStates):
@@ -128,7 +129,7 @@ class Proposals(ProposalStates):
                 raise Conflict(_("The proposal has changed since you saw it. Review it again."))
             self._require_approvable(proposal, assessment)
             if not (is_stored and is_covered):
-                self._refresh(proposal, assessment)
+                self._refresh(proposal, assessment.operations)
             if is_covered:
                 return self._approve(proposal, digest)
         raise Conflict(str(_MOVED))
@@ -208,9 +209,9 @@ class Proposals(ProposalStates):
             self._move(proposal, Status.APPROVED, "approved", signals.proposal_approved)
         return proposal
 
-    def _refresh(self, proposal: Proposal, assessment: Assessment) -> None:
+    def _refresh(self, proposal: Proposal, operations: Sequence[ChangeOperation]) -> None:
         """Store the marks as they are now, for a new review."""
-        store_operations(proposal, assessment.operations)
+        store_operations(proposal, operations)
         self.record_change(proposal, "rechecked")
 
     def _apply(self, proposal: Proposal, allow_live: bool) -> dict[str, Any]:
@@ -218,11 +219,12 @@ class Proposals(ProposalStates):
         plan = proposal.plan
 
         def confirm(assessment: Assessment) -> None:
-            if not covers(proposal.approved_digest, plan.operations, assessment.operations):
-                raise _Outdated(assessment)
-            self._require_permissions(assessment)
+            operations = [step.bare() for step in assessment.steps]
+            if not covers(proposal.approved_digest, plan.operations, operations):
+                raise _Outdated(assessment.operations)
+            self._require_permissions(operations)
             if proposal.status == Status.PENDING:
-                if needs_second_approver(is_live=any(op.live for op in assessment.operations)):
+                if needs_second_approver(is_live=any(op.live for op in operations)):
                     raise ScopeError(_("On this site, a second person has to approve this."))
                 # Nobody approved the stored marks, so they may be older than these.
                 store_operations(proposal, assessment.operations)
@@ -251,7 +253,7 @@ class Proposals(ProposalStates):
         if not assessment.operations:
             raise PlanError(_("Everything is dropped, so there is nothing to approve."))
         assessment.raise_problems()
-        self._require_permissions(assessment)
+        self._require_permissions(assessment.operations)
         if obstacle := own_work_obstacle(self.scope, proposal, assessment.operations):
             raise ScopeError(obstacle)
 
@@ -261,6 +263,6 @@ class Proposals(ProposalStates):
         if self.check_permissions and not self.scope.has_perm(APPROVE):
             raise ScopeError(_("This needs the permission %(name)s.") % {"name": APPROVE})
 
-    def _require_permissions(self, assessment: Assessment) -> None:
+    def _require_permissions(self, operations: Sequence[ChangeOperation]) -> None:
         if self.check_permissions:
-            require_permissions(self.scope, assessment.operations)
+            require_permissions(self.scope, operations)

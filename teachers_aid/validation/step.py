@@ -37,26 +37,30 @@ class Step:
 
     def checked(self, learner_records: int = 0) -> ChangeOperation:
         """The operation in its one spelling, with everything that the app says about it."""
+        said: dict[str, Any] = {"before": self.before, "description": self._describe()}
+        return replace(self.operation, **self._effect(), **said, learner_records=learner_records)
+
+    def bare(self) -> ChangeOperation:
+        """With only what an approval is bound to."""
+        return ChangeOperation(self.operation.action, **self._effect())
+
+    def _effect(self) -> dict[str, Any]:
         subject = self.ends[0] if self.ends else self.row
         creating = self.operation.action == "create"
         attributes = {column: self._spell(column) for column in self.proposed}
-        return replace(
-            self.operation,
-            entity=subject.entity.name,
-            id=None if creating else subject.id,
-            ref=self.operation.ref if creating else None,
-            attributes=attributes | to_json(subject.entity.draft) if creating else attributes,
-            relation=self.relation.name if self.relation else None,
-            target=self.ends[1].id if self.ends else None,
-            before=self.before,
-            description=self._describe(),
-            live=self.live,
-            cascade=[
+        return {
+            "entity": subject.entity.name,
+            "id": None if creating else subject.id,
+            "ref": self.operation.ref if creating else None,
+            "attributes": attributes | to_json(subject.entity.draft) if creating else attributes,
+            "relation": self.relation.name if self.relation else None,
+            "target": self.ends[1].id if self.ends else None,
+            "live": self.live,
+            "cascade": [
                 Casualty(row.entity.name, row.id, _name(row), effect, row.fingerprint)
                 for row, effect in (self.casualties or {}).items()
             ],
-            learner_records=learner_records,
-        )
+        }
 
     def _spell(self, column: str) -> Any:
         value = self.proposed[column]
