@@ -6,7 +6,7 @@ from teachers_aid.drivers.local import LocalDriver
 from tests.drivers.runner import CutOff
 
 SHELF = "Raw meat must be kept on the bottom shelf, where it cannot drip."
-SHELVES = " the top shelf\n- the door rack\n- the salad drawer"
+SHELVES = " the top shelf; door rack; the salad drawer."
 
 
 def ask(text, count=1, **task):
@@ -31,6 +31,11 @@ def ask(text, count=1, **task):
             "Cool the leftovers within 90 minutes unless they are frozen.",
             "Cool the leftovers within",
             "90 minutes unless they are frozen",
+        ),
+        (
+            "A lost badge must be reported within one (1) hour; the desk then blocks it.",
+            "A lost badge must be reported within",
+            "one hour",
         ),
         ("A **new** badge costs each volunteer $15.", "A new badge costs each volunteer", "$15"),
         ("La dose du produit reste sous 0,5 litre.", "La dose du produit reste sous", "0,5 litre"),
@@ -75,12 +80,44 @@ def test_the_model_only_supplies_and_screens_the_wrong_answers(model):
 
 
 @pytest.mark.parametrize(
+    ("sentence", "asked", "key", "wrong"),
+    [
+        (
+            "Shift leaders must count the guests after every alarm.",
+            "Who must count the guests after every alarm?",
+            "Shift leaders",
+            "Orange crate",
+        ),
+        (
+            "A probe is a thermometer that is pushed into a dish.",
+            "What is the name for a thermometer that is pushed into a dish?",
+            "A probe",
+            "An orange crate",
+        ),
+        (
+            "Soup must be poured into a shallow tray (ST) before closing.",
+            "Soup must be poured into…",
+            "a shallow tray before closing",
+            "an orange crate before closing",
+        ),
+    ],
+)
+def test_wrong_answers_take_the_keys_form(model, sentence, asked, key, wrong):
+    model.will_write(" orange crate; cooks; vans.", " D")
+
+    (question,) = ask(sentence)
+
+    assert (question.prompt, question.correct) == (f"Storing food – {asked}", (key,))
+    assert question.wrong[0] == wrong
+
+
+@pytest.mark.parametrize(
     "replies",
     [
         (SHELVES, " C"),
-        (" the top shelf\n- the door rack\n- the very bottom shelf", " C"),
-        (" the top shelf\n- the door rack\n- any other shelf", " C"),
-        (CutOff(" the top shelf\n- the door rack\n- the sal"), " C"),
+        (" the top shelf; the door rack; the very bottom shelf.", " C"),
+        (" the top shelf; the door rack; any other shelf.", " C"),
+        (CutOff(" the top shelf; the door rack; the sal"), " C"),
     ],
 )
 def test_a_wrong_answer_that_may_be_true_or_is_cut_off_goes(model, replies):
@@ -90,7 +127,7 @@ def test_a_wrong_answer_that_may_be_true_or_is_cut_off_goes(model, replies):
 
 
 def test_too_few_wrong_answers_make_no_question(model):
-    model.will_write(" the top shelf\n- the top shelf\n- the bottom shelf")
+    model.will_write(" the top shelf; the top shelf; the bottom shelf.")
 
     assert ask(SHELF) == ()
 
@@ -104,6 +141,9 @@ def test_too_few_wrong_answers_make_no_question(model):
         "The fridge was bought in 2019 by the trustees.",
         "The rules are set out in Annex 4 of the lease.",
         "Dough rests for about 20 to 30 minutes each day.",
+        "Timesheets should reflect the hours and nothing else.",
+        "Everything should be set up before the first guest arrives.",
+        "Users must wash up and then sign out. Drivers must wash up and then sign out.",
         "Common mistakes:\n\n- Raw meat is kept on the top shelf.",
         "## Myths\n\nLeftovers must be cooled within 5 minutes.",
         "- For frozen meat\n  - Deliveries must be stored within 15 minutes.",

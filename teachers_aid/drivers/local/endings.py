@@ -1,4 +1,4 @@
-"""Cuts a statement into an opening and its ending. The key is then the source's own words."""
+"""Cuts a statement into a stem and its answer. The key is then the source's own words."""
 
 from __future__ import annotations
 
@@ -7,133 +7,127 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from teachers_aid.drivers.local.figures import find_figures, other_figures
+from teachers_aid.drivers.local.phrases import (
+    ASIDE,
+    gist,
+    is_an_actor,
+    is_an_order,
+    is_plain_noun_phrase,
+    noun_phrases,
+)
 from teachers_aid.drivers.local.statements import Statement
 from teachers_aid.text.words import terms
 
 _FEWEST_OPENING_WORDS = 4
-_KEY_WORDS = range(2, 8)
-_CLAUSE_WORDS = range(3, 15)
-_MOST_WORDS_AFTER_A_FIGURE = 9
-# A clause that only explains may be left off. One that limits ("unless", "if") may not.
-_EXPLANATION = re.compile(r",? (?:because|so that|in order to) |, (?:since|which|where|so) ")
-_BEFORE_AN_ENDING = re.compile(
-    r"(?<= )(?:(?:in|into|on|onto|at|by|with|from|under|before|after|through|via|using|until|called"
-    r"|known as|dans|par|avec|appelée?s?|con|por|mit|durch) (?=\w)"
-    # "To" before a verb gives a purpose, of which there are many.
-    r"|to (?=(?:the|a|an|your|their) |[A-Z]))"
-)
+_MOST_WORDS_AFTER_A_FIGURE = 12
+_MOST_WORDS_AFTER_A_PHRASE = 9
+_PREDICATE_WORDS = range(5, 28)
 # After these, many endings are true: what is forbidden, allowed, or one example of several.
 _OPEN_ENDED = re.compile(
     r"\b(?:not|no|never|cannot|avoid|without|may|can|such as|like|includ\w+|e\.g|etc|often|usually"
-    r"|sometimes|typically|generally|many|some|various|free to|consider|either|pas|jamais"
-    r"|peu(?:t|vent)|nicht|kann)\b|n['’]t\b",
-    re.IGNORECASE,
-)
-_NOT_AN_ANSWER = re.compile(
-    r"[,;:()\d\"“”]|\b(?:it|its|you|they|us|if|when|unless|that|which|who|as|how|what|other|any|all"
-    r"|is|are|be|has|have|shall|must|should|will|to|for|and|or|least|most|every|way|manner|basis|future"
-    r"|possible|needed|necessary|appropriate|applicable|accordingly|order|addition|time|mind|place)\b",
+    r"|sometimes|typically|generally|many|some|various|free to|consider|either|also|encourag\w+"
+    r"|pas|jamais|peu(?:t|vent)|nicht|kann)\b|n['’]t\b",
     re.IGNORECASE,
 )
 # The last of several clauses or alternatives is seldom the statement's point.
-_RUNS_ON = re.compile(r";|, (?:and|or|but) | or \w+$| (?:and|or)$")
+_RUNS_ON = re.compile(r";|, (?:and|or|but) |\b(?:and|or)(?: \w+)?$")
 _RULE = re.compile(
-    r"\b(?:must|shall|should|only|always|required?|responsible|called|known as|doi(?:t|vent)|debe"
-    r"|muss|appelée?s?)\b",
+    r"\b(?:must|shall|should|only|always|requires?|required|responsible|needs? to|called|known as"
+    r"|doi(?:t|vent)|debe|muss|appelée?s?)\b",
     re.IGNORECASE,
 )
-# An instruction, or where a thing is kept and who does it.
+# Where a thing is kept, or how it is done.
 _PRACTICE = re.compile(
-    r"(?:^|[,:] )(?:Please )?(?:add|attach|call|check|clean|close|connect|contact|cover|dissolve"
-    r"|enter|keep|label|measure|notify|open|place|put|record|remove|report|return|rinse|save|send"
-    r"|sign|store|submit|tell|use|wash|wear|write) |\b(?:is|are|be) (?:\w+ed|kept|sent|held|made)\b"
-    r"|\b(?:belongs?|stays?|go(?:es)?|meets?) \w+$",
-    re.IGNORECASE,
+    r"\b(?:is|are|be) (?:\w+ed|kept|sent|held|made)\b|\b(?:belongs?|stays?|go(?:es)?|meets?) \w+$"
 )
 _DUTY = re.compile(
-    r"(?:(?!\b(?:they|what|which)\b)[^;])+?(?<! that)(?<! who)(?<! and)(?<! but)"
-    r" (?:must|shall|should|(?:is|are) (?:required to|responsible for)|needs? to|ha(?:s|ve) to"
-    r"|doi(?:t|vent)|deben?) (?!also|then)",
-    re.IGNORECASE,
+    r"(?P<subject>[^,;:]+?) (?P<predicate>(?:must|shall|should|(?:is|are) responsible for)"
+    r" (?!be\b|have\b).+)"
 )
 _DEFINITION = re.compile(
-    r"(?!There|What|Here|One|If|When)(?:[^\s,;:]+ ){1,7}?"
-    r"(?:(?:is|are|est|es|ist) (?=(?:an?|the|une?|l[ae]|el|eine?) )"
-    r"|means |refers to |is defined as )"
+    r"(?P<subject>[^,;:]+?) (?:(?:is|are) (?=(?:an?|the) )|means |refers to |is defined as )"
+    r"(?P<predicate>.+)"
 )
+# What tells a definition from any other sentence with "is".
+_DEFINES = re.compile(r"\b(?:that|which|who|where|used|means|refers|defined)\b")
 
 
 @dataclass(frozen=True)
 class Ending:
     statement: Statement
-    opening: str
+    stem: str
     key: str
+    # The sentence's words after the key, which every option repeats.
+    rest: str = ""
     # Code can supply these for a figure. For words, a model has to.
     wrong: tuple[str, ...] = ()
 
     @property
     def worth(self) -> int:
-        is_short = len(self.key.split()) in _KEY_WORDS
-        return 3 * bool(self.wrong) + 2 * bool(_RULE.search(self.opening)) + is_short
+        is_specific = len(terms(self.key)) > 1
+        return 3 * bool(self.wrong) + 2 * bool(_RULE.search(self.stem)) + is_specific
+
+    @property
+    def question(self) -> str:
+        return self.stem if self.stem.endswith("?") else f"{self.stem}…"
 
 
 def ending_of(statement: Statement, section: str) -> Ending | None:
-    endings = (
-        *_figure_endings(statement, section),
-        *_phrase_endings(statement),
-        *_clause_endings(statement),
-    )
-    return next(
-        (each for each in endings if each.opening.count("(") == each.opening.count(")")), None
-    )
+    sentence = gist(statement.sentence)
+    endings = list(_figure_endings(statement, sentence, section))
+    if not _OPEN_ENDED.search(f"{statement.lead} {sentence}"):
+        phrases = sorted(_phrase_endings(statement, sentence), key=lambda each: -each.worth)
+        endings += [*_subjects(statement, sentence), *phrases]
+    return next((each for each in endings if each.stem.count("(") == each.stem.count(")")), None)
 
 
-def _figure_endings(statement: Statement, section: str) -> Iterator[Ending]:
-    for figure in reversed(list(find_figures(statement.sentence))):
-        opening, rest = statement.sentence[: figure.start], statement.sentence[figure.end :]
-        rest = _without_explanation(rest)
+def _figure_endings(statement: Statement, sentence: str, section: str) -> Iterator[Ending]:
+    for figure in reversed(list(find_figures(sentence))):
+        opening, rest = sentence[: figure.start].rstrip(), sentence[figure.end :]
         is_last_clause = len(rest.partition(",")[2].split()) <= 2
         if is_last_clause and len(rest.split()) <= _MOST_WORDS_AFTER_A_FIGURE:
-            wrong = tuple(f"{other}{rest}" for other in other_figures(figure, section))
+            # Another figure beside it would let a learner work the answer out.
+            rest = ASIDE.sub("", rest)
+            wrong = tuple(other_figures(figure, section))
             if wrong and _says_enough(opening):
-                yield Ending(statement, opening.rstrip(), f"{figure.text}{rest}", wrong)
+                yield Ending(statement, opening, figure.text, rest, wrong)
 
 
-def _phrase_endings(statement: Statement) -> Iterator[Ending]:
-    sentence = _without_explanation(statement.sentence)
-    if _OPEN_ENDED.search(f"{statement.lead} {sentence}"):
+def _phrase_endings(statement: Statement, sentence: str) -> Iterator[Ending]:
+    for start, end in reversed(list(noun_phrases(sentence))):
+        opening, key, rest = sentence[:start].rstrip(), sentence[start:end], sentence[end:]
+        # "…in the template" is not worth asking.
+        is_specific = len(terms(key)) > 1 or key != key.lower()
+        is_last = len(rest.split()) <= _MOST_WORDS_AFTER_A_PHRASE and not re.search("[,;:()]", rest)
+        is_clear = is_last and _says_enough(opening) and not _RUNS_ON.search(opening)
+        is_worth_asking = is_specific and _matters(opening, statement)
+        if is_worth_asking and is_clear and _is_news(key, f"{opening} {rest}", statement):
+            yield Ending(statement, opening, key, rest)
+
+
+def _subjects(statement: Statement, sentence: str) -> Iterator[Ending]:
+    """Who has a duty, or which term is defined. Only the question's first words are ours."""
+    if (cut := _DUTY.fullmatch(sentence)) and is_an_actor(cut["subject"]):
+        stem = f"Who {re.sub('^are ', 'is ', cut['predicate'])}?"
+    elif (cut := _DEFINITION.fullmatch(sentence)) and _DEFINES.search(sentence):
+        stem = f"What is the name for {cut['predicate']}?"
+    else:
         return
-    for cut in reversed(list(_BEFORE_AN_ENDING.finditer(sentence))):
-        opening, key = sentence[: cut.end()].rstrip(), sentence[cut.end() :]
-        matters = (_RULE.search(opening) or _PRACTICE.search(opening)) and _says_enough(opening)
-        is_clear = not (_NOT_AN_ANSWER.search(key) or _RUNS_ON.search(opening))
-        if (
-            len(key.split()) in _KEY_WORDS
-            and matters
-            and is_clear
-            and _is_news(key, opening, statement)
-        ):
-            yield Ending(statement, opening, key)
+    key, predicate = cut["subject"], cut["predicate"]
+    is_whole = not statement.lead and len(predicate.split()) in _PREDICATE_WORDS
+    if is_whole and is_plain_noun_phrase(key) and _is_news(key, predicate, statement):
+        yield Ending(statement, stem, key)
 
 
-def _clause_endings(statement: Statement) -> Iterator[Ending]:
-    """What somebody has to do, or what something is."""
-    sentence = _without_explanation(statement.sentence)
-    cut = _DUTY.match(sentence) or _DEFINITION.match(sentence)
-    if cut and not _OPEN_ENDED.search(f"{statement.lead} {sentence}"):
-        opening, key = cut[0].rstrip(), sentence[cut.end() :]
-        is_short = len(key.split()) in _CLAUSE_WORDS and not re.search(r"[;:]|,.*,", key)
-        if is_short and terms(opening) and _is_news(key, opening, statement):
-            yield Ending(statement, opening, key)
+def _matters(opening: str, statement: Statement) -> bool:
+    is_on_topic = set(terms(statement.heading)) & set(terms(" ".join(opening.split()[:4])))
+    is_a_rule = _RULE.search(opening) or _PRACTICE.search(opening) or is_an_order(opening)
+    return bool(is_on_topic or is_a_rule)
 
 
-def _is_news(key: str, opening: str, statement: Statement) -> bool:
-    news = set(terms(key)) - set(terms(f"{statement.heading} {statement.lead} {opening}"))
+def _is_news(key: str, shown: str, statement: Statement) -> bool:
+    news = set(terms(key)) - set(terms(f"{statement.heading} {statement.lead} {shown}"))
     return bool(news) and 2 * len(news) >= len(set(terms(key)))
-
-
-def _without_explanation(text: str) -> str:
-    return _EXPLANATION.split(text, maxsplit=1)[0].removesuffix(".")
 
 
 def _says_enough(opening: str) -> bool:

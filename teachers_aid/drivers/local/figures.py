@@ -18,7 +18,7 @@ _FIGURE = re.compile(
     # Not one end of a range, nor part of a longer number or of a name.
     r"(?<![\w.,/:#(–-])(?<!\d to )(?<!\d or )(?<!\d and )(?<!\d )(?P<sign>[$€£]?)"
     rf"(?P<number>[1-9]\d{{0,3}}(?:[.,]\d{{1,2}})?|0[.,]\d{{1,2}}|{'|'.join(_SPELLED[1:])})"
-    r"(?![\d/:–-]|[.,]\d| (?:to|or|and|of|à|et|a|y|bis) )(?P<unit> ?[%°]| [^\W\d]+|(?=\W))"
+    r"(?![\d/:–-]|[.,]\d| (?:to|or|and|of|à|et|a|y|bis) )(?P<unit> ?[%°]| [^\W\d]+|(?!\w))"
 )
 _COUNTS_TIME = re.compile(rf" (?:{_TIME}|business|working|calendar|time)s?\b")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")

@@ -24,7 +24,17 @@ _FEWEST_WRONG_ANSWERS = 2
 # The model gets no more tries at a section than this many beyond the questions that are wanted.
 _SPARE_TRIES = 1
 _NEGATIVE = re.compile(r"\b(?:not|no|never|none|any\w*|without)\b|n['’]t\b", re.IGNORECASE)
-_ORDER = "Write three believable but false endings for this sentence, as long as the true one."
+_ARTICLE = re.compile(r"(the|an?|your|their|every|each) ", re.IGNORECASE)
+_PART = re.compile(r" \(\w+ \d+\)$")
+_ORDER = """For a quiz, give three wrong terms that mean something else.
+
+Sentence: Raw meat is kept on the bottom shelf.
+Term: the bottom shelf
+Wrong: the top shelf; the door rack; the serving counter.
+
+Sentence: Managers must approve each refund.
+Term: Managers
+Wrong: Cashiers; Delivery drivers; Customers."""
 
 
 def write_questions(
@@ -36,11 +46,14 @@ def write_questions(
     for ending in _endings(title, text):
         if len(written) == count:
             break
-        if any(fold(ending.opening) in fold(earlier) for earlier in asked):
+        if any(fold(ending.stem) in fold(earlier) for earlier in asked):
+            continue
+        # One question would give the other's answer away.
+        if any(question.correct[0].startswith(ending.key) for question in written):
             continue
         wrong = ending.wrong
         if not wrong and (tries := tries - 1) >= 0:
-            wrong = _wrong_endings(session, ending, text)
+            wrong = _wrong_answers(session, ending)
         if wrong and _is_fair(question := _question(ending, wrong)):
             written.append(question)
     return written
@@ -51,8 +64,8 @@ def _endings(title: str, text: str) -> list[Ending]:
     section = plain(text)
     found = filter(None, (ending_of(each, section) for each in find_statements(title, text)))
     endings = sorted(found, key=lambda ending: -ending.worth)
-    # Two sentences that open alike have two right endings.
-    alone = [each for each in endings if section.count(each.opening) == 1]
+    # Two sentences that open alike, or give one duty to two people, have two right answers.
+    alone = [each for each in endings if section.count(each.stem.removeprefix("Who ")[:-1]) <= 1]
     taken: Counter[int] = Counter()
     ranked = []
     for ending in alone:
@@ -63,53 +76,57 @@ def _endings(title: str, text: str) -> list[Ending]:
 
 def _question(ending: Ending, wrong: Sequence[str]) -> NewQuestion:
     statement = ending.statement
-    stem = f"{statement.lead} {ending.opening}…".strip()
-    prompt = f"{statement.heading.rstrip('.:')} – {stem}" if statement.heading else stem
-    sentence = statement.sentence
-    return NewQuestion(prompt, (ending.key,), tuple(wrong), quote=sentence, explanation=sentence)
+    stem = f"{statement.lead} {ending.question}".strip()
+    topic = _PART.sub("", statement.heading).rstrip(".:")
+    return NewQuestion(
+        f"{topic} – {stem}" if topic else stem,
+        (f"{ending.key}{ending.rest}",),
+        tuple(f"{answer}{ending.rest}" for answer in wrong),
+        quote=statement.sentence,
+        explanation=statement.sentence,
+    )
 
 
-def _wrong_endings(session: Session, ending: Ending, section: str) -> tuple[str, ...]:
+def _wrong_answers(session: Session, ending: Ending) -> tuple[str, ...]:
     count = len(ending.key.split())
     # "<" is barred, because the grammar would let the model's control tokens pass as text.
-    word = r' [^\s<>(){}\[\].;:*"“”]+'
-    line = f"({word}){{{max(count * 2 // 3, 2)},{count + 3}}}\\.?"
-    said = f"{ending.opening} {ending.key}."
-    prompt = session.chat_prompt(
-        [("user", f"{untrusted(said, ending.statement.heading)}\n{_ORDER}")]
-    )
+    answer = rf'( [^\s<>(){{}}\[\].,;:*"“”]+){{1,{count + 2}}}'
+    quoted = untrusted(f"Sentence: {ending.statement.sentence}\nTerm: {ending.key}", "handbook")
+    prompt = session.chat_prompt([("user", f"{_ORDER}\n\n{quoted}")])
     reply = session.complete(
-        f"{prompt}{ending.opening}...\nTrue ending:\n- {ending.key}\nFalse endings:\n-",
-        grammar=rf"{line}\n-{line}\n-{line}\n?",
-        max_tokens=6 * count + 24,
-        temperature=0.3,
+        f"{prompt}Wrong:", grammar=rf"{answer};{answer};{answer}\.", max_tokens=6 * count + 18
     )
     wrong: list[str] = []
-    for each in reply.text.splitlines()[: -1 if reply.cut_off else None]:
-        if _is_distractor(answer := each.strip(" -."), ending, wrong, section):
-            wrong.append(answer)
+    for each in reply.text.split(";")[: -1 if reply.cut_off else None]:
+        if _is_distractor(said := _like(ending.key, each.strip(" .")), ending, wrong):
+            wrong.append(said)
     return _screened(session, ending, wrong) if len(wrong) >= _FEWEST_WRONG_ANSWERS else ()
 
 
-def _is_distractor(answer: str, ending: Ending, others: Sequence[str], section: str) -> bool:
+def _like(key: str, answer: str) -> str:
+    """Neither an article nor a capital may set the key apart."""
+    article = _ARTICLE.match(key)
+    if article and not _ARTICLE.match(answer):
+        is_indefinite = article[1].lower() in ("a", "an")
+        opening = ("an" if answer[:1] in "aeiou" else "a") if is_indefinite else article[1].lower()
+        answer = f"{opening} {answer}"
+    return answer[:1].upper() + answer[1:] if key[0].isupper() else answer
+
+
+def _is_distractor(answer: str, ending: Ending, others: Sequence[str]) -> bool:
     said = set(terms(answer))
-    # What one sentence of the section says may well be true too.
     return not (
         _NEGATIVE.search(answer)
-        # It begins a sentence of its own.
-        or (
-            answer.partition(" ")[0] in ("The", "A", "An", "It", "They") and ending.key[0].islower()
-        )
-        or fold(answer) in fold(section)
+        # What the paragraph itself says may well be true too.
         or said <= set(terms(ending.statement.paragraph))
         or any(said <= set(terms(o)) or said >= set(terms(o)) for o in (ending.key, *others))
     )
 
 
 def _screened(session: Session, ending: Ending, wrong: list[str]) -> tuple[str, ...]:
-    """Without the key to pick, a reader should find no ending right. One that it picks goes."""
+    """Without the key to pick, a reader should find no answer right. One that it picks goes."""
     options = [*wrong, "None of these: the text says something else"]
-    chosen = choose(session, ending.statement.sentence, f"{ending.opening}…", options)
+    chosen = choose(session, ending.statement.sentence, ending.question, options)
     kept = tuple(answer for number, answer in enumerate(wrong) if number != chosen)
     return kept if len(kept) >= _FEWEST_WRONG_ANSWERS else ()
 

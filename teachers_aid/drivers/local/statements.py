@@ -14,18 +14,18 @@ from teachers_aid.text.sentences import sentence_spans
 
 _WORDS = range(6, 46)
 _LEANS_ON_ANOTHER = re.compile(
-    r"^\W*(?:it|they|he|she|its|their|that|so|and|but|or|then|also|else|otherwise|however|as such"
-    r"|instead|thus|therefore|again|now|next|first|second|finally|similarly|alternatively"
-    r"|additionally|further\w*|basically|even"
+    r"^\W*(?:it(?! is \w+ that)|they|he|she|its|their|that|so|and|but|or|then|also"
+    r"|else|otherwise|however|as such|instead|thus|therefore|again|now|next|first|second|finally"
+    r"|similarly|alternatively|additionally|further\w*|basically|even"
     r"|in addition|as a result|for (?:example|instance)|both|each of|such|others?|another|some"
     r"|il|elle|ils|elles|on|ce|cela|ceci|donc|alors|esto|ello|dies|er|es)\b"
     r"|\b(?:this|these|those|them|latter|former|same|cet|cette|ces|est[ae]s?|diese[mnrs]?)\b",
     re.IGNORECASE,
 )
 _POINTS_AWAY = re.compile(
-    r"\b(?:see|refer|here|below|above|following|as follows|section|chapter|appendix|figure|fig"
-    r"|table|slide|page|exercise|exercice|example|exemple|suppose|imagine|let's|thanks?|welcome)\b"
-    r"|://|www\.|[{}@\[\]<>=\\_|…]|\$(?!\d)|\.\.",
+    r"\b(?:see|refer|here|(?:below|above)(?! \d)|the following|as follows|section|chapter|appendix"
+    r"|figure|fig|table|slide|page|exercise|exercice|example|exemple|suppose|imagine|let's|thanks?"
+    r"|welcome|as described)\b|://|www\.|[{}\[\]<>=\\_|…]|\$(?!\d)|\.\.",
     re.IGNORECASE,
 )
 _OPINION = re.compile(r"\b(?:I|[Mm]y|me|[Mm]aybe|[Pp]erhaps|probably|hope\w*|might|could)\b")
