@@ -10,6 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext, gettext_lazy, gettext_noop, ngettext_lazy
 
 from teachers_aid.catalog import Entity, get_catalog
+from teachers_aid.catalog.labels import column_label
 from teachers_aid.conf import get_config
 from teachers_aid.plan import ChangeOperation, Flag
 
@@ -62,20 +63,6 @@ _DEEDS = {
     "update": gettext_lazy("Update %(thing)s"),
     "delete": gettext_lazy("Delete %(thing)s"),
 }
-# For a column that its site has given no label.
-_ROLES = {
-    "title": gettext_lazy("Title"),
-    "summary": gettext_lazy("Summary"),
-    "body": gettext_lazy("Body"),
-    "order": gettext_lazy("Position"),
-    "prompt": gettext_lazy("Question"),
-    "type": gettext_lazy("Kind"),
-    "text": gettext_lazy("Answer"),
-    "is_correct": gettext_lazy("Correct"),
-    "explanation": gettext_lazy("Explanation"),
-    "feedback": gettext_lazy("Feedback"),
-    "pass_mark": gettext_lazy("Pass mark"),
-}
 _USUAL = {
     "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
     "course": (gettext_lazy("course"), ngettext_lazy("%d course", "%d courses")),
@@ -109,12 +96,7 @@ def named(entity: str, label: str) -> str:
 def field_label(entity: Entity | None, column: str) -> str:
     if entity and column in entity.links:
         return str(capfirst(word(entity.links[column].name)))
-    field = entity.columns.get(column) if entity else None
-    plain = (field.name if field else column).replace("_", " ")
-    if field and field.verbose_name != plain:
-        return str(capfirst(str(field.verbose_name)))
-    roles = [role for role, name in entity.roles.items() if name == column] if entity else []
-    return str(_ROLES[roles[0]] if roles else capfirst(plain))
+    return str(column_label(entity, column))
 
 
 def removes(operation: ChangeOperation) -> bool:

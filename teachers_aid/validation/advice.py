@@ -8,11 +8,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.functional import lazy
-from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import Entity, get_catalog
+from teachers_aid.catalog.labels import column_label
 from teachers_aid.errors import Advice, MayView, Refusal, explain
 from teachers_aid.plan import ChangeOperation
 
@@ -119,5 +119,4 @@ def about(operation: ChangeOperation, cause: Advice | Refusal) -> Advice:
 
 
 def _labels(entity: Entity, columns: Iterable[str]) -> list[Any]:
-    fields = ((entity.columns.get(entity.column_names.get(c, c)), c) for c in columns)
-    return [capfirst(field.verbose_name if field else column) for field, column in fields]
+    return [column_label(entity, entity.column_names.get(each, each)) for each in columns]

@@ -82,3 +82,10 @@ def test_columns_and_kinds_have_a_teachers_words(api, propose, site):
     assert "<dt>Kind</dt>" in page
     assert "<dt>Position</dt>" in page
     assert "multiple_" not in page
+
+
+def test_a_refusal_calls_a_column_what_its_card_does(api, propose, site):
+    review = propose(update("question", site.question.pk, {"explanation": "It is safe."}))
+    school.Question.objects.update(prompt="Where?")
+
+    assert "in the meantime: Question." in api.apply(review, expect=400)["error"]
