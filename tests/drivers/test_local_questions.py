@@ -198,3 +198,17 @@ def test_a_draft_hands_the_driver_its_tasks_and_gets_a_cited_verdict(model, scop
     (question,) = [op for op in result.plan.operations if op.entity == "question"]
     assert (question.verdict, question.flags) == ("agreed", [])
     assert question.citations[0].quote == "Leftover soup must be cooled within 30 minutes."
+
+
+def test_a_cap_is_spent_on_the_lessons_that_can_be_asked_about(model, scope):
+    chatter = "Nobody knows it all on the first day, so do ask whoever is near. " * 8
+    rules = {0: "Soup must be cooled within 30 minutes.", 5: "Rice must be eaten within 24 hours."}
+    parts = (f"## Topic {'ABCDEF'[n]}\n\n{rules.get(n, '')} {chatter}" for n in range(6))
+    file = Attachment.from_bytes("\n\n".join(["# Kitchen", *parts]).encode(), "k.md")
+
+    result = TeachersAid(scope, LocalDriver()).draft(
+        [file], lessons="verbatim", max_questions=2, check=False
+    )
+
+    quotes = [op.citations[0].quote for op in result.plan.operations if op.entity == "question"]
+    assert quotes == list(rules.values())

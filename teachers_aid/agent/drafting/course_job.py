@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from teachers_aid.agent.coverage import Coverage, LessonFate
 from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.drafting.pictures import picture_notices
+from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask, WrittenQuestion
 from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import Job
+from teachers_aid.agent.jobs.lane import Lane
 from teachers_aid.agent.jobs.work import JobPart
 from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import account_of
+from teachers_aid.chat import ChatDriver
 from teachers_aid.course.tracking import COURSE
 from teachers_aid.errors import Refusal
 from teachers_aid.outline import Outline, OutlineLesson
@@ -39,6 +42,18 @@ class CourseJob(Job[Result]):
     def outcomes(self) -> Mapping[str, SectionOutcome]:
         """By the key of their task, and with their verdicts."""
         return self.runner.results
+
+    def quotas(self, lessons: Sequence[OutlineLesson], already: int) -> dict[str, int]:
+        return self.choices.quotas(self.outline, lessons, already, self._most_questions)
+
+    def _most_questions(self, lesson: OutlineLesson) -> int:
+        """So that none of a cap goes to a lesson of which the driver can ask nothing."""
+        most = getattr(self._writer, "most_questions", None)
+        return int(most(lesson.title, self.outline.body(lesson))) if most else MAX_QUESTIONS
+
+    @cached_property
+    def _writer(self) -> ChatDriver | None:
+        return Lane(self.context.models.writer).driver_if_set
 
     def task_for(self, course: CourseWriter, lesson: OutlineLesson, questions: int) -> SectionTask:
         return SectionTask(

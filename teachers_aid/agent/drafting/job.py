@@ -158,7 +158,7 @@ class DraftJob(CourseJob):
             self.choices = self.choices.model_copy(update={"exam": 0})
         self._exam = Exam(outline, self.choices.exam)
         already = sum(map(len, self._sheets)) + self.choices.exam
-        quotas = self.choices.quotas(outline, outline.lessons, already)
+        quotas = self.quotas(outline.lessons, already)
         self._by_key: dict[str, SectionTask] = {}
         for lesson in outline.lessons:
             share = self._exam.shares.get(lesson.key, 0)

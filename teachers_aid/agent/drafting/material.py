@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import PurePath
@@ -49,7 +49,11 @@ class Choices(BaseModel, frozen=True):
             raise TeachersAidError(f"{fault['loc'][0]}: {fault['msg']}{other}.") from None
 
     def quotas(
-        self, outline: Outline, lessons: Sequence[OutlineLesson], already: int
+        self,
+        outline: Outline,
+        lessons: Sequence[OutlineLesson],
+        already: int,
+        most: Callable[[OutlineLesson], int],
     ) -> dict[str, int]:
         """How many questions each lesson gets. Under a cap they are spread over the course."""
         wanted = {
@@ -61,6 +65,7 @@ class Choices(BaseModel, frozen=True):
         }
         if self.max_questions is None:
             return wanted
+        wanted = {key: min(count, most(outline.lesson(key))) for key, count in wanted.items()}
         return spread(min(sum(wanted.values()), max(self.max_questions - already, 0)), wanted)
 
 

@@ -38,7 +38,7 @@ class Lane:
     def driver_if_set(self) -> ChatDriver | None:
         """An estimate needs none."""
         try:
-            return self.driver
+            return self.driver if self.is_set else None
         except SettingsError:
             return None
 

@@ -127,9 +127,7 @@ class ReviseJob(CourseJob):
             if inquiry := inquiries.into(case, needs_writer=self.choices.lessons == "rewritten"):
                 self._inquiries[case.key] = inquiry
         gone = sum(case.is_gone for case in self._cases if case.kind == "question")
-        quotas = self.choices.quotas(
-            self.outline, lessons.added, max(self._drafted.count - gone, 0)
-        )
+        quotas = self.quotas(lessons.added, max(self._drafted.count - gone, 0))
         changing = {case.section.key for case in self._cases if case.section}
         tasks = [self.task_for(course, each, quotas.get(each.key, 0)) for each in lessons.added]
         tasks += [self.task_for(course, e, 0) for e in lessons.owed if e.key not in changing]

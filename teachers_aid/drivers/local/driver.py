@@ -17,6 +17,7 @@ from teachers_aid.chat.tasks import (
 )
 from teachers_aid.drivers.local import conversation
 from teachers_aid.drivers.local.models import Model, model_named, model_that_fits
+from teachers_aid.drivers.local.questions import endings_in
 from teachers_aid.drivers.local.reader import read_questions
 from teachers_aid.drivers.local.runtime import Session
 from teachers_aid.drivers.local.writer import write_section
@@ -41,6 +42,9 @@ class LocalDriver:
     @property
     def description(self) -> str:
         return str(self.model)
+
+    def most_questions(self, title: str, text: str) -> int:
+        return len(endings_in(title, text))
 
     def perform(self, task: Task) -> Answer | None:
         session = Session(self.model)

@@ -33,9 +33,10 @@ _VAGUE = re.compile(
     r"^\d+$|^(?:it|you|situation|other|least|most|way|manner|basis|future|possible|needed|necessary|one|two"
     r"|appropriate|applicable|accordingly|order|addition|time|mind|place|advance|accordance|case"
     r"|compliance|respect|part|number|lot|purpose|goal|aim|idea|thing|result|reason|first|last"
-    r"|best|most|main|more|new|next|good|important|own|\w+ly|\S+[^e]ed|\w+n['’]t)s?$",
+    r"|best|most|main|more|new|next|good|important|own|\S+[^e]ed|\w+n['’]t)s?$",
     re.IGNORECASE,
 )
+_ADVERB = re.compile(r"once|least|almost|just|very|even|still|always|now|\w+[^p]ly")
 _ACTOR = re.compile(
     r"\b(?:\d?[A-Z]{2,}s?|staff|personnel|teams?|committee|board|agenc(?:y|ies)|\w+(?:ee|ist|ian)s?"
     r"|(?:manag|teach|provid|us|own|offic|work|develop|memb|volunte|research|custom|suppli|driv"
@@ -72,9 +73,8 @@ def noun_phrases(sentence: str) -> Iterator[tuple[int, int]]:
 def is_plain_noun_phrase(text: str) -> bool:
     phrase = _PHRASE.fullmatch(text)
     words = phrase["words"].split() if phrase else []
-    return bool(words) and not (
-        any(word.lower() in FUNCTION_WORDS for word in words) or _VAGUE.match(words[-1])
-    )
+    has_other_words = any(w.lower() in FUNCTION_WORDS or _ADVERB.fullmatch(w) for w in words)
+    return bool(words) and not has_other_words and not _VAGUE.match(words[-1])
 
 
 def is_an_actor(noun_phrase: str) -> bool:

@@ -43,7 +43,7 @@ def write_questions(
     """At most `count`, and fewer where the section has too little that can be asked safely."""
     written: list[NewQuestion] = []
     tries = count + _SPARE_TRIES
-    for ending in _endings(title, text):
+    for ending in endings_in(title, text):
         if len(written) == count:
             break
         if any(fold(ending.stem) in fold(earlier) for earlier in asked):
@@ -59,7 +59,7 @@ def write_questions(
     return written
 
 
-def _endings(title: str, text: str) -> list[Ending]:
+def endings_in(title: str, text: str) -> list[Ending]:
     """Best first. Each paragraph's best comes before any second, to spread the questions."""
     section = plain(text)
     found = filter(None, (ending_of(each, section) for each in find_statements(title, text)))
@@ -90,7 +90,7 @@ def _question(ending: Ending, wrong: Sequence[str]) -> NewQuestion:
 def _wrong_answers(session: Session, ending: Ending) -> tuple[str, ...]:
     count = len(ending.key.split())
     # "<" is barred, because the grammar would let the model's control tokens pass as text.
-    answer = rf'( [^\s<>(){{}}\[\].,;:*"“”]+){{1,{count + 2}}}'
+    answer = rf'( [^\s<>(){{}}\[\].,;:*"“”]{{1,24}}){{1,{count + 2}}}'
     quoted = untrusted(f"Sentence: {ending.statement.sentence}\nTerm: {ending.key}", "handbook")
     prompt = session.chat_prompt([("user", f"{_ORDER}\n\n{quoted}")])
     reply = session.complete(
