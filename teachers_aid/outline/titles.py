@@ -140,7 +140,9 @@ def _naming_headings(parts: Sequence[Part], sources: Sources) -> tuple[list[Part
     headings = [part for part in named if part.is_heading and part.source == first.source]
     inside = {part.section for part in headings}
     tops = [part for part in headings if structure.parents[part.section] not in inside]
-    return [part for part in tops if not _is_label(part, sources)], " · "
+    own = [part for part in tops if not _is_label(part, sources)]
+    is_courses = own[1:] and sources.section(own[0]).heading == structure.stated_title
+    return own[1:] if is_courses else own, " · "
 
 
 def _is_label(heading: Part, sources: Sources) -> bool:

@@ -248,3 +248,16 @@ def test_a_deck_loses_its_presenter_its_overview_its_funding_and_its_keys():
 
     assert [lesson.title for lesson in outline.lessons] == ["Alarms", "Exits"]
     assert reasons(outline) == [pieces.COVER, pieces.CONTENTS, pieces.KEYS, pieces.CREDITS]
+
+
+def test_a_title_in_the_style_of_the_chapters_names_no_lesson():
+    outline = outline_of("# The Site Manual\n\nAnn Lee\n\nNorthtown School", CHAPTERS)
+
+    assert (outline.title, outline.lessons[0].title) == ("The Site Manual", "Fire")
+    assert "Ann Lee" not in taught(outline)
+
+
+def test_an_opening_list_of_the_chapters_is_their_contents():
+    listing = "- Fire\n- Floods\n- Pay\n- Leave"
+
+    assert reasons(outline_of(listing, CHAPTERS, f"# Leave\n\n{RULE}")) == [pieces.CONTENTS]

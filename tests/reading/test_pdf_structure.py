@@ -66,3 +66,15 @@ def test_a_deck_is_read_as_slides():
     assert (document.kind, document.sections[2].location.slide) == ("slides", 3)
     assert (course.title, shape(course)) == ("Induction", {"Safety": ["Doors"]})
     assert course.body(course.lessons[0]) == f"{LINE}\n\n{more}"
+
+
+def test_bold_output_of_a_program_is_no_heading():
+    text = [(700 - 13 * n, f"{LINE[:-1]} and") for n in range(3)]
+    page = [
+        (730, "Arrival", 11, BOLD),
+        *text,
+        (640, "DEFAULT OFF", 11, "Courier-Bold"),
+        (610, LINE),
+    ]
+
+    assert "DEFAULT OFF" not in str(outline(read("a.pdf", pdf(page))))

@@ -28,18 +28,27 @@ def take_contents(survey: Survey) -> None:
             continue
         if contents.names_contents(survey.name(index)):
             _take_named(survey, index, keys)
-        elif _lists_more(survey, index) or _is_an_agenda(survey, index, keys):
+        elif _lists_more(survey, index):
             survey.take_section(pieces.CONTENTS, index)
+        elif agenda := _agenda(survey, index, keys):
+            survey.take_passages(pieces.CONTENTS, index, agenda)
         _take_unnamed(survey, index, keys)
 
 
-def _is_an_agenda(survey: Survey, index: int, keys: set[str]) -> bool:
-    """Whatever it is called, an early slide that names the later ones."""
-    if survey.document.kind != "slides" or not 0 < index <= 3:
-        return False
-    lines = [line for number in survey.free(index) if (line := survey.words(index, number))]
-    named = sum(contents.heading_key(line) in keys for line in lines)
-    return named > 1 and 3 * named >= 2 * len(lines)
+def _agenda(survey: Survey, index: int, keys: set[str]) -> list[int]:
+    """Whatever it is called, an early slide or an opening list that only names what follows."""
+    is_deck = survey.document.kind == "slides"
+    if index not in ((1, 2, 3) if is_deck else (0,)):
+        return []
+    free = survey.free(index)
+    lines = {number: line for number in free if (line := survey.words(index, number))}
+    if not is_deck and any(map(_is_sentence, lines.values())):
+        return []
+    listed = [n for n in lines if is_deck or free[n].kind == "list_item"]
+    named = sum(contents.heading_key(lines[number]) in keys for number in listed)
+    if named < (2 if is_deck else 4) or 3 * named < 2 * len(listed):
+        return []
+    return list(free) if is_deck else listed
 
 
 def _lists_more(survey: Survey, index: int) -> bool:
@@ -129,11 +138,16 @@ def take_cover(survey: Survey) -> None:
     sections, title = survey.sections, contents.heading_key(survey.document.title)
     index = next((i for i in range(len(sections)) if survey.free(i) or sections[i].heading), 0)
     is_under_heading = bool(sections[index].heading)
+    free = survey.free(index)
     if is_under_heading and any(
         each.level <= sections[index].level for each in sections[index + 1 :]
     ):
+        # The title may have the style of the chapters.
+        is_title = not index and words.GENRE.search(sections[0].heading) and len(free) <= 4
+        scraps = (p.kind == "paragraph" and _is_scrap(survey.words(0, n)) for n, p in free.items())
+        if is_title and not survey.has_subsections(0) and all(scraps):
+            survey.take(pieces.COVER, ((0, number) for number in free))
         return
-    free = survey.free(index)
     lines: dict[int, str] = {}
     for number, passage in free.items():
         line = survey.words(index, number)

@@ -88,7 +88,7 @@ def _address(document: Any, annotation: Any) -> str:
 
 def _add_link(links: list[Link], link: Link) -> None:
     """A link that wraps has a box on each line."""
-    if links and links[-1].address == link.address and 0 <= links[-1].y - link.y < 30:
+    if links and links[-1].address == link.address and -3 <= links[-1].y - link.y < 30:
         link = link._replace(words=f"{links.pop().words} {link.words}".strip())
     links.append(link)
 

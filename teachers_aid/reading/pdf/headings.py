@@ -11,7 +11,7 @@ from teachers_aid.reading import typed
 from teachers_aid.reading.headings import looks
 from teachers_aid.reading.headings.finder import find_headings
 from teachers_aid.reading.headings.numbers import DIVISION
-from teachers_aid.reading.pdf.blocks import Block
+from teachers_aid.reading.pdf.blocks import Block, body_size
 from teachers_aid.reading.pdf.lines import HYPHEN, Line
 from teachers_aid.reading.pdf.pages import Bookmark, Page
 
@@ -96,6 +96,11 @@ def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Bl
         _look(block, after, by_number[block.page], margins[block.page])
         for block, after in zip(blocks, [*blocks[1:], None], strict=False)
     ]
+    size = body_size(pages)
+    if not all(block.lines[0].is_code for block in blocks if len(block.lines) > 2):
+        for block, look in zip(blocks, seen, strict=True):
+            if look.kind == "text" and block.lines[0].is_code and look.size <= 1.1 * size:
+                look.kind = "other"  # A program's output, however bold.
     has_outline = any(block.level for block in blocks)
     title = find_headings(seen)
     if not has_outline and [look for look in seen if look.is_title] == seen[:1]:

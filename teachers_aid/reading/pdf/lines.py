@@ -189,7 +189,8 @@ class PageText:
         if text.isascii():
             return text
         text = _OTHER_HYPHEN.sub(HYPHEN, text.translate(self._stand_ins))
-        return glyphs.mended(_paired(text))
+        # Whatever a page draws is seen, and some fonts call their hyphen a soft one.
+        return glyphs.mended(_paired(text.replace("\xad", "-")))
 
     def _spans(self) -> Iterator[Span]:
         for match in _FRAGMENT.finditer(self._text):

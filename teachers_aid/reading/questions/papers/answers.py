@@ -231,10 +231,12 @@ def _with_further_lines(key: str, item: Item) -> str:
     """Several keys may stand on a line each."""
     below = (line.text for line in item.explanation or item.after)
     further = list(takewhile(lambda text: _labels_with_texts(text, item), below))
-    if not _labels_with_texts(key, item) or len(further) + 1 >= len(item.options) > 2:
+    whole = ", ".join([key, *further])
+    # All of them would be the options over again.
+    if not further or not 1 < len(_labels_with_texts(whole, item)) < len(item.options):
         return key
     del item.explanation[: len(further)]
-    return ", ".join([key, *further])
+    return whole
 
 
 def _words_out(labels: str) -> str:
