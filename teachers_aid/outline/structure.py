@@ -12,6 +12,7 @@ from teachers_aid.outline import naming
 from teachers_aid.outline.matter import Piece, Place, find_matter
 from teachers_aid.outline.text import fingerprint, is_named
 from teachers_aid.reading.document import Document, Passage
+from teachers_aid.reading.headings.looks import BULLETS
 from teachers_aid.reading.headings.numbers import Number, number_of
 from teachers_aid.text.languages import ENGLISH, function_share, likeliest_language
 from teachers_aid.text.words import words
@@ -145,7 +146,7 @@ class Structure:
     def name(self, index: int) -> str:
         """A heading as a title: less its number, its last mark and the name of what holds it."""
         heading = self.sections[index].heading
-        name = self.unnumbered(index) or heading
+        name = self.unnumbered(index).lstrip(BULLETS) or heading
         if (inner := number_of(name)) and inner.is_division:
             name = name[inner.end :] or name
         if self.is_deck:

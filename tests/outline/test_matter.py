@@ -261,3 +261,12 @@ def test_an_opening_list_of_the_chapters_is_their_contents():
     listing = "- Fire\n- Floods\n- Pay\n- Leave"
 
     assert reasons(outline_of(listing, CHAPTERS, f"# Leave\n\n{RULE}")) == [pieces.CONTENTS]
+
+
+def test_a_covers_foot_and_a_back_cover_go_and_a_disclaimer_stays():
+    cover = f"Rules\n\nVersion 2\n\n{RULE}\n\nAnn Lee\n\nMay 2026"
+    back = "12 High Street\n\nwww.example.org\n\n© 2026 Northtown School"
+
+    text = taught(outline_of(cover, CHAPTERS, back, title="Rules"))
+
+    assert (RULE in text, "Ann Lee" in text, "High Street" in text) == (True, False, False)

@@ -19,6 +19,7 @@ def titles(*headings):
         ("1. Fire", "2. Pay"),
         ("1.0 Fire:", "2.0 Pay:"),
         ("I - Fire", "II - Pay"),
+        ("• Fire", "➢ Pay"),
         ("A) Fire", "B) Pay."),
         ("Chapter One: Fire", "IV. Appendix A – Pay"),
         ("Capítulo 1. Fire", "§ 2 Pay"),

@@ -2,6 +2,9 @@
 
 from types import SimpleNamespace
 
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+
 from teachers_aid.outline import make_outline
 from teachers_aid.reading.pdf.footnotes import join_marks
 from teachers_aid.reading.pdf.lines import Line
@@ -78,3 +81,13 @@ def test_bold_output_of_a_program_is_no_heading():
     ]
 
     assert "DEFAULT OFF" not in str(outline(read("a.pdf", pdf(page))))
+
+
+def test_a_font_that_a_printer_driver_left_nameless_still_shows_a_heading():
+    pdfmetrics.registerFont(TTFont("plain", "Vera.ttf"))
+    pdfmetrics.registerFont(TTFont("heavy", "VeraBd.ttf"))
+    data = pdf([(730, "Arrival", 11, "heavy"), (700, LINE, 11, "plain")])
+    for number, name in enumerate((b"BitstreamVeraSans-Roman", b"BitstreamVeraSans-Bold")):
+        data = data.replace(name, f"F{number}".encode().ljust(len(name)))
+
+    assert outline(read("a.pdf", data)) == [(1, "Arrival")]

@@ -183,3 +183,29 @@ def test_where_nothing_stands_out_a_few_words_between_paragraphs_are_a_heading()
 
     assert outline(word("".join(p(name) + PROSE * 5 for name in names))) == [(1, x) for x in names]
     assert outline(word("".join(p(name) + PROSE for name in names))) == []
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        lambda number, name: bold(f"{name}."),
+        lambda number, name: bold(f"{number}. {name}."),
+        lambda number, name: bold(f"• {name}"),
+        lambda number, name: p(f"{'ABC'[number - 1]}. {name}"),
+        lambda number, name: table(row(cell(bold(f"{number}.0")), cell(bold(name)))),
+    ],
+    ids=["full stop", "number and full stop", "bullet", "plain letter", "banner"],
+)
+def test_headings_in_less_usual_habits(heading):
+    names = ["Arrival", "Badges", "Leaving"]
+
+    document = word("".join(heading(*each) + PROSE * 5 for each in enumerate(names, 1)))
+
+    assert [text.split()[-1].strip(".") for _, text in outline(document)] == names
+
+
+def test_the_name_under_a_foreword_heads_nothing():
+    foreword = PROSE + p("Yours,") + bold("Ann Lee") + bold("Principal")
+    underlined = p(run("Arrival", '<w:b/><w:u w:val="single"/>'))
+
+    assert outline(word(foreword + underlined + PROSE)) == [(1, "Arrival")]

@@ -184,6 +184,18 @@ def take_cover(survey: Survey) -> None:
     if not has_own_page and len(signs) < (1 if is_under_heading else 0 if title else 2):
         return
     survey.take(pieces.COVER, ((index, number) for number in lines))
+    if title and signs:
+        _take_foot_of_cover(survey, index)
+
+
+def _take_foot_of_cover(survey: Survey, index: int) -> None:
+    """A disclaimer may stand between the title and the names and date below it."""
+    free = survey.free(index)
+    lines = {n: survey.words(index, n) for n, p in free.items() if p.kind == "paragraph"}
+    scraps = [number for number, line in lines.items() if _is_scrap(line)]
+    is_brief = len(free) - len(scraps) <= 2 and sum(map(len, lines.values())) <= _COVER_CHARS
+    if is_brief and scraps and scraps[-1] == max(free) and _is_imprint(lines[scraps[-1]]):
+        survey.take(pieces.COVER, ((index, number) for number in scraps))
 
 
 def take_imprint(survey: Survey) -> None:

@@ -225,7 +225,22 @@ def take_credits(survey: Survey) -> None:
                 for n, p in free.items()
                 if p.kind == "paragraph" and _is_notice(survey.words(index, n))
             ]
-            survey.take_passages(pieces.CREDITS, index, notices)
+            above = _address_above(survey, index, notices[-1]) if index and notices else []
+            survey.take_passages(pieces.CREDITS, index, sorted({*notices, *above}))
+
+
+def _address_above(survey: Survey, index: int, notice: int) -> list[int]:
+    """The publisher's, on a back cover."""
+    free = survey.free(index)
+
+    def is_a_line(number: int) -> bool:
+        text = survey.words(index, number) if number in free else "."
+        return (
+            len(text) < _LABEL_CHARS and text[-1:] not in ".:" and free[number].kind == "paragraph"
+        )
+
+    above = list(takewhile(is_a_line, range(notice - 1, max(notice - 8, -1), -1)))
+    return above if any(words.ADDRESS.search(survey.words(index, n)) for n in above) else []
 
 
 def _is_notice(line: str) -> bool:

@@ -12,6 +12,7 @@ from teachers_aid.reading.headings import contents, cover
 from teachers_aid.reading.headings.levels import assign_levels
 from teachers_aid.reading.headings.looks import (
     BOLD,
+    BULLETS,
     CAPITALS,
     CENTRED,
     COLOURED,
@@ -34,7 +35,7 @@ _LABELLED_CHARS = 700
 _RUN_IN = re.compile(r"(?:[^\s:.]+ ){0,4}[^\s:.]+ ?:(?=\s+\S)")
 _CALLOUT = re.compile(
     r"(?:notes?|nb|tips?|hint|warning|caution|danger|important|attention|remember|example|e\.g"
-    r"|answer|solution|proof|source|or|and|exemples?|remarques?|réponse|hinweis|achtung|wichtig"
+    r"|answer|solution|slide|proof|source|or|and|exemples?|remarques?|réponse|hinweis|achtung|wichtig"
     r"|beispiel|lösung|tipp|nota|ejemplos?|exemplos?|esempio|importante|atención|atenção"
     r"|attenzione|let op|voorbeeld|пример|приклад|примечание|примітка|внимание|увага|注意?|例)"
     r"(?: ?\d+(?:\.\d+)?)? ?(?:[:：!.]|$)",
@@ -93,7 +94,8 @@ class _Finder:
         entries, names = self._contents_pages()
         free = [p for p in self.short if not (p.level or p.is_title or p in entries or p in names)]
         found = {each for each in free if self._stands_out(each)}
-        found -= self._labels(found)
+        found -= self._labels(found) | self._signatures()
+        found |= self._stopped(free)
         for series in self.series:
             self._judge_series([each for each in series if each not in entries], found)
         found -= self._runs(found)
@@ -179,6 +181,30 @@ class _Finder:
         if after.kind != "text" or after.number:
             return True
         return after.text.endswith((".", "。", ":")) or len(after.text) > 60
+
+    def _stopped(self, free: list[Paragraph]) -> set[Paragraph]:
+        """Some authors end each heading with a full stop: "2. Scope of Work."."""
+        lines = set()
+        for each in (each for each in free if each.marks & BOLD and is_sentence(each.text)):
+            words, after = each.words.split(), self._after(each)
+            is_title = len(words) <= 6 and all(w[0].isupper() for w in words if len(w) > 4)
+            is_shouted = each.words.isupper() and not each.number
+            if is_title and not (is_shouted or _CALLOUT.match(each.text)):
+                lines.update([each] if after and not after.marks & BOLD else ())
+        return lines if len(lines) > 2 else set()
+
+    def _signatures(self) -> set[Paragraph]:
+        """The name and the post under a foreword's "Yours sincerely,"."""
+        lines = set()
+        for at, each in enumerate(self.paragraphs):
+            if each.text.endswith(",") and len(each.text) < 25 and each.kind == "text":
+                below = self.paragraphs[at + 1 : at + 3]
+                lines.update(
+                    p
+                    for p in takewhile(lambda p: p in self.keys and not p.number, below)
+                    if (after := self._after(p)) and not contents.is_prose(after.text)
+                )
+        return lines
 
     def _labels(self, found: set[Paragraph]) -> set[Paragraph]:
         """Lines that look like headings and are the terms of a list, or lead into a sentence."""
@@ -271,14 +297,19 @@ class _Finder:
         if sum(bool(each.level or each in found) for each in self.paragraphs) > 2:
             return set()
         lines = set()
-        for each in free:
-            at, after = self.places[each], self._after(each)
+        bullets = [
+            each
+            for each in self.paragraphs
+            if each.kind == "bullet" and each.marks & BOLD and reads_as_heading(each.text)
+        ]
+        for each in (*free, *bullets):
+            at, after, words = self.places[each], self._after(each), each.words.lstrip(BULLETS)
             is_apart = at < 3 or self.paragraphs[at - 1].kind != "text"
             is_apart = is_apart or is_sentence(self.paragraphs[at - 1].text)
-            is_words = each.text[0].isupper() and each.text[1].isalpha() and each.text[-1].isalpha()
-            is_brief = len(each.text.split()) <= 6 and self.counts[self.keys[each]] == 1
+            is_words = words[:2].isalpha() and words[0].isupper() and words[-1].isalpha()
+            is_brief = len(words.split()) <= 6 and self.counts[self.keys.get(each, "")] <= 1
             leads = after and after.kind == "text" and contents.is_prose(after.text)
-            if is_apart and is_words and is_brief and leads and not _CALLOUT.match(each.text):
+            if is_apart and is_words and is_brief and leads and not _CALLOUT.match(words):
                 lines.add(each)
         heads = found | lines
         is_habit = len(lines) > 2 and mean(self._text_under(each, heads) for each in lines) > 300

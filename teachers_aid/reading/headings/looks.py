@@ -12,6 +12,7 @@ from teachers_aid.reading.headings.numbers import Number, number_of
 
 BOLD, UNDERLINED, ITALIC, COLOURED, CENTRED, CAPITALS = (1 << bit for bit in range(6))
 LONGEST_HEADING = 120
+BULLETS = "•▪◦●·➢➤❖ "
 
 _CAPTION = re.compile(
     r"(?:table|tableau|tabelle|tabla|tabela|tabella|tabel|figure|figura|figuur|fig\.|abbildung"
@@ -79,6 +80,11 @@ def is_number_of(text: str, following: str) -> bool:
     return reads_as_heading(following) and not (
         is_sentence(following) or (own and own.family != "A")
     )
+
+
+def is_only_a_number(text: str) -> bool:
+    number = number_of(text)
+    return number is not None and number.end == len(text)
 
 
 def is_sentence(text: str) -> bool:

@@ -26,7 +26,7 @@ def with_typed_headings(blocks: list[Block], listed: Iterable[str]) -> tuple[lis
         size = _length(blocks)
         blocks = [part for block in blocks for part in _out_of_layout(block, size)]
         blocks = [part for block in blocks for part in _split_first_line(block)]
-    blocks = _with_whole_headings(blocks)
+    blocks = _with_whole_headings(list(map(_out_of_banner, blocks)))
     seen: dict[int, looks.Paragraph] = {}
     page = 1
     for at, block in enumerate(blocks):
@@ -57,7 +57,7 @@ def _look(block: Block, page: int) -> looks.Paragraph | None:
         found.lead = text.find(lead) + len(lead)
     if block.role == "title":
         found.is_title, found.text = True, " ".join(text.split())
-    elif block.label == BULLET or text[0] in "•▪◦●·":
+    elif block.label == BULLET or text[0] in looks.BULLETS:
         found.kind = "bullet"
     elif block.role or block.is_code():
         found.kind = "other"
@@ -158,6 +158,17 @@ def _out_of_layout(block: Block, whole: int) -> Iterator[Block]:
         else:
             rest.rows.append(row)
     yield from [rest] if rest.rows else []
+
+
+def _out_of_banner(block: Block) -> Block:
+    """A table of one row, with a heading's number in one cell and its words in the other."""
+    if not isinstance(block, Table) or [len(row) for row in block.rows] != [2]:
+        return block
+    number, words = (list(all_paragraphs(cell)) for cell in block.rows[0])
+    if len(number) != 1 or len(words) != 1 or not _is_heading_cell(block.rows[0][1]):
+        return block
+    label = number[0].label or _text(number[0])
+    return replace(words[0], label=label) if looks.is_only_a_number(label) else block
 
 
 def _is_heading_cell(cell: list[Block]) -> bool:

@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import spans
-from teachers_aid.reading.pdf.lines import BOLD_NAME
+from teachers_aid.reading.pdf.fonts import Fonts
 from teachers_aid.reading.pdf.objects import PATH, Box, drawn_on, fill_of, painting
 from teachers_aid.reading.pdf.pages import opened
 from teachers_aid.reading.visibility import is_coloured
@@ -55,14 +55,12 @@ def _marks(page: Any) -> Iterator[tuple[Box, int]]:
 
 
 def _characters(text: Any, marks: list[tuple[Box, int]]) -> Iterator[tuple[str, int]]:
-    font, paint = ctypes.create_string_buffer(128), [ctypes.c_uint() for _ in range(4)]
+    fonts, paint = Fonts(text.raw), [ctypes.c_uint() for _ in range(4)]
     for index in range(text.count_chars()):
         character = chr(min(pdfium.FPDFText_GetUnicode(text.raw, index), 0x10FFFF))
         if character.isspace():
             continue
-        font.value = b""
-        pdfium.FPDFText_GetFontInfo(text.raw, index, font, len(font), None)
-        look = spans.BOLD if BOLD_NAME.search(font.value) else 0
+        look = spans.BOLD * fonts.look_at(index).is_bold
         if pdfium.FPDFText_GetFillColor(text.raw, index, *paint):
             look |= spans.COLOURED * is_coloured((paint[0].value, paint[1].value, paint[2].value))
         left, bottom, right, top = text.get_charbox(index) if marks else (0, 0, 0, 0)

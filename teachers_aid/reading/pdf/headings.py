@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import replace
+from itertools import groupby
 
 from teachers_aid.reading import typed
 from teachers_aid.reading.headings import looks
@@ -87,6 +88,7 @@ def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> tuple[int, int]:
 
 def with_typed_headings(blocks: list[Block], pages: list[Page]) -> tuple[list[Block], str]:
     """The blocks with the headings that their type shows, and the title."""
+    _take_out_of_banners(blocks)
     blocks = _with_whole_headings(blocks)
     by_number = {page.number: page for page in pages}
     margins = {
@@ -120,6 +122,15 @@ def mark_bold_lines(blocks: list[Block]) -> None:
     bold = [b for b in blocks if b.lines[0].bold and all(line.bold for line in b.lines)]
     for block in bold if 2 * len(bold) < len(blocks) else ():
         block.is_bold = len(block.lines) <= 2
+
+
+def _take_out_of_banners(blocks: list[Block]) -> None:
+    """A table of one row, with a heading's number in one cell and its words in the other."""
+    for is_table, group in groupby(blocks, lambda block: block.is_row):
+        first, *others = group
+        line = first.lines[0]
+        if is_table and not others and line.bold and len(line.cells) == 2:
+            first.is_row = not looks.is_only_a_number(line.cells[0])
 
 
 def _with_whole_headings(blocks: list[Block]) -> list[Block]:

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.document import PassageMark
 from teachers_aid.reading.pdf import glyphs
 from teachers_aid.reading.pdf.bidi import RIGHT_TO_LEFT, Shape, cells_in_order, is_right_to_left
+from teachers_aid.reading.pdf.fonts import Fonts, Look
 from teachers_aid.reading.pdf.objects import Box
 
 # pdfium puts this in place of a hyphen and the line break after it.
@@ -29,10 +30,6 @@ _OTHER_HYPHEN = re.compile(r"(?<=[^\W\d])[\xad\u2010\u2011]$")
 # In multiples of the type size.
 NARROWEST_COLUMN = 10
 _LONGEST_SHIFT = 12
-BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
-_FIXED_NAME = re.compile(
-    rb"courier|mono(?!type)|consol|menlo|monaco|cmtt|sftt|code(?<!unicode)|typewr", re.I
-)
 _NUMBER_LABEL = re.compile(r"(?:[\d.]{1,8}|[IVX]{1,5}|[A-Z])[.)] +(?=\w)")
 _WORD = re.compile(r"\S+")
 
@@ -92,7 +89,7 @@ class PageText:
         self._matrix_at = ctypes.byref(self._matrix)
         self._box = pdfium.FS_RECTF()
         self._glyphs: dict[int, _Glyph] = {}
-        self._font = ctypes.create_string_buffer(128)
+        self._fonts = Fonts(handle)
         count = max(pdfium.FPDFText_CountChars(handle), 0)
         units = (ctypes.c_ushort * (2 * count + 1))()
         written = pdfium.FPDFText_GetText(handle, 0, count, units)
@@ -175,7 +172,7 @@ class PageText:
             )
             if match.re is glyphs.STRANGER and is_unmapped != 1:
                 return match[0]
-            font = self._font_name(match.start()).decode("latin-1")
+            font = self._fonts.name_at(self._index(match.start())).decode("latin-1")
             letters = glyphs.letters_for(ord(match[0]), font)
             return found.setdefault(letters, chr(0x100000 + len(found)))
 
@@ -243,10 +240,8 @@ class PageText:
         height = matrix.d * across - matrix.c * up
         return _Glyph(x * across + y * up, y * across - x * up, abs(size * height), False)
 
-    def _font_name(self, offset: int) -> bytes:
-        self._font.value = b""
-        pdfium.FPDFText_GetFontInfo(self._handle, self._index(offset), self._font, 128, None)
-        return self._font.value
+    def _look(self, offset: int) -> Look:
+        return self._fonts.look_at(self._index(offset))
 
     def _edges(self, offset: int, glyph: _Glyph) -> tuple[float, float]:
         if not glyph.is_upright:
@@ -267,9 +262,9 @@ class PageText:
         left, right = min(first.x, last.x), max(first.x, self._edges(end - 1, last)[1])
         # A heading's number is often left in the plain type of its list.
         label = _NUMBER_LABEL.match(text) if is_pieced else None
-        bold, is_code = _look(self._font_name(start + (label.end() if label else 0)))
+        bold, is_code = self._look(start + (label.end() if label else 0))
         for offset in (middle, end - 1) if is_pieced and (bold or is_code) else ():
-            also_bold, also_code = _look(self._font_name(offset))
+            also_bold, also_code = self._look(offset)
             bold, is_code = bold and also_bold, is_code and also_code
         line = Line(text, left, right, main.y, round(main.size, 1), bold, is_code=is_code)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
@@ -365,12 +360,6 @@ class PageText:
             line.text, line.cells = " ".join(cells), tuple(cells)
             line.left, line.right = min(s.left for s in shapes), max(s.right for s in shapes)
         return line
-
-
-@lru_cache(256)
-def _look(font: bytes) -> tuple[bool, bool]:
-    """Whether it is bold, and whether its letters have one width."""
-    return bool(BOLD_NAME.search(font)), bool(_FIXED_NAME.search(font))
 
 
 def _paired(text: str) -> str:
