@@ -403,11 +403,12 @@ def test_a_text_to_teach_from_is_no_paper(kind, name):
 
 
 def test_a_handbooks_review_questions_can_be_imported_on_purpose():
-    file = attachment("a.md", TEXTS["review"].replace("RED", RED).replace("RINGS", RINGS))
+    text = f"Bring these:\n- Keys\n- Bags\n\n{TEXTS['review']}"
+    file = attachment("a.md", text.replace("RED", RED).replace("RINGS", RINGS))
 
     sheet = read_questions(file)
 
-    assert shown(sheet) == PLANETS
+    assert (shown(sheet), sheet.problems) == (PLANETS, [])
     assert "part of no question" in sheet.notices[0]
 
 

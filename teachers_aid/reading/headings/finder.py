@@ -184,7 +184,7 @@ class _Finder:
 
     def _stopped(self, free: list[Paragraph]) -> set[Paragraph]:
         """Some authors end each heading with a full stop: "2. Scope of Work."."""
-        lines = set()
+        lines: set[Paragraph] = set()
         for each in (each for each in free if each.marks & BOLD and is_sentence(each.text)):
             words, after = each.words.split(), self._after(each)
             is_title = len(words) <= 6 and all(w[0].isupper() for w in words if len(w) > 4)
@@ -195,7 +195,7 @@ class _Finder:
 
     def _signatures(self) -> set[Paragraph]:
         """The name and the post under a foreword's "Yours sincerely,"."""
-        lines = set()
+        lines: set[Paragraph] = set()
         for at, each in enumerate(self.paragraphs):
             if each.text.endswith(",") and len(each.text) < 25 and each.kind == "text":
                 below = self.paragraphs[at + 1 : at + 3]

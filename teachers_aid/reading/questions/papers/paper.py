@@ -78,11 +78,16 @@ class Paper:
         first = next((n for n, item in enumerate(items) if item.options or item.has_key), 0)
         restart = max((n for n, i in enumerate(items[: first + 1]) if i.number == "1"), default=0)
         is_numbered = 2 * sum(bool(item.start) for item in items) > len(items)
+        # In a handbook, a sentence over some bullets is no question that lacks its key.
+        has_prose = 2 * _size(self._other) > sum(_size(item.lines()) for item in items)
         kept = []
         for place, item in enumerate(items):
             is_bare = not (item.options or item.has_key or item.type)
             is_aside = (place < restart or item.follows_list) and not item.asks
-            if is_bare and (is_aside or (is_numbered and not item.start)):
+            is_a_list = has_prose and not (
+                item.start or item.asks or item.has_key or item.is_lettered
+            )
+            if is_a_list or (is_bare and (is_aside or (is_numbered and not item.start))):
                 self._other += item.lines()
             else:
                 kept.append(item)
