@@ -18,8 +18,6 @@ PIECES = [
     *("`a = b`", "__init__", "C#", "if x:\n    return {1: 2}", "a\tb", "two  spaces", "one\ntwo"),
     *("one\n\ntwo", "ما هي الإجابة؟", "שלום", "می\u200cخواهم", "日本語", "🔥", "é", "B.", "1,5"),
 ]
-# In a list of keys, these read as punctuation after the number, or as a blank to fill in.
-NOT_ON_PAPER = (":", "::", "=", "=SUM(A1:A2)", "->", "__init__")
 TYPES = ("multiple_choice", "multiple_select", "true_false", "short_answer")
 
 
@@ -80,7 +78,6 @@ def test_prompts_options_keys_and_feedback_come_back(format, seed):
 def test_a_paper_comes_back_with_the_keys_from_its_last_pages():
     # On a page, spaces and line breaks are only layout.
     pieces = [each for each in PIECES if each == " ".join(each.split())]
-    pieces = [each for each in pieces if each not in NOT_ON_PAPER]
     chance = random.Random(1)
     questions = [random_question(chance, pieces) for _ in range(80)]
     questions = [

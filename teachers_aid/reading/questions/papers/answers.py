@@ -73,6 +73,7 @@ def without_echoes(items: Sequence[Item]) -> list[Item]:
             earlier.pop(0)
             first.keys, first.options = item.keys, item.options or first.options
             first.explanation, first.after = item.explanation, item.after
+            first.explained_from = item.explained_from
             first.key_lines += [item.first, *item.key_lines, *item.lines()]
             first.is_listed = True
             continue
@@ -229,7 +230,7 @@ def _labels_with_texts(key: str, item: Item) -> frozenset[int]:
 
 def _with_further_lines(key: str, item: Item) -> str:
     """Several keys may stand on a line each."""
-    below = (line.text for line in item.explanation or item.after)
+    below = (line.text for line in (item.explanation or item.after)[: item.explained_from])
     further = list(takewhile(lambda text: _labels_with_texts(text, item), below))
     whole = ", ".join([key, *further])
     # All of them would be the options over again.

@@ -41,6 +41,8 @@ class Item:
     # What the paper says is the key: in the heading, on a line of its own, or in a list.
     keys: list[str] = field(default_factory=list)
     explanation: list[Line] = field(default_factory=list)
+    # How many of those lines came before the first that calls itself an explanation.
+    explained_from: int | None = None
     pictures: list[Line] = field(default_factory=list)
     # The lines that say what its key is, and those after them that are in no question.
     key_lines: list[Line] = field(default_factory=list)
@@ -83,6 +85,8 @@ class Item:
     def explain(self, line: Line) -> list[Line]:
         """Take a line such as "Explanation: …" or "Feedback B: …". Returns where it went."""
         text, notes = narrow(line.text), self.explanation
+        if self.explained_from is None:
+            self.explained_from = len(notes)
         role = role_of(text)
         start = role[1] if role and role[0] == "explanation" else 0
         if named := re.search(r" ([A-J]) ?: *$", text[:start]):

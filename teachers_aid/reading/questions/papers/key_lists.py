@@ -21,7 +21,7 @@ _KEY = rf"(?:(?i:{'|'.join(TRUTHS)})\b|{_LETTERS}|[①-⑩])"
 _PAIR = re.compile(rf"[\s,;|/(\[•*-]*{_NUMBER}[\s.):=、→–—-]*[(\[]?({_KEY})[)\].]*")
 _RANGE = re.compile(r"(\d{1,4}) ?[-–~—]+ ?(\d{1,4})[.:]? ?([A-J](?: ?[A-J])+)")
 # Not all that looks like one, since a typed answer may be ":wq" or "-5".
-_SEPARATOR = r"(?:[.)]*\s*[.):=、–—-]\s+|[.):=、–—-]+\s*|\s+)"
+_SEPARATOR = r"(?:[.)]\t|[.)]*\s*[.):=、–—-]\s+|[.):=、–—-]+\s*|\s+)"
 _ENTRY = re.compile(rf"(?:[-•*] )?\(?{_NUMBER}{_SEPARATOR}(?=\S)")
 _GAP = re.compile(r"(?<!\w)__(?![^\W_])|___")
 _MOST_LINES_BETWEEN = 2
