@@ -415,3 +415,39 @@ def test_a_handbooks_review_questions_can_be_imported_on_purpose():
 def test_a_file_with_no_questions_is_refused():
     with pytest.raises(ReadError, match=r"a\.md has no questions that can be read"):
         read_questions(attachment("a.md", PROSE))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "Answer key\nPart B\n1. C\nPart A\n1. B",
+        "Answers\n\nSection: part b\n1 C\n\nSection: part a\n1 B",
+        "Answer key\nPart A\n1. B\nPart B\n1. C",
+    ],
+)
+def test_a_list_of_keys_is_matched_by_the_parts_that_it_names(keys):
+    options = "A. Venus\nB. Mars\nC. Saturn\n"
+    text = f"Part A: Colours\n1. RED\n{options}\nPart B: Shapes\n1. RINGS\n{options}\n{keys}"
+
+    assert shown(paper(text)) == PLANETS
+
+
+@pytest.mark.parametrize(
+    ("question", "label", "key", "other"),
+    [("{n}. {}", "abc", "{}", "~~{}~~"), ("## {}", "123", "**{}**", "{}")],
+)
+def test_keys_shown_by_their_look_never_reach_a_lesson(question, label, key, other):
+    blocks = []
+    for n, (prompt, *options) in enumerate(PLANETS, 1):
+        blocks.append(question.format(prompt, n=n))
+        looks = [key.format(o[1:]) if o[0] == "*" else other.format(o) for o in options]
+        blocks.append("\n".join(f"{a}) {o}  " for a, o in zip(label, looks, strict=True)))
+
+    assert shown(paper("\n\n".join(blocks), "a.md")) == PLANETS
+
+
+def test_a_procedure_with_a_bold_step_under_each_question_is_taught():
+    steps = "1. Open the panel.\n2. **Switch it off.**\n3. Close the panel.\n\n"
+    text = "".join(f"## How do I stop the {tool}?\n\n{steps}" for tool in ("lathe", "saw", "drill"))
+
+    assert paper(text, "a.md") is None

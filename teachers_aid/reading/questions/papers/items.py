@@ -37,6 +37,8 @@ class Item:
     first: Line
     prompt: list[Line]
     type: str = ""
+    # The heading that it stands under.
+    part: str = ""
     options: list[Option] = field(default_factory=list)
     # What the paper says is the key: in the heading, on a line of its own, or in a list.
     keys: list[str] = field(default_factory=list)

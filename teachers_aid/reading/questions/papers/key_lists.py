@@ -25,12 +25,15 @@ _SEPARATOR = r"(?:[.)]\t|[.)]*\s*[.):=、–—-]\s+|[.):=、–—-]+\s*|\s+)"
 _ENTRY = re.compile(rf"(?:[-•*] )?\(?{_NUMBER}{_SEPARATOR}(?=\S)")
 _GAP = re.compile(r"(?<!\w)__(?![^\W_])|___")
 _MOST_LINES_BETWEEN = 2
+_MOST_PARTS = 50
 
 
 @dataclass
 class Key:
     number: str
     text: str
+    # The last line above it that is no key.
+    part: str = ""
     notes: list[Line] = field(default_factory=list)
 
 
@@ -142,26 +145,29 @@ def _under_heading(
     lines: Sequence[Line], at: int, items: Sequence[Item], numbers: Container[str]
 ) -> tuple[list[Key], int]:
     keys: list[Key] = []
-    end, between = at, 0
+    end, between, part = at, 0, ""
     for place in range(at, len(lines)):
         line, text = lines[place], narrow(lines[place].text)
         entry = _ENTRY.match(text)
         if found := _pairs(text):
-            keys += found
+            keys += [replace(key, part=part) for key in found]
         elif entry and _is_a_question(lines, place, keys):
             break
         elif entry and entry[1].lstrip("0") in numbers:
             role = grammar.role_of(text[entry.end() :])
             start = entry.end() + (role[1] if role and role[0] == "answer" else 0)
-            keys.append(Key(entry[1].lstrip("0"), line.text[start:] or line.text[entry.end() :]))
+            said = line.text[start:] or line.text[entry.end() :]
+            keys.append(Key(entry[1].lstrip("0"), said, part))
         elif entry or (between := between + 1) > _MOST_LINES_BETWEEN + 8 * bool(keys):
             break
         elif keys and place == end and not (line.is_heading or grammar.heads_keys(text)):
             is_title = len(text.split()) < 5 and text[-1].isalnum() and not keys[-1].notes
             if (line.after_gap or is_title) and not grammar.role_of(text):
+                part = text
                 continue
             keys[-1].notes.append(line)
         else:
+            part = text
             continue
         end, between = place + 1, 0
     is_lone = len(keys) == 1 < len(items) and keys[0].number != items[0].number
@@ -202,7 +208,8 @@ def _pairs(text: str) -> list[Key]:
 def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
     """Give each item its key. Returns the numbers that name no question.
 
-    Where each part counts from 1, the second "3" of the list is for the second question 3.
+    Where each part counts from 1, the second "3" of the list is for the second question 3,
+    unless the list names the parts.
     """
     if not any(item.number for item in items) and len(items) == len(keys):
         numbered = [(str(place), item) for place, item in enumerate(items, 1)]
@@ -221,7 +228,7 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
             for item in questions:
                 item.fault = "has no number of its own to find its key by in the list of keys"
             continue
-        for item, key in zip(questions, same, strict=True):
+        for item, key in zip(questions, _by_part(questions, same), strict=True):
             item.keys.append(key.text)
             item.is_listed, notes = True, item.explanation
             for line in key.notes:
@@ -236,3 +243,19 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
         for item, _ in dropwhile(lambda pair: pair[0].number == pair[1].number, pairs):
             item.fault = "is numbered otherwise than the list of keys"
     return strays
+
+
+def _by_part(questions: Sequence[Item], keys: Sequence[Key]) -> Sequence[Key]:
+    if not 1 < len(keys) <= _MOST_PARTS:
+        return keys
+    own = [[key for key in keys if _name_one_part(item.part, key.part)] for item in questions]
+    named = {id(found[0]): found[0] for found in own if len(found) == 1}
+    return list(named.values()) if len(named) == len(keys) else keys
+
+
+def _name_one_part(first: str, second: str) -> bool:
+    """As "Part B: Moons" and "Answers to part B" do."""
+    one, other = (re.findall(r"\w+", simplify(text)) for text in (first, second))
+    return bool(one and other) and any(
+        f" {' '.join(a[:2])} " in f" {' '.join(b)} " for a, b in ((one, other), (other, one))
+    )

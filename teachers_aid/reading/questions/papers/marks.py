@@ -20,6 +20,7 @@ _LOOKS = {
     spans.UNDERLINED: "underlining",
     spans.COLOURED: "colour",
     spans.ITALIC: "italics",
+    spans.STRUCK: "being the only one that is not struck out",
 }
 _LONGEST_OPTION = 200
 
@@ -128,6 +129,10 @@ def _standing_out(item: Item) -> dict[int, frozenset[int]]:
     for look in _LOOKS:
         for looks in (heads, texts):
             places = frozenset(place for place, own in enumerate(looks) if own & look)
+            if look == spans.STRUCK:
+                # One that is struck out alone may be withdrawn, or crossed as the key.
+                is_one_left = len(places) == len(looks) - 1 > 1
+                places = frozenset(range(len(looks))) - places if is_one_left else frozenset()
             if 0 < len(places) < len(looks):
                 found[look] = places
     return found

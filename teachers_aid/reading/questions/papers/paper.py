@@ -10,7 +10,7 @@ from itertools import dropwhile
 from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.reading.questions.papers import answers, marks
 from teachers_aid.reading.questions.papers.aiken import read_aiken
-from teachers_aid.reading.questions.papers.grammar import FURNITURE
+from teachers_aid.reading.questions.papers.grammar import DIGITS, FURNITURE
 from teachers_aid.reading.questions.papers.items import Item
 from teachers_aid.reading.questions.papers.layout import one_to_a_line
 from teachers_aid.reading.questions.papers.lines import Line
@@ -172,7 +172,10 @@ def _is_keyed_question(item: Item, is_exam: bool, many_ask: bool) -> bool:
     if is_exam or (item.start and item.start.is_named) or (item.is_lettered and is_starred):
         return True
     is_laid_out = item.is_lettered or bool(item.start) or not item.is_marked_by_look
-    return is_laid_out and (item.asks or many_ask)
+    # A procedure's steps are sentences.
+    is_terse = len(item.ticked) == 1 and not any(o.text.endswith(".") for o in item.options)
+    is_choice = item.asks and is_terse and first.label.alphabet == DIGITS
+    return is_choice or (is_laid_out and (item.asks or many_ask))
 
 
 def _is_about(line: Line) -> bool:

@@ -35,6 +35,7 @@ class Parser:
         # Where waiting lines go if they continue what is above them.
         self._tail: list[Line] | None = None
         self._type, self._pictures = "", list[Line]()
+        self._part = ""
         # The questions since the last list of keys, and their numbers.
         self._unlisted: list[Item] = []
         self._numbers: set[str] = set()
@@ -95,6 +96,7 @@ class Parser:
                 line = replace(line, is_heading=True)
             if line.is_heading and not self._is_prompt(at):
                 self._close()
+                self._part = text
             self._waiting.append(line)
         return at + 1
 
@@ -299,7 +301,9 @@ class Parser:
 
     def _begin(self, start: Start | None, first: Line, prompt: list[Line]) -> Item:
         keys = [start.key] if start and start.key else []
-        self._open = Item(start, first, prompt, self._type, keys=keys, pictures=self._pictures)
+        self._open = Item(
+            start, first, prompt, self._type, self._part, keys=keys, pictures=self._pictures
+        )
         self._open.follows_list = len(self._unlisted) < len(self.items)
         self._unlisted.append(self._open)
         self._numbers.add(self._open.number or str(len(self._unlisted)))
