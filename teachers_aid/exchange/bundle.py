@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.course import Course, Lesson, Module, Question, Test
@@ -18,7 +19,10 @@ from teachers_aid.pictures.links import Shown, around_pictures
 from teachers_aid.plan import Citation, is_reference
 
 _NAME_CHARS = 60
-LOST_PICTURES = _("Pictures that are not in the site’s picture storage are only described")
+LOST_PICTURES = _(
+    "Pictures that are not in the site’s picture storage are only described: %(names)s."
+)
+_SHARED = _("Questions that these tests share with an earlier one are not repeated: %(names)s.")
 
 
 class Omissions:
@@ -28,13 +32,18 @@ class Omissions:
         self._names: dict[Any, dict[str, None]] = {}
 
     def add(self, cause: Any, about: Part | Question | str = "") -> None:
-        """`cause` is lazy, since it is found while the content's language is active."""
+        """`cause` is a sentence, with `%(names)s` if it is `about` something. It is lazy, since
+        it is found while the content's language is active.
+        """
         name = about if isinstance(about, str) else name_of(about)
-        self._names.setdefault(cause, {}).update({name: None} if name else {})
+        self._names.setdefault(cause, {})[name] = None
 
     def lines(self) -> list[str]:
-        listed = ((cause, ", ".join(f"“{n}”" for n in each)) for cause, each in self._names.items())
-        return [f"{cause}: {names}." if names else f"{cause}." for cause, names in listed]
+        quoted = gettext("“%(label)s”")
+        return [
+            str(cause) % {"names": ", ".join(quoted % {"label": name} for name in names)}
+            for cause, names in self._names.items()
+        ]
 
 
 @dataclass
@@ -73,8 +82,7 @@ class Bundle:
             questions = [question for question in test.questions if question.id not in seen]
             seen.update(question.id for question in questions)
             if len(questions) < len(test.questions):
-                cause = _("Questions that these tests share with an earlier one are not repeated")
-                self.omitted.add(cause, test)
+                self.omitted.add(_SHARED, test)
             if questions:
                 yield test, questions
 
@@ -99,9 +107,20 @@ def name_of(part: Part | Question) -> str:
 
 
 def label_of(part: Part | Question) -> str:
-    """For a title, which some importers take for HTML and others for text."""
+    """For a title, which some importers take for HTML and others for text. Moodle cuts one at
+    any `<` that no space follows.
+    """
     name = shorten(" ".join(name_of(part).split()), 200)
-    return re.sub(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)", r"\g<0> ", name) or "…"
+    return re.sub(r"<(?=\S)|&(?=#?\w+;)", r"\g<0> ", name) or "…"
+
+
+def unlike(taken: set[str], name: str, most: int = 255) -> str:
+    """The name, numbered if it is taken in any case. It is then taken too."""
+    stem, number = name[: most - len(" (9999)")], 1
+    while name.casefold() in taken:
+        name = f"{stem} ({(number := number + 1)})"
+    taken.add(name.casefold())
+    return name
 
 
 def is_true_or_false(question: Question) -> bool:

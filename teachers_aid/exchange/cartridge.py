@@ -15,9 +15,10 @@ from teachers_aid.course import Lesson, Question, Test
 from teachers_aid.course.pictures import texts_of
 from teachers_aid.exchange.assessment import RESPONSE, Item, Q, assessment, fields, shows
 from teachers_aid.exchange.bundle import Bundle, label_of
-from teachers_aid.exchange.hypertext import Hypertext, in_pieces, with_formulas
+from teachers_aid.exchange.hypertext import Hypertext, in_pieces, is_right_to_left, with_formulas
 from teachers_aid.exchange.package import Package, path_of
 from teachers_aid.pictures.links import keys_in
+from teachers_aid.text.maths import formulas_in
 
 _QUIZ = "imsqti_xmlv1p2/imscc_xmlv1p1/assessment"
 _LOM_NAMESPACE = "http://ltsc.ieee.org/xsd/imsccv1p1/LOM/manifest"
@@ -29,15 +30,21 @@ _PROFILES = {
     "short_answer": "cc.fib.v0p1",
 }
 _WOULD_OPEN = re.compile(r"&lt;(?=[A-Za-z/!?])|&amp;(?=#|[A-Za-z]\w)")
+_WOULD_OPEN_IN_LATEX = re.compile(r"<(?=[A-Za-z/!?])|&(?=#|[A-Za-z]\w)")
+_ENTITY = re.compile(r"&#?\w+;")
 _IN_ATTRIBUTE = re.compile(r"&(?:quot|lt|gt|amp(?=;#?\w+;));")
 _LOOKALIKES = {"&quot;": "”", "&lt;": "‹", "&gt;": "›", "&amp;": "&amp; "}
 _PAGE = """<!doctype html>
 <html lang="{language}">
 <head><meta charset="utf-8"><title>{title}</title></head>
-<body><div dir="auto">{body}</div></body>
+<body><div dir="{direction}">{body}</div></body>
 </html>
 """
-_NO_SUMMARY = _("The descriptions of modules and tests are left out")
+_NO_SUMMARY = _("The descriptions of modules and tests are left out: %(names)s.")
+_COPIED = _("What stands in several places arrives as a copy for each: %(names)s.")
+_AS_FILES = _(
+    "Canvas takes lessons as HTML files, unless it is set to convert a cartridge’s files to pages."
+)
 
 
 def write(bundle: Bundle) -> bytes:
@@ -48,8 +55,12 @@ def write(bundle: Bundle) -> bytes:
         root.append(folder := make.item(title, identifier=bundle.ident(module)))
         for part in parts:
             ident = bundle.ident(part)
-            _add(package, bundle, part)
             entry = f"{ident}_{len(root)}_{len(folder)}"
+            if ident in package:
+                # Moodle makes one quiz of a resource, and leaves its other place without one.
+                ident = f"{entry}_copy"
+                bundle.omitted.add(_COPIED, part)
+            _add(package, bundle, part, ident)
             title = make.title(label_of(part))
             folder.append(make.item(title, identifier=entry, identifierref=ident))
     for each in (*course.modules, *course.all_tests()):
@@ -64,11 +75,9 @@ def write(bundle: Bundle) -> bytes:
     )
 
 
-def _add(package: Package, bundle: Bundle, part: Lesson | Test) -> None:
-    ident = bundle.ident(part)
-    if ident in package:
-        return
+def _add(package: Package, bundle: Bundle, part: Lesson | Test, ident: str) -> None:
     if isinstance(part, Lesson):
+        bundle.omitted.add(_AS_FILES)
         hypertext = Hypertext(bundle, lambda image: f"../{path_of(image)}")
         page = _page(part, hypertext)
         resource = package.add(ident, "webcontent", f"pages/{ident}.html", page, linked=True)
@@ -83,13 +92,21 @@ def _add(package: Package, bundle: Bundle, part: Lesson | Test) -> None:
 
 def _page(lesson: Lesson, hypertext: Hypertext) -> bytes:
     def for_mathjax(latex: str, stands_alone: bool) -> str:
-        return html.escape(rf"\[{latex}\]" if stands_alone else rf"\({latex}\)", quote=False)
+        formula = rf"\[{latex}\]" if stands_alone else rf"\({latex}\)"
+        return html.escape(_spaced(formula), quote=False)
 
     summary = f"<p>{hypertext.text(lesson.summary, lesson)}</p>" if lesson.summary else ""
     body = _guarded(summary + with_formulas(hypertext.body(lesson), for_mathjax))
+    # Moodle strips `dir="auto"`.
+    direction = "rtl" if is_right_to_left(f"{lesson.summary} {lesson.body}") else "auto"
     return _PAGE.format(
-        language=get_language(), title=html.escape(lesson.title), body=body
+        language=get_language(), title=html.escape(lesson.title), direction=direction, body=body
     ).encode()
+
+
+def _spaced(formula: str) -> str:
+    """MathJax draws no formula with an element in it, so here a space is the guard."""
+    return _WOULD_OPEN_IN_LATEX.sub(r"\g<0> ", formula)
 
 
 def _guarded(written: str) -> str:
@@ -114,18 +131,27 @@ class _Item(Item):
             told = (f"{question.options[n][0]}: {text}" for n, text in self.feedback.items())
             self.explanation = "\n".join(filter(None, [self.explanation, *told]))
             self.feedback = {}
-            self._note(_("The feedback on each option is added to the explanation"))
+            self._note(_("The feedback on each option is added to the explanation: %(names)s."))
         if self.type == "multiple_select" and question.wrong:
-            self._note(_("Moodle gives full marks for ticking every box; Moodle XML does not"))
+            self._note(
+                _("Moodle gives full marks for ticking every box; Moodle XML does not: %(names)s.")
+            )
         if self.type == "short_answer" and any("*" in text for text in question.correct):
-            self._note(_("Moodle lets a star in a typed answer stand for anything"))
+            self._note(_("Moodle lets a star in a typed answer stand for anything: %(names)s."))
+        if self.type == "short_answer" and any(map(_ENTITY.search, question.correct)):
+            self._note(_("Moodle reads an HTML entity in a typed answer as its sign: %(names)s."))
         if keys_in(texts_of(question)[1:]):
-            self._note(_("Moodle shows no pictures in options and feedback; Moodle XML does"))
+            self._note(
+                _("Moodle shows no pictures in options and feedback; Moodle XML does: %(names)s.")
+            )
 
     def metadata(self) -> Any:
         return fields(cc_profile=_PROFILES[self.type])
 
     def html(self, text: str) -> str:
+        for formula in {each[0] for each in formulas_in(text)}:
+            if formula.startswith(("\\", "$$")):
+                text = text.replace(formula, _spaced(formula))
         # Moodle takes a bare 0 for no text at all.
         return "<span>0</span>" if text == "0" else _guarded(super().html(text))
 

@@ -19,7 +19,7 @@ from teachers_aid.storable import storable
 P = TypeVar("P", bound=Part)
 
 _BREAK = re.compile(r"\r\n?|[\v\f]")
-_OWN_FIELDS = _("These fields of the site’s own are left out")
+_OWN_FIELDS = _("These fields of the site’s own are left out: %(names)s.")
 
 
 def fitted(course: Course, omitted: Omissions) -> Course:
@@ -44,7 +44,7 @@ def _part(part: P, omitted: Omissions, **changes: Any) -> P:
 def _test(test: Test, holder: Part, omitted: Omissions) -> Test | None:
     questions = tuple(filter(None, (_question(each, omitted) for each in test.questions)))
     if not questions:
-        omitted.add(_("Tests without a question are left out"), test)
+        omitted.add(_("Tests without a question are left out: %(names)s."), test)
         return None
     # On a site without tests, the row that holds the questions stands for one.
     return _part(test, omitted, questions=questions, id=holder.id if test.id is None else test.id)
@@ -62,25 +62,31 @@ def _question(stored: Question, omitted: Omissions) -> Question | None:
         feedback={_clean(text): _clean(why) for text, why in stored.feedback.items()},
     )
     if not question.prompt or not question.correct or ("", True) in cleaned:
-        omitted.add(_("Questions without a prompt or a correct answer are left out"), question)
+        omitted.add(
+            _("Questions without a prompt or a correct answer are left out: %(names)s."), question
+        )
         return None
     if any(map(_shows_foreign_picture, texts_of(question))):
         omitted.add(LOST_PICTURES, question)
     if len(question.options) < len(cleaned):
-        omitted.add(_("Empty options are left out"), question)
+        omitted.add(_("Empty options are left out: %(names)s."), question)
     if question.type == "short_answer":
         if question.wrong:
-            omitted.add(_("The wrong answers of a typed answer are left out"), question)
+            omitted.add(_("The wrong answers of a typed answer are left out: %(names)s."), question)
         return replace(question, options=tuple((text, True) for text in question.correct))
     if len(question.options) == 1:
         other = question.type == "true_false" and opposite_of(question.correct[0], question.prompt)
         if not other:
-            omitted.add(_("Questions with only one option to choose are left out"), question)
+            omitted.add(
+                _("Questions with only one option to choose are left out: %(names)s."), question
+            )
             return None
         # In its usual place, or the key would always come first.
         return replace(question, options=(*question.options, (other, False))).ordered(0)
     if len(question.correct) > 1 and question.type != "multiple_select":
-        omitted.add(_("Single-choice questions with several keys ask for all of them"), question)
+        omitted.add(
+            _("Single-choice questions with several keys ask for all of them: %(names)s."), question
+        )
         return replace(question, type="multiple_select")
     return question
 

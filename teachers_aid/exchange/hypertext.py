@@ -23,8 +23,8 @@ _TAG = re.compile(r"""(<(?:[^<>"]|"[^"]*")*>)""")
 _HEADING = re.compile(r"<(/?)h([1-6])\b")
 _SITE_LINK = re.compile(r'<a [^<>]*?\bhref="(?![a-z]+:)[^<>]*>(.*?)</a>', re.IGNORECASE | re.DOTALL)
 _DOLLARS = _(
-    "Formulas between single dollar signs stay as typed. Moodle and Canvas draw those between "
-    "\\( and \\)"
+    "Moodle and Canvas draw formulas between \\( and \\), so those between single dollar signs "
+    "stay as typed: %(names)s."
 )
 
 
@@ -58,7 +58,7 @@ class Hypertext:
 
         written, links = _SITE_LINK.subn(r"\1", markup.to_html(exchanged(lesson.body, picture)))
         if links:
-            self._bundle.omitted.add(_("Links within the site are plain text"), lesson)
+            self._bundle.omitted.add(_("Links within the site are plain text: %(names)s."), lesson)
         return _under_title(written)
 
     def _placed(self, shown: Shown, about: Part | Question) -> str:

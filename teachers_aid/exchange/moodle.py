@@ -8,9 +8,16 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from lxml.builder import E
 
+from teachers_aid import markup
 from teachers_aid.course import Question, Test
 from teachers_aid.course.pictures import texts_of
-from teachers_aid.exchange.bundle import Bundle, is_true_or_false, label_of, without_pictures
+from teachers_aid.exchange.bundle import (
+    Bundle,
+    is_true_or_false,
+    label_of,
+    unlike,
+    without_pictures,
+)
 from teachers_aid.exchange.hypertext import Hypertext, note_formulas
 from teachers_aid.exchange.package import xml
 from teachers_aid.pictures.image import Image
@@ -22,11 +29,14 @@ _MOST_EQUAL_KEYS = 10
 
 def write(bundle: Bundle) -> bytes:
     quiz = E.quiz()
+    taken: set[str] = set()
     for test, questions in bundle.banks():
-        quiz.append(E.question(E.category(E.text(_category(bundle, test))), type="category"))
+        quiz.append(_category(bundle, test, taken))
         for number, question in enumerate(questions, 1):
             if question.type == "multiple_select" and len(question.correct) > _MOST_KEYS:
-                bundle.omitted.add(_("Questions with over 20 keys are left out"), question)
+                bundle.omitted.add(
+                    _("Questions with over 20 keys are left out: %(names)s."), question
+                )
                 continue
             # A bank is listed by name.
             name = f"{number:0{len(str(len(questions)))}} {label_of(question)}"
@@ -34,11 +44,15 @@ def write(bundle: Bundle) -> bytes:
     return xml(quiz)
 
 
-def _category(bundle: Bundle, test: Test) -> str:
-    """One slash parts two levels, and two stand for a slash."""
-    names = (name.replace("/", "//") for name in map(label_of, (bundle.course, test)))
-    padded = (f" {name} " if name.strip("/") != name else name for name in dict.fromkeys(names))
-    return "/".join(["$course$", "top", *padded])
+def _category(bundle: Bundle, test: Test, taken: set[str]) -> Any:
+    """Moodle finds it by its name, so two tests of one title would become one."""
+    levels = dict.fromkeys([label_of(bundle.course), unlike(taken, label_of(test))])
+    # One slash parts two levels, and two stand for a slash.
+    names = (name.replace("/", "//") for name in levels)
+    padded = (f" {name} " if name.strip("/") != name else name for name in names)
+    path = "/".join(["$course$", "top", *padded])
+    about = E.info(E.text(markup.plain_to_html(test.summary)), format="html")
+    return E.question(E.category(E.text(path)), about, type="category")
 
 
 def _question(bundle: Bundle, question: Question, name: str) -> Any:
@@ -88,9 +102,9 @@ def _fractions(bundle: Bundle, question: Question) -> list[str]:
     keys = len(question.correct)
     shares = [f"{100 / keys:.5f}".rstrip("0").rstrip(".")] * keys
     if keys > 1:
-        bundle.omitted.add(_("Moodle gives part of the mark for some of several keys"))
+        bundle.omitted.add(_("Moodle gives part of the mark for some of several keys."))
     if _MOST_EQUAL_KEYS < keys < _MOST_KEYS:
-        bundle.omitted.add(_("Over ten keys cannot count equally in Moodle"), question)
+        bundle.omitted.add(_("Over ten keys cannot count equally in Moodle: %(names)s."), question)
         shares = ["5"] * (2 * keys - _MOST_KEYS) + ["10"] * (_MOST_KEYS - keys)
     # Unless a wrong option costs, ticking every box earns full marks.
     return [shares.pop() if is_key else "-100" for _text, is_key in question.options]

@@ -18,7 +18,7 @@ from teachers_aid.storable import storable
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.maths import formulas_in
 
-_LATEX = gettext_lazy("Formulas are printed as they were typed, in LaTeX")
+_LATEX = gettext_lazy("Formulas are printed as they were typed, in LaTeX: %(names)s.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class _Paper:
         file, number = self.file, 0
         file.start_sheet(version.titled(self._title))
         file.paragraph("Title", version.titled(self._title))
-        file.paragraph("Normal", f"{_('Name')}: {'_' * 40}    {_('Date')}: {'_' * 16}")
+        file.paragraph("Normal", f"{_('Name:')} {'_' * 40}    {_('Date:')} {'_' * 16}")
         for test, questions in version.tests:
             if len(version.tests) > 1:
                 file.paragraph("Heading1", test.title)
@@ -81,11 +81,11 @@ class _Paper:
             answer = " | ".join(question.correct) if is_typed else ", ".join(keys)
             self._write("Key", f"{number}.\t", answer, question)
             if question.explanation:
-                self._write("Remark", f"{_('Explanation')}: ", question.explanation, question)
+                self._write("Remark", f"{_('Explanation:')} ", question.explanation, question)
             for place, (text, _is_key) in enumerate(question.options):
                 if told := question.feedback.get(text):
-                    label = _("Feedback %s") % (f"“{text}”" if is_typed else _letter(place))
-                    self._write("Remark", f"{label}: ", told, question)
+                    label = _("Feedback %s:") % (f"“{text}”" if is_typed else _letter(place))
+                    self._write("Remark", f"{label} ", told, question)
 
     def add_sources(self, version: _Version) -> None:
         cited = [
@@ -99,8 +99,8 @@ class _Paper:
             place = ", ".join(filter(None, [citation.source, citation.location]))
             quote = f": “{plain(citation.quote)}”" if citation.quote else ""
             # A line that starts "Question 1" would be read back as one more key.
-            label = _("For question %s") % number
-            self.file.paragraph("Source", storable(f"{label}: {place}{quote}"))
+            label = _("For question %s:") % number
+            self.file.paragraph("Source", storable(f"{label} {place}{quote}"))
 
     def _start(self, heading: str) -> None:
         self.file.start_sheet(f"{self._title} · {heading}")
@@ -109,8 +109,9 @@ class _Paper:
     def _add_question(self, number: int, question: Question) -> None:
         if any(any(formulas_in(text)) for text in texts_of(question)):
             self._bundle.omitted.add(_LATEX, question)
-        hint = f" ({_('Select all that apply.')})" if question.type == "multiple_select" else ""
-        like = question.prompt
+        like, several = question.prompt, _("Select all that apply.")
+        is_unsaid = question.type == "multiple_select" and several[:-1].lower() not in like.lower()
+        hint = f" ({several})" if is_unsaid else ""
         self._write("Question", f"{number}.\t", like + hint, question, like=like, keep=True)
         if question.type == "short_answer":
             self.file.paragraph("Blank")

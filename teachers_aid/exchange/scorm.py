@@ -107,7 +107,9 @@ class _Pages:
     def _shown(self, written: str, about: Part | Question) -> SafeString:
         def draw(latex: str, stands_alone: bool) -> str | None:
             if (drawn := as_mathml(latex, stands_alone)) is None:
-                self._bundle.omitted.add(_("Some formulas are shown as typed, in LaTeX"), about)
+                self._bundle.omitted.add(
+                    _("Some formulas are shown as typed, in LaTeX: %(names)s."), about
+                )
             return drawn
 
         def tag(each: str) -> str:

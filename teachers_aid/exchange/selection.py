@@ -24,6 +24,7 @@ _NOT_APPROVED = _("Nobody has approved this proposal, so it cannot be exported."
 _UNDONE = _("This proposal has been undone, so it cannot be exported.")
 _OUTDATED = _("The site has changed since this proposal was approved. Review it again.")
 _NO_COURSE = _("This proposal has no course or test that you can export.")
+_MISSING = _("What you chose to export does not exist, or you may not see it.")
 _NO_PERMISSION = _("An export shows answer keys. It needs permissions that you lack: %(names)s.")
 
 
@@ -47,7 +48,7 @@ class Selector:
         try:
             return Selection(self._reader.course(id))
         except Refusal as refusal:
-            raise NotFound(str(refusal)) from None
+            raise NotFound(str(refusal)).advised(Advice(_MISSING)) from None
 
     def test(self, id: Any) -> Selection:
         layout = self._mapping.questions
@@ -55,7 +56,7 @@ class Selector:
         try:
             test = self._reader.test(id)
         except Refusal as refusal:
-            raise NotFound(str(refusal)) from None
+            raise NotFound(str(refusal)).advised(Advice(_MISSING)) from None
         test = replace(test, id=layout.holder.parse_id(id)) if layout else test
         return Selection(Course(test.title, tests=(test,), id=f"test {test.id}"))
 

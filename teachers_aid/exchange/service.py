@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.functional import lazy
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
@@ -77,7 +78,7 @@ class Exports:
             texts = [texts_of(question) for question in course.all_questions()]
             texts += [[lesson.body] for lesson in course.all_lessons() if format.has_lessons]
             if not texts:
-                causes = " ".join(omitted.lines())
+                causes = lazy(lambda: " ".join(omitted.lines()), str)()
                 raise refused(ExportError, _EMPTY, title=course.title, omitted=causes)
             images = images_of(self.scope, keys_in(texts), selection.pictures)
             bundle = Bundle(
@@ -98,8 +99,8 @@ class Exports:
 
 def _note_levels(bundle: Bundle, format: Format) -> None:
     if not format.has_lessons and any(bundle.course.all_lessons()):
-        bundle.omitted.add(_("Lessons are left out, as this format holds only questions"))
+        bundle.omitted.add(_("Lessons are left out, as this format holds only questions."))
     for test in bundle.course.all_tests():
         if test.pass_mark is not None and not format.has_pass_marks:
-            cause = _("This format has no place for pass marks")
+            cause = _("This format has no place for pass marks: %(names)s.")
             bundle.omitted.add(cause, f"{test.title} ({test.pass_mark:g}%)")

@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter as letter
 
 from teachers_aid.course import Question
 from teachers_aid.course.pictures import texts_of
-from teachers_aid.exchange.bundle import Bundle, without_pictures
+from teachers_aid.exchange.bundle import Bundle, unlike, without_pictures
 from teachers_aid.pictures.links import keys_in
 from teachers_aid.reading.questions.labels import LETTERS
 
@@ -42,6 +42,8 @@ def write(bundle: Bundle) -> bytes:
     # Excel keeps this name for itself.
     taken = {"history"}
     for test, questions in bundle.banks():
+        if test.summary:
+            bundle.omitted.add(_("The descriptions of tests are left out: %(names)s."), test)
         fitting = [question for question in questions if _fits(bundle, question)]
         _fill(workbook.create_sheet(_name(test.title, taken)), fitting)
     workbook.save(stream := BytesIO())
@@ -51,10 +53,10 @@ def write(bundle: Bundle) -> bytes:
 def _fits(bundle: Bundle, question: Question) -> bool:
     texts = texts_of(question)
     if max(map(len, texts)) > _MAX_CELL_CHARS:
-        bundle.omitted.add(_("Questions too long for a cell are left out"), question)
+        bundle.omitted.add(_("Questions too long for a cell are left out: %(names)s."), question)
         return False
     if keys_in(texts):
-        bundle.omitted.add(_("Pictures are replaced by their description"), question)
+        bundle.omitted.add(_("Pictures are replaced by their description: %(names)s."), question)
     return True
 
 
@@ -92,9 +94,4 @@ def _cell(sheet: Any, text: str, style: str) -> Any:
 
 def _name(title: str, taken: set[str]) -> str:
     words = " ".join(re.sub(r"[\\/*?:\[\]\U00010000-\U0010ffff]", " ", title).split())
-    name, number = words[:_MAX_NAME_CHARS].strip("' ") or "Questions", 1
-    stem = name[: _MAX_NAME_CHARS - 7]
-    while name.casefold() in taken:
-        name = f"{stem} ({(number := number + 1)})"
-    taken.add(name.casefold())
-    return name
+    return unlike(taken, words[:_MAX_NAME_CHARS].strip("' ") or "Questions", _MAX_NAME_CHARS)

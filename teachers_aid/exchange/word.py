@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from io import BytesIO
 from typing import Any
 
@@ -12,6 +13,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.shape import CT_Inline
 from docx.shared import Emu, Mm, Pt, RGBColor
+from lxml.etree import SubElement
 
 from teachers_aid.exchange.hypertext import is_right_to_left
 from teachers_aid.pictures.image import Image
@@ -19,6 +21,8 @@ from teachers_aid.pictures.image import Image
 _A4, _LETTER = (Mm(210), Mm(297)), (Mm(215.9), Mm(279.4))
 _LARGEST_PICTURE = Mm(130), Mm(80)
 _EMU_PER_PIXEL = 9525
+_BREAKS = {"\n": "w:br", "\t": "w:tab"}
+_BREAK = re.compile(r"([\n\t])")
 # Each style's indent, hanging indent and space above, in points.
 _STYLES = {
     "Question": (28, 28, 12),
@@ -39,40 +43,45 @@ class WordFile:
         section.page_width, section.page_height = _LETTER if language == "en-us" else _A4
         section.left_margin = section.right_margin = Mm(22)
         self._add_styles(language)
-        # To append a paragraph takes a search of the whole file; to put it before this one, none.
-        self._end: Any = None
+        # The body's last element. python-docx would search the whole file for it, each paragraph.
+        self._end = self._document.element.body.sectPr
         self._images: dict[str, str] = {}
         self._shapes = 0
 
     def start_sheet(self, footer: str) -> None:
         """On an odd page, so that printing on both sides puts no key on the back of a paper."""
-        if self._end is None:
+        if self._end.getprevious() is None:
             section = self._document.sections[0]
         else:
-            self._drop_end()
             section = self._document.add_section(WD_SECTION.ODD_PAGE)
         section.footer.is_linked_to_previous = False
         line = section.footer.paragraphs[0]
         line.text = f"{footer} · "
         line._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
-        self._end = self._document.add_paragraph()
 
     def paragraph(self, style: str, text: str = "", *, like: str = "", keep: bool = False) -> Any:
         """It runs in the direction of `like`, or of its own text. `keep` ties it to the next."""
-        paragraph = self._end.insert_paragraph_before()
-        paragraph._p.style = style
+        self._end.addprevious(paragraph := _add(self._end.getparent(), "w:p"))
+        layout = _add(paragraph, "w:pPr")
+        _add(layout, "w:pStyle").set(qn("w:val"), style)
         if keep:
-            paragraph.paragraph_format.keep_with_next = True
+            _add(layout, "w:keepNext")
         if is_right_to_left(like or text):
-            paragraph._p.pPr.append(OxmlElement("w:bidi"))
+            _add(layout, "w:bidi")
         self.add_text(paragraph, text)
         return paragraph
 
     def add_text(self, paragraph: Any, text: str) -> None:
-        if text:
-            run = paragraph.add_run(text)
-            if is_right_to_left(text):
-                run.font.rtl = True
+        if not text:
+            return
+        run = _add(paragraph, "w:r")
+        if is_right_to_left(text):
+            _add(_add(run, "w:rPr"), "w:rtl")
+        for piece in filter(None, _BREAK.split(text)):
+            element = _add(run, _BREAKS.get(piece, "w:t"))
+            if piece not in _BREAKS:
+                element.text = piece
+                element.set(qn("xml:space"), "preserve")
 
     def add_image(self, paragraph: Any, image: Image, description: str) -> None:
         if image.key not in self._images:
@@ -84,15 +93,11 @@ class WordFile:
         name = f"{image.key}.{image.extension}"
         shape = CT_Inline.new_pic_inline(self._shapes, self._images[image.key], name, *size)
         shape.docPr.set("descr", description)
-        paragraph.add_run()._r.add_drawing(shape)
+        _add(_add(paragraph, "w:r"), "w:drawing").append(shape)
 
     def finish(self) -> bytes:
-        self._drop_end()
         self._document.save(stream := BytesIO())
         return stream.getvalue()
-
-    def _drop_end(self) -> None:
-        self._end._p.getparent().remove(self._end._p)
 
     def _add_styles(self, language: str) -> None:
         styles = self._document.styles
@@ -111,3 +116,8 @@ class WordFile:
         rule = OxmlElement("w:pBdr")
         rule.append(OxmlElement("w:bottom", {qn("w:val"): "single", qn("w:sz"): "4"}))
         styles["Blank"].element.pPr.find(qn("w:spacing")).addprevious(rule)
+
+
+def _add(parent: Any, tag: str) -> Any:
+    """python-docx's own objects take several times as long."""
+    return SubElement(parent, qn(tag))

@@ -1,19 +1,23 @@
 """Who may export what, from Python and through each door."""
 
 import json
+from contextlib import suppress
 from io import BytesIO, StringIO
 
 import docx
+import openpyxl
 import pytest
 from django.contrib import admin
 from django.core.management import CommandError, call_command
+from django.utils import translation
+from django.utils.translation import trans_real
 from lxml import etree
 
 from teachers_aid import ChangeOperation, Exports, Proposals, Scope
 from teachers_aid.admin import export
-from teachers_aid.errors import ExportError, NotFound, ProposalError, ScopeError
+from teachers_aid.errors import ExportError, NotFound, ProposalError, ScopeError, explain
 from teachers_aid.exchange import FORMATS
-from teachers_aid.models import Installation
+from teachers_aid.models import Installation, Proposal
 from teachers_aid.plan import Citation
 from tests.exchange.support import IMAGE, PICTURE
 from tests.hosts.school import models as school
@@ -121,6 +125,23 @@ def test_a_question_that_is_half_done_is_listed_and_not_guessed(scope, site):
     site.question.delete()
     with pytest.raises(ExportError, match=r"nothing that this format can carry.*No key"):
         Exports(scope).test(site.test.pk, "moodle-xml")
+
+
+def test_what_is_lost_is_told_in_the_visitors_language(scope, site, monkeypatch):
+    words = {
+        "“%(label)s”": "„%(label)s“",
+        "Tests without a question are left out: %(names)s.": "%(names)s: keine Fragen.",
+    }
+    monkeypatch.setattr(trans_real.translation("de"), "gettext", lambda text: words.get(text, text))
+    site.question.delete()
+
+    with translation.override("de"):
+        assert (
+            "„Fire test“: keine Fragen." in Exports(scope).course(site.course.pk, "scorm").omitted
+        )
+        with pytest.raises(ExportError) as raised:
+            Exports(scope).course(site.course.pk, "qti")
+        assert "„Fire test“: keine Fragen." in explain(raised.value)
 
 
 def test_what_a_person_typed_as_html_keeps_its_meaning_or_is_listed(scope, site, configure):
@@ -252,3 +273,55 @@ def test_a_host_adds_the_action_to_its_own_admin(rf, teacher, site):
     for model in (school.Course, school.Test):
         response = export(admin.ModelAdmin(model, admin.site), request, model.objects.all())
         assert b"Where do we meet?" in response.content
+
+
+@pytest.mark.parametrize("obstacle", ["none", "approval", "permission", "scope"])
+def test_every_door_has_the_same_obstacles(
+    obstacle, scope, site, proposal, make_user, configure, tmp_path
+):
+    if obstacle != "approval":
+        Proposals(scope).approve(proposal.pk, proposal.digest)
+    if obstacle == "scope":
+        Proposals(scope).apply(proposal.pk)
+        configure(course={"queryset": f"{__name__}.no_courses"})
+    views = VIEWS[:-1] if obstacle == "permission" else VIEWS
+    client = Api(make_user("ada", *views, "teachers_aid.*", is_staff=True)).client
+    path, asked = tmp_path / "bank.xml", {"format": "moodle-xml", "download": 1}
+
+    with suppress(CommandError):
+        options = "--proposal", proposal.pk, "--format", "moodle-xml", "--output", path
+        call_command("teachers_aid", "export", *map(str, options), "--user=ada", stdout=StringIO())
+    action = {"action": "export", "_selected_action": proposal.pk}
+    answers = [
+        path.read_bytes() if path.exists() else b"",
+        client.get(url("export_proposal", proposal.pk), asked).content,
+        client.post("/admin/teachers_aid/proposal/", action | asked).content,
+    ]
+    assert [b"The car park" in each for each in answers] == [obstacle == "none"] * 3
+
+
+def test_a_sheet_that_a_teacher_edits_comes_back_as_those_edits(scope, site, tmp_path):
+    def imported(workbook):
+        workbook.save(path := tmp_path / "edited.xlsx")
+        arguments = "import-questions", str(path), f"--test={site.test.pk}", "--user=teacher"
+        call_command("teachers_aid", *arguments, stdout=StringIO())
+        return Proposal.objects.first()
+
+    workbook = openpyxl.load_workbook(BytesIO(Exports(scope).test(site.test.pk, "sheet").data))
+    assert imported(workbook) is None
+
+    sheet = workbook.active
+    sheet["E2"], sheet["G2"], sheet["H2"] = "The gate", "c", "It has moved."
+    sheet.append(["How many exits?", None, 3, 2, 1, None, "B"])
+    sheet.append(["Which gas feeds a fire?", "Short answer", "Oxygen", "O2"])
+    edits = imported(workbook)
+    Proposals(scope).approve(edits.pk, edits.digest)
+    Proposals(scope).apply(edits.pk)
+
+    keys = school.Option.objects.filter(is_correct=True).order_by("question__order", "order")
+    assert list(keys.values_list("question__prompt", "text")) == [
+        ("Where do we meet?", "The gate"),
+        ("How many exits?", "2"),
+        ("Which gas feeds a fire?", "Oxygen"),
+        ("Which gas feeds a fire?", "O2"),
+    ]

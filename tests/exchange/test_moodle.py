@@ -1,6 +1,7 @@
 """Done wrong, each of these either imports with another key or stops the whole file."""
 
 from base64 import b64decode
+from dataclasses import replace
 
 import pytest
 from lxml import etree
@@ -98,3 +99,19 @@ def test_a_shared_question_goes_once_and_a_slash_makes_no_category():
     ids = root.xpath("//idnumber/text()")
     assert len(ids) == len(set(ids)) == 2
     assert max(map(len, ids)) <= 100
+
+
+def test_tests_of_one_title_stay_apart_each_with_its_description():
+    titled = zip(one_of_each(), ("Quiz", "quiz", "IT", "IT"), strict=True)
+    tests = [replace(quiz(each, title=title), summary="Is a<b?") for each, title in titled]
+    root = etree.fromstring(Written("moodle-xml", Course("IT", tests=tuple(tests))).data)
+
+    paths = [each.removeprefix("$course$/top/") for each in root.xpath("//category/text/text()")]
+    assert paths == ["IT/Quiz", "IT/quiz (2)", "IT", "IT/IT (2)"]
+    assert list(map(shown, root.xpath("//info/text/text()"))) == ["Is a<b?"] * 4
+
+
+def test_a_name_has_nothing_that_moodle_would_strip_as_a_tag():
+    (question,) = questions(ask("Is x<5 or y<=2?", "+Yes", "No"))
+
+    assert question.findtext("name/text") == "1 Is x< 5 or y< =2?"

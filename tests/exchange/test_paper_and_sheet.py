@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from io import BytesIO
 
 import docx
@@ -75,6 +76,22 @@ def test_a_paper_shows_pictures_and_runs_right_to_left_where_its_text_does():
     assert shape._inline.docPr.get("descr") == "A green sign"
     turned = [each.text for each in document.paragraphs if each._p.xpath("w:pPr/w:bidi")]
     assert turned == ["2.\tما هذا؟", "A.\tباب", "B.\t42"]
+
+
+def test_a_paper_keeps_the_layout_of_code_and_gives_its_hint_once():
+    code = "Which run?\nif x:\n\t  y = 1"
+    said = "Which burn? (select all that apply)"
+    asked = (ask(prompt, "+A", "+B", type="multiple_select") for prompt in (code, said))
+    exam, _key = sheets_of(Written("paper", bank(*asked)))
+
+    assert exam[2::3] == [f"1.\t{code} (Select all that apply.)", f"2.\t{said}"]
+
+
+def test_a_sheet_lists_the_descriptions_that_it_has_no_place_for():
+    test = replace(quiz(*one_of_each()), summary="Read the passage first.")
+
+    omitted = Written("sheet", Course("Lab", tests=(test,))).omitted
+    assert omitted == "The descriptions of tests are left out: “Fire test”."
 
 
 def test_a_cell_that_looks_like_a_formula_is_text():

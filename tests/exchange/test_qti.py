@@ -16,6 +16,7 @@ from tests.exchange.support import (
     bank,
     bare,
     one_of_each,
+    quiz,
     shown,
     whole_course,
 )
@@ -92,9 +93,9 @@ def test_a_picture_is_in_the_manifest_and_its_link_leads_to_it(format):
     written = Written(format, bank(ask(f"What is this? {PICTURE}", "+A sign", "A door")))
     files, manifest = written.files, bare(written.files["imsmanifest.xml"])
 
-    (quiz,) = (name for name, data in files.items() if b"<questestinterop" in data)
+    (file,) = (name for name, data in files.items() if b"<questestinterop" in data)
     link = re.search('src="(.*?)"', written.items()[0].findtext(".//mattext"))[1]
-    path = posixpath.join(posixpath.dirname(quiz), link.removeprefix("$IMS-CC-FILEBASE$"))
+    path = posixpath.join(posixpath.dirname(file), link.removeprefix("$IMS-CC-FILEBASE$"))
     assert files[posixpath.normpath(path)] == IMAGE.data
     assert set(manifest.xpath("//file/@href")) == set(files) - {"imsmanifest.xml"}
 
@@ -188,3 +189,44 @@ def test_a_link_that_would_lead_nowhere_is_plain_text():
 
     assert b'See Exits, Alarms and <a href="https://example.org/"' in page
     assert "Links within the site are plain text: “Maps”" in written.omitted
+
+
+def page_of(body):
+    files = Written("cartridge", Course("Lab", (Module("", (Lesson("Maps", body, id=1),)),))).files
+    return next(data.decode() for name, data in files.items() if name.endswith(".html"))
+
+
+def test_no_element_breaks_up_a_formula():
+    formula = r"\(a<b \begin{matrix}1 &xy\end{matrix}\)"
+    (item,) = Written("cartridge", bank(ask(formula, "+Yes", "No"))).items()
+
+    for written in (page_of(formula), item.findtext(".//mattext")):
+        (text,) = etree.HTML(html.unescape(written)).xpath("//body//text()[normalize-space()]")
+        assert text.replace(" ", "").strip() == formula.replace(" ", "")
+
+
+def test_a_lesson_names_its_direction_since_moodle_strips_auto():
+    assert '<div dir="rtl">' in page_of("هذا درس.")
+    assert '<div dir="rtl">' not in page_of("A lesson on درس.")
+
+
+def test_a_test_in_two_modules_is_a_resource_for_each():
+    test = quiz(*one_of_each())
+    modules = Module("One", tests=(test,), id=1), Module("Two", tests=(test,), id=2)
+    written = Written("cartridge", Course("Lab", modules))
+    manifest = bare(written.files["imsmanifest.xml"])
+
+    ids = manifest.xpath("//@identifier")
+    assert len(ids) == len(set(ids))
+    assert manifest.xpath("//item/@identifierref") == manifest.xpath("//resource/@identifier")
+    assert list(map(keys_up_to_the_first_stop, written.items())) == KEYS * 2
+    assert "a copy for each: “Fire test”." in written.omitted
+
+
+@pytest.mark.parametrize(("key", "cause"), [("a*b", "a star"), ("&amp;", "an HTML entity")])
+def test_a_typed_answer_that_moodle_would_change_is_listed(key, cause):
+    asked = ask("Odd?", f"+{key}", type="short_answer"), ask("Plain?", "+R&D", type="short_answer")
+    (line,) = Written("cartridge", bank(*asked)).omitted.splitlines()
+
+    assert cause in line
+    assert line.endswith(": “Odd?”.")
