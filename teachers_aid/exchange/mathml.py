@@ -16,11 +16,14 @@ movablelimits columnalign width minsize maxsize"""
 def as_mathml(latex: str, stands_alone: bool) -> str | None:
     """None for what the converter does not know."""
     try:
-        drawn = convert(latex, display="block" if stands_alone else "inline")
+        drawn = convert(
+            latex.replace("{aligned}", "{align*}"), display="block" if stands_alone else "inline"
+        )
     except Exception:  # Its errors share no base.
         return None
-    # It prints a command that it does not know, and passes on whatever stands in \text{}.
-    return None if "<mi>\\" in drawn else _cleaner().clean(drawn)
+    # It prints a command that it does not know, and the `&` of such an environment. It passes on
+    # whatever stands in \text{}.
+    return None if "<mi>\\" in drawn or "<mi>&</mi>" in drawn else _cleaner().clean(drawn)
 
 
 @cache

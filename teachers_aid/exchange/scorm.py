@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import re
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from teachers_aid.course import Lesson, Question, Test
 from teachers_aid.course.values import Part
 from teachers_aid.errors import ExportError
 from teachers_aid.exchange.bundle import Bundle, label_of, without_pictures
-from teachers_aid.exchange.hypertext import Hypertext, in_pieces, with_formulas
+from teachers_aid.exchange.hypertext import Hypertext, in_pieces, is_right_to_left, with_formulas
 from teachers_aid.exchange.mathml import as_mathml
 from teachers_aid.exchange.package import maker, zipped
 from teachers_aid.exchange.selection import refused
@@ -33,6 +34,8 @@ _TAGS = {
     "</table>": "</table></div>",
     "<pre>": '<pre tabindex="0" dir="ltr">',
 }
+_FENCED = re.compile(r"(?:<br>)?```[\w+#-]*<br>(.*?)<br>```(?:<br>)?")
+_TICKED = re.compile(r"`[^`]+`")
 
 
 def write(bundle: Bundle) -> bytes:
@@ -74,6 +77,15 @@ def _manifest(bundle: Bundle, paths: list[str]) -> Any:
     )
 
 
+def _with_code(written: str) -> str:
+    """In code, `$a.$b` is no formula. Single backticks stay, as a question may be about them."""
+
+    def words(escaped: str, is_code: bool) -> str:
+        return escaped if is_code else _TICKED.sub(r"<code>\g<0></code>", escaped)
+
+    return in_pieces(_FENCED.sub(r"<pre>\1</pre>", written), words)
+
+
 class _Pages:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self.hypertext = bundle, Hypertext(bundle)
@@ -89,7 +101,7 @@ class _Pages:
 
     def _question(self, question: Question) -> dict[str, Any]:
         def shown(text: str) -> SafeString:
-            return self._shown(self.hypertext.text(text, question), question)
+            return self._shown(_with_code(self.hypertext.text(text, question)), question)
 
         inputs = {"multiple_select": "checkbox", "short_answer": "text"}
         options = [
@@ -98,6 +110,7 @@ class _Pages:
         ]
         return {
             "input": inputs.get(question.type, "radio"),
+            "is_right_to_left": is_right_to_left(question.prompt),
             "prompt": shown(question.prompt),
             "options": options,
             "accepted": json.dumps(list(map(without_pictures, question.correct))),

@@ -118,6 +118,35 @@ def test_the_package_holds_all_that_it_loads():
     assert listed == loaded | {"index.html"} == set(files) - {"imsmanifest.xml"}
 
 
+def question_in(*asked):
+    written = Written("scorm", bank(*asked))
+    return etree.HTML(written.files["index.html"].decode()).find(".//fieldset"), written.omitted
+
+
+def test_a_questions_code_is_code_and_no_formula():
+    prompt = "What does it print?\n```php\nif ($a<$b)\n  echo $a.$b;\n```\nTake $x^2$."
+    question, _ = question_in(ask(prompt, "+`$a.$b`", "Nothing"))
+
+    assert list(question.find(".//pre").itertext()) == ["if ($a<$b)", "  echo $a.$b;"]
+    assert question.xpath(".//code/text()") == ["`$a.$b`"]
+    assert len(question.findall(".//math")) == 1
+
+
+def test_aligned_equations_are_drawn_and_an_unknown_environment_is_listed():
+    known, unknown = (
+        rf"$$\begin{{{name}}}a &= b \\ c &= d\end{{{name}}}$$" for name in ("aligned", "odd")
+    )
+    question, omitted = question_in(ask("Which?", f"+{known}", unknown))
+
+    (drawn,) = question.findall(".//math")
+    assert ["".join(row.itertext()) for row in drawn.iter("mtr")] == ["a=b", "c=d"]
+    assert "shown as typed, in LaTeX: “Which?”." in omitted
+
+
+def test_a_question_runs_in_the_direction_of_its_prompt():
+    assert question_in(ask("ما هذا؟", "+باب", "42"))[0].get("dir") == "rtl"
+
+
 def test_a_learner_fails_comes_back_and_passes(open_page):
     learner = Learner(open_page(), whole_course())
     course = learner.enter()
