@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import persons_language, speaking
+
 # Given an entity, whether the reader may see its rows.
 MayView = Callable[[Any], bool]
 
@@ -82,6 +85,14 @@ class Refusal(TeachersAidError):
         self.quoted = quoted
 
 
+class NoSuchRow(Refusal):
+    """Missing and forbidden give this same error. Only a model gets the code before it."""
+
+    def __init__(self, word: str) -> None:
+        super().__init__(f"There is no {word} with that id.")
+        self.message = f"not_found: there is no {word} with that id."
+
+
 class Incomplete(Refusal):
     """A new row lacks a value that the host requires."""
 
@@ -138,7 +149,6 @@ def explain(error: Exception, may_view: MayView = lambda entity: False) -> str:
     # Late, so that the process which reads a file starts without Django.
     from django.core.exceptions import ImproperlyConfigured
     from django.utils.text import capfirst
-    from django.utils.translation import gettext as _
 
     if isinstance(error, ImproperlyConfigured):
         # Its own message is for the log: it may quote the settings.
@@ -147,7 +157,7 @@ def explain(error: Exception, may_view: MayView = lambda entity: False) -> str:
             "cause in the server’s log."
         )
     if isinstance(error, TeachersAidError) and error.advice:
-        return error.advice.worded(may_view)
-    # These are worded to follow a prefix. Others may open with a file's name, which must stay.
-    is_fragment = isinstance(error, Refusal | NotFound)
-    return str(capfirst(str(error).removeprefix("not_found: ")) if is_fragment else error)
+        with speaking(persons_language()):
+            return error.advice.worded(may_view)
+    # A refusal is worded to follow a prefix. Others may open with a file's name, which must stay.
+    return str(capfirst(str(error)) if isinstance(error, Refusal) else error)

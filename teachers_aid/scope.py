@@ -14,6 +14,7 @@ from django.utils import translation
 
 from teachers_aid import conf
 from teachers_aid.errors import ScopeError
+from teachers_aid.translation import persons_language, speaking
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,15 @@ class Scope:
         """For reading or writing the host's rows: its current tenant, and its content's language.
 
         A translated field follows the active language, which in a request is the browser's.
+        What we tell the person stays in their language.
         """
         enter = conf.hook("TENANT_CONTEXT")
         language = conf.get_config().CONTENT_LANGUAGE or settings.LANGUAGE_CODE
-        with enter(self) if enter else nullcontext(), translation.override(language):
+        with (
+            enter(self) if enter else nullcontext(),
+            speaking(persons_language()),
+            translation.override(language),
+        ):
             yield
 
     def to_dict(self) -> dict[str, Any]:

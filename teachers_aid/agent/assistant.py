@@ -32,6 +32,7 @@ from teachers_aid.reading.questions import Columns
 from teachers_aid.scope import Scope
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.tools.plan_index import PlanIndex
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import PlanBuilder
 
 
@@ -202,7 +203,7 @@ class TeachersAid:
     ) -> AuditJob:
         documents = Material.read(files).documents if files else []
         if files and not documents:
-            raise TeachersAidError("A file of questions is no source. Give the handbook.")
+            raise TeachersAidError(_("A file of questions is no source. Give the handbook."))
         return AuditJob(self._context(token_budget, name), course, documents)
 
     def adapt(
@@ -242,13 +243,17 @@ class TeachersAid:
         layout = QuestionLayout.of(builder.catalog)
         if layout is None:
             obstacle = QuestionLayout.obstacle(builder.catalog)
-            raise TeachersAidError(f"Questions cannot be imported. {obstacle}")
+            raise TeachersAidError(
+                _("Questions cannot be imported. %(cause)s") % {"cause": obstacle}
+            )
         sheet = read_questions(file, columns)
         actions, known = builder.plan.needs_action, len(builder.plan.needs_action)
         with read_only(self.scope):
             report = Importer(builder, layout, sheet).into(test)
         actions += report.problems
-        builder.plan.summary = builder.plan.summary or f"Questions from {sheet.name}"
+        builder.plan.summary = builder.plan.summary or _("Questions from %(name)s") % {
+            "name": sheet.name
+        }
         return Result(
             str(report), builder.plan, notices=report.notices, needs_action=actions[known:]
         )

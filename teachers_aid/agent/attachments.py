@@ -12,6 +12,7 @@ from teachers_aid.reading import AttachmentPipeline, PreparedAttachment, ReadFil
 from teachers_aid.reading.native import count_pages, fitted
 from teachers_aid.reading.questions import UnknownColumns
 from teachers_aid.tools import Desk
+from teachers_aid.translation import gettext as _
 
 _PDF = "application/pdf"
 # About what a provider charges for a native file, in characters for each of its bytes.
@@ -78,12 +79,17 @@ class ChatFiles:
             file = read_file(file)
         except UnknownColumns as error:
             # Withheld whole: as text, its keys could end up in a lesson.
-            return left_out(file, f"{error} Until then, the model does not see it.")
+            return left_out(
+                file, _("%(cause)s Until then, the model does not see it.") % {"cause": error}
+            )
         except ReadError:
             if native is None:
                 raise
-            cause = f"{file.name} is more than the model can take, and has no text to send instead."
-            return left_out(file, f"{cause} Send fewer or smaller files.")
+            cause = _(
+                "%(name)s is more than the model can take, and has no text to send "
+                "instead. Send fewer or smaller files."
+            ) % {"name": file.name}
+            return left_out(file, cause)
         return ChatFile(file, AttachmentPipeline().prepare(file))
 
     def _take_room(self, file: Attachment) -> Attachment | None:

@@ -16,6 +16,7 @@ from teachers_aid.conf import get_config
 from teachers_aid.errors import RequestRejected, TeachersAidError
 from teachers_aid.tools import Desk, Tool, tools_for
 from teachers_aid.tools.handover import handover_tools
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import PlanBuilder
 
 AdaptTools = Callable[[list[Tool]], Sequence[Tool]]
@@ -59,13 +60,15 @@ class Chat:
 
     def result(self) -> Result:
         turn, plan = self._turn, self._desk.builder.plan
-        kept = " What it had proposed is kept." if plan.operations else ""
+        troubles = [turn.trouble] if turn.trouble else []
+        if troubles and plan.operations:
+            troubles.append(_("What the model had proposed is kept."))
         return Result(
             summary=turn.reply if turn.error is None else "",
             plan=plan,
             history=self._history(),
             usage=turn.usage,
-            notices=[*([turn.trouble + kept] if turn.trouble else []), *self._desk.notices],
+            notices=[*troubles, *self._desk.notices],
             error=turn.trouble,
             adaptations=list(self._desk.adaptations.values()),
         )
@@ -89,7 +92,7 @@ class Chat:
         if forgotten:
             prompt += f"\n\n[TRUNCATED: {forgotten} earlier turns are not shown.]"
             self._desk.notices.append(
-                "The conversation is long, so its oldest turns were left out."
+                _("The conversation is long, so its oldest turns were left out.")
             )
         unseen = forgotten or (len(turns) == 1 and not so_far)
         if builder.plan.operations and unseen and not any(turn.has("told") for turn in turns):

@@ -18,6 +18,7 @@ from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.tools import Desk
 from teachers_aid.tools.desk import UnreadItem
 from teachers_aid.tools.plan_index import PlanIndex
+from teachers_aid.translation import gettext as _
 
 _ADVICE = (
     "Put each right by the source, once: call again for a question with `replaces`, and use "
@@ -73,9 +74,9 @@ class ChatReader:
         known = len(plan.left_out)
         leave_out_disputed(plan, desk.index)
         readings = filter(None, (operation.second_reading for operation in objected))
-        told = f"Second reading: {counted(readings)}. The review says why."
+        told = _("Second reading: %(counts)s. The review says why.") % {"counts": counted(readings)}
         if len(plan.left_out) > known:
-            told += " Such a question is left out, and can be kept there."
+            told += " " + _("Such a question is left out, and can be kept there.")
         return [told]
 
     def _operations(self, written: UnreadItem) -> list[ChangeOperation]:

@@ -10,7 +10,8 @@ from typing import Any, Literal
 from teachers_aid.agent.drafting.pictures import left_pictures
 from teachers_aid.outline import Outline, OutlineLesson, SectionUse
 from teachers_aid.outline.coverage import LEFT_OUT, TITLE
-from teachers_aid.text.words import so_many
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 Status = Literal["used", "skipped", "failed"]
 
@@ -95,16 +96,37 @@ class Coverage:
 
     def __str__(self) -> str:
         counts = Counter(section.status for section in self.counted)
-        parts = [f"{counts['used']} of {counts.total()} sections used"]
-        parts += [
-            f"{counts[status]} {status}" for status in ("skipped", "failed") if counts[status]
+        parts = [
+            _("%(used)d of %(total)d sections used")
+            % {"used": counts["used"], "total": counts.total()}
         ]
+        if count := counts["skipped"]:
+            parts.append(
+                ngettext("%(count)d skipped", "%(count)d skipped", count) % {"count": count}
+            )
+        if count := counts["failed"]:
+            parts.append(ngettext("%(count)d failed", "%(count)d failed", count) % {"count": count})
         if count := len(self.pictures):
-            parts.append(f"{so_many(count, 'picture')} left behind")
+            parts.append(
+                ngettext("%(count)d picture left behind", "%(count)d pictures left behind", count)
+                % {"count": count}
+            )
         if count := sum(not lesson.questions for lesson in self.lessons):
-            parts.append(f"{so_many(count, 'lesson')} with no question")
+            parts.append(
+                ngettext(
+                    "%(count)d lesson with no question", "%(count)d lessons with no question", count
+                )
+                % {"count": count}
+            )
         if count := sum(len(lesson.untested) for lesson in self.lessons):
-            parts.append(f"{so_many(count, 'objective')} with no question")
+            parts.append(
+                ngettext(
+                    "%(count)d objective with no question",
+                    "%(count)d objectives with no question",
+                    count,
+                )
+                % {"count": count}
+            )
         return ", ".join(parts)
 
     def to_dict(self) -> dict[str, Any]:
@@ -134,7 +156,7 @@ class Coverage:
             )
         ]
         pictures = [
-            LeftPicture(document.name, str(picture.location), picture.description, reason)
+            LeftPicture(document.name, picture.location.worded(), picture.description, _(reason))
             for document, picture, reason in left_pictures(outline.documents)
         ]
         return cls(sections, pictures)
@@ -147,9 +169,9 @@ def _sections(
     for key, characters in use.left_out_characters.items():
         if reason := (lesson := outline.lesson(key)).reason:
             heading = lesson.title if use.lessons or not use.heading else use.heading
-            location = str(use.location)
+            location = use.location.worded()
             yield SectionCoverage(
-                use.source, heading, location, characters, "skipped", reason=reason
+                use.source, heading, location, characters, "skipped", reason=_(reason)
             )
             use = replace(
                 use,
@@ -157,7 +179,7 @@ def _sections(
                 left_out=tuple(other for other in use.left_out if other != key),
             )
     if use.lessons or use.left_out or not use.left_out_characters:
-        yield _section(use, outline, fates, LEFT_OUT if use.left_out else left_out)
+        yield _section(use, outline, fates, _(LEFT_OUT if use.left_out else left_out))
 
 
 def _section(
@@ -170,7 +192,7 @@ def _section(
     return SectionCoverage(
         use.source,
         use.heading,
-        str(use.location),
+        use.location.worded(),
         use.characters,
         "failed" if failure else "skipped" if skipped else "used",
         [outline.lesson(key).title for key in use.lessons],

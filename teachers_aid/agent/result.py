@@ -6,6 +6,7 @@ from teachers_aid.agent.coverage import Coverage
 from teachers_aid.chat import Message, Usage
 from teachers_aid.plan import ChangePlan
 from teachers_aid.tools.desk import Adaptation
+from teachers_aid.translation import gettext as _
 
 
 @dataclass
@@ -35,14 +36,31 @@ class Result:
         """All that the teacher should be told."""
         parts = [self.summary, *self.notices]
         if self.can_resume:
-            parts.append("Run it again to finish: sections that are done are not paid for twice.")
+            parts.append(
+                _("Run it again to finish: sections that are done are not paid for twice.")
+            )
         parts += [
-            f"Not started yet: adapting “{job.title}”{' in a copy' * job.copy}. {job.instruction}"
+            (
+                _("Not started yet: adapting “%(title)s” in a copy. %(instruction)s")
+                if job.copy
+                else _("Not started yet: adapting “%(title)s”. %(instruction)s")
+            )
+            % {"title": job.title, "instruction": job.instruction}
             for job in self.adaptations
         ]
-        parts += [f"Needs your action: {action}" for action in self.needs_action]
+        parts += [
+            _("Needs your action: %(action)s") % {"action": action} for action in self.needs_action
+        ]
         return "\n\n".join(part for part in parts if part)
 
     @property
     def has_proposals(self) -> bool:
         return bool(self.plan.operations or self.plan.left_out)
+
+
+def as_incomplete(share: str, title: str, summary: str) -> tuple[str, str]:
+    """A plan's title and a result's summary, where only that share of the work was done."""
+    return (
+        _("Incomplete (%(share)s): %(title)s") % {"share": share, "title": title},
+        _("Incomplete: %(share)s. %(summary)s") % {"share": share, "summary": summary},
+    )

@@ -12,6 +12,7 @@ from teachers_aid.chat import ChatDriver, ChatResponse, Message, ToolCall, ToolD
 from teachers_aid.errors import DriverError
 from teachers_aid.tools import Refused, Tool, ToolResult
 from teachers_aid.tools.tool import unknown_tool
+from teachers_aid.translation import gettext as _
 
 logger = logging.getLogger("teachers_aid")
 
@@ -26,7 +27,9 @@ def send(driver: ChatDriver, request: Request) -> ChatResponse | DriverError:
     if isinstance(response, DriverError):
         return response
     if not isinstance(response, ChatResponse):
-        return DriverError(f"The driver gave a {type(response).__name__}, not a ChatResponse.")
+        return DriverError(
+            _("The driver gave a %(kind)s, not a ChatResponse.") % {"kind": type(response).__name__}
+        )
     return replace(response, usage=response.usage or Usage())
 
 
@@ -41,7 +44,10 @@ def guarded(call: Callable[[], object]) -> object:
     except Exception as error:
         # A host's own driver may put anything in its message, a key too.
         logger.exception("The driver failed.")
-        return DriverError(f"The driver failed with {type(error).__name__}; see the server's log.")
+        return DriverError(
+            _("The driver failed with %(kind)s; see the server's log.")
+            % {"kind": type(error).__name__}
+        )
 
 
 class ModelTurn:
@@ -76,7 +82,7 @@ class ModelTurn:
     def receive(self, response: ChatResponse | DriverError) -> None:
         if isinstance(response, DriverError):
             self.error = response
-            self._stop(f"The model call failed: {response}")
+            self._stop(_("The model call failed: %(cause)s") % {"cause": response})
             return
         self.usage += replace(response.usage, calls=1)
         self.reply = response.text or ""
@@ -84,13 +90,16 @@ class ModelTurn:
         if not response.tool_calls:
             self._conclude(response)
         elif replies and _batch(replies[-1].tool_calls) == _batch(response.tool_calls):
-            self._stop("The model repeated its last calls, so it was stopped.")
+            self._stop(_("The model repeated its last calls, so it was stopped."))
         else:
             self._run(response)
             if self.finished or self._is_complete():
                 self.finished = True
             elif len(replies) + 1 >= self._max_steps:
-                self._stop(f"The model used all its {self._max_steps} steps before it finished.")
+                self._stop(
+                    _("The model used all its %(count)s steps before it finished.")
+                    % {"count": self._max_steps}
+                )
 
     def remark(self, text: str) -> None:
         """Tell the model more with the last of the tools' answers."""
@@ -99,9 +108,9 @@ class ModelTurn:
 
     def _conclude(self, response: ChatResponse) -> None:
         if response.cut_off:
-            self._stop("The model's reply was cut off by its token limit.")
+            self._stop(_("The model's reply was cut off by its token limit."))
         elif not self.reply.strip():
-            self._stop("The model gave an empty reply.")
+            self._stop(_("The model gave an empty reply."))
         else:
             self.messages.append(Message.assistant(self.reply, state=response.state))
             self.finished = True
@@ -116,8 +125,11 @@ class ModelTurn:
             self.messages.append(Message.tool(call.id, str(result)))
         if excess > 0:
             self._stop(
-                f"The model made more than {MAX_CALLS:,} calls in one reply, so it was stopped. "
-                f"The last {excess:,} were not run."
+                _(
+                    "The model made more than %(limit)s calls in one reply, so it was "
+                    "stopped. The last %(excess)s were not run."
+                )
+                % {"limit": f"{MAX_CALLS:,}", "excess": f"{excess:,}"}
             )
 
     def _answer(self, call: ToolCall) -> ToolResult:

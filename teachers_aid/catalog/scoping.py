@@ -18,7 +18,7 @@ from teachers_aid.catalog.entities import EntityCatalog
 from teachers_aid.catalog.entity import Entity
 from teachers_aid.catalog.fields import AnyField
 from teachers_aid.catalog.managers import filters_rows, managed_rows, with_drafts
-from teachers_aid.errors import Refusal, ScopeError
+from teachers_aid.errors import NoSuchRow, Refusal, ScopeError
 from teachers_aid.models.fields import exact_collation
 from teachers_aid.scope import Scope
 
@@ -38,7 +38,7 @@ def in_batches(rows: QuerySet[Any], column: str, values: Iterable[Any]) -> Itera
 
 
 def not_found(entity: Entity) -> Refusal:
-    return Refusal(f"not_found: there is no {entity.word} with that id.")
+    return NoSuchRow(entity.word)
 
 
 def may_view(catalog: EntityCatalog, scope: Scope, entity: Entity) -> bool:

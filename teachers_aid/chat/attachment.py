@@ -13,6 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from teachers_aid.errors import ReadError
 from teachers_aid.storable import storable
+from teachers_aid.translation import gettext as _
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
@@ -60,7 +61,10 @@ def check_size(name: str, size: int) -> None:
     limit = upload_limits().MAX_BYTES
     if size > limit:
         shown = f"{limit / 2**20:.4g} MB" if limit >= 2**20 else f"{limit:,} bytes"
-        raise ReadError(f"{name} is larger than the limit of {shown}; split it into smaller files.")
+        raise ReadError(
+            _("%(name)s is larger than the limit of %(limit)s; split it into smaller files.")
+            % {"name": name, "limit": shown}
+        )
 
 
 @dataclass(frozen=True)

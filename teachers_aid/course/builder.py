@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from teachers_aid.catalog import Entity
+from teachers_aid.catalog.labels import word
 from teachers_aid.catalog.links import Joint
 from teachers_aid.course.columns import fit_title, shorten, write_part
 from teachers_aid.course.mapping import CourseMapping
@@ -20,6 +21,7 @@ from teachers_aid.errors import Clash, Incomplete
 from teachers_aid.markup import markdown_to_plain
 from teachers_aid.pictures.links import exchanged, without_placeholders
 from teachers_aid.plan import ChangeOperation, Flag, to_json
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import PlanBuilder
 
 _SUMMARY_CHARS = 200
@@ -192,7 +194,11 @@ class CourseBuilder:
                 f"a {entity.word} needs {column}, and there is no {target.word} that you can see."
             )
         best = max(rows, key=lambda row: len(self._topic & _words(target.label(vars(row)))))
-        message = f"The {target.word} “{target.label(vars(best))}” is a guess. Check it."
+        title = target.label(vars(best))
+        message = _("The %(word)s “%(title)s” is a guess. Check it.") % {
+            "word": word(target.name),
+            "title": title,
+        }
         return to_json(best.pk), Flag("guessed", message) if len(rows) > 1 else None
 
 

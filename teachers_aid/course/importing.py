@@ -15,14 +15,16 @@ from teachers_aid.course.question_layout import QuestionLayout
 from teachers_aid.course.reader import CourseReader
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_questions import StoredQuestion
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.plan import ChangeOperation, Citation, Flag, is_reference
 from teachers_aid.reading.questions import QuestionSheet, SheetQuestion
 from teachers_aid.text.words import fold
+from teachers_aid.translation import gettext, gettext_noop, ngettext
 from teachers_aid.validation import PlanBuilder
 
 _NAMESAKE = Flag(
-    "namesake", "The test already has a question in these words, with other answers. Both stay."
+    "namesake",
+    gettext_noop("The test already has a question in these words, with other answers. Both stay."),
 )
 
 
@@ -37,9 +39,14 @@ class ImportReport:
     notices: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        counts = f"{self.added} new, {self.changed} changed and {self.unchanged} unchanged"
-        failed = f" {len(self.problems)} could not be imported." if self.problems else ""
-        return f"Questions: {counts}.{failed}"
+        told = gettext(
+            "Questions: %(added)s new, %(changed)s changed and %(unchanged)s unchanged."
+        ) % {"added": self.added, "changed": self.changed, "unchanged": self.unchanged}
+        if count := len(self.problems):
+            told += " " + ngettext(
+                "%(count)d could not be imported.", "%(count)d could not be imported.", count
+            ) % {"count": count}
+        return told
 
 
 class _Test:
@@ -146,14 +153,19 @@ class Importer:
         lost = self._showable(item)[1]
         try:
             if lost and not all([question.prompt, *(text for text, _ in question.options)]):
-                raise Refusal(f"its question or an answer is only a picture. {lost[0].message}")
+                raise Refusal(
+                    gettext("its question or an answer is only a picture. %(cause)s")
+                    % {"cause": lost[0].message}
+                )
             if old:
                 tests = [holder for holder in old.holders if holder.id == test_id]
                 lead = self._replacer.change(old, question, tests, beside=False)
             else:
                 lead = self._parts.add_question(question, containers)[0]
         except Refusal as refusal:
-            report.problems.append(f"{self._sheet.name}, {item.location}: {refusal}")
+            report.problems.append(
+                f"{self._sheet.name}, {item.location.worded()}: {explain(refusal)}"
+            )
             return
         if lead is None:
             report.unchanged += 1
@@ -179,12 +191,16 @@ class Importer:
 def notices_of(sheet: QuestionSheet, layout: QuestionLayout | None) -> list[str]:
     notices = list(sheet.notices)
     if layout and not layout.keeps_explanation and any(item.explanation for item in sheet):
-        notices.append("The sheet's explanations were left out: the site has no field for them.")
-    if layout and not layout.keeps_feedback and any(item.feedback for item in sheet):
         notices.append(
-            f"{sheet.name}: the site has no field for feedback on each answer."
-            + " The key's stands in where there is no explanation." * layout.keeps_explanation
+            gettext("The sheet's explanations were left out: the site has no field for them.")
         )
+    if layout and not layout.keeps_feedback and any(item.feedback for item in sheet):
+        notice = gettext("%(name)s: the site has no field for feedback on each answer.") % {
+            "name": sheet.name
+        }
+        if layout.keeps_explanation:
+            notice += " " + gettext("The key's stands in where there is no explanation.")
+        notices.append(notice)
     return notices
 
 

@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from teachers_aid.catalog import Entity
+from teachers_aid.catalog.labels import word
 from teachers_aid.catalog.links import Joint, column_to
 from teachers_aid.course.builder import CourseBuilder, Item
 from teachers_aid.course.question import Question
 from teachers_aid.course.stored_questions import StoredQuestion, StoredQuestions
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation, to_json
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import PlanBuilder, Row
 from teachers_aid.validation.uniqueness import position_rule
 
@@ -54,7 +56,7 @@ class QuestionReplacer:
         item = self._successor(old, question, tests, [], in_place=beside, ref=ref)
         lead = self._builder.add(*item)[0]
         # A reviewer may yet drop the new one, or leave it out.
-        self._ask_to_remove(old, "has a proposed replacement", " once that is applied")
+        self._ask_to_remove(old, is_replaced=True)
         return lead
 
     def remove(self, old: StoredQuestion, tests: Sequence[Row]) -> ChangeOperation | None:
@@ -62,7 +64,7 @@ class QuestionReplacer:
         for removal in self._removals(old, tests):
             with suppress(Refusal):
                 return self._builder.add(*removal)[0]
-        self._ask_to_remove(old, "is out of date")
+        self._ask_to_remove(old, is_replaced=False)
         return None
 
     def _removals(self, old: StoredQuestion, tests: Sequence[Row]) -> Iterator[Item]:
@@ -109,12 +111,22 @@ class QuestionReplacer:
             item.append(joint.operation("attach", test.id, f"${lead.ref}", attributes=place))
         return item
 
-    def _ask_to_remove(self, old: StoredQuestion, state: str, when: str = "") -> None:
-        cause = "Learners have answered it" if old.answered else "The site needs it"
-        self._builder.plan.needs_action.append(
-            f"The {old.row.entity.word} “{old.row.label}” (id {old.row.id}) {state}. "
-            f"{cause}, so it stays as it is: take it out of use yourself{when}."
+    def _ask_to_remove(self, old: StoredQuestion, *, is_replaced: bool) -> None:
+        state = (
+            _(
+                "The %(word)s “%(title)s” (id %(id)s) has a proposed replacement. "
+                "%(cause)s, so it stays as it is: take it out of use yourself once "
+                "that is applied."
+            )
+            if is_replaced
+            else _(
+                "The %(word)s “%(title)s” (id %(id)s) is out of date. %(cause)s, so it "
+                "stays as it is: take it out of use yourself."
+            )
         )
+        cause = _("Learners have answered it") if old.answered else _("The site needs it")
+        row = {"word": word(old.row.entity.name), "title": old.row.label, "id": old.row.id}
+        self._builder.plan.needs_action.append(state % (row | {"cause": cause}))
 
 
 def _position(row: Row, *, is_free: bool) -> dict[str, object]:

@@ -16,6 +16,7 @@ from teachers_aid.course.values import Course, Lesson, Part
 from teachers_aid.markup import to_html
 from teachers_aid.models import StoredCitation
 from teachers_aid.plan import Citation, Flag
+from teachers_aid.translation import gettext as _
 
 _TAG = re.compile(r"<([a-z][a-z0-9-]*)")
 
@@ -52,7 +53,9 @@ class StoredCourse:
         body = lesson.body if self._is_html else ""
         if lost := sorted(set(_TAG.findall(body.lower())) - set(_TAG.findall(to_html(body)))):
             tags = ", ".join(f"<{tag}>" for tag in lost)
-            message = f"The lesson has {tags}, which only a person may add. Put it back by hand."
+            message = _(
+                "The lesson has %(tags)s, which only a person may add. Put it back by hand."
+            ) % {"tags": tags}
             return [Flag("embed_lost", message)]
         return []
 

@@ -12,6 +12,7 @@ from teachers_aid.course.tracking import COURSE, entities_by_key
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.models import CourseSource
 from teachers_aid.plan import SourceRecord
+from teachers_aid.translation import gettext
 
 
 def current_sources(scoped: ScopedRows, course: Any) -> list[SourceRecord]:
@@ -40,8 +41,10 @@ def source_to_replace(
     known = [(record, document["name"]) for record in records for document in record.documents]
     if not known:
         raise TeachersAidError(
-            "This course has no stored source, so there is nothing to compare with. Only a "
-            "course that was drafted from a file can be revised."
+            gettext(
+                "This course has no stored source, so there is nothing to compare "
+                "with. Only a course that was drafted from a file can be revised."
+            )
         )
     if replaces is None and len(known) == 1:
         return known[0]
@@ -49,5 +52,10 @@ def source_to_replace(
         if name == (replaces or new_name):
             return record, name
     names = ", ".join(repr(name) for _, name in known)
-    fault = f"has no source {replaces!r}" if replaces else "has several sources"
-    raise TeachersAidError(f"This course {fault}. Say which one this file replaces: {names}.")
+    fault = (
+        gettext("This course has no source %(name)s.") % {"name": repr(replaces)}
+        if replaces
+        else gettext("This course has several sources.")
+    )
+    way = gettext("Say which one this file replaces: %(names)s.") % {"names": names}
+    raise TeachersAidError(f"{fault} {way}")

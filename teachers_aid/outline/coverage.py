@@ -11,11 +11,12 @@ from teachers_aid.outline.entries import OutlineLesson
 from teachers_aid.outline.parts import Part, Sources
 from teachers_aid.outline.text import is_named
 from teachers_aid.reading.document import Location
+from teachers_aid.translation import gettext_noop
 
-LEFT_OUT = "It was left out of the outline."
-MARGIN = "It is a page header or footer."
-TITLE = "It is the title of the file."
-NO_TEXT = "It is a heading with no text under it."
+LEFT_OUT = gettext_noop("It was left out of the outline.")
+MARGIN = gettext_noop("It is a page header or footer.")
+TITLE = gettext_noop("It is the title of the file.")
+NO_TEXT = gettext_noop("It is a heading with no text under it.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from teachers_aid.outline.titles import UniqueTitles, lesson_title, with_title_m
 from teachers_aid.outline.topics import TopicIndex
 from teachers_aid.reading.document import Document, Passage
 from teachers_aid.text.links import with_local_links
+from teachers_aid.translation import gettext as _
 
 COURSE = "course"
 FORMAT_VERSION = 1
@@ -146,14 +147,16 @@ class Outline:
         """Rename a module, a lesson or, with the key "course", the course."""
         title = " ".join(title.split())
         if not title:
-            raise TeachersAidError("A title cannot be empty.")
+            raise TeachersAidError(_("A title cannot be empty."))
         if key == COURSE:
             self.title = title
             return
         item = self.item(key)
         siblings = self.module_of(key).lessons if isinstance(item, OutlineLesson) else ()
         if any(s is not item and s.title.casefold() == title.casefold() for s in siblings):
-            raise TeachersAidError(f"This module already has a lesson called {title!r}.")
+            raise TeachersAidError(
+                _("This module already has a lesson called %(title)s.") % {"title": repr(title)}
+            )
         item.fixed_title |= title != item.title
         item.title = title
         self._edited()
@@ -161,7 +164,10 @@ class Outline:
     def set_summary(self, summary: str) -> None:
         summary = " ".join(summary.split())
         if len(summary) > MAX_SUMMARY_CHARS:
-            raise TeachersAidError(f"A summary has at most {MAX_SUMMARY_CHARS:,} characters.")
+            raise TeachersAidError(
+                _("A summary has at most %(limit)s characters.")
+                % {"limit": f"{MAX_SUMMARY_CHARS:,}"}
+            )
         self.summary = summary
 
     def set_objectives(self, key: str, objectives: Iterable[str]) -> None:
@@ -169,18 +175,27 @@ class Outline:
         lines = objectives.splitlines() if isinstance(objectives, str) else objectives
         stated = tuple(dict.fromkeys(filter(None, (" ".join(line.split()) for line in lines))))
         if len(stated) > MAX_OBJECTIVES:
-            raise TeachersAidError(f"A lesson has at most {MAX_OBJECTIVES} objectives.")
+            raise TeachersAidError(
+                _("A lesson has at most %(limit)s objectives.") % {"limit": MAX_OBJECTIVES}
+            )
         if any(len(objective) > MAX_OBJECTIVE_CHARS for objective in stated):
-            raise TeachersAidError(f"An objective has at most {MAX_OBJECTIVE_CHARS} characters.")
+            raise TeachersAidError(
+                _("An objective has at most %(limit)s characters.") % {"limit": MAX_OBJECTIVE_CHARS}
+            )
         self.lesson(key).objectives = stated
 
     def merge(self, key: str, into: str) -> None:
         """Add a lesson's text to another lesson, or a module's lessons to another module."""
         item, target = self.item(key), self.item(into)
         if item is target:
-            raise TeachersAidError(f"{item.title!r} cannot be merged into itself.")
+            raise TeachersAidError(
+                _("%(title)s cannot be merged into itself.") % {"title": repr(item.title)}
+            )
         if left_out := next((each for each in (item, target) if each.left_out), None):
-            raise TeachersAidError(f"{left_out.title!r} is left out. Restore it before merging.")
+            raise TeachersAidError(
+                _("%(title)s is left out. Restore it before merging.")
+                % {"title": repr(left_out.title)}
+            )
         if isinstance(item, OutlineLesson) and isinstance(target, OutlineLesson):
             self._merges.append(merges.merge_lessons(item, target, self.sources))
             self.module_of(key).all_lessons.remove(item)
@@ -188,7 +203,7 @@ class Outline:
             self._merges.append(merges.merge_modules(item, target))
             self.all_modules.remove(item)
         else:
-            raise TeachersAidError("A lesson merges into a lesson, and a module into a module.")
+            raise TeachersAidError(_("A lesson merges into a lesson, and a module into a module."))
         self._edited()
 
     def last_merged_into(self, key: str) -> str | None:
@@ -200,7 +215,9 @@ class Outline:
         """Undo the last merge into a lesson or a module, and give the key of what is back."""
         target, merge = self.item(key), self._last_merge(key)
         if merge is None:
-            raise TeachersAidError(f"{target.title!r} has no merge that can be undone.")
+            raise TeachersAidError(
+                _("%(title)s has no merge that can be undone.") % {"title": repr(target.title)}
+            )
         self._merges.remove(merge)
         if isinstance(target, OutlineLesson):
             return self._add_after(merges.part_lessons(merge, target), target)
@@ -221,7 +238,9 @@ class Outline:
         """Make a new lesson of a lesson's parts from a split point on, and give its key."""
         lesson = self.lesson(key)
         if lesson.left_out or at not in self.split_points(key):
-            raise TeachersAidError(f"{lesson.title!r} cannot be split there.")
+            raise TeachersAidError(
+                _("%(title)s cannot be split there.") % {"title": repr(lesson.title)}
+            )
         lesson.parts, parts = lesson.parts[:at], lesson.parts[at:]
         title = lesson_title(parts, self.sources) if parts[0].is_heading else lesson.title
         rest = OutlineLesson(self.new_key("l"), title, with_title_marked(parts, self.sources))
@@ -240,7 +259,7 @@ class Outline:
             raise TeachersAidError(f"A position counts from 0, so it cannot be {position}.")
         if isinstance(item, OutlineModule):
             if to is not None:
-                raise TeachersAidError("A module cannot be moved into a module. Merge them.")
+                raise TeachersAidError(_("A module cannot be moved into a module. Merge them."))
             self.all_modules.remove(item)
             _insert(item, self.all_modules, self.modules, position)
         else:
@@ -291,18 +310,20 @@ class Outline:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], documents: Sequence[Document]) -> Outline:
         if data.get("version") != FORMAT_VERSION:
-            raise TeachersAidError("This outline was stored in a format that cannot be read.")
+            raise TeachersAidError(_("This outline was stored in a format that cannot be read."))
         outline = cls(data.get("title", ""), Sources(documents))
         try:
             if sorted(data["documents"]) != sorted(_digests(outline.documents)):
-                raise TeachersAidError("This outline was made from other files, or other versions.")
+                raise TeachersAidError(
+                    _("This outline was made from other files, or other versions.")
+                )
             outline.summary = data.get("summary", "")
             outline.design = Design(**data["design"]) if "design" in data else None
             outline.keys_used = dict(data["keys_used"])
             outline.all_modules = [OutlineModule.from_dict(module) for module in data["modules"]]
             outline._merges = list(data.get("merges", ()))
         except (KeyError, TypeError, ValueError) as error:
-            raise TeachersAidError("The stored outline is damaged.") from error
+            raise TeachersAidError(_("The stored outline is damaged.")) from error
         return outline
 
     def _lesson_places(self) -> dict[str, tuple[OutlineModule, OutlineLesson]]:

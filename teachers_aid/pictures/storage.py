@@ -8,10 +8,10 @@ from django.core.files.storage import FileSystemStorage, Storage, storages
 from django.db import connections
 from django.urls import get_script_prefix
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext as _
 
 from teachers_aid.conf import get_config
 from teachers_aid.pictures.links import FILE_ADDRESS, FOLDER, Shown
+from teachers_aid.translation import gettext as _
 
 
 def get_storage() -> Storage:

@@ -12,6 +12,8 @@ from django.utils.duration import duration_string
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from teachers_aid.plan.second_reading import SecondReading, Verdict
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 
 Action = Literal["create", "update", "delete", "attach", "detach"]
 
@@ -152,7 +154,7 @@ class ChangeOperation:
             "citations": [citation.to_dict() for citation in self.citations],
             "flags": [asdict(flag) for flag in self.flags],
             "verdict": self.verdict,
-            "second_reading": self.second_reading and to_json(asdict(self.second_reading)),
+            "second_reading": self.second_reading and to_json(self.second_reading.to_dict()),
             "outdated": to_json(self.outdated),
             "namesakes": self.namesakes,
             "before": self.before,
@@ -182,10 +184,14 @@ def disbelieved(data: Any) -> Any:
     data = dict(data)
     verdict, account = data.pop("verdict", None), data.pop("second_reading", None)
     if verdict or account:
-        data["second_reading"] = SecondReading("unchecked", "A verdict in JSON is not believed.")
+        data["second_reading"] = SecondReading(
+            "unchecked", gettext_noop("A verdict in JSON is not believed.")
+        )
     if verdict in ("disputed", "not_in_source") and isinstance(data.get("flags", []), list):
         said = account.get("reason", "") if isinstance(account, Mapping) else ""
-        message = f"The plan's JSON says that a second reading objected. {said}".strip()
+        message = (
+            _("The plan's JSON says that a second reading objected. %(said)s") % {"said": said}
+        ).strip()
         data["flags"] = [*data.get("flags", []), Flag("objection", message)]
     return data
 

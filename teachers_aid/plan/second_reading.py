@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from teachers_aid.translation import gettext_noop
 
 Verdict = Literal["agreed", "disputed", "not_in_source", "unchecked"]
 DifferenceKind = Literal["changed", "dropped", "invented", "language"]
@@ -31,11 +33,16 @@ class SecondReading:
     # The options that the reader took for right, or its own short answer.
     supported: tuple[str, ...] = ()
     differences: tuple[Difference, ...] = ()
+    # The reason in English, for the model that mends a question. It is not stored.
+    for_writer: str = field(default="", compare=False, repr=False)
 
     @property
     def objects(self) -> bool:
         """Whether the item should not go to learners as it is."""
         return self.verdict in ("disputed", "not_in_source")
 
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "for_writer"}
 
-UNCHECKED = SecondReading("unchecked", "No second reading took place.")
+
+UNCHECKED = SecondReading("unchecked", gettext_noop("No second reading took place."))

@@ -10,10 +10,8 @@ from django.db import router, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from teachers_aid.errors import (
-    Advice,
     AlreadyApplied,
     Conflict,
     NotFound,
@@ -28,7 +26,6 @@ from teachers_aid.proposals.store import (
 from teachers_aid.scope import Scope
 
 Status = Proposal.Status
-_NO_PROPOSAL = Advice(gettext_lazy("There is no such proposal."))
 
 
 class ProposalStates:
@@ -51,7 +48,7 @@ class ProposalStates:
     def find(self, id: Any) -> Proposal:
         proposal = self._matching(id).first()
         if proposal is None:
-            raise NotFound("not_found: there is no proposal with that id.").advised(_NO_PROPOSAL)
+            raise NotFound(_("There is no such proposal."))
         return proposal
 
     def is_author(self, proposal: Proposal) -> bool:

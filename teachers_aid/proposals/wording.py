@@ -7,11 +7,10 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import capfirst
-from django.utils.translation import gettext, gettext_lazy, gettext_noop, ngettext_lazy
+from django.utils.translation import gettext, gettext_lazy, gettext_noop
 
 from teachers_aid.catalog import Entity, get_catalog
-from teachers_aid.catalog.labels import column_label
-from teachers_aid.conf import get_config
+from teachers_aid.catalog.labels import column_label, word
 from teachers_aid.plan import ChangeOperation, Flag
 
 QUESTION_TYPES = {
@@ -63,27 +62,6 @@ _DEEDS = {
     "update": gettext_lazy("Update %(thing)s"),
     "delete": gettext_lazy("Delete %(thing)s"),
 }
-_USUAL = {
-    "curriculum": (gettext_lazy("curriculum"), ngettext_lazy("%d curriculum", "%d curricula")),
-    "course": (gettext_lazy("course"), ngettext_lazy("%d course", "%d courses")),
-    "module": (gettext_lazy("module"), ngettext_lazy("%d module", "%d modules")),
-    "lesson": (gettext_lazy("lesson"), ngettext_lazy("%d lesson", "%d lessons")),
-    "test": (gettext_lazy("test"), ngettext_lazy("%d test", "%d tests")),
-    "question": (gettext_lazy("question"), ngettext_lazy("%d question", "%d questions")),
-    "question_option": (gettext_lazy("answer"), ngettext_lazy("%d answer", "%d answers")),
-}
-
-
-def word(entity: str) -> str:
-    usual = _USUAL[entity][0] if entity in _USUAL else entity.replace("_", " ")
-    return str(get_config().VOCABULARY.get(entity, usual))
-
-
-def counted(entity: str, count: int) -> str:
-    """Only a host knows the plural of its own word."""
-    if entity in _USUAL and entity not in get_config().VOCABULARY:
-        return str(_USUAL[entity][1] % count)
-    return f"{count} × {word(entity)}"
 
 
 def named(entity: str, label: str) -> str:

@@ -16,6 +16,7 @@ from lxml import etree
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.elements import local_name
+from teachers_aid.translation import gettext
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_PARTS = 20_000
@@ -55,7 +56,9 @@ class Archive:
     def __init__(self, file: Attachment) -> None:
         self.name = file.name
         if file.data.count(b"PK\x01\x02") > MAX_PARTS:
-            raise refusals.too_large(file.name, f"{MAX_PARTS:,} parts")
+            raise refusals.too_large(
+                file.name, gettext("%(limit)s parts") % {"limit": f"{MAX_PARTS:,}"}
+            )
         self._zip = ZipFile(BytesIO(file.data))
         self._parts = {part_key(part.filename): part for part in self._zip.infolist()}
 
@@ -136,7 +139,9 @@ class Archive:
             for chunk in chain([start], chunks):
                 tags += chunk.count(b"<") if is_xml else 0
                 if tags > limit:
-                    raise refusals.too_large(self.name, f"{limit:,} XML tags")
+                    raise refusals.too_large(
+                        self.name, gettext("%(limit)s XML tags") % {"limit": f"{limit:,}"}
+                    )
             if is_xml:
                 xml_parts.append(part)
         return xml_parts
@@ -163,7 +168,10 @@ class Archive:
         for chunk in self._chunks(self._parts[part_key(path)]):
             held += len(chunk)
             if held > MAX_ROW_BYTES:
-                raise refusals.too_large(self.name, f"{MAX_ROW_BYTES // 2**20} MB for one row")
+                raise refusals.too_large(
+                    self.name,
+                    gettext("%(limit)s MB for one row") % {"limit": MAX_ROW_BYTES // 2**20},
+                )
             try:
                 parser.feed(chunk)
             except etree.XMLSyntaxError as error:

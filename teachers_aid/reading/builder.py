@@ -20,6 +20,7 @@ from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.placing import Found, Placer
 from teachers_aid.reading.pictures.source import STAND_IN, PictureSource, stand_in
 from teachers_aid.storable import storable
+from teachers_aid.translation import gettext as _
 
 
 class DocumentBuilder:
@@ -109,7 +110,9 @@ class DocumentBuilder:
     def _spend(self, text: str) -> None:
         self._room -= len(text)
         if self._room < 0:
-            raise refusals.too_large(self.name, f"{MAX_CHARACTERS:,} characters")
+            raise refusals.too_large(
+                self.name, _("%(limit)s characters") % {"limit": f"{MAX_CHARACTERS:,}"}
+            )
 
     def _close_section(self) -> None:
         if self._open.heading or self._passages:

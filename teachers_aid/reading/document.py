@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from typing import Any, Literal
 from teachers_aid.pictures.image import Image
 from teachers_aid.pictures.links import PICTURE_LINK
 from teachers_aid.text.escaping import escape
+from teachers_aid.translation import gettext, gettext_noop, ngettext
 
 MAX_CHARACTERS = 20_000_000
 # Raise it in a release that reads some file otherwise, so that no revision takes that for an edit.
@@ -37,13 +38,20 @@ class Location:
     row: int | None = None
 
     def __str__(self) -> str:
-        places = (("page", self.page), ("slide", self.slide), ("sheet", self.sheet))
-        parts = [f"{word} {value}" for word, value in places if value is not None]
-        if self.row is not None:
-            parts.append(f"row {self.row}")
+        """In English, since a stored citation finds its passage by it."""
+        return self.worded(str)
+
+    def worded(self, translate: Callable[[str], str] = gettext) -> str:
+        places = (
+            (gettext_noop("page %s"), self.page),
+            (gettext_noop("slide %s"), self.slide),
+            (gettext_noop("sheet %s"), self.sheet),
+            (gettext_noop("row %s"), self.row),
+        )
+        parts = [translate(place) % value for place, value in places if value is not None]
         if self.headings and self.sheet is None:
             parts.insert(0, " > ".join(self.headings))
-        return ", ".join(parts) or "start of the file"
+        return ", ".join(parts) or translate(gettext_noop("start of the file"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Several times faster than a dataclass's own, and a workbook has one for each row.
@@ -192,10 +200,13 @@ class Document:
             replace(section, passages=tuple(p for p in section.passages if not goes(p)))
             for section in self.sections
         )
-        notice = (
-            f"{self.name}: the speaker notes of {count} slide{'s' * (count != 1)} were left out, "
-            "since they may not be meant for learners."
-        )
+        notice = ngettext(
+            "%(name)s: the speaker notes of %(count)d slide were left out, since "
+            "they may not be meant for learners.",
+            "%(name)s: the speaker notes of %(count)d slides were left out, since "
+            "they may not be meant for learners.",
+            count,
+        ) % {"count": count, "name": self.name}
         notices = (*self.notices, notice)
         return replace(self, sections=sections, notices=notices, notes_left_out=count)
 

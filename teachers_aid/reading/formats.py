@@ -11,6 +11,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import decode
 from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.storable import UNFIT, without_overrides
+from teachers_aid.translation import gettext as _
 
 if TYPE_CHECKING:
     from teachers_aid.reading.archive import Archive
@@ -80,17 +81,26 @@ def identify(file: Attachment) -> str:
 def unsupported(file: Attachment, kind: str) -> ReadError:
     if kind in PICTURES:
         return ReadError(
-            f"{file.name} is a picture, which has no text to read; run it through OCR, "
-            "or attach it in a chat with a model that reads pictures."
+            _(
+                "%(name)s is a picture, which has no text to read; run it through OCR, "
+                "or attach it in a chat with a model that reads pictures."
+            )
+            % {"name": file.name}
         )
     if file.extension in (*_BINARY_EXTENSIONS, *_TEXT_EXTENSIONS):
         return ReadError(
-            f"{file.name} is damaged, or is not the .{file.extension} file that its name says; "
-            "open it in the program that made it and save it again."
+            _(
+                "%(name)s is damaged, or is not the .%(extension)s file that its name "
+                "says; open it in the program that made it and save it again."
+            )
+            % {"name": file.name, "extension": file.extension}
         )
     return ReadError(
-        f"{file.name} is of an unsupported type; save it as Word (.docx), PowerPoint (.pptx), "
-        "Excel (.xlsx), PDF, CSV, Markdown or plain text."
+        _(
+            "%(name)s is of an unsupported type; save it as Word (.docx), "
+            "PowerPoint (.pptx), Excel (.xlsx), PDF, CSV, Markdown or plain text."
+        )
+        % {"name": file.name}
     )
 
 

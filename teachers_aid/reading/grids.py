@@ -11,6 +11,7 @@ from teachers_aid.reading.isolation import isolated
 from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.sheets.protection import unprotected
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
+from teachers_aid.translation import gettext as _
 
 __all__ = ["Grid", "Row", "Workbook", "is_sheet", "read_grids", "read_workbook"]
 
@@ -53,7 +54,9 @@ def _read_workbook(file: Attachment) -> Workbook:
         # Excel saves tab-separated text as .txt.
         reader = _READERS.get("csv" if kind == "txt" else kind)
         if reader is None:
-            raise ReadError(f"{file.name} is not a spreadsheet; save it as .xlsx or .csv.")
+            raise ReadError(
+                _("%(name)s is not a spreadsheet; save it as .xlsx or .csv.") % {"name": file.name}
+            )
         if kind in ("xlsx", "ods"):
             from teachers_aid.reading.archive import MAX_SHEET_TAGS, Archive
 

@@ -22,6 +22,7 @@ from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 from teachers_aid.storable import storable
 from teachers_aid.text import escaping
 from teachers_aid.text.maths import inert
+from teachers_aid.translation import gettext as _
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _FOOTNOTE = re.compile(r"\\?\[\^[^\]\s]+\]:")
@@ -47,7 +48,7 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
         if "Excessive depth" in fault.message:
             raise refusals.too_deep(builder.name)
         if fault.type_name == "ERR_RESOURCE_LIMIT":
-            raise refusals.too_large(builder.name, "10 MB for one element")
+            raise refusals.too_large(builder.name, _("10 MB for one element"))
     if root is None:
         return
     builder.title = builder.title or " ".join((root.findtext("head/title") or "").split())

@@ -8,6 +8,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.spans import markdown_lines
 from teachers_aid.text import escaping
+from teachers_aid.translation import gettext
 
 if TYPE_CHECKING:
     from teachers_aid.reading.html_inline import Inline
@@ -57,7 +58,10 @@ def table_rows(rows: list[list[Element]], inline: Inline) -> list[list[str]]:
                 spanning[column + offset] = (cells[column + offset], last_row)
                 spanned += bool(offset)
             if spanned > _MAX_SPANNED:
-                raise refusals.too_large(inline.builder.name, f"{_MAX_SPANNED:,} merged cells")
+                raise refusals.too_large(
+                    inline.builder.name,
+                    gettext("%(limit)s merged cells") % {"limit": f"{_MAX_SPANNED:,}"},
+                )
         if any(cells.values()):
             grid.append([cells.get(column, "") for column in range(max(cells) + 1)])
     return grid

@@ -26,6 +26,7 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 from teachers_aid.chat.attachment import Attachment, upload_limits
 from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
+from teachers_aid.translation import catalogue_files, gettext, use_catalogue_files
 
 logger = logging.getLogger("teachers_aid")
 T = TypeVar("T")
@@ -114,7 +115,7 @@ class _Child:
     ) -> T:
         start, keep = time.monotonic(), False
         try:
-            self._hand_over((limits, function, file, arguments))
+            self._hand_over((limits, catalogue_files(), function, file, arguments))
             try:
                 result, error, trace = pickle.load(self._answers)
             except (EOFError, pickle.UnpicklingError):
@@ -148,8 +149,11 @@ class _Child:
             return refusals.too_slow(name, limits.seconds)
         # A native library aborts in the same way when it is refused memory and when it is confused.
         return ReadError(
-            f"{name} needs more memory than one file may use, or is damaged; "
-            "save it again, or split it into smaller files."
+            gettext(
+                "%(name)s needs more memory than one file may use, or is damaged; save "
+                "it again, or split it into smaller files."
+            )
+            % {"name": name}
         )
 
 
@@ -186,10 +190,16 @@ def serve() -> None:
 
 
 def _answer(
-    answers: IO[bytes], limits: _Limits, function: Any, file: Attachment, arguments: Any
+    answers: IO[bytes],
+    limits: _Limits,
+    catalogues: tuple[str, ...],
+    function: Any,
+    file: Attachment,
+    arguments: Any,
 ) -> None:
     global _limits
     _limits = limits
+    use_catalogue_files(catalogues)
     _set_timers(limits.seconds)
     _limit_memory(limits.memory)
     answers.write(_ACCEPTED)

@@ -16,6 +16,7 @@ from teachers_aid.reading.contents import ReadFile
 from teachers_aid.reading.document import MAX_CHARACTERS, Document
 from teachers_aid.reading.isolation import isolated
 from teachers_aid.storable import UNFIT, storable_json
+from teachers_aid.translation import gettext as _
 
 File = Attachment | str | PathLike[str]
 
@@ -72,11 +73,14 @@ class AttachmentPipeline:
         document = document if notes else document.without_speaker_notes()
         limit = upload_limits().MAX_TEXT_CHARS
         truncated = len(document.text) > limit
-        notices = document.notices
+        notices = tuple(map(_, document.notices))
         if truncated:
             notices += (
-                f"{file.name} is too long: the model saw only the first {limit:,} of its "
-                f"{len(document.text):,} characters.",
+                _(
+                    "%(name)s is too long: the model saw only the first %(limit)s of its "
+                    "%(count)s characters."
+                )
+                % {"name": file.name, "limit": f"{limit:,}", "count": f"{len(document.text):,}"},
             )
         text = truncate(document.text, limit, "Tell the teacher that you saw only the start.")
         return PreparedAttachment(file.name, None, document, text, truncated, notices)
@@ -103,7 +107,10 @@ def admit(file: File) -> Attachment:
         file = Attachment.from_path(file)
     check_size(file.name, len(file.data))
     if not file.data:
-        raise ReadError(f"{file.name} is empty; check that it was saved, and send it again.")
+        raise ReadError(
+            _("%(name)s is empty; check that it was saved, and send it again.")
+            % {"name": file.name}
+        )
     return Attachment.from_bytes(file.data, file.name, file.mime_type)
 
 
@@ -135,12 +142,17 @@ def _extractor_for(file: Attachment) -> Extractor | None:
 def _checked(document: Document, file: Attachment) -> Document:
     document = replace(document, file_digest=sha256(file.data).hexdigest())
     if len(document.text) > MAX_CHARACTERS:
-        raise refusals.too_large(file.name, f"{MAX_CHARACTERS:,} characters")
+        raise refusals.too_large(
+            file.name, _("%(limit)s characters") % {"limit": f"{MAX_CHARACTERS:,}"}
+        )
     pictures = (picture.description for picture in document.pictures)
     texts = (document.text, document.name, document.title, *document.notices, *pictures)
     if any(UNFIT.search(text) for text in texts):
         document = Document.from_dict(storable_json(document.to_dict()))
     if not document.text.strip():
-        cause = " ".join(document.notices) or "Check that it is the right file."
-        raise ReadError(f"{file.name} is empty: it has no text to read. {cause}")
+        cause = " ".join(map(_, document.notices)) or _("Check that it is the right file.")
+        raise ReadError(
+            _("%(name)s is empty: it has no text to read. %(cause)s")
+            % {"name": file.name, "cause": cause}
+        )
     return document

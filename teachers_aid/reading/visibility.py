@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from teachers_aid.translation import gettext_noop
+
 Colour = tuple[int, int, int]
 
 WHITE: Colour = (255, 255, 255)
@@ -12,7 +14,9 @@ BLACK: Colour = (0, 0, 0)
 SMALLEST_POINTS = 2.5
 # Of 255, in each of red, green and blue. Pale grey on white is further apart, and can be read.
 FAINTEST = 12
-NOTICE = "Text that cannot be seen (tiny, off the page or the colour of its ground) was left out."
+NOTICE = gettext_noop(
+    "Text that cannot be seen (tiny, off the page or the colour of its ground) was left out."
+)
 _HEX = re.compile(r"#?([0-9a-f]{6})", re.IGNORECASE)
 
 

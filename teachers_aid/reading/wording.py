@@ -2,9 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
+
 
 def on_pages(numbers: Sequence[int]) -> str:
-    return f"page{'s' * (len(numbers) > 1)} {ranges(numbers)}"
+    pages = ngettext("page %(numbers)s", "pages %(numbers)s", len(numbers))
+    return pages % {"numbers": ranges(numbers)}
+
+
+def some_of(items: Sequence[str], most: int) -> str:
+    listed = ", ".join(items[:most])
+    if len(items) <= most:
+        return listed
+    return _("%(items)s and %(count)d more") % {"items": listed, "count": len(items) - most}
 
 
 def ranges(numbers: Iterable[int]) -> str:
@@ -16,4 +27,5 @@ def ranges(numbers: Iterable[int]) -> str:
         else:
             runs.append([number, number])
     shown = [str(first) if first == last else f"{first}–{last}" for first, last in runs[:20]]
-    return ", ".join(shown) + (" and more" if len(runs) > len(shown) else "")
+    listed = ", ".join(shown)
+    return _("%(items)s and more") % {"items": listed} if runs[20:] else listed

@@ -21,6 +21,7 @@ from teachers_aid.runs import queue
 from teachers_aid.runs.kinds import KINDS, JobWork
 from teachers_aid.runs.lease import REVOKED
 from teachers_aid.scope import Scope
+from teachers_aid.translation import persons_language
 
 Status = Run.Status
 _DOUBLE_CLICK = timedelta(seconds=30)
@@ -55,6 +56,7 @@ def begin(
     """A run that reads its files, and then works or, if it is planned first, waits for start()."""
     is_planned_first = KINDS[kind].is_planned_first
     values |= {"title": _short(title), "is_read": not (files or is_planned_first)}
+    values["options"] = values.get("options", {}) | {"language": persons_language()}
     with one_at_a_time(scope):
         run: Run = Run.objects.create(kind=kind, **values, **Run.stamp(scope))
         for file in files:

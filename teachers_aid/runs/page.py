@@ -6,7 +6,7 @@ import threading
 from datetime import timedelta
 
 from django.db import connections
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from teachers_aid.models.workspace import Run
 from teachers_aid.runs import backend, slices
@@ -34,7 +34,7 @@ def lend_a_hand(run: Run, scope: Scope) -> None:
         return
     if _others_can_see_our_rows():
         # One model call can outlast a server's timeout, so the request does not wait for it.
-        arguments = Run.objects.get(pk=run.pk), scope, translation.get_language()
+        arguments = Run.objects.get(pk=run.pk), scope
         thread = threading.Thread(target=_work, name=THREAD_NAME, args=arguments, daemon=True)
         thread.start()
         thread.join(WAIT_SECONDS)
@@ -49,9 +49,9 @@ def _others_can_see_our_rows() -> bool:
     return not (connection.in_atomic_block or in_memory)
 
 
-def _work(run: Run, scope: Scope, language: str | None) -> None:
+def _work(run: Run, scope: Scope) -> None:
     try:
-        with scope.tenant_context(), translation.override(language):
+        with scope.tenant_context():
             slices.advance(run, scope, SLICE_SECONDS)
     finally:
         connections.close_all()

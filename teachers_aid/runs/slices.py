@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,7 @@ from teachers_aid.runs.kinds import KINDS, RunWork
 from teachers_aid.runs.lease import Lease, LeaseLost
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
+from teachers_aid.translation import speaking
 
 logger = logging.getLogger("teachers_aid")
 
@@ -23,7 +25,9 @@ MAX_ATTEMPTS = 3
 def advance(run: Run, scope: Scope, seconds: float) -> bool:
     """Work for about so long, and say whether that left more to do."""
     lease = Lease(run)
-    with lease.taken() as is_ours:
+    # Its author's, whichever page or worker does the slice.
+    language = run.options.get("language") or settings.LANGUAGE_CODE
+    with lease.taken() as is_ours, speaking(language):
         if not is_ours:
             return False
         try:

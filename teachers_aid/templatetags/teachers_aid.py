@@ -5,12 +5,13 @@ from typing import Any
 
 from django import template
 
+from teachers_aid.catalog import labels
 from teachers_aid.proposals import wording
 from teachers_aid.proposals.presenter import rendering
 
 register = template.Library()
-register.filter("word", wording.word)
-register.filter("counted", wording.counted)
+register.filter("word", labels.word)
+register.filter("counted", labels.counted)
 register.filter("moment", wording.moment)
 register.filter("with_pictures", rendering.with_pictures)
 

@@ -18,6 +18,7 @@ from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.results import Found
 from teachers_aid.tools.tool import Tool
+from teachers_aid.translation import gettext as _
 
 MAX_LISTED = 20
 MAX_CHILDREN = 100
@@ -90,7 +91,8 @@ class _Browser:
             if isinstance(value, str) and len(value) > MAX_VALUE_CHARS:
                 found[column] = truncate(value, MAX_VALUE_CHARS, "Do not rewrite this field.")
                 self._desk.notices.append(
-                    f"The model saw only the start of {column} in {entity.word} {row.pk}."
+                    _("The model saw only the start of %(column)s in %(word)s %(id)s.")
+                    % {"column": column, "word": entity.word, "id": row.pk}
                 )
         more = []
         for name, (other, rows) in self._related(entity, row).items():

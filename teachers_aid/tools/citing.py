@@ -15,8 +15,9 @@ from teachers_aid.reading import Passage
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.search import WordIndex
 from teachers_aid.text.words import terms
+from teachers_aid.translation import gettext_noop
 
-UNCITED = Flag("uncited", "No place in the source was found for this.")
+UNCITED = Flag("uncited", gettext_noop("No place in the source was found for this."))
 _QUOTE_CHARS = 300
 _MAX_PLACES = 12
 _NEAR = 100

@@ -15,6 +15,7 @@ from teachers_aid.tools import schema
 from teachers_aid.tools.desk import Desk
 from teachers_aid.tools.results import Found, Recorded, ToolResult
 from teachers_aid.tools.tool import Tool
+from teachers_aid.translation import ENGLISH, speaking
 
 PART_CHARS = 20_000
 SOURCE_TOOLS = ("source_search", "source_read")
@@ -142,7 +143,8 @@ def _import_tool(desk: Desk, layout: QuestionLayout) -> Tool:
             known = set(said)
             said += [problem for problem in report.problems if problem not in known]
         desk.notices += [notice for notice in report.notices if notice not in desk.notices]
-        return Recorded(str(report), repeat=not (report.added or report.changed))
+        with speaking(ENGLISH):
+            return Recorded(str(report), repeat=not (report.added or report.changed))
 
     properties = {
         holder: schema.row_id(layout.holder.word),

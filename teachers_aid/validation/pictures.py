@@ -7,14 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from teachers_aid.catalog import Entity, ScopedRows
 from teachers_aid.errors import PlanError
 from teachers_aid.models import StoredPicture
 from teachers_aid.pictures import links, storage
 from teachers_aid.pictures.image import Image
 from teachers_aid.plan import ChangeOperation, ChangePlan, Flag, is_reference
+from teachers_aid.translation import gettext as _
 
 # What the address of a file may add to the length of a link.
 _ADDRESS_CHARS = 200
@@ -23,7 +22,13 @@ _ADDRESS_CHARS = 200
 def left_behind(descriptions: Iterable[str], cause: str) -> Flag:
     named = [f"“{description}”" for description in dict.fromkeys(descriptions) if description]
     which = f" ({', '.join(named[:3])}{', …' * (len(named) > 3)})" if named else ""
-    return Flag("picture_left_behind", f"A picture of this was left behind{which}. {cause}".strip())
+    return Flag(
+        "picture_left_behind",
+        (
+            _("A picture of this was left behind%(which)s. %(cause)s")
+            % {"which": which, "cause": cause}
+        ).strip(),
+    )
 
 
 def column_obstacle(entity: Entity, column: str) -> str:

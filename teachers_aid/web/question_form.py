@@ -11,12 +11,13 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import get_catalog
+from teachers_aid.catalog.labels import word
 from teachers_aid.catalog.option_values import Option
 from teachers_aid.catalog.options import MAX_OPTIONS
 from teachers_aid.course import Question, QuestionLayout
 from teachers_aid.course.question import infer_type
 from teachers_aid.course.question_layout import options_of
-from teachers_aid.proposals.wording import QUESTION_TYPES, word
+from teachers_aid.proposals.wording import QUESTION_TYPES
 from teachers_aid.storable import without_overrides
 from teachers_aid.web.start_form import TextField
 

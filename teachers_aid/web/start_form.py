@@ -15,6 +15,7 @@ from teachers_aid.agent.drafting.exam import MAX_EXAM
 from teachers_aid.agent.drafting.material import MAX_FILES, Choices
 from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS
 from teachers_aid.catalog import Entity, ScopedRows, get_catalog
+from teachers_aid.catalog.labels import word
 from teachers_aid.chat import Attachment
 from teachers_aid.conf import get_config
 from teachers_aid.course import QuestionLayout, root_entity
@@ -22,7 +23,6 @@ from teachers_aid.errors import ReadError, Refusal
 from teachers_aid.models import CourseSource
 from teachers_aid.models.workspace import Run
 from teachers_aid.plan import to_json
-from teachers_aid.proposals.wording import word
 from teachers_aid.reading.pipeline import admit
 from teachers_aid.runs.kinds import KINDS
 from teachers_aid.scope import Scope

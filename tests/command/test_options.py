@@ -52,7 +52,7 @@ def test_a_user_sees_only_their_own_proposals(run, drafted, make_user):
     make_user("ada")
 
     assert run.json("list", user="ada") == []
-    with pytest.raises(CommandError, match="not_found"):
+    with pytest.raises(CommandError, match="There is no"):
         run("approve", drafted, user="ada")
 
 
@@ -73,7 +73,7 @@ def test_a_tenants_id_becomes_its_row(run, handbook, tenants, teacher):
     proposal = Proposal.objects.get()
     assert proposal.get_scope().tenant == tenants[0]
     assert f"approve {proposal.pk} --user teacher --tenant {north}" in out
-    with pytest.raises(CommandError, match="not_found"):
+    with pytest.raises(CommandError, match="There is no"):
         run("show", proposal.pk, tenant=south)
     run("approve", proposal.pk, tenant=north)
     run("apply", proposal.pk, tenant=north)

@@ -205,9 +205,9 @@ def test_a_bad_plan_file_is_named_with_the_cause(run, write, content, message):
         (["apply"], "either"),
         (["apply", "1", "--file", "plan.json"], "not both"),
         (["apply", "--file", "missing.json"], "missing.json cannot be opened"),
-        (["show", "99"], "not_found"),
-        (["approve", "first"], "not_found"),
-        (["undo", "9" * 40], "not_found"),
+        (["show", "99"], "There is no"),
+        (["approve", "first"], "There is no"),
+        (["undo", "9" * 40], "There is no"),
     ],
 )
 def test_wrong_arguments_are_explained(run, arguments, message):

@@ -159,5 +159,5 @@ def test_an_audit_that_was_stopped_says_so_and_goes_on(scope, typed):
 def test_it_needs_a_source_and_a_course_in_scope(scope, typed):
     with pytest.raises(TeachersAidError, match="Give the handbook"):
         audit(scope, typed.course, files=())
-    with pytest.raises(TeachersAidError, match="not_found"):
+    with pytest.raises(TeachersAidError, match="There is no"):
         TeachersAid(Scope.system()).audit(0, [NEXT_EDITION])

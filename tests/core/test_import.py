@@ -114,7 +114,7 @@ def test_a_row_that_the_site_cannot_hold_is_reported_with_its_number(load, site)
 
 
 def test_an_unknown_test_is_not_found(scope):
-    with pytest.raises(TeachersAidError, match="not_found"):
+    with pytest.raises(TeachersAidError, match="There is no"):
         TeachersAid(scope).import_questions(markdown(SHEET, "quiz.csv"), 99)
 
 

@@ -68,7 +68,7 @@ def test_a_row_that_is_gone_or_has_gained_a_child_stops_the_apply(site, made):
     with pytest.raises(PlanError, match="would now also take question"):
         apply(site)
     site.rows("lesson").delete()
-    with pytest.raises(PlanError, match="not_found"):
+    with pytest.raises(PlanError, match="There is no"):
         apply(site)
 
 

@@ -112,7 +112,7 @@ def test_a_plan_is_read_with_the_course_that_it_changes(site):
 def test_a_strangers_course_is_not_found(site):
     site.drafted(SHORT)
 
-    with pytest.raises(Refusal, match="not_found"):
+    with pytest.raises(Refusal, match="There is no"):
         read(site.stranger(), "course", site.root.pk)
 
 

@@ -98,7 +98,7 @@ def test_a_row_may_stand_for_its_id_but_not_for_anothers(site):
     site.review(plan_of(ChangeOperation.update("test", quiz, {"title": "New"})))
 
     assert site.root.title == "New"
-    with pytest.raises(Refusal, match="not_found"):
+    with pytest.raises(Refusal, match="There is no"):
         site.aid.draft([markdown(SHORT)], into=question)
 
 

@@ -165,11 +165,11 @@ def test_no_foreign_key_leads_to_anothers_row(site):
         assert forbidden == missing
         assert "not_found" in forbidden
     assert "not_found" in site.run("propose_lesson", book=theirs["course1"], caption="A", prose="B")
-    with pytest.raises(Refusal, match="not_found"):
+    with pytest.raises(Refusal, match="There is no"):
         site.aid.draft([markdown()], into=theirs["course1"])
-    with pytest.raises(Refusal, match="not_found"):
+    with pytest.raises(Refusal, match="There is no"):
         site.aid.revise(markdown(), course=theirs["course1"])
-    with pytest.raises(Refusal, match="not_found"):
+    with pytest.raises(Refusal, match="There is no"):
         site.aid.import_questions(
             markdown("Question,Answer\nWhy?,So\n", "q.csv"), theirs["lesson1"]
         )
@@ -245,7 +245,7 @@ def test_scope_is_checked_again_at_apply(site):
     site.record("propose_update", entity="lesson", id=made["lesson1"], attributes={"prose": "New"})
     primer.Book.objects.update(tutor=primer.Tutor.objects.get(account=site.stranger().scope.user))
 
-    with pytest.raises(PlanError, match="not_found"):
+    with pytest.raises(PlanError, match="There is no"):
         PlanApplier(site.scope).apply(site.plan)
 
 

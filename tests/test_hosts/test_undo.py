@@ -153,7 +153,7 @@ def test_a_row_that_now_belongs_to_another_is_out_of_reach(site):
     proposal = site.review(plan_of(create("test", {"title": "Mine"})))
     site.rows("test").update(author=site.stranger().scope.user)
 
-    with pytest.raises(ProposalError, match="not_found"):
+    with pytest.raises(ProposalError, match="There is no"):
         site.proposals.undo(proposal.id)
 
 

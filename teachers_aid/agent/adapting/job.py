@@ -14,10 +14,11 @@ from teachers_aid.agent.adapting.texts import Value, texts_of
 from teachers_aid.agent.drafting.job import with_advice
 from teachers_aid.agent.jobs.job import Job, JobContext
 from teachers_aid.agent.jobs.work import JobPart
-from teachers_aid.agent.result import Result
+from teachers_aid.agent.result import Result, as_incomplete
 from teachers_aid.agent.second_reading.account import account_of, leave_out_objected
 from teachers_aid.agent.second_reading.source_index import SourceIndex
 from teachers_aid.catalog import read_only
+from teachers_aid.catalog.labels import counted
 from teachers_aid.chat.tasks import AdaptTexts, declines
 from teachers_aid.course import Lesson, Question
 from teachers_aid.course.stored_course import StoredCourse
@@ -26,7 +27,8 @@ from teachers_aid.course.tracking import keys_by_address
 from teachers_aid.errors import TeachersAidError
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import Document
-from teachers_aid.text.words import so_many
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 MAX_INSTRUCTION_CHARS = 5_000
 _QUESTIONS_PER_CALL = 10
@@ -41,7 +43,8 @@ class AdaptJob(Job[Result]):
             isinstance(instruction, str) and 0 < len(instruction.strip()) <= MAX_INSTRUCTION_CHARS
         ):
             raise TeachersAidError(
-                f"Say how to adapt the course, in up to {MAX_INSTRUCTION_CHARS:,} characters."
+                _("Say how to adapt the course, in up to %(limit)s characters.")
+                % {"limit": f"{MAX_INSTRUCTION_CHARS:,}"}
             )
         self.instruction, self.copy = instruction.strip(), copy
         with read_only(self.scope):
@@ -50,11 +53,11 @@ class AdaptJob(Job[Result]):
             self._records = records = current_sources(scoped, course)
             self._edited = edited_rows(records[-1], self.stored, self.scope) if records else set()
         if not (self.stored.lessons or self.stored.questions):
-            raise TeachersAidError("This course has no lessons or questions to adapt.")
+            raise TeachersAidError(_("This course has no lessons or questions to adapt."))
         documents = [Document.from_dict(d) for record in self._records for d in record.documents]
         self._index = SourceIndex(documents)
         if declines(self.runner.writing.driver_if_set, AdaptTexts):
-            raise TeachersAidError("This model cannot adapt a course. Set a more capable one.")
+            raise TeachersAidError(_("This model cannot adapt a course. Set a more capable one."))
         if copy and not self.progress.done:
             with_advice(lambda: self._propose([]))
 
@@ -81,18 +84,34 @@ class AdaptJob(Job[Result]):
         adapted = [each for part in self.runner.results.values() for each in part]
         cause = self.stopped or next(iter(self.failures), "")
         if not any(each.new and each.reading for each in adapted):
-            error = f"Nothing was adapted, so nothing is proposed. {cause}".strip()
+            error = (
+                _("Nothing was adapted, so nothing is proposed. %(cause)s") % {"cause": cause}
+            ).strip()
             return Result(error, ChangePlan(), usage=self.usage, error=error)
         plan, refusals = self._propose(adapted)
         leave_out_objected(plan, self.catalog)
-        title, way = self.stored.course.title, "A copy of" if self.copy else "Adapt"
-        plan.summary = f"{way} “{title}”: {self.instruction.splitlines()[0][:100]}"
+        title = self.stored.course.title
+        heading = (
+            _("A copy of “%(title)s”: %(instruction)s")
+            if self.copy
+            else _("Adapt “%(title)s”: %(instruction)s")
+        )
+        plan.summary = heading % {
+            "title": title,
+            "instruction": self.instruction.splitlines()[0][:100],
+        }
         done = [each.old for each in adapted if each.new]
-        summary = f"Adapted {'a copy of ' * self.copy}“{title}”: {_counts(done)}."
+        summary = (
+            _("Adapted a copy of “%(title)s”: %(counts)s.")
+            if self.copy
+            else _("Adapted “%(title)s”: %(counts)s.")
+        ) % {"title": title, "counts": _counts(done)}
         if len(done) < len(adapted):
-            share = f"{len(done)} of {len(adapted)} items adapted"
-            plan.summary = f"Incomplete ({share}): {plan.summary}"
-            summary = f"Incomplete: {share}. {summary}"
+            share = _("%(done)d of %(total)d items adapted") % {
+                "done": len(done),
+                "total": len(adapted),
+            }
+            plan.summary, summary = as_incomplete(share, plan.summary, summary)
         return Result(
             summary,
             plan,
@@ -126,7 +145,7 @@ class AdaptJob(Job[Result]):
         plan, notices = builder.plan, course.refusals
         if course.lossy and not self.copy:
             plan.leave_out(course.lossy)
-            notices.append("Lessons that would lose what is embedded in them are left out.")
+            notices.append(_("Lessons that would lose what is embedded in them are left out."))
         if self._records and plan.operations:
             *others, last = self._records
             mapping, made = self.stored.mapping, course.proposed
@@ -135,7 +154,9 @@ class AdaptJob(Job[Result]):
             )
             if others and self.copy:
                 names = ", ".join(document["name"] for document in last.documents)
-                notices.append(f"Of the course's sources, the copy keeps only {names}.")
+                notices.append(
+                    _("Of the course's sources, the copy keeps only %(names)s.") % {"names": names}
+                )
         return plan, notices
 
 
@@ -146,4 +167,9 @@ def _batches(items: Sequence[AdaptedItem], size: int) -> list[Sequence[AdaptedIt
 def _counts(values: Sequence[Value]) -> str:
     names = {Lesson: "lesson", Question: "question"}
     counts = Counter(names.get(type(value), "title") for value in values)
-    return ", ".join(so_many(count, name) for name, count in counts.items())
+    return ", ".join(
+        ngettext("%d title", "%d titles", count) % count
+        if name == "title"
+        else counted(name, count)
+        for name, count in counts.items()
+    )

@@ -14,12 +14,15 @@ from teachers_aid.course.columns import write_part
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_course import StoredCourse
 from teachers_aid.course.values import Part
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.plan import ChangeOperation, Flag
 from teachers_aid.text.links import with_lesson_keys
+from teachers_aid.translation import gettext, gettext_noop
 from teachers_aid.validation import PlanBuilder
 
-_NOT_ADAPTED = Flag("not_rewritten", "The model did not adapt this. It is the original's text.")
+_NOT_ADAPTED = Flag(
+    "not_rewritten", gettext_noop("The model did not adapt this. It is the original's text.")
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,10 @@ class AdaptedCourse:
                 try:
                     self._update(old, new)
                 except Refusal as refusal:
-                    self.refusals.append(f"“{old.title}” stays as it is: {refusal}")
+                    self.refusals.append(
+                        gettext("“%(title)s” stays as it is: %(cause)s")
+                        % {"title": old.title, "cause": explain(refusal)}
+                    )
         if questions := [new for _, new in changed if isinstance(new, Question)]:
             self._change(questions)
 
@@ -121,7 +127,7 @@ class AdaptedCourse:
         for new in questions:
             try:
                 if (old := rows.get(new.id)) is None:
-                    raise Refusal("it is no longer on the site.")
+                    raise Refusal(gettext("it is no longer on the site."))
                 if old.in_use or len(old.question.options) != len(new.options):
                     lead = replacer.change(old, new, old.tests_in(self._stored.course))
                 else:
@@ -130,7 +136,10 @@ class AdaptedCourse:
                 if lead:
                     self._note(new, lead)
             except Refusal as refusal:
-                self.refusals.append(f"The new “{new.prompt}” is not proposed: {refusal}")
+                self.refusals.append(
+                    gettext("The new “%(prompt)s” is not proposed: %(cause)s")
+                    % {"prompt": new.prompt, "cause": explain(refusal)}
+                )
 
 
 def _changes(entity: Entity, id: object, old: Part, new: Part) -> list[ChangeOperation]:

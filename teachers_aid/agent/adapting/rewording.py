@@ -27,6 +27,7 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.text.markdown import LINK
 from teachers_aid.tools import Recorded, Tool, schema
+from teachers_aid.translation import gettext as _
 
 _MAX_STEPS = 4
 _HTML_TAG = re.compile(r"</?[a-zA-Z]\w*(?:\s[^<>]*)?>")
@@ -118,8 +119,12 @@ class _Reworder:
             turn.receive(reply)
         outcome.finished = turn.finished or isinstance(reply, Answer)
         if outcome.finished and not self._is_complete():
-            refusal = f"Refused: {turn.refusal.message}" if turn.refusal and not turn.error else ""
-            cause = turn.trouble or "The model ended without giving every text."
+            refusal = (
+                _("Refused: %(cause)s") % {"cause": turn.refusal.message}
+                if turn.refusal and not turn.error
+                else ""
+            )
+            cause = turn.trouble or _("The model ended without giving every text.")
             outcome.failure = storable(f"{cause} {refusal}".strip())
 
     def _is_complete(self) -> bool:

@@ -13,8 +13,9 @@ from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, re
 from teachers_aid.agent.second_reading.items import expect_items
 from teachers_aid.course import Lesson, Question
 from teachers_aid.plan import SecondReading
+from teachers_aid.translation import gettext_noop
 
-_NO_BASIS = SecondReading("unchecked", "It does not rest on the stored source.")
+_NO_BASIS = SecondReading("unchecked", gettext_noop("It does not rest on the stored source."))
 
 
 @dataclass(frozen=True)

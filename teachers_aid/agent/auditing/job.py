@@ -22,10 +22,11 @@ from teachers_aid.course.columns import write_part
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_course import StoredCourse
 from teachers_aid.course.stored_source import current_sources
-from teachers_aid.errors import Refusal, TeachersAidError
+from teachers_aid.errors import Refusal, TeachersAidError, explain
 from teachers_aid.plan import ChangeOperation, Citation
 from teachers_aid.reading import Document
 from teachers_aid.tools.citing import SourcePassages
+from teachers_aid.translation import gettext, ngettext
 from teachers_aid.validation import PlanBuilder
 
 
@@ -41,10 +42,10 @@ class AuditJob(Job[AuditReport]):
         self._index = SourceIndex(self.documents)
         if not self.documents:
             raise TeachersAidError(
-                "This course has no stored source. Give the handbook to read it against."
+                gettext("This course has no stored source. Give the handbook to read it against.")
             )
         if not self._index:
-            raise TeachersAidError("The source has no text to read the course against.")
+            raise TeachersAidError(gettext("The source has no text to read the course against."))
 
     @property
     def identity(self) -> object:
@@ -79,23 +80,30 @@ class AuditJob(Job[AuditReport]):
             items = [self._item(each, corrections.propose(each)) for each in audited]
         plan, title = corrections.builder.plan, self.stored.course.title
         plan.leave_out({operation.key for operation in plan.operations})
-        plan.summary = f"Corrections to “{title}”"
+        plan.summary = gettext("Corrections to “%(title)s”") % {"title": title}
         readings = [item.reading for item in items]
         sources = ", ".join(document.name for document in self.documents)
-        summary = f"Read “{title}” against {sources}: {counted(readings) or 'it has no content'}."
+        summary = gettext("Read “%(title)s” against %(sources)s: %(counts)s.") % {
+            "title": title,
+            "sources": sources,
+            "counts": counted(readings) or gettext("it has no content"),
+        }
         if count := len(plan.left_out):
-            which = "1 correction is" if count == 1 else f"{count} corrections are"
-            summary += f" {which} proposed. None applies unless a person keeps it."
+            summary += " " + ngettext(
+                "%(count)d correction is proposed. None applies unless a person keeps it.",
+                "%(count)d corrections are proposed. None applies unless a person keeps it.",
+                count,
+            ) % {"count": count}
         is_incomplete = bool(self.stopped or self.failures)
         return AuditReport(
-            f"Incomplete. {summary}" if is_incomplete else summary,
+            gettext("Incomplete. %(summary)s") % {"summary": summary} if is_incomplete else summary,
             plan,
             usage=self.usage,
             notices=[
                 *filter(None, [self.stopped]),
                 *commonest_cause(readings),
                 *corrections.refusals,
-                *(notice for document in self.documents for notice in document.notices),
+                *(gettext(notice) for document in self.documents for notice in document.notices),
             ],
             error=self.stopped or ("" if self.progress.done else next(iter(self.failures), "")),
             can_resume=not self.is_whole,
@@ -125,10 +133,14 @@ class _Corrections:
                 self._lesson(item, new) if isinstance(item, Lesson) else self._question(item, new)
             )
         except Refusal as refusal:
-            self.refusals.append(f"The site refused a correction: {refusal}")
+            self.refusals.append(
+                gettext("The site refused a correction: %(cause)s") % {"cause": explain(refusal)}
+            )
             return False
         if lead:
-            lead.reason = f"The version on the site is disputed. {audited.reading.reason}"
+            lead.reason = gettext("The version on the site is disputed. %(reason)s") % {
+                "reason": audited.reading.reason
+            }
             if isinstance(item, Lesson) and audited.excerpt.is_basis:
                 lead.citations = list(audited.citations)
         return lead is not None
@@ -148,7 +160,7 @@ class _Corrections:
         written, replacer = new.questions[0], QuestionReplacer(self.builder, self._parts)
         stored = replacer.stored.by_id([old.id]).get(old.id)
         if stored is None or stored.question != old:
-            raise Refusal("its question has changed since it was read.")
+            raise Refusal(gettext("its question has changed since it was read."))
         question = written.question.in_order_of(old)
         question = replace(question, feedback={**question.feedback, **question.feedback_from(old)})
         if (keys := dict(question.options)).keys() == dict(old.options).keys():

@@ -7,6 +7,7 @@ from typing import Any
 
 from teachers_aid.agent.result import Result
 from teachers_aid.plan import Citation, SecondReading, Verdict, to_json
+from teachers_aid.translation import gettext as _
 
 # What needs a person comes first.
 VERDICT_ORDER: tuple[Verdict, ...] = ("disputed", "not_in_source", "unchecked", "agreed")
@@ -29,7 +30,7 @@ class AuditItem:
 
     @property
     def reason(self) -> str:
-        return self.reading.reason
+        return _(self.reading.reason)
 
     def to_dict(self) -> dict[str, Any]:
         places = [

@@ -13,10 +13,12 @@ from teachers_aid.agent.second_reading.source_index import Excerpt, SourceIndex
 from teachers_aid.course import Lesson, Question
 from teachers_aid.plan import Citation, SecondReading
 from teachers_aid.quality import check_language
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 
 # A person chose the course's language, so it is no fault, and a correction keeps it.
 _BRIEF = "Any language is right. A new version keeps the language of the old one."
-_NOT_PLACED = SecondReading("unchecked", "No passage of the source was found for it.")
+_NOT_PLACED = SecondReading("unchecked", gettext_noop("No passage of the source was found for it."))
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def audit_lesson(audited: Audited, stages: Stages) -> list[Audited]:
     lesson, excerpt = audited.item, audited.excerpt
     assert isinstance(lesson, Lesson)
     if not lesson.body.strip():
-        return [replace(audited, reading=SecondReading("unchecked", "It has no text."))]
+        return [replace(audited, reading=SecondReading("unchecked", _("It has no text.")))]
     if not excerpt.text:
         return [audited]
     item = LessonItem(lesson.body, excerpt.text, _BRIEF, whole=excerpt.is_basis)

@@ -21,6 +21,7 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable, storable_json
 from teachers_aid.tools import Recorded, Tool
 from teachers_aid.tools.schema import Schema
+from teachers_aid.translation import gettext as _
 
 _MAX_STEPS = 2
 
@@ -86,7 +87,7 @@ class _Filler:
         outcome.finished = turn.finished or isinstance(reply, Answer)
         if outcome.finished and outcome.answer is None:
             has_no_reply = turn.trouble and (turn.error or not turn.refusal)
-            unusable = "The model did not answer in the form that was asked for."
+            unusable = _("The model did not answer in the form that was asked for.")
             outcome.failure = storable(turn.trouble) if has_no_reply else unusable
 
     def _take_call(self, arguments: Mapping[str, Any]) -> Recorded:

@@ -12,6 +12,7 @@ from teachers_aid.agent.designing.topics import design_tasks
 from teachers_aid.agent.jobs.work import Stages
 from teachers_aid.chat.tasks import BriefRead, Designed, ReadBrief
 from teachers_aid.outline import Outline
+from teachers_aid.translation import gettext as _
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,11 @@ class DesignStage:
             for each in (designed, self._plain)
         )
         is_too_little = not designed.lessons or (2 * kept < had and not self._reading)
-        return "The model left out most of the text." if is_too_little else ""
+        return _("The model left out most of the text.") if is_too_little else ""
 
 
 def _failure(outcomes: list[Filled]) -> str:
     causes = (
-        each.failure or each.retried * "It failed in an earlier attempt." for each in outcomes
+        each.failure or each.retried * _("It failed in an earlier attempt.") for each in outcomes
     )
     return next(filter(None, causes), "")

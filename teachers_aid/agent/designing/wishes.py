@@ -9,6 +9,7 @@ from teachers_aid.agent.drafting.material import Choices
 from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS
 from teachers_aid.chat.tasks import BriefRead
 from teachers_aid.outline import Outline
+from teachers_aid.translation import gettext as _
 
 
 def granted(choices: Choices, wishes: BriefRead | None, outline: Outline) -> Choices:
@@ -34,51 +35,91 @@ def account_of_brief(choices: Choices, wishes: BriefRead | None, outline: Outlin
         return []
     if wishes is None:
         return [_unread(choices, outline)]
-    return [f"The brief asks for {each}" for each in _unmet(choices, wishes, outline)]
+    return list(_unmet(choices, wishes, outline))
 
 
 def _unmet(choices: Choices, wishes: BriefRead, outline: Outline) -> Iterator[str]:
     counts = (
-        (wishes.modules, len(outline.modules), "modules", "The outline has"),
-        (wishes.lessons, len(outline.lessons), "lessons", "The outline has"),
-        (wishes.questions, choices.questions, "questions a lesson", "The draft was set to"),
-        (wishes.exam_questions, choices.exam, "exam questions", "The draft was set to"),
+        (
+            wishes.modules,
+            len(outline.modules),
+            _("The brief asks for %(wished)s modules. The outline has %(actual)s."),
+        ),
+        (
+            wishes.lessons,
+            len(outline.lessons),
+            _("The brief asks for %(wished)s lessons. The outline has %(actual)s."),
+        ),
+        (
+            wishes.questions,
+            choices.questions,
+            _("The brief asks for %(wished)s questions a lesson. The draft was set to %(actual)s."),
+        ),
+        (
+            wishes.exam_questions,
+            choices.exam,
+            _("The brief asks for %(wished)s exam questions. The draft was set to %(actual)s."),
+        ),
     )
-    for wished, actual, what, outcome in counts:
+    for wished, actual, sentence in counts:
         if wished not in (None, actual):
-            yield f"{wished} {what}. {outcome} {actual}."
+            yield sentence % {"wished": wished, "actual": actual}
     if wishes.pass_mark and choices.pass_mark and wishes.pass_mark != choices.pass_mark:
-        yield f"a pass mark of {wishes.pass_mark:g}%. The draft was set to {choices.pass_mark:g}%."
+        yield _(
+            "The brief asks for a pass mark of %(wished)g%%. The draft was set to %(actual)g%%."
+        ) % {"wished": wishes.pass_mark, "actual": choices.pass_mark}
     is_verbatim, is_designed = choices.lessons == "verbatim", _follows(outline, choices.brief)
-    kept = ["the lessons' text"] * is_verbatim
+    kept = [_("the lessons' text")] * is_verbatim
     if not is_designed:
-        kept.append("all titles" if is_verbatim else "the titles of the course, modules and tests")
+        kept.append(
+            _("all titles") if is_verbatim else _("the titles of the course, modules and tests")
+        )
     if wishes.language and kept:
-        untranslated = " and ".join(kept)
-        yield f"{wishes.language}. Not translated: {untranslated}. Adapting the course can do that."
+        parts = _listed(kept, _(" and "))
+        yield _(
+            "The brief asks for %(language)s. Not translated: %(parts)s. Adapting "
+            "the course can do that."
+        ) % {"language": wishes.language, "parts": parts}
     if wishes.of_text and is_verbatim:
-        yield f"{_quoted(wishes.of_text)}. The lessons are word for word, so they do not follow it."
+        yield _(
+            "The brief asks for %(wishes)s. The lessons are word for word, so they "
+            "do not follow it."
+        ) % {"wishes": _quoted(wishes.of_text)}
     if wishes.of_outline and not is_designed:
-        yield f"{_quoted(wishes.of_outline)}. The outline was not designed for this brief."
+        yield _("The brief asks for %(wishes)s. The outline was not designed for this brief.") % {
+            "wishes": _quoted(wishes.of_outline)
+        }
     if wishes.impossible:
-        yield f"{_quoted(wishes.impossible)}. A draft cannot do that, so it was not done."
+        yield _("The brief asks for %(wishes)s. A draft cannot do that, so it was not done.") % {
+            "wishes": _quoted(wishes.impossible)
+        }
 
 
 def _unread(choices: Choices, outline: Outline) -> str:
     steered = {
-        "the outline and its titles": _follows(outline, choices.brief),
-        "the lessons": choices.lessons == "rewritten",
-        "the questions": bool(choices.questions or choices.exam),
+        _("the outline and its titles"): _follows(outline, choices.brief),
+        _("the lessons"): choices.lessons == "rewritten",
+        _("the questions"): bool(choices.questions or choices.exam),
     }
-    given = _listed([name for name, is_steered in steered.items() if is_steered], "and")
+    given = _listed([name for name, is_steered in steered.items() if is_steered], _(" and "))
     rest = [name for name, is_steered in list(steered.items())[:2] if not is_steered]
-    rest += ["the number of questions", "a final exam", "a pass mark"]
+    rest += [_("the number of questions"), _("a final exam"), _("a pass mark")]
     opening = (
-        f"The brief steered only the wording of {given}" if given else "The brief was not used"
+        _("The brief steered only the wording of %(parts)s.") % {"parts": given}
+        if given
+        else _("The brief was not used.")
     )
+    parts = _listed(rest, _(" or "))
     return (
-        f"{opening}. It did not set {_listed(rest, 'or')}: no design stage read it, so those "
-        "follow the files and the draft's own options."
+        opening
+        + " "
+        + (
+            _(
+                "It did not set %(parts)s: no design stage read it, so those follow "
+                "the files and the draft's own options."
+            )
+            % {"parts": parts}
+        )
     )
 
 
@@ -87,8 +128,8 @@ def _follows(outline: Outline, brief: str) -> bool:
 
 
 def _quoted(wishes: Sequence[str]) -> str:
-    return _listed([f"“{wish.rstrip('.')}”" for wish in wishes], "and")
+    return _listed([f"“{wish.rstrip('.')}”" for wish in wishes], _(" and "))
 
 
 def _listed(items: Sequence[str], word: str) -> str:
-    return f" {word} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+    return word.join(filter(None, (", ".join(items[:-1]), *items[-1:])))

@@ -39,15 +39,23 @@ from teachers_aid.plan import (
 from teachers_aid.quality import QuestionIndex
 from teachers_aid.text.links import with_local_links
 from teachers_aid.tools.citing import SourcePassages, cite
+from teachers_aid.translation import gettext, gettext_noop
 from teachers_aid.validation import PlanBuilder
 from teachers_aid.validation.uniqueness import unique_rules
 
-_NOT_REWRITTEN = Flag("not_rewritten", "The model did not rewrite this. It is the source's text.")
+_NOT_REWRITTEN = Flag(
+    "not_rewritten", gettext_noop("The model did not rewrite this. It is the source's text.")
+)
 _READING_FLAGS = {
-    "ocr": Flag("ocr", "This was read from a scan by OCR. Check it against the original."),
+    "ocr": Flag(
+        "ocr", gettext_noop("This was read from a scan by OCR. Check it against the original.")
+    ),
     "garbled": Flag(
         "unreadable_source",
-        "A formula or some letters in the source could not be read. Check it against the original.",
+        gettext_noop(
+            "A formula or some letters in the source could not be read. Check it "
+            "against the original."
+        ),
     ),
 }
 
@@ -77,7 +85,7 @@ class CourseWriter:
             levels.append((place, place_key(lesson) if self.lessons.is_split else lesson))
         found = {entity: self.rows[key].id for entity, key in levels if entity and key in self.rows}
         if None in found.values():
-            raise Refusal("what it belongs in is not part of the course.")
+            raise Refusal(gettext("what it belongs in is not part of the course."))
         return found
 
     def add_course(self) -> None:
@@ -165,7 +173,7 @@ class CourseWriter:
             title = final if level == FINAL else f"{word[0].upper()}{word[1:]}: {title}"
             self._add_titled(key, holder, self._test(title), title, containers)
         if self.rows[key].id is None:
-            raise Refusal("its test is not part of the course.")
+            raise Refusal(gettext("its test is not part of the course."))
         return containers | {holder: self.rows[key].id}
 
     def exam_holder(self) -> Containers:
@@ -173,7 +181,7 @@ class CourseWriter:
         assert self.quiz
         test, level = self.quiz.holder, self._holder_level(final=True)
         if test.name != "test" or test is self.root:
-            raise Refusal("this site keeps no separate tests in a course.")
+            raise Refusal(gettext("this site keeps no separate tests in a course."))
         last = self.outline.lessons[-1]
         module = self.outline.module_of(last.key).key
         is_on_course = can_hold(self.root, test) and not (
@@ -187,7 +195,7 @@ class CourseWriter:
             exam = Test(title, pass_mark=self.choices.pass_mark)
             self._add_titled(EXAM, test, exam, title, containers)
         if self.rows[EXAM].id is None:
-            raise Refusal("the exam is not part of the course.")
+            raise Refusal(gettext("the exam is not part of the course."))
         return containers | {test: self.rows[EXAM].id}
 
     def add_question(

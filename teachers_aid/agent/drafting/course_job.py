@@ -21,9 +21,10 @@ from teachers_aid.agent.result import Result
 from teachers_aid.agent.second_reading.account import account_of
 from teachers_aid.chat import ChatDriver
 from teachers_aid.course.tracking import COURSE
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, SourceRecord
+from teachers_aid.translation import gettext as _
 
 
 class CourseJob(Job[Result]):
@@ -75,14 +76,14 @@ class CourseJob(Job[Result]):
         outcome = self.outcomes.get(lesson.key)
         fate = LessonFate(failure=outcome.failure if outcome else "")
         if outcome and not outcome.finished:
-            fate.skipped = self.stopped or "The run ended before this section."
+            fate.skipped = self.stopped or _("The run ended before this section.")
             if self.choices.lessons == "rewritten" and outcome.lesson is None:
                 return fate
         try:
             if course.lessons:
                 fate.key = course.add_lesson(lesson, outcome, values).key
         except Refusal as refusal:
-            fate.failure = f"The lesson was refused: {refusal}"
+            fate.failure = _("The lesson was refused: %(cause)s") % {"cause": explain(refusal)}
         return fate
 
     def write_questions(
@@ -108,7 +109,9 @@ class CourseJob(Job[Result]):
                     fate.exam_questions += in_exam
                     fate.tested.add(written.objective)
             except Refusal as refusal:
-                fate.failure = fate.failure or f"A question was refused: {refusal}"
+                fate.failure = fate.failure or _("A question was refused: %(cause)s") % {
+                    "cause": explain(refusal)
+                }
 
     def record(self, course: CourseWriter, series: str, version: int) -> SourceRecord:
         return SourceRecord(
@@ -130,9 +133,12 @@ class CourseJob(Job[Result]):
             failures[section.reason].append(f"“{section.heading or section.location}”")
         notices = [
             *([self.stopped] if self.stopped else []),
-            *(f"{_some(names)} failed. {reason}" for reason, names in failures.items()),
+            *(
+                _("%(sections)s failed. %(cause)s") % {"sections": _some(names), "cause": reason}
+                for reason, names in failures.items()
+            ),
             *account_of(plan),
-            *(notice for document in self.outline.documents for notice in document.notices),
+            *(_(notice) for document in self.outline.documents for notice in document.notices),
             *picture_notices(self.outline.documents),
             *notices,
         ]

@@ -11,7 +11,8 @@ from teachers_aid.catalog import EntityCatalog
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan
 from teachers_aid.quality import QuestionIndex
-from teachers_aid.text.words import so_many
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 MAX_EXAM = 200
 _LEAST_USUAL, _MOST_USUAL = 5, 20
@@ -92,20 +93,39 @@ class Exam:
         """For the teacher, where `made` of its questions are in the plan."""
         if made < self.size:
             yield (
-                f"The final exam has {made} of the {self.size} questions asked for: no more were "
-                "written that are sound and repeat no other."
+                _(
+                    "The final exam has %(made)s of the %(size)s questions asked for: no "
+                    "more were written that are sound and repeat no other."
+                )
+                % {"made": made, "size": self.size}
             )
         elif made:
-            yield f"The final exam has {so_many(made, 'question')}."
+            yield ngettext(
+                "The final exam has %(count)d question.",
+                "The final exam has %(count)d questions.",
+                made,
+            ) % {"count": made}
         if pass_mark is None:
             return
-        test, unset = catalog.entities.get("test"), f"The pass mark of {pass_mark:g}% was not set"
+        test, values = catalog.entities.get("test"), {"mark": pass_mark}
         if not (test and "pass_mark" in test.roles):
-            yield f"{unset}: the site has no entity 'test' with the role 'pass_mark'."
+            yield (
+                _(
+                    "The pass mark of %(mark)g%% was not set: the site has no entity "
+                    "'test' with the role 'pass_mark'."
+                )
+                % values
+            )
         elif made if self.size else any(op.entity == "test" for op in plan.operations):
-            yield f"The pass mark of {'the exam' if made else 'each test'} is {pass_mark:g}%."
+            yield (
+                _("The pass mark of the exam is %(mark)g%%.")
+                if made
+                else _("The pass mark of each test is %(mark)g%%.")
+            ) % values
         else:
-            yield f"{unset}: the draft has no test for it."
+            yield (
+                _("The pass mark of %(mark)g%% was not set: the draft has no test for it.") % values
+            )
 
 
 def _second(key: str) -> str:

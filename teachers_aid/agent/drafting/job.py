@@ -21,17 +21,18 @@ from teachers_aid.agent.drafting.stages import write_section
 from teachers_aid.agent.jobs.job import JobContext
 from teachers_aid.agent.jobs.runner import PREPARATION
 from teachers_aid.agent.jobs.work import JobPart
-from teachers_aid.agent.result import Result
+from teachers_aid.agent.result import Result, as_incomplete
 from teachers_aid.agent.second_reading.account import leave_out_objected
 from teachers_aid.catalog import read_only
+from teachers_aid.catalog.labels import counted
 from teachers_aid.course import Lesson, QuestionLayout
 from teachers_aid.course.importing import Importer, notices_of
 from teachers_aid.course.tracking import COURSE
-from teachers_aid.errors import Incomplete, PlanError, Refusal
+from teachers_aid.errors import Incomplete, PlanError, Refusal, explain
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, TrackedRow
 from teachers_aid.reading.questions import QuestionSheet
-from teachers_aid.text.words import so_many
+from teachers_aid.translation import gettext as _
 
 
 class DraftJob(CourseJob):
@@ -51,7 +52,9 @@ class DraftJob(CourseJob):
         self.outline, self.choices = outline, choices
         self._sheets, self._into = material.sheets, into
         if not (outline.lessons or any(material.sheets)):
-            raise PlanError(f"There is nothing to draft: {material.why_empty()}")
+            raise PlanError(
+                _("There is nothing to draft: %(cause)s") % {"cause": material.why_empty()}
+            )
         with read_only(self.scope):
             self._rehearsal = self._start()
             self._rehearse(self._rehearsal)
@@ -122,19 +125,27 @@ class DraftJob(CourseJob):
             coverage.lessons.extend(
                 LessonCoverage.of(x, fates[x.key]) for x in self.outline.lessons
             )
-        reply = f"Drafted “{self.outline.title}”: {_counts(course)}. Coverage: {coverage}."
+        reply = _("Drafted “%(title)s”: %(counts)s. Coverage: %(coverage)s.") % {
+            "title": self.outline.title,
+            "counts": _counts(course),
+            "coverage": coverage,
+        }
         missing = [key for key, fate in fates.items() if fate.failure or self._is_unfinished(key)]
         if missing and not self._has_written(fates, imported):
             failure = fates[missing[0]].failure
-            cause = self.stopped or (failure and f"Every section failed. {failure}")
-            error = f"Nothing was written, so nothing is proposed. {cause}".strip()
+            cause = self.stopped or (
+                failure and _("Every section failed. %(cause)s") % {"cause": failure}
+            )
+            error = (
+                _("Nothing was written, so nothing is proposed. %(cause)s") % {"cause": cause}
+            ).strip()
             return Result(error, ChangePlan(), usage=self.usage, coverage=coverage, error=error)
         if missing:
-            share = f"{len(fates) - len(missing)} of {len(fates)} sections written"
-            plan.summary, reply = (
-                f"Incomplete ({share}): {plan.summary}",
-                f"Incomplete: {share}. {reply}",
-            )
+            share = _("%(done)d of %(total)d sections written") % {
+                "done": len(fates) - len(missing),
+                "total": len(fates),
+            }
+            plan.summary, reply = as_incomplete(share, plan.summary, reply)
         in_exam = sum(fate.exam_questions for fate in fates.values())
         of_tests = self._exam.account(in_exam, self.choices.pass_mark, plan, self.catalog)
         notices = [*self.design_notices(), *of_tests, *self._limits(course)]
@@ -171,12 +182,16 @@ class DraftJob(CourseJob):
     def _exam_obstacle(self) -> str:
         course = self._rehearsal
         if not (course.quiz and course.outline.lessons):
-            return "There are no lessons to ask about." if course.quiz else "The site has no tests."
+            return (
+                _("There are no lessons to ask about.")
+                if course.quiz
+                else _("The site has no tests.")
+            )
         try:
             with read_only(self.scope):
                 course.exam_holder()
         except Refusal as refusal:
-            return f"It was refused: {refusal}"
+            return _("It was refused: %(cause)s") % {"cause": explain(refusal)}
         return ""
 
     def _is_unfinished(self, key: str) -> bool:
@@ -234,7 +249,7 @@ class DraftJob(CourseJob):
                 if self._sheets or not all(map(self._is_unwritten, module.lessons)):
                     course.add_module(module)
             except Refusal as refusal:
-                failure = f"Its module was refused: {refusal}"
+                failure = _("Its module was refused: %(cause)s") % {"cause": explain(refusal)}
                 fates |= {lesson.key: LessonFate(failure=failure) for lesson in module.lessons}
                 continue
             for lesson in module.lessons:
@@ -243,7 +258,7 @@ class DraftJob(CourseJob):
                 fate = fates[lesson.key]
                 self.write_questions(course, lesson, fate, allotted.own.get(lesson.key, ()))
                 if not (course.lessons or fate.questions or fate.skipped):
-                    fate.skipped = "The site has no lessons, and no question came of it."
+                    fate.skipped = _("The site has no lessons, and no question came of it.")
         return fates
 
     def _import(self, course: CourseWriter, sheet: QuestionSheet) -> SectionCoverage:
@@ -257,7 +272,9 @@ class DraftJob(CourseJob):
             try:
                 containers = course.holder_for(module.lessons[-1] if module else None)
             except Refusal as refusal:
-                importer.report.problems.append(f"{sheet.name}, {item.location}: {refusal}")
+                importer.report.problems.append(
+                    f"{sheet.name}, {item.location.worded()}: {explain(refusal)}"
+                )
             else:
                 importer.add(item, containers)
         report = importer.report
@@ -275,26 +292,41 @@ class DraftJob(CourseJob):
 
     def design_notices(self) -> Iterator[str]:
         if failure := self.design_failure:
-            yield f"The course was not designed, so it follows the files' headings. {failure}"
+            yield _("The course was not designed, so it follows the files' headings. %(cause)s") % {
+                "cause": failure
+            }
         if not self.runner.is_preparing:
             yield from account_of_brief(self._wished, self._wishes, self.outline)
         if self._wished.exam and self._exam_obstacle:
-            yield f"There is no final exam. {self._exam_obstacle}"
+            yield _("There is no final exam. %(cause)s") % {"cause": self._exam_obstacle}
 
     def _limits(self, course: CourseWriter) -> list[str]:
         limits = [notice for sheet in self._sheets for notice in notices_of(sheet, course.quiz)]
         if self.notes_left_out:
             limits.append(
-                "To teach from the speaker notes too, draft again and include them: on the "
-                "outline page, with --notes or with notes=True."
+                _(
+                    "To teach from the speaker notes too, draft again and include them: on "
+                    "the outline page, with --notes or with notes=True."
+                )
             )
         if self.choices.questions and course.quiz is None:
-            limits.append(f"No questions were drafted. {QuestionLayout.obstacle(self.catalog)}")
+            limits.append(
+                _("No questions were drafted. %(cause)s")
+                % {"cause": QuestionLayout.obstacle(self.catalog)}
+            )
         if course.lessons is None and course.root.name != "test":
-            limits.append("No lessons were drafted: the site has no entity 'lesson' with a body.")
+            limits.append(
+                _("No lessons were drafted: the site has no entity 'lesson' with a body.")
+            )
         if any(operation.live for operation in course.builder.plan.operations):
-            cause = "The course is live" if course.root.draft else "This site cannot hide a draft"
-            limits.append(f"{cause}, so learners can see new content as soon as it is applied.")
+            limits.append(
+                _("The course is live, so learners can see new content as soon as it is applied.")
+                if course.root.draft
+                else _(
+                    "This site cannot hide a draft, so learners can see new content as "
+                    "soon as it is applied."
+                )
+            )
         return limits
 
 
@@ -304,21 +336,16 @@ def with_advice(step: Callable[[], Any]) -> None:
         step()
     except Incomplete as refusal:
         raise PlanError(
-            f"This cannot be drafted: {refusal} Give it a value in the entity's 'defaults' in "
-            "TEACHERS_AID['ENTITIES'], or pass values= to draft()."
+            _(
+                "This cannot be drafted: %(cause)s Give it a value in the entity's "
+                "'defaults' in TEACHERS_AID['ENTITIES'], or pass values= to draft()."
+            )
+            % {"cause": refusal}
         ) from None
 
 
 def _counts(course: CourseWriter) -> str:
     operations = course.builder.plan.operations
     made = Counter(operation.entity for operation in operations if operation.action == "create")
-    entities = course.builder.catalog.entities
     names = [name for name in ("module", "lesson", "test", "question") if made[name]]
-    # We do not know the plural of a host's own word.
-    counts = (
-        so_many(made[name], name)
-        if entities[name].word == name
-        else f"{made[name]} × {entities[name].word}"
-        for name in names
-    )
-    return ", ".join(counts) or "no content"
+    return ", ".join(counted(name, made[name]) for name in names) or _("no content")

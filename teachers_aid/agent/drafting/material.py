@@ -20,6 +20,7 @@ from teachers_aid.reading.grids import is_sheet
 from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.questions import Columns, QuestionSheet
 from teachers_aid.reading.questions.mapping import for_file
+from teachers_aid.translation import gettext as _
 
 MAX_FILES = 100
 
@@ -80,7 +81,7 @@ class Material:
     ) -> Material:
         given = [files] if isinstance(files, Attachment | str | PathLike) else list(files)
         if not 1 <= len(given) <= MAX_FILES:
-            raise TeachersAidError(f"Give from 1 to {MAX_FILES} files.")
+            raise TeachersAidError(_("Give from 1 to %(limit)s files.") % {"limit": MAX_FILES})
         material = cls([], [])
         given = _with_columns(given, columns) if columns else given
         for each in given:
@@ -101,10 +102,12 @@ class Material:
     def why_empty(self) -> str:
         problems = [problem for sheet in self.sheets for problem in sheet.problems]
         if not problems:
-            return "the outline has no lessons."
+            return _("the outline has no lessons.")
         names = ", ".join(sheet.name for sheet in self.sheets)
-        more = f" And {len(problems) - 3} more." if len(problems) > 3 else ""
-        return f"no question in {names} can be imported. {' '.join(problems[:3])}{more}"
+        told = [_("no question in %(names)s can be imported.") % {"names": names}, *problems[:3]]
+        if problems[3:]:
+            told.append(_("And %(count)d more.") % {"count": len(problems) - 3})
+        return " ".join(told)
 
     def outline(self) -> Outline:
         outline = make_outline(self.documents)

@@ -10,7 +10,8 @@ from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.pictures import links, storage
 from teachers_aid.plan import Flag
 from teachers_aid.reading import Document, Picture
-from teachers_aid.text.words import so_many
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 from teachers_aid.validation.pictures import column_obstacle, left_behind
 
 
@@ -18,7 +19,7 @@ def lesson_obstacle() -> str:
     """Why this site's lessons cannot show pictures, or nothing."""
     layout = LessonLayout.of(get_catalog())
     if layout is None or "body" not in layout.content.roles:
-        return "The site has no lessons."
+        return _("The site has no lessons.")
     return column_obstacle(layout.content, layout.content.roles["body"]) or storage.obstacle()
 
 
@@ -36,7 +37,7 @@ def left_pictures(documents: Iterable[Document]) -> Iterator[tuple[Document, Pic
         obstacle = lesson_obstacle() if document.images else ""
         for picture in document.pictures:
             if picture.image is None:
-                yield document, picture, picture.reason or "Its file's format gives no pixels."
+                yield document, picture, picture.reason or _("Its file's format gives no pixels.")
             elif obstacle:
                 yield document, picture, obstacle
 
@@ -44,7 +45,14 @@ def left_pictures(documents: Iterable[Document]) -> Iterator[tuple[Document, Pic
 def picture_notices(documents: Iterable[Document]) -> list[str]:
     count = sum(len(document.images) for document in documents)
     if count and (obstacle := lesson_obstacle()):
-        return [f"{so_many(count, 'picture')} could not go into the lessons. {obstacle}"]
+        return [
+            ngettext(
+                "%(count)d picture could not go into the lessons. %(cause)s",
+                "%(count)d pictures could not go into the lessons. %(cause)s",
+                count,
+            )
+            % {"count": count, "cause": obstacle}
+        ]
     return []
 
 

@@ -19,6 +19,7 @@ from teachers_aid.course import Question
 from teachers_aid.errors import DriverError
 from teachers_aid.reading import Passage
 from teachers_aid.scope import Scope
+from teachers_aid.translation import gettext as _
 
 
 @dataclass(frozen=True)
@@ -68,5 +69,5 @@ class Rewriter:
             0
         ]
         if outcome.failure or not (outcome.lesson or outcome.questions):
-            raise DriverError(outcome.failure or "The model could not write another version.")
+            raise DriverError(outcome.failure or _("The model could not write another version."))
         return outcome

@@ -36,6 +36,7 @@ from teachers_aid.tools.question_intake import (
     require_new,
     take_question,
 )
+from teachers_aid.translation import gettext
 
 _TOKENS_PER_QUESTION = 220
 # A model may give these though it is not offered them.
@@ -183,8 +184,12 @@ class SectionWriter:
         turn.receive(reply)
         outcome.finished = turn.finished
         if turn.finished and (missing := self._missing()):
-            cause = turn.trouble or f"The model ended without writing {missing}."
-            refusal = f"Refused: {turn.refusal.message}" if turn.refusal else ""
+            cause = turn.trouble or missing
+            refusal = (
+                gettext("Refused: %(cause)s") % {"cause": turn.refusal.message}
+                if turn.refusal
+                else ""
+            )
             outcome.failure = storable(cause if turn.error else f"{cause} {refusal}".strip())
 
     def _take_answer(self, answer: Answer) -> None:
@@ -199,16 +204,20 @@ class SectionWriter:
             self._offered["question"].call({**texts, **answers, **extras})
         self.outcome.finished = True
         if self._wants_lesson():
-            self.outcome.failure = "The model ended without writing the lesson."
+            self.outcome.failure = gettext("The model ended without writing the lesson.")
 
     def _missing(self) -> str:
         """Fewer questions than asked for is a model's fair answer to a thin section."""
         if self._wants_lesson():
-            return "the lesson"
+            return gettext("The model ended without writing the lesson.")
         # The exam can take its questions from other lessons.
         own = self.section.questions - self.section.exam
         needed = self.section.questions if self.turn.error else min(own, 1)
-        return "its questions" if len(self.outcome.questions) < needed else ""
+        return (
+            gettext("The model ended without writing its questions.")
+            if len(self.outcome.questions) < needed
+            else ""
+        )
 
     def _tools(self) -> dict[str, Tool]:
         tools = {}

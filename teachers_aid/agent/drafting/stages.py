@@ -67,7 +67,7 @@ def objection_to(reading: SecondReading) -> str:
     for each in reading.differences:
         quotes = {"Source": each.source_words, "Lesson": each.lesson_words}
         lines.append(" ".join([each.reason, *(f"{k}: “{v}”" for k, v in quotes.items() if v)]))
-    return "\n".join(lines) or reading.reason
+    return "\n".join(lines) or reading.for_writer
 
 
 def mend_lesson(task: SectionTask, body: str, reading: SecondReading) -> SectionTask:
@@ -79,7 +79,7 @@ def mend_lesson(task: SectionTask, body: str, reading: SecondReading) -> Section
 def mend_question(task: SectionTask, question: Question, reading: SecondReading) -> SectionTask:
     earlier = spelled_out(question)
     return replace(
-        task, lesson=False, questions=1, exam=0, earlier=earlier, objection=reading.reason
+        task, lesson=False, questions=1, exam=0, earlier=earlier, objection=objection_to(reading)
     )
 
 

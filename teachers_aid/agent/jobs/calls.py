@@ -13,6 +13,8 @@ from teachers_aid.agent.turn import Request, guarded, send
 from teachers_aid.chat import ChatDriver
 from teachers_aid.chat.tasks import Answer, Task, TaskDriver
 from teachers_aid.errors import DriverError
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import persons_language, speaking
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Calls:
     def start(self, call: ModelCall) -> None:
         arguments = call.driver, call.worker.task, call.request
         if self._pool:
-            future = self._pool.submit(_ask, *arguments)
+            future = self._pool.submit(_ask_in, persons_language(), *arguments)
         else:
             future = Future()
             future.set_result(_ask(*arguments))
@@ -71,10 +73,18 @@ class Calls:
         return [(call, future.result()) for future, call in done if not future.exception()]
 
 
+def _ask_in(language: str | None, driver: ChatDriver, task: Task, request: Request) -> Reply:
+    """A new thread has no language, and a driver's errors are for the teacher."""
+    with speaking(language):
+        return _ask(driver, task, request)
+
+
 def _ask(driver: ChatDriver, task: Task, request: Request) -> Reply:
     answer = guarded(lambda: driver.perform(task)) if isinstance(driver, TaskDriver) else None
     if answer is None:
         return send(driver, request)
     if not isinstance(answer, Answer | DriverError):
-        return DriverError(f"The driver gave a {type(answer).__name__}, not an Answer.")
+        return DriverError(
+            _("The driver gave a %(kind)s, not an Answer.") % {"kind": type(answer).__name__}
+        )
     return answer

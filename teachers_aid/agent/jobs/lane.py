@@ -13,6 +13,7 @@ from teachers_aid.chat import ChatDriver
 from teachers_aid.chat.tasks import declines
 from teachers_aid.conf import SettingsError
 from teachers_aid.errors import DriverError
+from teachers_aid.translation import gettext as _
 
 MAX_FAILURES_IN_A_ROW = 5
 
@@ -67,6 +68,11 @@ class Lane:
             return
         self._failures += 1
         if reply.fatal:
-            self._fatal, self.outage = True, f"The model call failed: {reply}"
+            self._fatal, self.outage = (
+                True,
+                _("The model call failed: %(cause)s") % {"cause": reply},
+            )
         elif self._failures >= MAX_FAILURES_IN_A_ROW:
-            self.outage = f"Several model calls in a row failed, so no more were made: {reply}"
+            self.outage = _(
+                "Several model calls in a row failed, so no more were made: %(cause)s"
+            ) % {"cause": reply}

@@ -19,6 +19,7 @@ from teachers_aid.conf import get_config
 from teachers_aid.drivers import get_driver
 from teachers_aid.errors import DriverError, TeachersAidError
 from teachers_aid.scope import Scope
+from teachers_aid.translation import gettext
 
 MAX_WORKERS = 64
 
@@ -275,7 +276,9 @@ class Runner:
         call = ModelCall(work, worker, self._lane_of(work).driver)
         if self._budget is not None and self._spent + calls.tokens + call.tokens > self._budget:
             if not calls:
-                self.stopped = f"The run stopped at its token budget of {self._budget:,}."
+                self.stopped = gettext("The run stopped at its token budget of %(budget)s.") % {
+                    "budget": f"{self._budget:,}"
+                }
             return False
         queue.popleft()
         self._workers.pop(work.fingerprint, None)

@@ -16,6 +16,7 @@ from teachers_aid.course import Lesson
 from teachers_aid.outline import OutlineLesson
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.text.markdown import plain
+from teachers_aid.translation import gettext as _
 
 
 class BodyReviser:
@@ -80,7 +81,7 @@ class BodyReviser:
             value = self._layout.stored_body(outcome.lesson.body)
             update = self._rows.overwrite(lesson.key, self._layout.body_column, value)
             self._course.annotate_lesson(update, lesson, outcome)
-            update.reason = update.reason or "Its rewrite failed the last time."
+            update.reason = update.reason or _("Its rewrite failed the last time.")
 
     def _has_no_writer(self, resolution: Resolution) -> bool:
         """Then the source's text is put beside a person's, for the reviewer to choose."""
@@ -99,8 +100,12 @@ class BodyReviser:
             if outcome and outcome.lesson:
                 update.second_reading = outcome.lesson_reading
         update.citations, update.outdated = case.new_basis(), case.item.id
-        what = "link" if case.changes else "picture"
-        update.reason = f"A {what} in its section has changed." if is_of_links else case.cause
+        changed = (
+            _("A link in its section has changed.")
+            if case.changes
+            else _("A picture in its section has changed.")
+        )
+        update.reason = changed if is_of_links else case.cause
         # A picture is compared with the edition that gave the basis, so that must stay.
         self._rows.doubt(case, keeps_basis=not case.changes)
 

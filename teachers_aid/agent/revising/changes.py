@@ -10,10 +10,12 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from teachers_aid.agent.revising.editions import Block
+from teachers_aid.catalog.labels import counted
 from teachers_aid.outline.text import fingerprint
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.sentences import sentence_spans
-from teachers_aid.text.words import excerpt, has_digit, so_many, words
+from teachers_aid.text.words import excerpt, has_digit, words
+from teachers_aid.translation import gettext as _
 
 # More changed words than this are told as a rewording.
 _FEW_WORDS = 6
@@ -55,11 +57,12 @@ class SentenceEdit:
 
     def __str__(self) -> str:
         if not (self.old and self.new):
-            return f"{'New' if self.new else 'Removed'}: {excerpt(plain(self.new or self.old))}"
+            pattern = _("New: %(text)s") if self.new else _("Removed: %(text)s")
+            return pattern % {"text": excerpt(plain(self.new or self.old))}
         longest = max((len(side.split()) for pair in self.phrases for side in pair), default=0)
         if 0 < longest <= _FEW_WORDS and len(self.phrases) <= 2:
             return "; ".join(f"{old or '…'} → {new or '…'}" for old, new in self.phrases)
-        return f"Now reads: {excerpt(plain(self.new), 160)}"
+        return _("Now reads: %(text)s") % {"text": excerpt(plain(self.new), 160)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,5 +129,5 @@ def summary(affected: Sequence[tuple[str, Sequence[BlockChange]]]) -> Iterator[s
         for edit in dict.fromkeys(edit for change in changes for edit in change.edits):
             counts[edit][kind] += 1
     for edit in sorted(counts, key=lambda edit: not edit.is_of_substance):
-        rows = (so_many(n, kind) for kind, n in sorted(counts[edit].items()))
+        rows = (counted(kind, n) for kind, n in sorted(counts[edit].items()))
         yield f"{edit}: {', '.join(rows)}"

@@ -21,6 +21,7 @@ from teachers_aid.plan import SecondReading
 from teachers_aid.reading.document import Passage, join_passages
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import fold
+from teachers_aid.translation import gettext
 
 
 @dataclass(frozen=True)
@@ -185,4 +186,6 @@ def _forgiving(reading: SecondReading, earlier: str) -> SecondReading:
     )
     if left or not reading.differences:
         return replace(reading, differences=left)
-    return SecondReading("agreed", "It departs from the source only in what a person added.")
+    return SecondReading(
+        "agreed", gettext("It departs from the source only in what a person added.")
+    )

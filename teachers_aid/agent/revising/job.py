@@ -33,6 +33,8 @@ from teachers_aid.outline import compare
 from teachers_aid.plan import ChangePlan
 from teachers_aid.reading import AttachmentPipeline, Document
 from teachers_aid.reading.pipeline import File
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 _SUMMARY_LINES = 10
 
@@ -82,17 +84,26 @@ class ReviseJob(CourseJob):
         plan = course.builder.plan
         plan.leave_out(rows.left_out)
         leave_out_objected(plan, self.catalog)
-        plan.summary = f"Update “{self.outline.title}” from {self.revision.source}"
+        plan.summary = _("Update “%(title)s” from %(name)s") % {
+            "title": self.outline.title,
+            "name": self.revision.source,
+        }
         plan.source = self.record(course, self._record.series, self._record.version + 1)
         plan.source.bases = list(rows.bases.values())
         touched = [case for case in self._cases if case.key in rows.outdated]
         plan.source.changes = list(summary([(case.kind, case.changes) for case in touched]))
         plan.source.changes += [
-            f"Changed pictures: {case.label}" for case in touched if case.pictures
+            _("Changed pictures: %(title)s") % {"title": case.label}
+            for case in touched
+            if case.pictures
         ]
-        plan.source.changes += [f"New lesson: {lesson.title}" for lesson in lessons.added]
+        plan.source.changes += [
+            _("New lesson: %(title)s") % {"title": lesson.title} for lesson in lessons.added
+        ]
         removed = (each.key for each in self.revision.changes if each.status == "removed")
-        plan.source.changes += [f"Removed lesson: {self._old.lesson(k).title}" for k in removed]
+        plan.source.changes += [
+            _("Removed lesson: %(title)s") % {"title": self._old.lesson(k).title} for k in removed
+        ]
         if self.stopped:
             # Half a revision would be recorded as the whole, and the rest never proposed.
             plan.operations.clear()
@@ -201,15 +212,26 @@ class ReviseJob(CourseJob):
         assert plan.source
         if self.stopped or not (plan.operations or plan.left_out):
             is_settled = not (self.stopped or plan.needs_action)
-            return "Nothing in the course has to change." if is_settled else "Nothing is proposed."
+            return (
+                _("Nothing in the course has to change.")
+                if is_settled
+                else _("Nothing is proposed.")
+            )
         changes = self.revision.changes
         counts: Counter[str] = Counter(change.status for change in changes)
         counts["moved"] = sum(change.moved for change in changes)
-        counts["with new links"] = counts["links"]
-        kinds = ("changed", "with new links", "added", "removed", "moved")
-        found = ", ".join(f"{counts[kind]} {kind}" for kind in kinds if counts[kind])
+        patterns = {
+            "changed": ngettext("%d changed", "%d changed", counts["changed"]),
+            "links": ngettext("%d with new links", "%d with new links", counts["links"]),
+            "added": ngettext("%d added", "%d added", counts["added"]),
+            "removed": ngettext("%d removed", "%d removed", counts["removed"]),
+            "moved": ngettext("%d moved", "%d moved", counts["moved"]),
+        }
+        found = ", ".join(each % counts[kind] for kind, each in patterns.items() if counts[kind])
         lines = [f"- {line}" for line in plan.source.changes[:_SUMMARY_LINES]]
         if more := len(plan.source.changes) - len(lines):
-            lines.append(f"- and {more} more")
-        opening = f"Compared with the stored source. Sections: {found or 'the same text'}."
+            lines.append("- " + _("and %(count)d more") % {"count": more})
+        opening = _("Compared with the stored source. Sections: %(counts)s.") % {
+            "counts": found or _("the same text")
+        }
         return "\n".join([opening, *lines])

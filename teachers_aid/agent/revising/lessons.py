@@ -12,8 +12,9 @@ from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.revising.order import OrderReviser
 from teachers_aid.agent.revising.rows import RevisedRows
 from teachers_aid.course.tracking import COURSE, owed_key, place_key
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.outline import Outline, OutlineLesson, Revision
+from teachers_aid.translation import gettext as _
 
 WriteLesson = Callable[[OutlineLesson, dict[str, Any]], LessonFate]
 
@@ -64,7 +65,10 @@ class LessonReviser:
             try:
                 course.add_module(module, positions.get(key))
             except Refusal as refusal:
-                self._rows.ask(f"The new part “{module.title}” was refused: {refusal}")
+                self._rows.ask(
+                    _("The new part “%(title)s” was refused: %(cause)s")
+                    % {"title": module.title, "cause": explain(refusal)}
+                )
 
     def write_lessons(
         self, outcomes: Mapping[str, SectionOutcome], write_lesson: WriteLesson
@@ -79,7 +83,7 @@ class LessonReviser:
                     outcome = outcomes.get(lesson.key)
                     fates[lesson.key].failure = outcome.failure if outcome else ""
                 elif lesson.key not in added:
-                    fates[lesson.key].skipped = "It was dropped or deleted, so it stays out."
+                    fates[lesson.key].skipped = _("It was dropped or deleted, so it stays out.")
             housed = filter(self._has_home, self._new.lessons)
             positions = self._order.place_lessons(housed, added, self._old)
         self._rows.propose_updates()

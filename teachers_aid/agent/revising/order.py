@@ -14,6 +14,7 @@ from teachers_aid.course.placing import Containers, placed_in
 from teachers_aid.course.tracking import place_key
 from teachers_aid.outline import Outline, OutlineLesson, Revision
 from teachers_aid.plan import is_reference
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import Row
 
 # By the outline's key, the position of a row that is yet to be created.
@@ -64,7 +65,7 @@ class OrderReviser:
     def _move(self, row: Row, containers: Containers) -> None:
         for column, id in placed_in(row.entity, {}, "", containers)[0].attributes.items():
             if is_reference(id) or str(row.value(column)) != str(id):
-                self._rows.update(row, column, id, "Its section has moved.")
+                self._rows.update(row, column, id, _("Its section has moved."))
 
     def _arrange(
         self,
@@ -91,5 +92,5 @@ class OrderReviser:
         )
         for row, values in positions.items():
             for column, at in values.items() if isinstance(row, Row) else ():
-                self._rows.update(row, column, at, "It follows the source's new order.")
+                self._rows.update(row, column, at, _("It follows the source's new order."))
         return {key: values for key, values in positions.items() if isinstance(key, str)}

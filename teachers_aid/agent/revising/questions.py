@@ -16,9 +16,10 @@ from teachers_aid.course import Course, Question
 from teachers_aid.course.replacing import QuestionReplacer
 from teachers_aid.course.stored_questions import StoredQuestion
 from teachers_aid.course.tracking import is_as_written
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.plan import ChangeOperation, TrackedQuestion
 from teachers_aid.quality import QuestionIndex
+from teachers_aid.translation import gettext as _
 
 
 class DraftedQuestions:
@@ -76,17 +77,19 @@ class QuestionReviser:
         written = resolution.written.questions if resolution.written else []
         try:
             if str(old.row.id) in self._drafted.replaced:
-                self._remove(case, old, "It is out of date, and its replacement is in the test.")
+                self._remove(case, old, _("It is out of date, and its replacement is in the test."))
             elif case.author == "sheet":
-                self._rows.announce(case, resolution, "Correct its sheet, and import that again.")
+                self._rows.announce(
+                    case, resolution, _("Correct its sheet, and import that again.")
+                )
             elif written:
                 self._change(case, old, written[0])
             elif case.is_gone and (case.is_evident or resolution.reading.objects):
-                self._remove(case, old, "Its passage is no longer in the source.")
+                self._remove(case, old, _("Its passage is no longer in the source."))
             else:
                 self._rows.announce(case, resolution)
         except Refusal as refusal:
-            self._rows.announce(case, resolution, str(refusal))
+            self._rows.announce(case, resolution, explain(refusal))
 
     def _note_test(self, questions: Sequence[Question], changing: Collection[Any]) -> None:
         if any(question.id in changing for question in questions):
@@ -111,22 +114,29 @@ class QuestionReviser:
             self._rows.settle(case)
             return
         if asked.duplicate_of(question.prompt, question.correct):
-            self._remove(case, old, "It is out of date, and its test already asks what is new.")
+            self._remove(case, old, _("It is out of date, and its test already asks what is new."))
             return
         if is_same:
             question = replace(question, options=old.question.options)
         lead = self._replacer.change(old, question, old.tests_in(self._stored_course))
         if lead is None:
-            raise Refusal(f"It was written again just as it is. {written.second_reading.reason}")
+            raise Refusal(
+                _("It was written again just as it is. %(reason)s")
+                % {"reason": written.second_reading.reason}
+            )
         asked.add(question.prompt, question.correct)
         annotate_question(lead, written)
         lead.citations = lead.citations or case.new_basis()
         is_new = lead.action == "create"
-        reason = f"It replaces “{old.row.label}”. {case.cause}" if is_new else case.cause
+        reason = (
+            _("It replaces “%(title)s”. %(cause)s") % {"title": old.row.label, "cause": case.cause}
+            if is_new
+            else case.cause
+        )
         self._label(case, lead, reason)
         if written.second_reading.objects:
             self._rows.announce(
-                case, Resolution(), "Its new version is disputed, and so is left out."
+                case, Resolution(), _("Its new version is disputed, and so is left out.")
             )
         self._track(case, lead, question)
 
@@ -151,7 +161,7 @@ class QuestionReviser:
             self._rows.doubt(case)
             return
         if lead.action != "delete":
-            reason += " It is in use, so it is only taken out of its test."
+            reason += " " + _("It is in use, so it is only taken out of its test.")
         lead.citations = case.without_basis()
         self._label(case, lead, reason)
         if case.author == "other" and str(old.row.id) not in self._drafted.replaced:
@@ -161,6 +171,10 @@ class QuestionReviser:
         lead.reason, lead.outdated = reason, case.item.id
         if case.author != "draft":
             lead.flags = [*lead.flags, EDITED if case.author == "edited" else NOT_DRAFTED]
-            did = "edited" if case.author == "edited" else "written"
-            self._rows.ask(f"A person has {did} “{case.label}”, whose passage has changed.")
+            told = (
+                _("A person has edited “%(title)s”, whose passage has changed.")
+                if case.author == "edited"
+                else _("A person has written “%(title)s”, whose passage has changed.")
+            )
+            self._rows.ask(told % {"title": case.label})
         self._rows.doubt(case)

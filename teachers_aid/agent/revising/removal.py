@@ -10,10 +10,13 @@ from teachers_aid.agent.revising.history import Basis
 from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
+from teachers_aid.catalog.labels import word
 from teachers_aid.course.tracking import owed_key, place_key, quiz_key
 from teachers_aid.errors import Refusal, explain
 from teachers_aid.outline import Revision
 from teachers_aid.plan import ChangeOperation, Flag
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 from teachers_aid.validation import Row
 
 
@@ -45,7 +48,10 @@ class Remover:
             if delete := self._delete(self._rows.row_of(case), [NOT_DRAFTED], is_news=True):
                 delete.citations, delete.outdated = case.without_basis(), case.item.id
                 self._rows.left_out.append(delete.key)
-                self._rows.ask(f"The lesson “{case.label}” rests on text that the source has lost.")
+                self._rows.ask(
+                    _("The lesson “%(title)s” rests on text that the source has lost.")
+                    % {"title": case.label}
+                )
             self._rows.doubt(case)
 
     def _is_module(self, key: str) -> bool:
@@ -59,7 +65,11 @@ class Remover:
             self._forget(key)
         for name in names:
             row, tracked = self._rows.stored[name], self._course.rows[name]
-            flags = [replace(EDITED, message="A person has edited this since it was drafted.")]
+            flags = [
+                replace(
+                    EDITED, message=gettext_noop("A person has edited this since it was drafted.")
+                )
+            ]
             is_lesson = name == key and not self._is_module(key)
             is_edited = self._rows.is_edited(name, tracked.written)
             delete = self._delete(row, flags if is_edited else [], is_news=is_news or is_lesson)
@@ -70,20 +80,28 @@ class Remover:
             self._course.rows[key].is_leaving = True
 
     def _delete(self, row: Row, flags: list[Flag], *, is_news: bool) -> ChangeOperation | None:
-        reason = "Its section is no longer in the source."
-        gone = f"The {row.entity.word} “{row.label}” is no longer in the source, but stays"
+        reason = _("Its section is no longer in the source.")
+        names = {"word": word(row.entity.name), "title": row.label}
         try:
             delete = ChangeOperation.delete(row.entity.name, row.id, reason=reason, flags=flags)
             checked = self._builder.add(delete)[0]
         except Refusal as refusal:
-            stays = f"{gone}. {explain(refusal)}"
+            stays = _(
+                "The %(word)s “%(title)s” is no longer in the source, but stays. %(cause)s"
+            ) % (names | {"cause": explain(refusal)})
         else:
             others = [casualty.entity for casualty in checked.cascade]
             # One link is its own place in the course. A second one shows it somewhere else.
             if len(others) <= 1 and self._links_to(row.entity).issuperset(others):
                 return checked
             self._builder.drop(checked.key)
-            stays = f"{gone}, as it holds other content."
+            stays = (
+                _(
+                    "The %(word)s “%(title)s” is no longer in the source, but stays, as it "
+                    "holds other content."
+                )
+                % names
+            )
         if is_news:
             self._rows.ask(stays)
         return None

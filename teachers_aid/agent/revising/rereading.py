@@ -22,8 +22,10 @@ from teachers_aid.reading import Document, Passage, visibility
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.document import Section
 from teachers_aid.reading.headings.numbers import number_of
+from teachers_aid.reading.wording import some_of
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import UNSPACED, excerpt
+from teachers_aid.translation import gettext as _
 
 _PICTURE = re.compile(rf"{PICTURE_LINK.pattern}|\\?\[Picture(?:: (?:[^\[\]]|\[[^\]]*\])*)?\\?\]")
 # The marks of a figure and of a comparison count. Other marks are a reader's to get wrong.
@@ -328,9 +330,9 @@ def _notice(name: str, doubtful: Sequence[_Difference]) -> str:
     longest = sorted((" ".join(each.old or each.new) for each in doubtful), key=len, reverse=True)
     if not longest:
         return ""
-    more = f" and {len(longest) - 3} more" if len(longest) > 3 else ""
-    return (
-        f"{name} is taken to be unchanged, though some words read differently now, as hidden text "
-        f"and tables do: {', '.join(map(excerpt, longest[:3]))}{more}. If those were edited, or "
-        "should not be in a lesson, correct the lesson by hand."
-    )
+    words = some_of([excerpt(each) for each in longest], 3)
+    return _(
+        "%(name)s is taken to be unchanged, though some words read differently "
+        "now, as hidden text and tables do: %(words)s. If those were edited, "
+        "or should not be in a lesson, correct the lesson by hand."
+    ) % {"name": name, "words": words}

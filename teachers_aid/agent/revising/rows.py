@@ -10,14 +10,21 @@ from teachers_aid.agent.drafting.course import CourseWriter
 from teachers_aid.agent.revising.inquiries import Resolution
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.catalog import Entity
+from teachers_aid.catalog.labels import word
 from teachers_aid.course.columns import fit_title
 from teachers_aid.course.tracking import fingerprint
-from teachers_aid.errors import Refusal
+from teachers_aid.errors import Refusal, explain
 from teachers_aid.plan import ChangeOperation, Citation, Flag, FoundBasis
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 from teachers_aid.validation import Row
 
-EDITED = Flag("edited_since", "A person has edited this since it was drafted. This replaces it.")
-NOT_DRAFTED = Flag("not_drafted", "This was not drafted from the source. Compare both versions.")
+EDITED = Flag(
+    "edited_since", gettext_noop("A person has edited this since it was drafted. This replaces it.")
+)
+NOT_DRAFTED = Flag(
+    "not_drafted", gettext_noop("This was not drafted from the source. Compare both versions.")
+)
 
 
 class RevisedRows:
@@ -96,10 +103,16 @@ class RevisedRows:
             try:
                 checked = self._builder.add(operation)[0]
             except Refusal as refusal:
-                self.ask(f"The {row.entity.word} “{row.label}” should change, but: {refusal}")
+                self.ask(
+                    _("The %(word)s “%(title)s” should change, but: %(cause)s")
+                    % {"word": word(row.entity.name), "title": row.label, "cause": explain(refusal)}
+                )
                 continue
             if EDITED in checked.flags:
-                self.ask(f"A person has edited “{row.label}”. Compare it with its new version.")
+                self.ask(
+                    _("A person has edited “%(title)s”. Compare it with its new version.")
+                    % {"title": row.label}
+                )
             if key:
                 self.proposed[key] = checked.key
                 # Where a person's edit is kept, it stays marked as theirs.
@@ -124,12 +137,16 @@ class RevisedRows:
     def announce(self, case: Case, resolution: Resolution, advice: str = "") -> None:
         """Nothing can be proposed for it, so a person is told."""
         is_sure = case.is_evident or resolution.reading.objects
-        state = "is out of date" if is_sure else "may be out of date"
+        state = (
+            _("The %(word)s “%(title)s” (id %(id)s) is out of date.")
+            if is_sure
+            else _("The %(word)s “%(title)s” (id %(id)s) may be out of date.")
+        )
         trouble = resolution.reading.reason if resolution.reading.objects else ""
         if resolution.written:
-            trouble = resolution.written.failure or "The model wrote nothing to take its place."
-        word = self._entity_of_case(case).word
-        opening = f"The {word} “{case.label}” (id {case.item.id}) {state}."
+            trouble = resolution.written.failure or _("The model wrote nothing to take its place.")
+        kind = word(self._entity_of_case(case).name)
+        opening = state % {"word": kind, "title": case.label, "id": case.item.id}
         self.ask(" ".join(filter(None, (opening, case.cause, advice or trouble))))
         self.doubt(case)
 

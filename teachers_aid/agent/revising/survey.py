@@ -21,6 +21,7 @@ from teachers_aid.reading import Passage
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.words import words
 from teachers_aid.tools.citing import SourcePassages
+from teachers_aid.translation import gettext
 
 # Whose words a row has: ours, ours as a person edited them, a sheet's, or anyone else's.
 Author = Literal["draft", "edited", "sheet", "other"]
@@ -71,9 +72,21 @@ class Case:
     @property
     def cause(self) -> str:
         edits = [str(edit) for change in self.changes for edit in change.edits]
-        more = f", and {len(edits) - 2} more" if len(edits) > 2 else ""
-        told = f": {'; '.join(edits[:2])}{more}" if edits else ""
-        return f"Its {'section' if self.section else 'passage'} has changed{told}."
+        if not edits:
+            return (
+                gettext("Its section has changed.")
+                if self.section
+                else gettext("Its passage has changed.")
+            )
+        told = "; ".join(edits[:2])
+        if edits[2:]:
+            told += ", " + gettext("and %(count)d more") % {"count": len(edits) - 2}
+        sentence = (
+            gettext("Its section has changed: %(edits)s.")
+            if self.section
+            else gettext("Its passage has changed: %(edits)s.")
+        )
+        return sentence % {"edits": told}
 
     def names_a_figure_that_went(self, text: str) -> bool:
         gone = {f for change in self.changes for edit in change.edits for f in edit.figures_gone}

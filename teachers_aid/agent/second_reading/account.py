@@ -8,13 +8,7 @@ from collections.abc import Iterable
 from teachers_aid.catalog import EntityCatalog
 from teachers_aid.plan import ChangeOperation, ChangePlan, SecondReading
 from teachers_aid.plan.second_reading import UNCHECKED
-
-_WORDS = {
-    "agreed": "agreed",
-    "disputed": "disputed",
-    "not_in_source": "not in the source",
-    "unchecked": "unchecked",
-}
+from teachers_aid.translation import gettext, ngettext
 
 
 def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog, also: Iterable[str] = ()) -> None:
@@ -41,7 +35,15 @@ def leave_out_objected(plan: ChangePlan, catalog: EntityCatalog, also: Iterable[
 
 def counted(readings: Iterable[SecondReading]) -> str:
     counts = Counter[str](reading.verdict for reading in readings)
-    return ", ".join(f"{counts[each]} {word}" for each, word in _WORDS.items() if counts[each])
+    patterns = {
+        "agreed": ngettext("%d agreed", "%d agreed", counts["agreed"]),
+        "disputed": ngettext("%d disputed", "%d disputed", counts["disputed"]),
+        "not_in_source": ngettext(
+            "%d not in the source", "%d not in the source", counts["not_in_source"]
+        ),
+        "unchecked": ngettext("%d unchecked", "%d unchecked", counts["unchecked"]),
+    }
+    return ", ".join(pattern % counts[each] for each, pattern in patterns.items() if counts[each])
 
 
 def account_of(plan: ChangePlan) -> list[str]:
@@ -49,18 +51,27 @@ def account_of(plan: ChangePlan) -> list[str]:
     readings = [op.second_reading for op in plan.with_left_out() if op.second_reading]
     if all(reading == UNCHECKED for reading in readings):
         return []
-    sentences = [f"Second reading: {counted(readings)}."]
+    sentences = [gettext("Second reading: %(counts)s.") % {"counts": counted(readings)}]
     leads = [item.operations[0] for item in plan.left_out]
     if left := sum(lead.entity == "question" and _objects(lead) for lead in leads):
-        which = "1 question is" if left == 1 else f"{left} questions are"
-        sentences.append(f"{which} left out, and can be kept in review.")
+        sentences.append(
+            ngettext(
+                "%(count)d question is left out, and can be kept in review.",
+                "%(count)d questions are left out, and can be kept in review.",
+                left,
+            )
+            % {"count": left}
+        )
     return [" ".join(sentences + commonest_cause(readings))]
 
 
 def commonest_cause(readings: Iterable[SecondReading]) -> list[str]:
     """Of those that are unchecked."""
     causes = Counter(each.reason for each in readings if each.verdict == "unchecked")
-    return [f"Unchecked: {cause}" for cause, _ in causes.most_common(1)]
+    return [
+        gettext("Unchecked: %(cause)s") % {"cause": gettext(cause)}
+        for cause, _ in causes.most_common(1)
+    ]
 
 
 def _objects(operation: ChangeOperation) -> bool:

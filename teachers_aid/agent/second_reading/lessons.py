@@ -26,6 +26,7 @@ from teachers_aid.plan import Difference, SecondReading
 from teachers_aid.plan.second_reading import DifferenceKind
 from teachers_aid.quality import check_language
 from teachers_aid.tools import schema
+from teachers_aid.translation import gettext as _
 
 _MAX_DIFFERENCES = 20
 _PROMPT = (
@@ -130,9 +131,9 @@ def read_lesson(stages: Stages, item: LessonItem, occasion: str, optional: bool)
     if found := tuple(outcome.confirmed):
         quote = next((each.source_words for each in found if each.source_words), "")
         reason = " ".join(each.reason for each in found)
-        reason += f" The source says: “{quote}”" if quote else ""
+        reason += " " + _("The source says: “%(quote)s”") % {"quote": quote} if quote else ""
         return Judgement(SecondReading("disputed", reason.strip(), quote, differences=found))
     if outcome.unconfirmed:
-        reason = "The second reading objected, but with words that the texts do not have."
+        reason = _("The second reading objected, but with words that the texts do not have.")
         return Judgement(SecondReading("unchecked", reason))
-    return Judgement(SecondReading("agreed", "The second reading found no difference."))
+    return Judgement(SecondReading("agreed", _("The second reading found no difference.")))

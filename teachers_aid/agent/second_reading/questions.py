@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Any
@@ -34,6 +34,7 @@ from teachers_aid.plan import Flag, SecondReading
 from teachers_aid.quality.options import depends_on_order, is_catch_all
 from teachers_aid.text.words import words
 from teachers_aid.tools import schema
+from teachers_aid.translation import ENGLISH, gettext, speaking
 
 _TOKENS_PER_ANSWER = 80
 _PROMPT = (
@@ -174,27 +175,52 @@ def read_questions(
 
 def _verdict(question: Question, read: QuestionRead | None) -> SecondReading:
     if read is None:
-        return SecondReading("unchecked", "The second reading gave no answer to this question.")
+        return SecondReading(
+            "unchecked", gettext("The second reading gave no answer to this question.")
+        )
     options = blind(question).options
     supported = tuple(options[place] for place in sorted(set(read.supported)))
     if not (supported or read.answer):
-        reason = f"The second reading found no answer in the source. {read.remark}".strip()
-        return SecondReading("not_in_source", reason, read.quote)
+        found = SecondReading("not_in_source", quote=read.quote)
+        return _objection(
+            found,
+            lambda: " ".join(
+                [gettext("The second reading found no answer in the source."), read.remark]
+            ).strip(),
+        )
     if not read.quote:
-        return SecondReading("unchecked", "The second reading quoted nothing that the source says.")
+        return SecondReading(
+            "unchecked", gettext("The second reading quoted nothing that the source says.")
+        )
     if not options or set(supported) == set(question.correct):
-        reason = "The second reading gave the same answer."
+        reason = gettext("The second reading gave the same answer.")
         return SecondReading("agreed", reason, read.quote, supported or (read.answer,))
     return _disputed(question, supported or (read.answer,), read.quote)
 
 
 def _disputed(question: Question, supported: tuple[str, ...], quote: str) -> SecondReading:
+    found = SecondReading("disputed", quote=quote, supported=supported)
+    return _objection(found, lambda: _dispute(question, supported, quote))
+
+
+def _objection(reading: SecondReading, reason: Callable[[], str]) -> SecondReading:
+    with speaking(ENGLISH):
+        for_writer = reason()
+    return replace(reading, reason=reason(), for_writer=for_writer)
+
+
+def _dispute(question: Question, supported: tuple[str, ...], quote: str) -> str:
     if set(supported) > set(question.correct):
         also = _listed([text for text in supported if text not in question.correct])
-        fault = f"The second reading takes {also} for right as well"
+        fault = gettext("The second reading takes %(answers)s for right as well.") % {
+            "answers": also
+        }
     else:
-        fault = f"The second reading answers {_listed(supported)}, not {_listed(question.correct)}"
-    return SecondReading("disputed", f"{fault}. The source says: “{quote}”", quote, supported)
+        fault = gettext("The second reading answers %(answers)s, not %(key)s.") % {
+            "answers": _listed(supported),
+            "key": _listed(question.correct),
+        }
+    return fault + " " + gettext("The source says: “%(quote)s”") % {"quote": quote}
 
 
 def _needs_comparing(question: Question, answer: str) -> bool:
@@ -223,4 +249,4 @@ def _compared(
 
 
 def _listed(texts: Sequence[str]) -> str:
-    return " and ".join(f"“{text}”" for text in texts) or "no key"
+    return gettext(" and ").join(f"“{text}”" for text in texts) or gettext("no key")

@@ -13,28 +13,32 @@ from typing import Any
 
 from teachers_aid.drivers.litellm.redaction import redact
 from teachers_aid.errors import DriverError, RequestRejected
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 
-FILTERED = "The provider's content filter blocked this request or its reply."
+FILTERED = gettext_noop("The provider's content filter blocked this request or its reply.")
 
 # A longer wait than this means a daily or monthly limit, which no run can sit out.
 _LONGEST_WAIT = 300
-_BAD_KEY = (
-    "The API key for {model} is missing or wrong. Set the provider's environment variable, or the "
-    "driver's api_key. The provider says:"
+_BAD_KEY = gettext_noop(
+    "The API key for %(model)s is missing or wrong. Set the provider's "
+    "environment variable, or the driver's api_key. The provider says:"
 )
-_NO_CREDIT = "The account for {model} has no credit left, or is at its spending limit:"
-_UNKNOWN = "{model} was not found. Check model and api_base:"
+_NO_CREDIT = gettext_noop(
+    "The account for %(model)s has no credit left, or is at its spending limit:"
+)
+_UNKNOWN = gettext_noop("%(model)s was not found. Check model and api_base:")
 _FATAL_STATUS = {
     401: _BAD_KEY,
     402: _NO_CREDIT,
-    403: "The API key may not use {model}:",
+    403: gettext_noop("The API key may not use %(model)s:"),
     404: _UNKNOWN,
 }
 # Providers give these under 400, 403, 404, 429 and 500 alike, so only their words tell.
 _FATAL_WORDS = (
     (
         r"(key|token|credentials?)\b[^.]{0,40}\bexpired|expired.?(api.)?(key|token)",
-        "The API key for {model} has expired:",
+        gettext_noop("The API key for %(model)s has expired:"),
     ),
     (
         r"missing (\w+ )?(credentials|api.key)|api_key client option|locate credentials"
@@ -50,15 +54,20 @@ _FATAL_WORDS = (
         r"(not|n't|no endpoints found that) support (tool|function)(s|.use|.call)"
         r"|(tools|tool.use|(tool|function).call\w+) (is|are) not (enabled|supported)"
         r"|enable-auto-tool-choice|support parameters: \['tools'\]",
-        "{model} cannot call tools, which all our work needs. Choose another model:",
+        gettext_noop(
+            "%(model)s cannot call tools, which all our work needs. Choose another model:"
+        ),
     ),
     (
         r"invalid.model|model identifier is invalid|model.not.found|unknown.model"
         r"|model not exist|not a valid model|on-demand throughput|decommissioned",
         _UNKNOWN,
     ),
-    (r"location is not supported", "{model} is not offered where this server is:"),
-    (r"no module named|pip install", "{model} needs a package that is not installed:"),
+    (r"location is not supported", gettext_noop("%(model)s is not offered where this server is:")),
+    (
+        r"no module named|pip install",
+        gettext_noop("%(model)s needs a package that is not installed:"),
+    ),
 )
 _DAILY = re.compile(r"per.?day|(daily|monthly) (quota|limit)", re.IGNORECASE)
 _TOO_LONG = re.compile(r"exceeds? the (available )?context|request too large for", re.IGNORECASE)
@@ -93,45 +102,65 @@ def diagnose(error: Exception, litellm: Any, model: str, secrets: Collection[str
     if isinstance(error, litellm.ContextWindowExceededError) or _TOO_LONG.search(text):
         return too_long(model)
     if isinstance(error, litellm.ContentPolicyViolationError) or code == "content_policy_violation":
-        return Failure(FILTERED)
+        return Failure(_(FILTERED))
     if "LLM Provider NOT provided" in text:
-        advice = "Write the model as 'provider/model-name'."
-        return Failure(f"litellm knows no provider for {model!r}. {advice}", fatal=True)
+        message = _(
+            "litellm knows no provider for %(model)s. Write the model as 'provider/model-name'."
+        ) % {"model": repr(model)}
+        return Failure(message, fatal=True)
     detail = _detail(text, secrets)
     if cause := _fatal_cause(f"{text} {getattr(error, 'body', '')}", status):
-        return Failure(f"{cause.format(model=model)} {detail}", fatal=True)
+        return Failure(_(cause) % {"model": model} + " " + detail, fatal=True)
     if status == 429:
         return _rate_limit(model, _retry_after(error), detail)
     if status == 408:
-        return Failure(f"{model} did not answer in time.", retry=True)
+        return Failure(_("%(model)s did not answer in time.") % {"model": model}, retry=True)
     if isinstance(error, litellm.UnsupportedParamsError):
-        return Failure(f"{model} does not support this request: {detail}", fatal=True)
+        return Failure(
+            _("%(model)s does not support this request: %(detail)s")
+            % {"model": model, "detail": detail},
+            fatal=True,
+        )
     if status >= 500:
         wait = _retry_after(error)
-        message = f"The provider of {model} failed or could not be reached: {detail}"
+        message = _("The provider of %(model)s failed or could not be reached: %(detail)s") % {
+            "model": model,
+            "detail": detail,
+        }
         return Failure(message, retry=(wait or 0) <= _LONGEST_WAIT, retry_after=wait)
     stale = bool(_STALE_THINKING.search(text))
     return Failure(
-        f"The request to {model} was rejected: {detail}", rejected=True, stale_thinking=stale
+        _("The request to %(model)s was rejected: %(detail)s") % {"model": model, "detail": detail},
+        rejected=True,
+        stale_thinking=stale,
     )
 
 
 def too_long(model: str) -> Failure:
-    message = f"This is more text than {model} can read at once. Send less of it."
+    message = _("This is more text than %(model)s can read at once. Send less of it.") % {
+        "model": model
+    }
     return Failure(message, rejected=True, too_long=True)
 
 
 def _fatal_cause(text: str, status: int) -> str | None:
     if status == 429 and _DAILY.search(text):
-        return "The quota for {model} is used up for now:"
+        return gettext_noop("The quota for %(model)s is used up for now:")
     told = (cause for words, cause in _FATAL_WORDS if re.search(words, text, re.IGNORECASE))
     return next(told, _FATAL_STATUS.get(status))
 
 
 def _rate_limit(model: str, wait: float | None, detail: str) -> Failure:
-    message = f"The rate limit for {model} was reached: {detail}"
+    message = _("The rate limit for %(model)s was reached: %(detail)s") % {
+        "model": model,
+        "detail": detail,
+    }
     if wait is not None and wait > _LONGEST_WAIT:
-        return Failure(f"{message} Try again in {wait / 60:,.0f} minutes.", fatal=True)
+        return Failure(
+            _("%(message)s Try again in %(minutes)s minutes.")
+            % {"message": message, "minutes": f"{wait / 60:,.0f}"},
+            fatal=True,
+        )
     return Failure(message, retry=True, rate_limited=True, retry_after=wait)
 
 

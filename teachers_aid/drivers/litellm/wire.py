@@ -15,6 +15,7 @@ from teachers_aid.drivers.calls import parse_call
 from teachers_aid.drivers.litellm.failures import FILTERED
 from teachers_aid.drivers.litellm.model import Model
 from teachers_aid.errors import DriverError
+from teachers_aid.translation import gettext as _
 
 Json = dict[str, Any]
 
@@ -69,10 +70,10 @@ class Request:
 
     def read_reply(self, reply: Any) -> ChatResponse:
         if not reply.choices:
-            raise DriverError(f"{self._model.name} sent an empty reply.")
+            raise DriverError(_("%(name)s sent an empty reply.") % {"name": self._model.name})
         choice = reply.choices[0]
         if choice.finish_reason == "content_filter":
-            raise DriverError(FILTERED)
+            raise DriverError(_(FILTERED))
         # Gemini's cut-off calls arrive with the reason "tool_calls".
         extras = getattr(choice, "provider_specific_fields", None) or {}
         cut_off = (

@@ -10,6 +10,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from teachers_aid.catalog.labels import word
 from teachers_aid.pictures import links
 from teachers_aid.plan import Casualty, Citation
 from teachers_aid.proposals import history
@@ -18,7 +19,7 @@ from teachers_aid.proposals.presenter.diff import word_diff
 from teachers_aid.proposals.presenter.items import Item
 from teachers_aid.proposals.presenter.values import Shown
 from teachers_aid.proposals.review.sources import ProposalSources
-from teachers_aid.proposals.wording import DIFFERENCES, MARKS, VERDICTS, flag_text, word
+from teachers_aid.proposals.wording import DIFFERENCES, MARKS, VERDICTS, flag_text
 from teachers_aid.tools.citing import UNCITED
 
 # How much of the source is shown around a quote, and after the opening of a lesson's section.

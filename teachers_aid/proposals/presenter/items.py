@@ -12,6 +12,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import HIERARCHY, Entity, EntityCatalog, get_catalog
+from teachers_aid.catalog.labels import word
 from teachers_aid.course.proposed_questions import is_answer
 from teachers_aid.models import ProposalEvent, ProposedOperation
 from teachers_aid.plan import ChangeOperation, SecondReading, is_reference
@@ -19,7 +20,7 @@ from teachers_aid.plan.second_reading import UNCHECKED
 from teachers_aid.proposals.presenter.replacements import replaced_by
 from teachers_aid.proposals.review.edits import question_layout, titled_part
 from teachers_aid.proposals.review.outdated import Effect, effect_of
-from teachers_aid.proposals.wording import deed, named, removes, word
+from teachers_aid.proposals.wording import deed, named, removes
 from teachers_aid.tools.citing import UNCITED
 
 # An entity's name, and a row's id as text or its "$ref".

@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from teachers_aid.catalog import HIERARCHY, ScopedRows, get_catalog
+from teachers_aid.catalog.labels import counted, word
 from teachers_aid.errors import ScopeError, explain
 from teachers_aid.models import Proposal, ProposalSource, ProposedOperation
 from teachers_aid.plan import Casualty, ChangeOperation, digest_of
@@ -21,7 +22,6 @@ from teachers_aid.proposals.presenter.items import Item, as_outline, group
 from teachers_aid.proposals.presenter.triage import Triage
 from teachers_aid.proposals.review import OPEN_TO_REVIEW
 from teachers_aid.proposals.review.edits import may_view
-from teachers_aid.proposals.wording import counted, word
 from teachers_aid.scope import Scope
 
 Decision = ProposedOperation.Decision

@@ -14,7 +14,7 @@ from teachers_aid.catalog import ScopedRows, get_catalog, read_only
 from teachers_aid.chat import ChatDriver
 from teachers_aid.course.question import Question
 from teachers_aid.drivers import get_driver
-from teachers_aid.errors import Advice, Conflict, NotFound, Refusal, ScopeError
+from teachers_aid.errors import Conflict, NotFound, Refusal, ScopeError
 from teachers_aid.models import Proposal, ProposalEvent, ProposedOperation
 from teachers_aid.models.base import APPROVE, AUTHOR
 from teachers_aid.plan import ChangeOperation, digest_of
@@ -275,8 +275,7 @@ def require_current(proposal: Proposal, version: int) -> None:
 def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
     lead = proposal.operations.filter(key=key, item=key).first() if "\0" not in key else None
     if lead is None:
-        advice = Advice(_("The proposal has no such item."))
-        raise NotFound("not_found: the proposal has no such item.").advised(advice)
+        raise NotFound(_("The proposal has no such item."))
     return lead
 
 

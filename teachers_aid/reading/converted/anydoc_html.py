@@ -15,6 +15,7 @@ import anydoc
 from teachers_aid.reading import refusals
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.numerals import numeral
+from teachers_aid.translation import gettext as _
 
 _NUMERALS = {
     "lower_alpha": "lowerLetter",
@@ -33,7 +34,7 @@ def parse(name: str, data: bytes, kind: anydoc.Format) -> anydoc.Document:
     except anydoc.ResourceLimitError as error:
         if "depth" in error.limit:
             raise refusals.too_deep(name) from error
-        raise refusals.too_large(name, "what its converter accepts") from error
+        raise refusals.too_large(name, _("what its converter accepts")) from error
 
 
 def convert(name: str, data: bytes, kind: anydoc.Format) -> str:

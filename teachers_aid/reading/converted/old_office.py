@@ -21,12 +21,15 @@ from teachers_aid.reading.converted.ppt_gaps import missed_html
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
+from teachers_aid.translation import gettext, gettext_noop
 
 Node = dict[str, Any]
 _MARGINS = [
     f"{page}{part}" for page in ("", "first_page_", "even_page_") for part in ("header", "footer")
 ]
-_ADVICE = "save it in today's format, or have the site install teachers-aid[old-office]"
+_ADVICE = gettext_noop(
+    "save it in today's format, or have the site install teachers-aid[old-office]"
+)
 _STYLES = {"bold": "b", "italic": "i", "strikethrough": "s"}
 _SHIFTS = {"superscript": "sup", "subscript": "sub"}
 
@@ -35,7 +38,10 @@ def read_doc(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
     if not find_spec("office_oxide"):
         add_html(builder, convert(file.name, file.data, "doc"))
-        builder.notices.append(f"{file.name}: text boxes and raised text may be lost; {_ADVICE}.")
+        builder.notices.append(
+            gettext("%(name)s: text boxes and raised text may be lost; %(advice)s.")
+            % {"name": file.name, "advice": gettext(_ADVICE)}
+        )
         return builder.build()
     sections = _sections(file, "doc")
     writer = _HtmlWriter(_Labels(_second_reading(file, "doc")))
@@ -52,7 +58,10 @@ def read_doc(file: Attachment) -> Document:
 
 def read_ppt(file: Attachment) -> Document:
     if not find_spec("office_oxide"):  # anydoc alone cannot tell which slides are hidden.
-        raise ReadError(f"{file.name} is in the format of PowerPoint 97–2003; {_ADVICE}.")
+        raise ReadError(
+            gettext("%(name)s is in the format of PowerPoint 97–2003; %(advice)s.")
+            % {"name": file.name, "advice": gettext(_ADVICE)}
+        )
     sections = _sections(file, "ppt")
     writer = _HtmlWriter(_Labels())
     hidden = {number for number, section in enumerate(sections, 1) if section.get("hidden")}

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.html import add_html
 from teachers_aid.reading.wording import ranges
+from teachers_aid.translation import gettext as _
 
 
 def add_slides(builder: DocumentBuilder, slides: list[str], hidden: Collection[int]) -> None:
@@ -20,4 +21,7 @@ def add_slides(builder: DocumentBuilder, slides: list[str], hidden: Collection[i
         add_html(builder, f"<h1>{title[1] if title else f'Slide {number}'}</h1>{rest}")
     if hidden:
         numbers = ranges(sorted(hidden))
-        builder.notices.append(f"{builder.name}: hidden slides were left out ({numbers}).")
+        builder.notices.append(
+            _("%(name)s: hidden slides were left out (%(numbers)s).")
+            % {"name": builder.name, "numbers": numbers}
+        )

@@ -8,9 +8,12 @@ from teachers_aid.reading.ooxml.charts import read_chart
 from teachers_aid.reading.ooxml.names import CX, DGM, C, R
 from teachers_aid.reading.ooxml.package import Part
 from teachers_aid.reading.ooxml.smartart import read_smartart
+from teachers_aid.translation import gettext_noop
 
 GRAPHICS = (C + "chart", CX + "chart", DGM + "relIds")
-OBJECT_NOTICE = "Embedded objects, such as sheets and old-style equations, were not read."
+OBJECT_NOTICE = gettext_noop(
+    "Embedded objects, such as sheets and old-style equations, were not read."
+)
 
 
 def read_graphic(reference: Element, part: Part) -> list[Block]:

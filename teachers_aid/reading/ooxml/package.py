@@ -16,6 +16,7 @@ from teachers_aid.reading.archive import MAX_UNPACKED_BYTES, Archive, Link, part
 from teachers_aid.reading.document import MAX_CHARACTERS
 from teachers_aid.reading.elements import Element
 from teachers_aid.reading.ooxml.names import MC
+from teachers_aid.translation import gettext as _
 
 # Elements and attributes, which are held in memory. A page of Word has about two thousand.
 MAX_NODES = 4_000_000
@@ -47,7 +48,10 @@ class Package:
     def main_part(self, root_tag: str, description: str) -> Part:
         part = Part(self, "").first("officeDocument")
         if part is None or part.root.tag != root_tag:
-            raise ReadError(f"{self.name} is damaged, or is not {description}; save it again.")
+            raise ReadError(
+                _("%(name)s is damaged, or is not %(description)s; save it again.")
+                % {"name": self.name, "description": description}
+            )
         return part
 
     def read(self, name: str) -> bytes:
@@ -61,7 +65,9 @@ class Package:
         data = self.read(name)
         self.reading.nodes_left -= data.count(b"<") - data.count(b"</") + data.count(b"=")
         if self.reading.nodes_left < 0:
-            raise refusals.too_large(self.name, f"{MAX_NODES:,} XML elements and attributes")
+            raise refusals.too_large(
+                self.name, _("%(limit)s XML elements and attributes") % {"limit": f"{MAX_NODES:,}"}
+            )
         try:
             root = _parse(data)
         except etree.XMLSyntaxError as error:
@@ -75,7 +81,9 @@ class Package:
         length = cast("float", root.xpath("string-length(normalize-space())"))
         self.reading.characters_left -= int(length)
         if self.reading.characters_left < 0:
-            raise refusals.too_large(self.name, f"{MAX_CHARACTERS:,} characters")
+            raise refusals.too_large(
+                self.name, _("%(limit)s characters") % {"limit": f"{MAX_CHARACTERS:,}"}
+            )
         return root
 
     def first_visit(self, name: str) -> bool:
@@ -126,7 +134,7 @@ class Part:
         """
         part = self.related(identifier)
         if part is None:
-            self.package.notice("Some content is missing from the file, or is kept in another.")
+            self.package.notice(_("Some content is missing from the file, or is kept in another."))
         return part if part and self.package.first_visit(part.name) else None
 
     def _part(self, link: Link | None) -> Part | None:

@@ -12,6 +12,7 @@ from teachers_aid.reading.ooxml.slide_layouts import Inherited, Template, own_bo
 from teachers_aid.reading.ooxml.slide_order import Box, Shape, reading_order
 from teachers_aid.reading.ooxml.slide_surface import Surface
 from teachers_aid.reading.spans import PICTURE, Span, is_blank, plain_text
+from teachers_aid.translation import gettext as _
 
 _SHAPES = (P + "sp", P + "pic", P + "graphicFrame", P + "grpSp", P + "cxnSp")
 # Sizes of text are in hundredths of a point.
@@ -29,7 +30,7 @@ class Slide:
         self.is_title_slide = False
         self.footer: list[Block] = []
         if part.first("comments"):
-            part.package.notice("Comments were left out.")
+            part.package.notice(_("Comments were left out."))
         tree = part.root.find(f"{P}cSld/{P}spTree")
         self.blocks = [] if tree is None else self._group(tree)
         if not self.title:
@@ -40,7 +41,7 @@ class Slide:
         for element in group.iterchildren(*_SHAPES):
             properties = element.find(f"*/{P}cNvPr")
             if properties is not None and is_true(properties.get("hidden")):
-                self._part.package.notice("Hidden shapes were left out.")
+                self._part.package.notice(_("Hidden shapes were left out."))
                 continue
             holder = placeholder(element)
             inherited = Inherited() if holder is None else self._layout.inherited(holder)
@@ -74,7 +75,7 @@ class Slide:
             elif item.tag in GRAPHICS:
                 blocks += read_graphic(item, self._part)
             elif item.tag == P + "oleObj":
-                self._part.package.notice(OBJECT_NOTICE)
+                self._part.package.notice(_(OBJECT_NOTICE))
         if _is_empty(blocks) and _shows_a_picture(shape):
             description = drawing_text.description(properties)
             return [Paragraph([Span(description, PICTURE, link, self._surface.picture(shape))])]

@@ -17,6 +17,8 @@ from teachers_aid.reading.ooxml.slide_shapes import Slide, speaker_notes
 from teachers_aid.reading.ooxml.writer import Writer
 from teachers_aid.reading.spans import Span, plain_text
 from teachers_aid.reading.wording import ranges
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 
 def read_slides(file: Attachment) -> Document:
@@ -26,7 +28,7 @@ def read_slides(file: Attachment) -> Document:
     has_title = False
     with refusals.explaining(file.name):
         package = Package(file)
-        deck = package.main_part(P + "presentation", "a PowerPoint presentation")
+        deck = package.main_part(P + "presentation", _("a PowerPoint presentation"))
         width, height = (integer(attribute(deck.root, P + "sldSz", side)) for side in ("cx", "cy"))
         size = (width, height) if min(width, height) > 0 else None
         for number, part in _shown_slides(deck):
@@ -59,7 +61,10 @@ def _shown_slides(deck: Part) -> Iterator[tuple[int, Part]]:
                 yield number, part
             else:
                 hidden.append(number)
-    if len(hidden) == 1:
-        package.notice(f"Slide {hidden[0]} is hidden and was left out.")
-    elif hidden:
-        package.notice(f"Slides {ranges(hidden)} are hidden and were left out.")
+    if hidden:
+        notice = ngettext(
+            "Slide %(numbers)s is hidden and was left out.",
+            "Slides %(numbers)s are hidden and were left out.",
+            len(hidden),
+        )
+        package.notice(notice % {"numbers": ranges(hidden)})

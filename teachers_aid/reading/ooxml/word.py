@@ -16,13 +16,14 @@ from teachers_aid.reading.ooxml.word_text import WordFile
 from teachers_aid.reading.ooxml.writer import Writer
 from teachers_aid.reading.spans import CODE, COLOURED, HIGHLIGHTED, is_blank, plain_text
 from teachers_aid.reading.visibility import colour_of, is_coloured
+from teachers_aid.translation import gettext as _
 
 
 def read_word(file: Attachment) -> Document:
     builder = DocumentBuilder(file.name)
     with refusals.explaining(file.name):
         package = Package(file)
-        document = package.main_part(W + "document", "a Word document")
+        document = package.main_part(W + "document", _("a Word document"))
         word = WordFile(document)
         blocks = word.read(document.root, document)
         _unmark_typewriter_text(blocks)
@@ -39,7 +40,7 @@ def read_word(file: Attachment) -> Document:
 
 def marked_blocks(file: Attachment) -> list[Block]:
     """The body as it was typed, with its highlights and colours, and no headings worked out."""
-    document = Package(file).main_part(W + "document", "a Word document")
+    document = Package(file).main_part(W + "document", _("a Word document"))
     word = WordFile(document)
     word.styles = _MarkedStyles(document.first_root("styles"))
     blocks = word.read(document.root, document)

@@ -18,6 +18,7 @@ from teachers_aid.reading.ooxml.pictures import (
     size_of,
 )
 from teachers_aid.reading.spans import PICTURE, Span
+from teachers_aid.translation import gettext as _
 
 _MOST_OF_A_PAGE = 0.7 * 595 * 842  # In square points.
 _NARROWEST_PAGE = 7_000_000  # In EMU: just under A4's width.
@@ -72,7 +73,7 @@ class Drawing:
             elif child.tag == V + "textpath" and (words := child.get("string")):
                 self.blocks.append(text_block(words))
             elif local_name(child) in ("OLEObject", "objectEmbed"):
-                self._part.package.notice(OBJECT_NOTICE)
+                self._part.package.notice(_(OBJECT_NOTICE))
             elif child.tag == A + "txBody":
                 self.blocks += drawing_text.paragraphs(child, self._part)
             elif "visibility:hidden" not in child.get("style", ""):

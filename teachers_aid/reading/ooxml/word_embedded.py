@@ -13,6 +13,7 @@ from teachers_aid.reading.ooxml.blocks import Block, Paragraph
 from teachers_aid.reading.ooxml.names import W
 from teachers_aid.reading.ooxml.package import Package, Part
 from teachers_aid.reading.spans import Span
+from teachers_aid.translation import gettext as _
 
 
 def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -> list[Block]:
@@ -25,11 +26,11 @@ def read_embedded(part: Part | None, read_body: Callable[[Part], list[Block]]) -
         inner = Package(Attachment.from_bytes(data, outer.name), outer.reading)
         inner.archive.check_size()
         inner.archive.check_parts()
-        return read_body(inner.main_part(W + "document", "a Word document"))
+        return read_body(inner.main_part(W + "document", _("a Word document")))
     try:
         return _blocks(extract(_as_file(posixpath.basename(part.name), data)).without_images())
     except ReadError as error:
-        outer.notice(f"An embedded document was left out: {error}")
+        outer.notice(_("An embedded document was left out: %(cause)s") % {"cause": error})
         return []
 
 

@@ -19,6 +19,7 @@ from teachers_aid.reading.ooxml.word_notes import Notes
 from teachers_aid.reading.ooxml.word_numbering import Numbering
 from teachers_aid.reading.ooxml.word_styles import RunFormat, Styles
 from teachers_aid.reading.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_blank, raw_text
+from teachers_aid.translation import gettext
 
 _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
 _FIELD_MARK, _INSTRUCTION = W + "fldChar", W + "instrText"
@@ -134,7 +135,7 @@ class _Flow:
         ):
             return self._unfinished()
         if (in_contents or fields.in_contents) and _is_contents_entry(element, layout.role):
-            self._part.package.notice("The table of contents was left out.")
+            self._part.package.notice(gettext("The table of contents was left out."))
             self._file.contents.append(raw_text(self._spans).strip())
             return self._finish(Paragraph([]))[1:]
         label, depth = self._file.numbering.next_label(layout, self._style)
@@ -178,7 +179,7 @@ class _Flow:
                 self._fields.instruct(child.text or "")
             elif look.hidden:
                 if tag == _T and (child.text or "").strip():
-                    self._part.package.notice("Hidden text was left out.")
+                    self._part.package.notice(gettext("Hidden text was left out."))
             elif tag == _T and self._is_unseen(child, look):
                 self._part.package.notice(visibility.NOTICE)
                 self._add(" ", look, link)
@@ -231,7 +232,7 @@ class _Flow:
                     self._inline(half, link)
                 self._add(after, look, link)
         elif tag == W + "commentReference":
-            self._part.package.notice("Comments were left out.")
+            self._part.package.notice(gettext("Comments were left out."))
 
     def _note(self, notes: Notes, reference: Element) -> None:
         if found := notes.take(reference):

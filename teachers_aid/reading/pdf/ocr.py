@@ -14,6 +14,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.pdf.lines import Line
 from teachers_aid.reading.pdf.objects import Box
 from teachers_aid.reading.pdf.rendering import render
+from teachers_aid.translation import gettext
 
 MAX_PAGES = 100
 _LONGEST_SIDE = 1700
@@ -37,7 +38,9 @@ def as_pdf(picture: Attachment) -> bytes:
     pages: list[Image.Image] = []
     for frame in ImageSequence.Iterator(opened) if opened.format == "TIFF" else [opened]:
         if len(pages) == MAX_PAGES:
-            raise refusals.too_large(picture.name, f"{MAX_PAGES} scanned pages")
+            raise refusals.too_large(
+                picture.name, gettext("%(limit)s scanned pages") % {"limit": MAX_PAGES}
+            )
         shown = ImageOps.exif_transpose(frame).convert("RGBA")
         shown.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
         pages.append(

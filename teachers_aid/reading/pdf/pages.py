@@ -30,6 +30,7 @@ from teachers_aid.reading.pdf.rules import rules_of
 from teachers_aid.reading.pdf.tables import with_tables
 from teachers_aid.reading.pdf.underlines import mark_underlined
 from teachers_aid.reading.pdf.unseen import unseen_text
+from teachers_aid.translation import gettext
 
 MAX_PAGES = 10_000
 MAX_STREAM_BYTES = 200 * 2**20
@@ -75,7 +76,9 @@ class Pdf:
     def pages(self) -> list[Page]:
         count = len(self._document)
         if count > MAX_PAGES:
-            raise refusals.too_large(self._name, f"{MAX_PAGES:,} pages")
+            raise refusals.too_large(
+                self._name, gettext("%(limit)s pages") % {"limit": f"{MAX_PAGES:,}"}
+            )
         # With no callbacks, a form can do nothing but give its values.
         self._document.init_forms(pdfium.FPDF_FORMFILLINFO(version=2))
         pages: list[Page] = []
@@ -120,9 +123,14 @@ class Pdf:
         self._characters += characters
         self._annotations += annotations
         if self._characters > MAX_CHARACTERS:
-            raise refusals.too_large(self._name, f"{MAX_CHARACTERS:,} characters")
+            raise refusals.too_large(
+                self._name, gettext("%(limit)s characters") % {"limit": f"{MAX_CHARACTERS:,}"}
+            )
         if self._annotations > MAX_ANNOTATIONS:
-            raise refusals.too_large(self._name, f"{MAX_ANNOTATIONS:,} links and fields")
+            raise refusals.too_large(
+                self._name,
+                gettext("%(limit)s links and fields") % {"limit": f"{MAX_ANNOTATIONS:,}"},
+            )
 
 
 def check_opens(file: Attachment) -> int:

@@ -17,6 +17,7 @@ from teachers_aid.reading.pdf.scans import read_scans
 from teachers_aid.reading.pdf.writer import Writer
 from teachers_aid.reading.wording import on_pages
 from teachers_aid.text import escaping
+from teachers_aid.translation import gettext as _
 
 _REST_OF_SENTENCE = re.compile(r".{1,400}?[.!?][”\")]?(?: (?![a-z])|$)")
 
@@ -35,10 +36,11 @@ def _document(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> Document
     garbled = [page.number for page in pages if any(x.mark == "garbled" for x in page.lines)]
     if garbled:
         builder.notices.append(
-            f"{builder.name}: a formula or some letters could not be read on {on_pages(garbled)}."
+            _("%(name)s: a formula or some letters could not be read on %(pages)s.")
+            % {"name": builder.name, "pages": on_pages(garbled)}
         )
     if any(page.overlay.has_comments for page in pages):
-        builder.notices.append(f"{builder.name}: comments were left out.")
+        builder.notices.append(_("%(name)s: comments were left out.") % {"name": builder.name})
     size = body_size(pages)
     is_deck = slides.is_deck(pages, size)
     margins = take_margins(pages, size, is_deck)

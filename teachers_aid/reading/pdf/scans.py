@@ -10,6 +10,7 @@ from teachers_aid.reading.pdf.columns import down_the_columns
 from teachers_aid.reading.pdf.margins import in_margin
 from teachers_aid.reading.pdf.pages import Page, Pdf
 from teachers_aid.reading.wording import on_pages
+from teachers_aid.translation import gettext as _
 
 # A diagram has a few labels, and is better carried as a picture.
 _FEWEST_LETTERS_BESIDE_TEXT = 200
@@ -19,28 +20,39 @@ def read_scans(pdf: Pdf, pages: list[Page], builder: DocumentBuilder) -> None:
     unread = [page for page in pages if _lacks_text(page)]
     scans = [page for page in unread if not page.is_blank]
     is_all = len(unread) == len(pages)
-    advice = "run it through OCR, or have the site install teachers-aid[ocr]"
+    advice = _("run it through OCR, or have the site install teachers-aid[ocr]")
     if scans and ocr.is_installed():
-        advice = f"OCR reads at most {ocr.MAX_PAGES} pages of a file, so split it"
+        advice = _("OCR reads at most %(limit)s pages of a file, so split it") % {
+            "limit": ocr.MAX_PAGES
+        }
         if len(scans) <= ocr.MAX_PAGES:
-            advice = "OCR made out no print in a script that it knows"
+            advice = _("OCR made out no print in a script that it knows")
             read = [page.number for page in scans if _recognise(pdf, page, is_all)]
             unread = [page for page in unread if page.number not in read]
             if read:
                 builder.notices.append(
-                    f"{builder.name}: {on_pages(read)} had to be read by OCR, which makes "
-                    "mistakes. Check numbers and names against the original."
+                    _(
+                        "%(name)s: %(pages)s had to be read by OCR, which makes mistakes. "
+                        "Check numbers and names against the original."
+                    )
+                    % {"name": builder.name, "pages": on_pages(read)}
                 )
     if scans and len(unread) == len(pages):
         raise ReadError(
-            f"{builder.name} is a scan, with no text to read; {advice}. "
-            "A chat with a model that reads PDFs can also take it."
+            _(
+                "%(name)s is a scan, with no text to read; %(advice)s. A chat with a "
+                "model that reads PDFs can also take it."
+            )
+            % {"name": builder.name, "advice": advice}
         )
     if unread:
-        builder.notices.append(
-            f"{builder.name}: no text could be read on {on_pages([p.number for p in unread])}"
-            + (f"; if that is a scan, {advice}." if scans else ".")
+        notice = (
+            _("%(name)s: no text could be read on %(pages)s; if that is a scan, %(advice)s.")
+            if scans
+            else _("%(name)s: no text could be read on %(pages)s.")
         )
+        where = on_pages([page.number for page in unread])
+        builder.notices.append(notice % {"name": builder.name, "pages": where, "advice": advice})
 
 
 def _recognise(pdf: Pdf, page: Page, is_all: bool) -> bool:

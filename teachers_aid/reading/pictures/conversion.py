@@ -13,6 +13,7 @@ from PIL.Image import Image as Bitmap
 
 from teachers_aid.pictures.image import Image, key_of
 from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
+from teachers_aid.translation import gettext_noop
 
 MAX_SOURCE_PIXELS = 50_000_000
 # Pillow can open more, some of them by running another program.
@@ -34,11 +35,13 @@ def convert(pixels: bytes | Bitmap, framing: Framing) -> Image | None:
             ImageOps.exif_transpose(bitmap, in_place=True)
         bitmap = _framed(bitmap, framing)
     except UnidentifiedImageError:
-        raise Unconvertible("It is a drawing or a format that cannot be converted.") from None
+        raise Unconvertible(
+            gettext_noop("It is a drawing or a format that cannot be converted.")
+        ) from None
     except (Pillow.DecompressionBombError, MemoryError):
-        raise Unconvertible("It has too many pixels.") from None
+        raise Unconvertible(gettext_noop("It has too many pixels.")) from None
     except (OSError, ValueError, SyntaxError, EOFError):
-        raise Unconvertible("It is damaged.") from None
+        raise Unconvertible(gettext_noop("It is damaged.")) from None
     return _written(bitmap, is_photo) if min(bitmap.size) else None
 
 

@@ -16,6 +16,7 @@ from teachers_aid.reading.pictures.descriptions import is_caption, real_descript
 from teachers_aid.reading.pictures.source import STAND_IN, PictureSource
 from teachers_aid.storable import storable
 from teachers_aid.text.markdown import plain
+from teachers_aid.translation import gettext_noop
 
 MAX_TOTAL_BYTES = 40 * 2**20
 # In points: what is no higher can stand in a line of text, and what is no larger is a symbol.
@@ -89,7 +90,9 @@ class Placer:
             source.framing = source.framing._replace(longest=max(round(2 * max(source.size)), 32))
         key = source.identity, source.framing
         if is_private:
-            return Picture(description, location, caption, reason="It is in the speaker's notes.")
+            return Picture(
+                description, location, caption, reason=gettext_noop("It is in the speaker's notes.")
+            )
         if key not in self._converted or source.is_rendered:
             self._converted[key] = self.convert(source)
         image = self._converted[key]
@@ -105,10 +108,14 @@ class Placer:
         from teachers_aid.reading.pictures.conversion import Unconvertible, convert
 
         if source.load is None:
-            return "It is only linked, is cut to a shape, or is in a format that gives no pixels."
+            return gettext_noop(
+                "It is only linked, is cut to a shape, or is in a format that gives no pixels."
+            )
         # The text is worth more than the remaining pictures.
         if self._room <= 0 or isolation.is_short_of_time():
-            return "The file has more pictures than can be carried; split it into smaller files."
+            return gettext_noop(
+                "The file has more pictures than can be carried; split it into smaller files."
+            )
         try:
             image = convert(source.load(), source.framing)
         except Unconvertible as cause:

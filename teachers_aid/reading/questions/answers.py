@@ -14,6 +14,7 @@ from teachers_aid.reading.questions.keys import KeyColumn
 from teachers_aid.reading.questions.sheet import SheetQuestion
 from teachers_aid.reading.questions.truths import Truths
 from teachers_aid.reading.questions.vocabulary import TRUTHS, Declared, declared_type, simplify
+from teachers_aid.translation import gettext
 
 Answers = list[tuple[str, bool]]
 
@@ -34,15 +35,17 @@ class AnswerReader:
         if entry.fault:
             raise UnreadableRow(entry.fault)
         if not entry.prompt:
-            raise UnreadableRow("has no question")
+            raise UnreadableRow(gettext("has no question"))
         if declared == "unsupported":
-            raise UnreadableRow(f'has the type "{entry.type}", which cannot be imported')
+            raise UnreadableRow(
+                gettext('has the type "%(type)s", which cannot be imported') % {"type": entry.type}
+            )
         # A heading merged across the table repeats one text in every cell.
         if {*entry.options.values(), *entry.keys.values()} <= {entry.prompt}:
-            raise UnreadableRow("has no answers")
+            raise UnreadableRow(gettext("has no answers"))
         answers = self._answers(entry, declared)
         if not any(is_key for _, is_key in answers):
-            raise UnreadableRow("has no correct answer")
+            raise UnreadableRow(gettext("has no correct answer"))
         feedback = _feedback(entry, answers)
         on_keys = (text for text, (_, is_key) in zip(feedback, answers, strict=False) if is_key)
         explanation = entry.explanation or "\n".join(dict.fromkeys(filter(None, on_keys)))
@@ -84,7 +87,7 @@ class AnswerReader:
         found = [self._columns[column].read(entry) for column in entry.keys]
         # "Correct 1" and "Correct 2" add up; a letter and its text say the same thing twice.
         if len(set(found)) > 1 and all(column.label is None for column in entry.keys):
-            raise UnreadableRow("has two keys that disagree")
+            raise UnreadableRow(gettext("has two keys that disagree"))
         return set().union(*found)
 
     def _accepted(self, entry: Entry) -> list[str]:
@@ -96,7 +99,7 @@ class AnswerReader:
         for column, key in entry.keys.items():
             is_truth = declared == "true_false" or self._truth(entry, key, declared) is not None
             if not is_truth and self._is_label(column, key):
-                raise UnreadableRow(f'has the key "{key}" but no options')
+                raise UnreadableRow(gettext('has the key "%(key)s" but no options') % {"key": key})
         return [(key, True) for key in entry.keys.values()]
 
     def _is_label(self, column: Column, key: str) -> bool:
@@ -130,7 +133,13 @@ def _typed(
         return "true_false", answers
     too_many_keys = keys > 1 and declared == "multiple_choice"
     if len(answers) < 2 or too_many_keys or declared in ("true_false", "short_answer"):
-        counts = f"{keys} correct and {len(answers) - keys} wrong"
-        raise UnreadableRow(f'has the type "{entry.type}", which its answers ({counts}) do not fit')
+        counts = gettext("%(keys)s correct and %(count)s wrong") % {
+            "keys": keys,
+            "count": len(answers) - keys,
+        }
+        raise UnreadableRow(
+            gettext('has the type "%(type)s", which its answers (%(counts)s) do not fit')
+            % {"type": entry.type, "counts": counts}
+        )
     several = keys > 1 or declared == "multiple_select"
     return "multiple_select" if several else "multiple_choice", answers

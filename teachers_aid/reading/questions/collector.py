@@ -14,10 +14,13 @@ from teachers_aid.reading.document import Location
 from teachers_aid.reading.pictures.descriptions import real_description
 from teachers_aid.reading.pictures.placing import Placer
 from teachers_aid.reading.pictures.source import PictureSource
-from teachers_aid.reading.questions.entry import UnreadableRow, start_of
+from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.reading.questions.sheet import QuestionSheet, SheetQuestion
 from teachers_aid.reading.questions.vocabulary import TRUTHS, simplify
+from teachers_aid.reading.wording import some_of
 from teachers_aid.storable import storable
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop, ngettext
 
 _PLACES_SHOWN = 10
 
@@ -29,7 +32,9 @@ class Answer(NamedTuple):
 
 
 def unsupported(kind: str) -> UnreadableRow:
-    return UnreadableRow(f'is of the kind "{kind[:60]}", which cannot be imported')
+    return UnreadableRow(
+        _('is of the kind "%(kind)s", which cannot be imported') % {"kind": kind[:60]}
+    )
 
 
 class Collector:
@@ -53,9 +58,10 @@ class Collector:
         try:
             yield
         except UnreadableRow as cause:
-            start = start_of(" ".join(PICTURE_LINK.sub("", self.prompt).split()))
-            problem = f"Q{str(self._location)[1:]}{start} {cause}."
-            self._sheet.problems.append(" ".join(storable(problem).split()))
+            told = _("Question %(number)s, line %(line)d") if line else _("Question %(number)s")
+            where = Location((told % {"number": number, "line": line},), page).worded()
+            prompt = " ".join(PICTURE_LINK.sub("", self.prompt).split())
+            self._sheet.problems.append(storable(cause.at(where, prompt)))
         else:
             for loss in dict.fromkeys(self._lost):
                 self._losses[loss].append(str(number))
@@ -84,9 +90,9 @@ class Collector:
         shared = [if_right if answer.is_key else if_wrong for answer in answers]
         feedback = [storable(a.feedback or text) for a, text in zip(answers, shared, strict=True)]
         if any(text and storable(text) not in feedback for text in (if_right, if_wrong)):
-            self.lose("feedback for any right or any wrong answer was left out")
+            self.lose(_("feedback for any right or any wrong answer was left out"))
         if any("[Picture" in text for text in (self.prompt, explanation, *texts, *feedback)):
-            self.lose(f"a picture has only a placeholder{self._reason}")
+            self.lose(_("a picture has only a placeholder%(reason)s") % {"reason": self._reason})
         self._sheet.append(
             SheetQuestion(
                 prompt=storable(self.prompt),
@@ -103,7 +109,7 @@ class Collector:
     def picture(self, description: str, source: PictureSource | None) -> str:
         """Its link, or a placeholder."""
         if source is None or source.load is None:
-            image: Image | str | None = "It is not in the file."
+            image: Image | str | None = gettext_noop("It is not in the file.")
         elif (key := (source.identity, source.framing)) in self._converted:
             image = self._converted[key]
         else:
@@ -112,14 +118,18 @@ class Collector:
         if isinstance(image, Image):
             self.images[image.key] = image
             return as_markdown(description, f"{SCHEME}:{image.key}")
-        self._reason = f" ({image[0].lower()}{image[1:-1]})" if image else ""
+        reason = _(image or "").removesuffix(".")
+        self._reason = f" ({reason[0].lower()}{reason[1:]})" if reason else ""
         return f"[Picture: {description}]" if description else "[Picture]"
 
     def finish(self) -> QuestionSheet:
         for loss, numbers in self._losses.items():
-            more = len(numbers) - _PLACES_SHOWN
-            listed = ", ".join(numbers[:_PLACES_SHOWN]) + (f" and {more} more" if more > 0 else "")
-            self.notice(f"in question{'s' * (len(numbers) > 1)} {listed}, {loss}.")
+            notice = ngettext(
+                "in question %(numbers)s, %(loss)s.",
+                "in questions %(numbers)s, %(loss)s.",
+                len(numbers),
+            )
+            self.notice(notice % {"numbers": some_of(numbers, _PLACES_SHOWN), "loss": loss})
         return self.with_images(self._sheet)
 
     def with_images(self, sheet: QuestionSheet) -> QuestionSheet:
@@ -134,14 +144,16 @@ def _require_whole(
 ) -> None:
     keys = len(correct)
     if not prompt.strip():
-        raise UnreadableRow("has no question")
+        raise UnreadableRow(_("has no question"))
     if not keys:
-        raise UnreadableRow("has no correct answer marked")
+        raise UnreadableRow(_("has no correct answer marked"))
     if not all(text.strip() for text in texts):
-        raise UnreadableRow("has an empty answer")
+        raise UnreadableRow(_("has an empty answer"))
     if sum(text in correct for text in texts) > keys:
-        raise UnreadableRow("has the same answer as right and as wrong")
+        raise UnreadableRow(_("has the same answer as right and as wrong"))
     if type != "short_answer" and len(texts) < 2:
-        raise UnreadableRow("has only one option")
+        raise UnreadableRow(_("has only one option"))
     if keys > 1 and type in ("multiple_choice", "true_false"):
-        raise UnreadableRow(f"takes one answer but accepts {keys}, which cannot be imported")
+        raise UnreadableRow(
+            _("takes one answer but accepts %(count)s, which cannot be imported") % {"count": keys}
+        )

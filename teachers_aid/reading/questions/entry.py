@@ -3,6 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from teachers_aid.reading.questions.columns import Column
+from teachers_aid.translation import gettext as _
 
 _PROMPT_CHARS_SHOWN = 40
 
@@ -30,8 +31,11 @@ class Entry:
 class UnreadableRow(Exception):
     """The cause, worded to follow "Row 7"."""
 
-
-def start_of(prompt: str) -> str:
-    """The words by which a teacher knows a question, to follow its place."""
-    cut = "…" if len(prompt) > _PROMPT_CHARS_SHOWN else ""
-    return f' ("{prompt[:_PROMPT_CHARS_SHOWN].rstrip()}{cut}")' if prompt else ""
+    def at(self, place: str, prompt: str) -> str:
+        """With the words by which a teacher knows the question."""
+        if prompt:
+            cut = "…" if len(prompt) > _PROMPT_CHARS_SHOWN else ""
+            place += f' ("{prompt[:_PROMPT_CHARS_SHOWN].rstrip()}{cut}")'
+        # Translators: as in "Row 7" and "has no correct answer".
+        problem = _("%(place)s %(fault)s.") % {"place": place, "fault": self}
+        return " ".join(problem.split())

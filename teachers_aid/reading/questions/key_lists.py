@@ -10,6 +10,7 @@ from teachers_aid.reading.questions.columns import Column
 from teachers_aid.reading.questions.entry import Entry
 from teachers_aid.reading.questions.tables import cell, table_by_shape
 from teachers_aid.reading.sheets.workbook import Grid
+from teachers_aid.translation import gettext as _
 
 _NUMBER = re.compile(r"[^\W\d]{0,10}[ #]?(\d{1,5})[.)]?")
 _NUMBERED_PROMPT = re.compile(r"(\d{1,5})[.)]\s")
@@ -45,6 +46,8 @@ class KeyList:
         is_unique = len(set(numbers) - {None}) == len(numbers) - numbers.count(None)
         for entry, number in zip(entries, numbers, strict=True):
             if number is None or not is_unique:
-                entry.fault = f'has no number of its own to find its key by in "{self.sheet}"'
+                entry.fault = _('has no number of its own to find its key by in "%(sheet)s"') % {
+                    "sheet": self.sheet
+                }
             elif key := self.keys.get(number):
                 entry.keys = {self.column: key}

@@ -11,6 +11,7 @@ from teachers_aid.reading.questions.columns import Column, Header, KeyStyle
 from teachers_aid.reading.questions.entry import Entry, UnreadableRow
 from teachers_aid.reading.questions.labels import LETTERS, OptionNames
 from teachers_aid.reading.questions.vocabulary import FLAGS, HEADER_WORDS, TRUTHS, simplify
+from teachers_aid.translation import gettext, gettext_noop
 
 Way = Literal["letter", "position", "text"]
 Options = Mapping[int, str]
@@ -20,7 +21,11 @@ _AND = ("and", "und", "et", "y", "en")
 _SEPARATOR = re.compile(rf"([,;|/&+\n，；、]| (?:{'|'.join(_AND)}) )")
 _LABELLED = re.compile(r"\(?([a-j]|\d{1,2})(?:[.):]| [-–]) (.+)")
 _MAX_KEY_PARTS = 60
-_WAY_NAMES = {"letter": "an option's letter", "position": "an option's position"}
+_MEANINGS = {
+    "letter": gettext_noop('an option\'s letter (the answer "%(answer)s")'),
+    "position": gettext_noop('an option\'s position (the answer "%(answer)s")'),
+    "text": gettext_noop('an option\'s own text (the answer "%(answer)s")'),
+}
 _STYLES: dict[KeyStyle, Way] = {
     "letter": "letter",
     "number": "position",
@@ -58,25 +63,34 @@ class KeyColumn:
             if not self._ways and len(set(self._readings[entry.row].values())) > 1:
                 raise AmbiguousKeys(
                     column,
-                    f"in row {entry.row}, {self._conflict(entry)}, and no other row shows which "
-                    'is meant; head the column "Correct answer number", "Correct answer letter" '
-                    'or "Correct answer text"',
+                    gettext(
+                        "in row %(row)s, %(conflict)s, and no other row shows which is meant; "
+                        'head the column "Correct answer number", "Correct answer letter" or '
+                        '"Correct answer text"'
+                    )
+                    % {"row": entry.row, "conflict": self._conflict(entry)},
                 )
 
     def read(self, entry: Entry) -> frozenset[int]:
         key, readings = entry.keys[self.column], self._readings[entry.row]
         if not readings:
-            raise UnreadableRow(f'has the key "{key}", which matches none of its options')
+            raise UnreadableRow(
+                gettext('has the key "%(key)s", which matches none of its options') % {"key": key}
+            )
         if len(set(readings.values())) > 1:
             usual = {found for way, found in readings.items() if way in self._ways}
             if len(usual) != 1:
-                raise UnreadableRow(f"is ambiguous: {self._conflict(entry)}")
+                raise UnreadableRow(
+                    gettext("is ambiguous: %(conflict)s") % {"conflict": self._conflict(entry)}
+                )
             return usual.pop()
         way, found = next(iter(readings.items()))
         if way == "position" and len(readings) == 1 and _among_numbers(entry) and not self._style:
             others = max(self._votes["text"], self._votes["letter"])
             if others >= self._votes[way]:
-                raise UnreadableRow(f'has the key "{key}", which is none of its options')
+                raise UnreadableRow(
+                    gettext('has the key "%(key)s", which is none of its options') % {"key": key}
+                )
         return found
 
     def is_label(self, key: str) -> bool:
@@ -118,12 +132,15 @@ class KeyColumn:
         return readings
 
     def _conflict(self, entry: Entry) -> str:
-        meanings = " or ".join(
-            f"""{_WAY_NAMES.get(way, "an option's own text")} """
-            f"""(the answer "{", ".join(entry.options[place] for place in sorted(found))}")"""
+        meanings = gettext(" or ").join(
+            gettext(_MEANINGS[way])
+            % {"answer": ", ".join(entry.options[place] for place in sorted(found))}
             for way, found in self._readings[entry.row].items()
         )
-        return f'the key "{entry.keys[self.column]}" could be {meanings}'
+        return gettext('the key "%(key)s" could be %(meanings)s') % {
+            "key": entry.keys[self.column],
+            "meanings": meanings,
+        }
 
     def _position_offset(self, heading: str) -> int:
         """1 where positions count from 0, as they do in files that programs write."""
@@ -147,8 +164,10 @@ class KeyColumn:
         if has_either and not has_last and (has_zero or "index" in heading):
             raise AmbiguousKeys(
                 self.column,
-                "its positions could count from 0 or from 1; "
-                'add "(from 0)" or "(from 1)" to the heading',
+                gettext(
+                    'its positions could count from 0 or from 1; add "(from 0)" or "(from '
+                    '1)" to the heading'
+                ),
             )
         return 0
 

@@ -20,6 +20,7 @@ from teachers_aid.reading.questions.entry import Entry
 from teachers_aid.reading.questions.keys import could_name_an_option
 from teachers_aid.reading.questions.tables import Table, cell
 from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, declared_type, simplify
+from teachers_aid.translation import gettext
 
 
 def read_entries(table: Table) -> list[Entry]:
@@ -46,12 +47,14 @@ def _doubt_short_answers(entries: list[Entry]) -> None:
     are_letters = len(keys) > 1 and all(re.fullmatch("[A-Ea-e]", key) for _, key in keys)
     for entry, key in keys:
         if re.fullmatch(r"\(?[A-Ja-j][.)]?", key) and INLINE_LABEL.search(entry.prompt):
-            entry.fault = "has its options inside the question; give each option a column"
+            entry.fault = gettext("has its options inside the question; give each option a column")
         elif are_letters and declared_type(entry.type) not in ("short_answer", "true_false"):
-            entry.fault = f'has the key "{key}" but no options'
+            entry.fault = gettext('has the key "%(key)s" but no options') % {"key": key}
     for entry, following in pairwise(entries):
         if entry.prompt and following.keys and not following.prompt:
-            entry.fault = 'has more answers in the rows below; mark the keys in a "Correct" column'
+            entry.fault = gettext(
+                'has more answers in the rows below; mark the keys in a "Correct" column'
+            )
 
 
 def _has_marked_options_for_answers(header: Header, prompt: Column, rows: list[Row]) -> bool:
@@ -104,7 +107,9 @@ def _split_by_column(entry: Entry, header: Header, row: Row) -> None:
         is_list = header.wrong == [column] and column.heading.lower().endswith(("s", "(s)"))
         parts = split_options(text) if is_list else [text]
         if is_list and parts == [text] and "," in text:
-            entry.fault = "lists its wrong answers with commas; put a semicolon between them"
+            entry.fault = gettext(
+                "lists its wrong answers with commas; put a semicolon between them"
+            )
         answers += [(part, column) for part in parts if part]
     entry.options = {place: text for place, (text, _) in enumerate(answers, 1)}
     entry.marked = {place for place, (_, column) in enumerate(answers, 1) if column in header.keys}
@@ -158,7 +163,7 @@ def _overflow(header: Header, row: Row, entry: Entry) -> str:
         if text and header.is_unheaded(column.index + 1):
             could_be_key = len(text) < 3 or text in entry.options.values() or not entry.options
             if could_be_key or column not in header.keys:
-                return f'has "{text}" in a column without a heading'
+                return gettext('has "%(text)s" in a column without a heading') % {"text": text}
     return ""
 
 
@@ -181,9 +186,11 @@ def _mark(entry: Entry, marks: Iterable[tuple[int, str]], meanings: dict[str, bo
     for position, mark in marks:
         meaning = meanings.get(simplify(mark))
         if meaning is None:
-            entry.fault = f'has the mark "{mark}", which says neither correct nor wrong'
+            entry.fault = gettext(
+                'has the mark "%(mark)s", which says neither correct nor wrong'
+            ) % {"mark": mark}
         elif meaning and position not in entry.options:
-            entry.fault = "marks an empty option as correct"
+            entry.fault = gettext("marks an empty option as correct")
         elif meaning:
             entry.marked.add(position)
 
@@ -249,7 +256,9 @@ def _one_option_a_row(header: Header, prompt: Column, groups: list[list[Row]]) -
         elif keys := dict.fromkeys(mark for _, mark in marks if mark):
             entry.keys = {key[0]: "\n".join(keys)}
         if len({simplify(cell(row, prompt.index)) for row in group} - {""}) > 1:
-            entry.fault = "starts a question whose rows share a number but word it differently"
+            entry.fault = gettext(
+                "starts a question whose rows share a number but word it differently"
+            )
         entries.append(entry)
     return entries
 
@@ -260,5 +269,5 @@ def _options_in_one_cell(header: Header, prompt: Column, rows: list[Row]) -> lis
     for entry, options in zip(entries, lists, strict=True):
         entry.options = dict(enumerate(options, 1))
         if len(options) == 1 and "," in options[0]:
-            entry.fault = "lists its options with commas; put a semicolon between them"
+            entry.fault = gettext("lists its options with commas; put a semicolon between them")
     return entries

@@ -15,6 +15,7 @@ from teachers_aid.reading.questions.columns import KeyStyle
 from teachers_aid.reading.questions.tables import Table, cell, table_at, table_by_shape
 from teachers_aid.reading.questions.vocabulary import simplify
 from teachers_aid.reading.sheets.workbook import Grid, column_letter
+from teachers_aid.translation import gettext as _
 
 Columns = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v or [])]
@@ -49,10 +50,13 @@ class ColumnMap(BaseModel, frozen=True, extra="forbid"):
             fault = error.errors()[0]
             cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
             raise ReadError(
-                f"The columns are not understood ({cause}). Write {_EXAMPLE}."
+                _("The columns are not understood (%(cause)s). Write %(example)s.")
+                % {"cause": cause, "example": _EXAMPLE}
             ) from None
         if any(not each.text and len(each.prompt) != 1 for each in maps):
-            raise ReadError(f"The columns must name one prompt, as in {_EXAMPLE}.")
+            raise ReadError(
+                _("The columns must name one prompt, as in %(example)s.") % {"example": _EXAMPLE}
+            )
         return maps
 
     def table(self, grid: Grid, where: str) -> Table:
@@ -64,9 +68,15 @@ class ColumnMap(BaseModel, frozen=True, extra="forbid"):
         }
         used = [index for indexes in roles.values() for index in indexes]
         if twice := next((column_letter(index) for index in used if used.count(index) > 1), ""):
-            raise ReadError(f"Column {twice} of {where} is given twice; give it one use.")
+            raise ReadError(
+                _("Column %(twice)s of %(where)s is given twice; give it one use.")
+                % {"twice": twice, "where": where}
+            )
         if self.feedback and len(self.feedback) != len(self.options):
-            raise ReadError(f"Give as many feedback columns as options for {where}, or none.")
+            raise ReadError(
+                _("Give as many feedback columns as options for %(where)s, or none.")
+                % {"where": where}
+            )
         if self.header is None and table.starts_with_a_question(roles["prompt"][0], roles["key"]):
             table = table.without_header()
         table.header.assign(roles, self.key_style)
@@ -80,7 +90,10 @@ def _index(name: str, table: Table, where: str) -> int:
         return letters.index(name.strip().upper())
     if name.strip() and headings.count(simplify(name)) == 1:
         return headings.index(simplify(name))
-    raise ReadError(f'{where} has no column "{name}"; give a letter from A to {letters[-1]}.')
+    raise ReadError(
+        _('%(where)s has no column "%(name)s"; give a letter from A to %(letters)s.')
+        % {"where": where, "name": name, "letters": letters[-1]}
+    )
 
 
 def for_file(name: str, columns: Columns) -> Columns:
@@ -95,7 +108,9 @@ def parse_columns(text: str) -> dict[str, Any]:
         try:
             return dict(json.loads(text))
         except ValueError as error:
-            raise ReadError(f"The columns are not valid JSON: {error}.") from None
+            raise ReadError(
+                _("The columns are not valid JSON: %(cause)s.") % {"cause": error}
+            ) from None
     columns: dict[str, Any] = {}
     for part in re.split(r"[\s,;]+(?=\w+=)", text.strip()):
         name, equals, value = part.partition("=")

@@ -14,6 +14,7 @@ from teachers_aid.reading.questions.banks import read_bank
 from teachers_aid.reading.questions.mapping import Columns
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.reading.questions.workbooks import WorkbookReader
+from teachers_aid.translation import gettext as _
 
 
 def read_questions(file: File | Workbook, columns: Columns = None) -> QuestionSheet:
@@ -56,8 +57,11 @@ def _unless_tabular(file: Attachment, has_columns: bool) -> QuestionSheet | None
         sheet = read_paper(file, kind, document, on_purpose=True)
     if sheet is None and kind != "txt":
         raise ReadError(
-            f"{file.name} has no questions that can be read. Number each question, letter its "
-            'options, and add a line such as "Answer: B".'
+            _(
+                "%(name)s has no questions that can be read. Number each question, "
+                'letter its options, and add a line such as "Answer: B".'
+            )
+            % {"name": file.name}
         )
     return sheet
 

@@ -13,7 +13,7 @@ from teachers_aid.reading.document import Location
 from teachers_aid.reading.grids import Grid, Workbook
 from teachers_aid.reading.questions.answers import AnswerReader
 from teachers_aid.reading.questions.columns import Column
-from teachers_aid.reading.questions.entry import Entry, UnreadableRow, start_of
+from teachers_aid.reading.questions.entry import Entry, UnreadableRow
 from teachers_aid.reading.questions.guess import Looks, guess_columns
 from teachers_aid.reading.questions.key_lists import KeyList
 from teachers_aid.reading.questions.keys import AmbiguousKeys
@@ -30,6 +30,7 @@ from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.reading.questions.tables import Table, find_tables, table_by_shape
 from teachers_aid.reading.questions.vocabulary import count_words
 from teachers_aid.reading.sheets.workbook import column_letter
+from teachers_aid.translation import gettext as _
 
 _HEADINGS_SHOWN = 8
 _EXAMPLE = '"Question, Option A, Option B, Correct answer"'
@@ -102,13 +103,16 @@ class WorkbookReader:
 
     def refusal(self) -> ReadError:
         if any(part.sure and part.entries for part in self._chosen_parts()):
-            cause = (
-                'no answer is marked as correct; add a "Correct answer" column, '
-                "since colour and bold type are not read"
+            cause = _(
+                'no answer is marked as correct; add a "Correct answer" column, since '
+                "colour and bold type are not read"
             )
         else:
-            cause = f"it has no rows under a header such as {_EXAMPLE}"
-        message = f"{self._name} is not a question sheet: {cause}."
+            cause = _("it has no rows under a header such as %(example)s") % {"example": _EXAMPLE}
+        message = _("%(name)s is not a question sheet: %(cause)s.") % {
+            "name": self._name,
+            "cause": cause,
+        }
         parts = self._parts or [_Part(grid, table_by_shape(grid.rows)) for grid in self._grids]
         parts = [part for part in parts if part.table.rows and part.table.width > 1]
         if not parts:
@@ -148,7 +152,10 @@ class WorkbookReader:
 
     def _check_sheet(self, name: str) -> None:
         if all(grid.name != name for grid in self._grids):
-            raise ReadError(f'{self._name} has no sheet "{name}" with anything in it.')
+            raise ReadError(
+                _('%(name)s has no sheet "%(sheet)s" with anything in it.')
+                % {"name": self._name, "sheet": name}
+            )
 
     def _with_listed_keys(self, parts: list[_Part]) -> list[_Part]:
         keyless = [part for part in parts if part.entries and not part.has_keys]
@@ -164,34 +171,58 @@ class WorkbookReader:
 
     def _read_part(self, part: _Part) -> QuestionSheet:
         sheet, header, name = QuestionSheet(self._name), part.table.header, part.grid.name
-        where = f' of sheet "{name}"' if self._has_several else ""
+        row = _('Row %(row)d of sheet "%(sheet)s"') if self._has_several else _("Row %(row)d")
         try:
             reader = AnswerReader(part.entries, header)
         except AmbiguousKeys as error:
-            column = f"The key column {_named(error.column)}{where}"
-            raise self._error(part, f"{column} in {self._name} is ambiguous: {error}.") from None
+            message = (
+                _(
+                    'The key column %(column)s of sheet "%(sheet)s" in %(name)s is '
+                    "ambiguous: %(cause)s."
+                )
+                if self._has_several
+                else _("The key column %(column)s in %(name)s is ambiguous: %(cause)s.")
+            )
+            values = {"column": _named(error.column), "sheet": name, "name": self._name}
+            raise self._error(part, message % (values | {"cause": error})) from None
         for entry in part.entries:
             try:
                 sheet.append(reader.read(entry, Location(sheet=name or None, row=entry.row)))
             except UnreadableRow as cause:
-                problem = f"Row {entry.row}{where}{start_of(entry.prompt)} {cause}."
-                sheet.problems.append(" ".join(problem.split()))
+                place = row % {"row": entry.row, "sheet": name}
+                sheet.problems.append(cause.at(place, entry.prompt))
         if part.source == "contents":
             unread = [column for column in part.table.unknown if header.is_free(column.index)]
             sheet.notices.append(
-                f"The columns of {self._place(part.grid)} were worked out from their cells: "
-                f"{_reading(part.table)}." + (f" Not read: {_listed(unread)}." if unread else "")
+                _("The columns of %(name)s were worked out from their cells: %(columns)s.")
+                % {"name": self._place(part.grid), "columns": _reading(part.table)}
+                + (
+                    " " + _("Not read: %(columns)s.") % {"columns": _listed(unread)}
+                    if unread
+                    else ""
+                )
             )
         return sheet
 
     def _unsure(self, part: _Part) -> UnknownColumns:
         unknown = [column for column in part.table.unknown if column.heading]
-        cause = f"these headings are unknown: {_listed(unknown)}"
+        cause = (
+            _("these headings are unknown: %(columns)s") % {"columns": _listed(unknown)}
+            if unknown
+            else _("not every column has a heading")
+        )
         return self._error(
             part,
-            f"{self._place(part.grid)} looks like a question sheet, but "
-            f"{cause if unknown else 'not every column has a heading'}. It seems to have "
-            f"{_reading(part.table)}. Confirm its columns, or head them {_EXAMPLE}.",
+            _(
+                "%(name)s looks like a question sheet, but %(cause)s. It seems to have "
+                "%(columns)s. Confirm its columns, or head them %(example)s."
+            )
+            % {
+                "name": self._place(part.grid),
+                "cause": cause,
+                "columns": _reading(part.table),
+                "example": _EXAMPLE,
+            },
         )
 
     def _error(self, part: _Part, message: str) -> UnknownColumns:
@@ -206,7 +237,11 @@ class WorkbookReader:
         return UnknownColumns(message, self._name, part.grid.name, unknown, preview, suggested)
 
     def _place(self, grid: Grid) -> str:
-        return f'{self._name} (sheet "{grid.name}")' if self._has_several else self._name
+        return (
+            _('%(name)s (sheet "%(sheet)s")') % {"name": self._name, "sheet": grid.name}
+            if self._has_several
+            else self._name
+        )
 
 
 def _parts_of(grid: Grid) -> Iterator[_Part]:
@@ -240,19 +275,25 @@ def _is_faq(sheet: QuestionSheet) -> bool:
 def _reading(table: Table) -> str:
     header = table.header
     uses = {
-        "the question": header.prompts,
-        "options": header.options,
-        "the key": header.keys,
-        "wrong answers": header.wrong,
+        _("the question in %(columns)s"): header.prompts,
+        _("options in %(columns)s"): header.options,
+        _("the key in %(columns)s"): header.keys,
+        _("wrong answers in %(columns)s"): header.wrong,
     }
-    return "; ".join(f"{use} in {_listed(columns)}" for use, columns in uses.items() if columns)
+    return "; ".join(
+        use % {"columns": _listed(columns)} for use, columns in uses.items() if columns
+    )
 
 
 def _listed(columns: Sequence[Column]) -> str:
-    more = " and more" if len(columns) > _HEADINGS_SHOWN else ""
-    return ", ".join(map(_named, columns[:_HEADINGS_SHOWN])) + more
+    listed = ", ".join(map(_named, columns[:_HEADINGS_SHOWN]))
+    return _("%(items)s and more") % {"items": listed} if columns[_HEADINGS_SHOWN:] else listed
 
 
 def _named(column: Column) -> str:
     heading = " ".join(column.heading.split())[:80]
-    return f'"{heading}"' if heading else f"column {column_letter(column.index)}"
+    return (
+        f'"{heading}"'
+        if heading
+        else _("column %(letter)s") % {"letter": column_letter(column.index)}
+    )

@@ -15,6 +15,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import decode
 from teachers_aid.reading.sheets.workbook import MAX_CELLS, GridBuilder, Workbook
 from teachers_aid.storable import storable
+from teachers_aid.translation import gettext as _
 
 # In order of preference: the comma is the likeliest to be part of the text.
 _SEPARATORS = "\t;,|"
@@ -35,7 +36,7 @@ def read_delimited(file: Attachment, workbook: Workbook) -> None:
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
     if text.count(separator) + text.count("\n") > MAX_CELLS:
-        raise refusals.too_large(file.name, f"{MAX_CELLS:,} cells")
+        raise refusals.too_large(file.name, _("%(limit)s cells") % {"limit": f"{MAX_CELLS:,}"})
     sheet = GridBuilder(workbook, "")
     # An open quotation mark would swallow the rest of the file, and so this last line too.
     lines = chain(StringIO(text), [_END])
@@ -73,6 +74,9 @@ def _fit(text: str, separator: str) -> int:
 
 def _unclosed(file: Attachment, row: int) -> ReadError:
     return ReadError(
-        f"{file.name} is cut off, or row {row} opens a quotation mark that is never closed; "
-        "correct that row or save the file again."
+        _(
+            "%(name)s is cut off, or row %(row)s opens a quotation mark that is "
+            "never closed; correct that row or save the file again."
+        )
+        % {"name": file.name, "row": row}
     )

@@ -9,6 +9,7 @@ from teachers_aid.reading.grids import read_workbook
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 from teachers_aid.reading.spans import link_line
 from teachers_aid.text import escaping
+from teachers_aid.translation import gettext as _
 
 
 def read_sheets(file: Attachment) -> Document:
@@ -19,7 +20,10 @@ def as_document(workbook: Workbook) -> Document:
     builder = DocumentBuilder(workbook.name, "sheet")
     if workbook.hidden_sheets:
         names = ", ".join(f'"{name}"' for name in workbook.hidden_sheets)
-        builder.notices.append(f"{workbook.name}: hidden sheets were left out ({names}).")
+        builder.notices.append(
+            _("%(name)s: hidden sheets were left out (%(names)s).")
+            % {"name": workbook.name, "names": names}
+        )
     for grid in workbook.grids:
         builder.notices += grid.notices
         if grid.rows or grid.pictures or any(grid.text_boxes):

@@ -10,6 +10,7 @@ from operator import attrgetter
 from teachers_aid.reading import refusals
 from teachers_aid.reading.wording import ranges
 from teachers_aid.storable import UNFIT, storable
+from teachers_aid.translation import gettext as _
 
 # Shared strings, repeats and merges let a small file stand for a vast one.
 MAX_CELLS = 5_000_000
@@ -54,9 +55,11 @@ class Workbook:
         self._cells += cells
         self._characters += characters
         if self._cells > MAX_CELLS:
-            raise refusals.too_large(self.name, f"{MAX_CELLS:,} cells")
+            raise refusals.too_large(self.name, _("%(limit)s cells") % {"limit": f"{MAX_CELLS:,}"})
         if self._characters > MAX_CHARACTERS:
-            raise refusals.too_large(self.name, f"{MAX_CHARACTERS:,} characters")
+            raise refusals.too_large(
+                self.name, _("%(limit)s characters") % {"limit": f"{MAX_CHARACTERS:,}"}
+            )
 
 
 class GridBuilder:
@@ -90,15 +93,23 @@ class GridBuilder:
         self._merges.append((rows, columns))
 
     def notice(self, what: str) -> None:
-        self.grid.notices.append(f'{self._workbook.name}, sheet "{self.grid.name}": {what}.')
+        self.grid.notices.append(
+            _('%(name)s, sheet "%(sheet)s": %(what)s.')
+            % {"name": self._workbook.name, "sheet": self.grid.name, "what": what}
+        )
 
     def finish(self) -> None:
         for rows, columns in self._merges:
             self._fill_down(rows, columns)
         if self._hidden_rows:
-            self.notice(f"hidden rows were left out ({ranges(self._hidden_rows)})")
+            self.notice(
+                _("hidden rows were left out (%(numbers)s)")
+                % {"numbers": ranges(self._hidden_rows)}
+            )
         if self.hidden_columns and (blanked := self._blank_hidden_columns()):
-            self.notice(f"hidden columns were left out ({_letters(blanked)})")
+            self.notice(
+                _("hidden columns were left out (%(letters)s)") % {"letters": _letters(blanked)}
+            )
         if self._merges or self.hidden_columns:
             self.grid.rows = [row for row in self.grid.rows if _trimmed(row.cells)]
         self._workbook.grids.append(self.grid)

@@ -13,6 +13,7 @@ from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
 from teachers_aid.reading.sheets.workbook import GridBuilder, Workbook
+from teachers_aid.translation import gettext
 
 
 def read_xls(file: Attachment, workbook: Workbook) -> None:
@@ -58,7 +59,7 @@ def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bo
         if link.type == "url":
             sheet.grid.links[link.frowx + 1, link.fcolx] = link.url_or_path
     if source.cell_note_map:
-        sheet.notice("comments were left out")
+        sheet.notice(gettext("comments were left out"))
     sheet.hidden_columns.update(key for key, info in source.colinfo_map.items() if info.hidden)
     for top, bottom, left, right in source.merged_cells:
         sheet.merge(range(top + 1, bottom + 1), range(left, right))

@@ -19,6 +19,7 @@ from teachers_aid.reading.sheets.date_format import day_number
 from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
 from teachers_aid.reading.sheets.workbook import MAX_COLUMNS, GridBuilder, Workbook
 from teachers_aid.reading.wording import ranges
+from teachers_aid.translation import gettext as _
 
 _TRUE = ("1", "true")
 _DIGITS = "0123456789"
@@ -94,14 +95,17 @@ class _Reader:
                 )
         if self.uncomputed:
             sheet.notice(
-                f"formulas with no saved result were left out (rows {ranges(self.uncomputed)}); "
-                "open the file in a spreadsheet program and save it"
+                _(
+                    "formulas with no saved result were left out (rows %(numbers)s); open "
+                    "the file in a spreadsheet program and save it"
+                )
+                % {"numbers": ranges(self.uncomputed)}
             )
         for link in self.archive.links(path).values():
             if link.kind == "drawing":
                 self._read_drawing(link.path, sheet)
             elif link.kind == "comments":
-                sheet.notice("comments were left out")
+                sheet.notice(_("comments were left out"))
         sheet.finish()
 
     def _cells(self, row: Element, number: int) -> list[str]:

@@ -60,7 +60,7 @@ class ChatWork(RunWork):
                     self.conclude(result)
                 if result.error:
                     run.status, run.error = Run.Status.FAILED, storable(result.error)
-                    run.notices = [each for each in run.notices if not each.startswith(run.error)]
+                    run.notices = [each for each in run.notices if each != run.error]
             if chat.finished or time.monotonic() >= deadline:
                 return
 

@@ -198,7 +198,7 @@ def _draft(
             }
             for sheet in work.material.sheets
         ],
-        "notices": [notice for document in outline.documents for notice in document.notices],
+        "notices": [_(notice) for document in outline.documents for notice in document.notices],
         "notes_left_out": sum(document.notes_left_out for document in outline.documents),
         "choices": ChoicesForm(initial=chosen),
         "brief": chosen["brief"],

@@ -11,12 +11,15 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.text import escaping
+from teachers_aid.translation import gettext as _
 
 
 def read_bank(file: Attachment, kind: str) -> QuestionSheet:
     sheet: QuestionSheet = import_string(f"{__package__}.{kind}.read_{kind}")(file)
     if not (sheet or sheet.problems):
-        raise ReadError(" ".join([f"{file.name} holds no questions.", *sheet.notices]))
+        raise ReadError(
+            " ".join([_("%(name)s holds no questions.") % {"name": file.name}, *sheet.notices])
+        )
     return sheet
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from teachers_aid.reading.questions.collector import Answer, Collector
 from teachers_aid.reading.questions.entry import UnreadableRow
+from teachers_aid.translation import gettext as _
 
 _WILDCARD = re.compile(r"(?<!\\)\*")
 _FULL = 99.9
@@ -23,13 +24,15 @@ def number(text: str) -> float:
     try:
         return float(text.replace(",", "."))
     except ValueError:
-        raise UnreadableRow(f'has "{text[:20]}" where a number should be') from None
+        raise UnreadableRow(
+            _('has "%(text)s" where a number should be') % {"text": text[:20]}
+        ) from None
 
 
 def choices(collector: Collector, scored: Sequence[Scored], several: bool) -> list[Answer]:
     best = max((each.percent for each in scored), default=0)
     if not several and any(0 < each.percent < best for each in scored):
-        collector.lose("an answer that earned part of the mark counts as wrong")
+        collector.lose(_("an answer that earned part of the mark counts as wrong"))
     return [
         Answer(text, percent > 0 and (several or percent == best), feedback)
         for text, percent, feedback in scored
@@ -46,13 +49,15 @@ def accepted(collector: Collector, scored: Sequence[Scored]) -> list[Answer]:
     keys = [each for each in scored if each.percent >= _FULL]
     exact = {each.text: each for each in keys if not _WILDCARD.search(each.text)}
     if keys and not exact:
-        raise UnreadableRow(f'accepts the pattern "{keys[0].text}", which cannot be imported')
+        raise UnreadableRow(
+            _('accepts the pattern "%(text)s", which cannot be imported') % {"text": keys[0].text}
+        )
     if any(each.text not in exact for each in keys):
-        collector.lose("an accepted answer with a wildcard was left out")
+        collector.lose(_("an accepted answer with a wildcard was left out"))
     if len(keys) < len(scored):
-        collector.lose("typed answers that are wrong or partly right were left out")
+        collector.lose(_("typed answers that are wrong or partly right were left out"))
     return [Answer(text.replace("\\*", "*"), True, each.feedback) for text, each in exact.items()]
 
 
 def out_of_range() -> UnreadableRow:
-    return UnreadableRow("accepts a range of numbers, which cannot be imported")
+    return UnreadableRow(_("accepts a range of numbers, which cannot be imported"))

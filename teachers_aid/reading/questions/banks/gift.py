@@ -15,6 +15,7 @@ from teachers_aid.reading.questions.collector import Answer, Collector, unsuppor
 from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.storable import storable
+from teachers_aid.translation import gettext
 
 # Noncharacters stand in for what is escaped, until the question has been taken apart.
 _ESCAPED = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\~=#{}:n")}
@@ -77,7 +78,9 @@ class _Question:
         if not opened:
             raise unsupported("description")
         if not closed or "{" in rest or "}" in after:
-            raise UnreadableRow("has braces that do not pair; write \\{ for one in the text")
+            raise UnreadableRow(
+                gettext("has braces that do not pair; write \\{ for one in the text")
+            )
         collector.prompt = collector.prompt or self._text(title[1] if title else "")
         body, _, general = body.partition("####")
         self._answers(body.strip(), self._text(general))
@@ -135,7 +138,7 @@ def _parts(body: str) -> list[str]:
     """The answers, each after its sign. A lone answer needs none."""
     if not body.startswith(("=", "~")):
         if re.search("[=~]", body):
-            raise UnreadableRow("has text before its first answer, with neither = nor ~")
+            raise UnreadableRow(gettext("has text before its first answer, with neither = nor ~"))
         return [f"={body}"]
     lines = body.split("\n")
     # Where each has its line, a sign inside one is text that its author did not escape.

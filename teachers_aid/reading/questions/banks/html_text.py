@@ -17,6 +17,7 @@ from teachers_aid.reading.questions.collector import Collector
 from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.storable import storable
 from teachers_aid.text.escaping import is_safe_address
+from teachers_aid.translation import gettext as _
 
 # The bytes at a picture's address, if the file holds them.
 Files = Callable[[str], bytes | None]
@@ -58,7 +59,7 @@ class HtmlText:
         if "<" in html:
             root = etree.fromstring(f"<body>{storable(html)}".encode(), _PARSER)
             if any(fault.level_name == "FATAL" for fault in _PARSER.error_log):
-                raise UnreadableRow("has HTML that is too large or too deeply nested to be read")
+                raise UnreadableRow(_("has HTML that is too large or too deeply nested to be read"))
             text = self._content(root, exact=False)
         else:
             text = unescape(html)
@@ -89,7 +90,7 @@ class HtmlText:
         if tag == "math":
             return _formula(element)
         if tag in _MEDIA:
-            self._collector.lose("a sound, a video or an embedded object was left out")
+            self._collector.lose(_("a sound, a video or an embedded object was left out"))
             return ""
         if tag == "tr":
             cells = (
@@ -128,4 +129,4 @@ def _formula(math: Element) -> str:
         return f"\\({latex.strip()}\\)"
     if {part.tag for part in math.iter()} <= {"math", "mrow", "mi", "mn", "mo", "mtext"}:
         return all_text(math)
-    raise UnreadableRow("has a formula in MathML, which cannot be imported; write it in LaTeX")
+    raise UnreadableRow(_("has a formula in MathML, which cannot be imported; write it in LaTeX"))

@@ -15,6 +15,7 @@ from teachers_aid.reading.questions.banks.xml import parse, text_of, word_of
 from teachers_aid.reading.questions.collector import Collector, unsupported
 from teachers_aid.reading.questions.entry import UnreadableRow
 from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.translation import gettext as _
 
 # Two plugins' questions with several keys.
 _SEVERAL = ("multichoiceset", "oumultiresponse")
@@ -46,7 +47,7 @@ class _Question:
             picture = HtmlText(collector).read(f'<img src="data:;base64,{data}">')
             collector.prompt += f"\n\n{picture}"
         if any(word_of(hint.find("text")) for hint in element.iterchildren("hint")):
-            collector.lose("hints were left out")
+            collector.lose(_("hints were left out"))
         scored = [self._answer(answer) for answer in element.iterchildren("answer")]
         names = ("generalfeedback", "correctfeedback", "incorrectfeedback")
         notes = [self._text(element.find(name)) for name in names]
@@ -89,7 +90,9 @@ def _pair(scored: list[Scored]) -> list[Scored]:
         other = "false" if scored[0].text.lower() == "true" else "true"
         scored = sorted([*scored, Scored(other, 100 - scored[0].percent)], key=_is_false)
     if len(scored) != 2:
-        raise UnreadableRow(f"is true or false, but has {len(scored)} answers")
+        raise UnreadableRow(
+            _("is true or false, but has %(count)s answers") % {"count": len(scored)}
+        )
     words = {"true": "True", "false": "False"}
     return [each._replace(text=words.get(each.text, each.text)) for each in scored]
 

@@ -17,6 +17,7 @@ from teachers_aid.reading.questions.banks.qti_item import read_item
 from teachers_aid.reading.questions.banks.xml import parse, word_of
 from teachers_aid.reading.questions.collector import Collector
 from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.translation import gettext
 
 _FILE_BASE = re.compile(r"\$IMS[-_]CC[-_]FILEBASE\$/?")
 _VERSION_2 = re.compile(rb"<(?:\w+:)?(?:assessmentItem|qti-assessment-item)\b")
@@ -40,7 +41,9 @@ def read_qti(file: Attachment) -> QuestionSheet:
                     read_item(collector, html, item)
     drawn = {word_of(link) for root, _ in tests for link in root.iter("sourcebank_ref")}
     if drawn - banks or any(root.find(".//bankentry_item") is not None for root, _ in tests):
-        collector.notice("a test draws on a bank that is not in the file; export that too.")
+        collector.notice(
+            gettext("a test draws on a bank that is not in the file; export that too.")
+        )
     return collector.finish()
 
 
@@ -61,10 +64,13 @@ def _package(file: Attachment, collector: Collector) -> Iterator[tuple[Element, 
         base, _, name = path.partition("non_cc_assessments/")
         tests.pop(f"{base}{name.partition('.')[0]}/assessment_qti.xml", None)
     if is_newer and not tests:
-        raise ReadError(f"{file.name} is QTI 2 or 3; export it as QTI 1.2 or Moodle XML.")
+        raise ReadError(
+            gettext("%(name)s is QTI 2 or 3; export it as QTI 1.2 or Moodle XML.")
+            % {"name": file.name}
+        )
     manifest = next((data for _, data in archive.contents("imsmanifest.xml")), b"")
     if re.search(rb"""href=["'][^"']+\.html?["']""", manifest):
-        collector.notice("only its questions were read, and not its pages.")
+        collector.notice(gettext("only its questions were read, and not its pages."))
     listed = re.findall(rb"""href=["']([^"']+)""", manifest)
     order = {name: place for place, name in enumerate(listed)}
     for path in sorted(tests, key=lambda path: order.get(path.encode(), len(listed))):

@@ -12,6 +12,7 @@ from teachers_aid.reading.questions.banks.html_text import HtmlText
 from teachers_aid.reading.questions.banks.xml import text_of, word_of
 from teachers_aid.reading.questions.collector import Answer, Collector, unsupported
 from teachers_aid.reading.questions.entry import UnreadableRow
+from teachers_aid.translation import gettext
 
 _RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
 _TEXTS = ("mattext", "matemtext", "mat_formattedtext", "matimage", "matbreak")
@@ -34,14 +35,14 @@ class _Rule(NamedTuple):
 def read_item(collector: Collector, html: HtmlText, item: Element) -> None:
     shown = item.find("presentation")
     if shown is None:
-        raise UnreadableRow("has no question")
+        raise UnreadableRow(gettext("has no question"))
     collector.prompt = _text(collector, html, shown, outside="response_label")
     kind, responses = _kind(item), list(shown.iter(*_RESPONSES))
     if _UNSUPPORTED.search(kind.lower()) or len(responses) != 1:
-        raise unsupported(kind or ("several parts" if responses else "description"))
+        raise unsupported(kind or (gettext("several parts") if responses else "description"))
     (response,) = responses
     if response.tag not in _RESPONSES[:3] or response.get("rcardinality") == "Ordered":
-        raise unsupported(kind or "ordering or pointing")
+        raise unsupported(kind or gettext("ordering or pointing"))
     rules = [_rule(condition) for condition in item.iter("respcondition")]
     notes = {n.get("ident", ""): _text(collector, html, n) for n in item.iter("itemfeedback")}
     if_right, if_wrong = (_take(notes, *names) for names in (_IF_RIGHT, _IF_WRONG))
@@ -51,9 +52,9 @@ def read_item(collector: Collector, html: HtmlText, item: Element) -> None:
         keys = _keys(collector, rules, several)
         labels = [(label.get("ident", ""), label) for label in response.iter("response_label")]
         if keys - {ident for ident, _ in labels}:
-            raise UnreadableRow("has a key that matches none of its options")
+            raise UnreadableRow(gettext("has a key that matches none of its options"))
         if len(dict(labels)) < len(labels):
-            raise UnreadableRow("has two options with one identifier")
+            raise UnreadableRow(gettext("has two options with one identifier"))
         texts = {i: _text(collector, html, label) or word_of(label) for i, label in labels}
         answers = [Answer(text, i in keys, _feedback(i, rules, notes)) for i, text in texts.items()]
     else:
@@ -68,7 +69,7 @@ def read_item(collector: Collector, html: HtmlText, item: Element) -> None:
             explanation = explanation or (text if is_first else "")
             if_wrong = if_wrong or ("" if is_first else text)
     if {*notes.values()} - {"", *(answer.feedback for answer in answers)}:
-        collector.lose("feedback that belongs to no answer was left out")
+        collector.lose(gettext("feedback that belongs to no answer was left out"))
     if response.tag != "response_lid":
         collector.add("short_answer", answers, explanation, if_right, if_wrong)
     elif re.search("true.?false", kind.lower()) and len(answers) == 2:
@@ -99,7 +100,7 @@ def _text(collector: Collector, html: HtmlText, holder: Element, outside: str = 
             address = part.get("uri") or f"data:;base64,{word_of(part)}"
             parts.append(html.read(f'<img src="{escape(address)}">'))
         elif part.tag not in _TEXTS:
-            collector.lose("a sound, a video or an embedded object was left out")
+            collector.lose(gettext("a sound, a video or an embedded object was left out"))
         elif "html" in part.get("texttype", "").lower() or part.tag == "mat_formattedtext":
             parts.append(html.read(text_of(part)))
         else:
@@ -131,11 +132,13 @@ def _keys(collector: Collector, rules: list[_Rule], several: bool) -> set[str]:
     if not several or any(len(rule.values) > 1 for rule in scoring):
         best = max((rule.score for rule in scoring), default=0)
         if any(rule.score < best for rule in scoring):
-            collector.lose("an answer that earned part of the mark counts as wrong")
+            collector.lose(gettext("an answer that earned part of the mark counts as wrong"))
         scoring = [rule for rule in scoring if rule.score == best]
         has_choice = any(rule.test.find(".//or") is not None for rule in scoring)
         if several and (has_choice or len({frozenset(rule.values) for rule in scoring}) > 1):
-            raise UnreadableRow("accepts more than one set of answers, which cannot be imported")
+            raise UnreadableRow(
+                gettext("accepts more than one set of answers, which cannot be imported")
+            )
     return {value for rule in scoring for value in rule.values}
 
 
@@ -147,7 +150,7 @@ def _accepted(rules: list[_Rule]) -> list[str]:
         if len(bounds) == 1 or len(set(map(credit.number, bounds))) > 1:
             raise credit.out_of_range()
         if rule.test.find(".//varsubstring") is not None:
-            raise UnreadableRow("accepts a pattern, which cannot be imported")
+            raise UnreadableRow(gettext("accepts a pattern, which cannot be imported"))
         texts += rule.values or bounds[:1]
     return texts
 

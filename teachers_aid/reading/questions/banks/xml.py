@@ -8,12 +8,13 @@ from teachers_aid.errors import ReadError
 from teachers_aid.reading import refusals
 from teachers_aid.reading.archive import MAX_TAGS
 from teachers_aid.reading.elements import Element, all_text, local_name
+from teachers_aid.translation import gettext as _
 
 
 def parse(name: str, data: bytes) -> Element:
     """The root, with no namespace on any tag: exporters disagree on those."""
     if data.count(b"<") > MAX_TAGS:
-        raise refusals.too_large(name, f"{MAX_TAGS:,} XML tags")
+        raise refusals.too_large(name, _("%(limit)s XML tags") % {"limit": f"{MAX_TAGS:,}"})
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data.lstrip(b"\xef\xbb\xbf \t\r\n"), parser)
@@ -21,10 +22,16 @@ def parse(name: str, data: bytes) -> Element:
         if "Excessive depth" in error.msg:
             raise refusals.too_deep(name) from error
         if "XML_PARSE_HUGE" in error.msg:
-            raise refusals.too_large(name, "10 MB for one element") from error
-        raise ReadError(f"{name} is not well-formed XML ({error.msg}); export it again.") from error
+            raise refusals.too_large(name, _("10 MB for one element")) from error
+        raise ReadError(
+            _("%(name)s is not well-formed XML (%(cause)s); export it again.")
+            % {"name": name, "cause": error.msg}
+        ) from error
     if next(root.iter(etree.Entity), None) is not None:
-        raise ReadError(f"{name} uses XML entities of its own, which are not read; write them out.")
+        raise ReadError(
+            _("%(name)s uses XML entities of its own, which are not read; write them out.")
+            % {"name": name}
+        )
     for element in root.iter():
         element.tag = local_name(element)
     return root
