@@ -309,7 +309,7 @@ def test_a_section_that_the_site_refuses_fails_alone(scope):
     result = TeachersAid(scope).draft([file], lessons="verbatim", questions=0)
 
     assert titles(result) == ["The lathe", "Fire", "First aid"]
-    assert "['markup']" in result.coverage.failed[0].reason
+    assert "markup that could run" in result.coverage.failed[0].reason
 
 
 def test_a_field_that_nothing_can_fill_stops_the_draft_before_any_call(scope, configure):

@@ -109,7 +109,7 @@ def test_a_row_that_the_site_cannot_hold_is_reported_with_its_number(load, site)
     result = load(f"{SHEET}Which is long?,{'x' * 501},b,c,B\n")
 
     assert len(stored(site)) == 2
-    assert "row 4: text: Ensure this value has at most 500" in result.reply
+    assert "row 4: Answer: Ensure this value has at most 500" in result.reply
     assert len(result.plan.needs_action) == 1
 
 

@@ -24,6 +24,7 @@ from teachers_aid.course.tracking import COURSE
 from teachers_aid.errors import Refusal, explain
 from teachers_aid.outline import Outline, OutlineLesson
 from teachers_aid.plan import ChangePlan, SourceRecord
+from teachers_aid.reading.wording import some_of
 from teachers_aid.translation import gettext as _
 
 
@@ -134,7 +135,8 @@ class CourseJob(Job[Result]):
         notices = [
             *([self.stopped] if self.stopped else []),
             *(
-                _("%(sections)s failed. %(cause)s") % {"sections": _some(names), "cause": reason}
+                _("%(sections)s failed. %(cause)s")
+                % {"sections": some_of(names, 3), "cause": reason}
                 for reason, names in failures.items()
             ),
             *account_of(plan),
@@ -152,8 +154,3 @@ class CourseJob(Job[Result]):
             can_resume=not self.is_whole,
             needs_action=list(plan.needs_action),
         )
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + more

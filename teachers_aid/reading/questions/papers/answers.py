@@ -17,6 +17,7 @@ from teachers_aid.reading.questions.papers.lines import joined
 from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
 from teachers_aid.reading.questions.truths import Truths
 from teachers_aid.reading.questions.vocabulary import TRUTHS, count_words, declared_type
+from teachers_aid.translation import gettext
 
 _KINDS = {
     **dict.fromkeys(("E", "ES"), "essay"),
@@ -121,7 +122,7 @@ class AnswerReader:
     def _chosen(self, item: Item, several: bool) -> None:
         places = [option.label.index for option in item.options]
         if item.options[0].label.alphabet != BULLETS and places != list(range(len(places))):
-            raise UnreadableRow("has options whose labels skip one")
+            raise UnreadableRow(gettext("has options whose labels skip one"))
         found, notes = {item.ticked} - {frozenset()}, []
         item.keys[:1] = [_with_further_lines(key, item) for key in item.keys[:1]]
         read = [_read_key(key, item, self._spells_keys) for key in item.keys]
@@ -129,11 +130,14 @@ class AnswerReader:
             found |= {keys} if keys else set()
             notes += [note] if note else []
         if len(found) > 1:
-            raise UnreadableRow("has two keys that disagree")
+            raise UnreadableRow(gettext("has two keys that disagree"))
         # Beside a mark, "Answer:" may start an explanation. A word or two is a key.
         for key, (keys, _) in zip(item.keys, read, strict=True):
             if not keys and (not found or count_words(key) < 3):
-                raise UnreadableRow(f'has the key "{key[:60]}", which matches none of its options')
+                raise UnreadableRow(
+                    gettext('has the key "%(key)s", which matches none of its options')
+                    % {"key": key[:60]}
+                )
         keys = found.pop() if found else frozenset()
         answers = [
             Answer(option.text, place in keys, joined(option.feedback))
@@ -147,7 +151,7 @@ class AnswerReader:
 
     def _typed(self, item: Item, is_true_or_false: bool) -> None:
         if not item.keys:
-            raise UnreadableRow("has neither options nor an answer")
+            raise UnreadableRow(gettext("has neither options nor an answer"))
         key, explanation = _FIELDS.sub("", item.keys[0]), joined(item.explanation)
         word, *why = re.split(r"[.,:;]\s+|\s+[-–—]\s+", key, maxsplit=1)
         prompt = self._collector.prompt
@@ -159,11 +163,13 @@ class AnswerReader:
             self._collector.add("true_false", answers, "\n".join([*why, explanation]).strip())
             return
         if re.fullmatch(r"\(?[A-Ja-j][.)]?", key):
-            raise UnreadableRow(f'has the key "{key}" but no options')
+            raise UnreadableRow(gettext('has the key "%(key)s" but no options') % {"key": key})
         if item.has_labels and (grammar.label_of_option(key) or re.fullmatch("[ivx]+", key)):
-            raise UnreadableRow("has parts or options that could not be told apart")
+            raise UnreadableRow(gettext("has parts or options that could not be told apart"))
         if not is_short(key) and (key.endswith(".") or not item.is_listed):
-            raise UnreadableRow("has a model answer that no learner could type word for word")
+            raise UnreadableRow(
+                gettext("has a model answer that no learner could type word for word")
+            )
         accepted = dict.fromkeys([*key.split(" | "), *filter(is_short, item.keys[1:])])
         notes = [*(text for text in item.keys[1:] if not is_short(text)), explanation]
         answers = [Answer(text, True) for text in accepted]
@@ -194,7 +200,10 @@ def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[
         # Among "A. an" and "B. a", the key "a" may well be a word.
         may_spell |= key in texts.values() and key not in item.options[min(places)].head.text
         if spelled and spelled != places and (may_spell or alphabet in (BULLETS, grammar.DIGITS)):
-            raise UnreadableRow(f'has the key "{key}", which could be a label or an option\'s text')
+            raise UnreadableRow(
+                gettext('has the key "%(key)s", which could be a label or an option\'s text')
+                % {"key": key}
+            )
         return places, ""
     if spelled:
         return spelled, ""
@@ -202,7 +211,9 @@ def _read_key(key: str, item: Item, may_spell: bool = False) -> tuple[frozenset[
         return frozenset(), key
     if named := by_text(said, texts) or by_text(said.strip("()"), texts):
         if named != places:
-            raise UnreadableRow(f'has the key "{key[:60]}", whose label and text disagree')
+            raise UnreadableRow(
+                gettext('has the key "%(key)s", whose label and text disagree') % {"key": key[:60]}
+            )
         return places, ""
     own = texts[min(places)].rstrip(".")
     if len(places) == 1 and re.match(rf"{re.escape(own)}(?:[.,:;]| [-–—(])", said):

@@ -13,6 +13,7 @@ from teachers_aid.reading.questions.papers.grammar import narrow
 from teachers_aid.reading.questions.papers.items import Item
 from teachers_aid.reading.questions.papers.lines import Line
 from teachers_aid.reading.questions.vocabulary import TRUTHS, meaning_of, simplify
+from teachers_aid.translation import gettext
 
 _NUMBER = r"(?:(?:Q|[^\W\d_]{4,10} )\.? ?)?(\d{1,5}(?:\.\d{1,3})*)"
 _LETTER = r"[^\W\d_](?![^\W\d_])"
@@ -226,7 +227,9 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
             questions = [item for item in questions if item.options or item.asks] or questions
         if len(questions) != len(same):
             for item in questions:
-                item.fault = "has no number of its own to find its key by in the list of keys"
+                item.fault = gettext(
+                    "has no number of its own to find its key by in the list of keys"
+                )
             continue
         for item, key in zip(questions, _by_part(questions, same), strict=True):
             item.keys.append(key.text)
@@ -241,7 +244,7 @@ def fill(items: Sequence[Item], keys: Sequence[Key]) -> list[str]:
         # As many keys as questions, under other numbers: one of the two was renumbered.
         pairs = zip(items, keys, strict=True)
         for item, _ in dropwhile(lambda pair: pair[0].number == pair[1].number, pairs):
-            item.fault = "is numbered otherwise than the list of keys"
+            item.fault = gettext("is numbered otherwise than the list of keys")
     return strays
 
 

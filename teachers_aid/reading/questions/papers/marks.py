@@ -13,13 +13,15 @@ from teachers_aid.reading.questions.papers.grammar import BULLETS, SIGNS, Label
 from teachers_aid.reading.questions.papers.items import Item, Option
 from teachers_aid.reading.questions.papers.lines import Line
 from teachers_aid.reading.questions.papers.verdicts import verdicts_of
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 
 _LOOKS = {
-    spans.HIGHLIGHTED: "highlighting",
-    spans.BOLD: "bold type",
-    spans.UNDERLINED: "underlining",
-    spans.COLOURED: "colour",
-    spans.ITALIC: "italics",
+    spans.HIGHLIGHTED: gettext_noop("highlighting"),
+    spans.BOLD: gettext_noop("bold type"),
+    spans.UNDERLINED: gettext_noop("underlining"),
+    spans.COLOURED: gettext_noop("colour"),
+    spans.ITALIC: gettext_noop("italics"),
     spans.STRUCK: "being the only one that is not struck out",
 }
 _LONGEST_OPTION = 200
@@ -115,11 +117,11 @@ def take_looks(items: Sequence[Item]) -> str:
         return ""  # It may be the wrong ones that are red.
     for item, found in zip(keyless, standing, strict=True):
         if len({found[each] for each in used if each in found}) > 1:
-            item.fault = "has different options marked in different ways"
+            item.fault = _("has different options marked in different ways")
         for place in found.get(look, ()):
             item.options[place].label = item.options[place].label._replace(is_ticked=True)
             item.is_marked_by_look = True
-    return _LOOKS[look]
+    return _(_LOOKS[look])
 
 
 def _standing_out(item: Item) -> dict[int, frozenset[int]]:

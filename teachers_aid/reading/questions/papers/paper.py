@@ -16,6 +16,8 @@ from teachers_aid.reading.questions.papers.layout import one_to_a_line
 from teachers_aid.reading.questions.papers.lines import Line
 from teachers_aid.reading.questions.papers.parser import Parser
 from teachers_aid.reading.questions.vocabulary import simplify
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import ngettext
 
 _EXAM = re.compile(
     r"(?<![a-z])(?:exam(?:en|ination)?|esame|quiz|test|midterm|mcqs?|qcm|klausur|prufung|prova"
@@ -142,20 +144,37 @@ class Paper:
     def notices(self) -> list[str]:
         notices = []
         if self._look:
-            notices.append(f"{self._look} was taken to mark the correct answers.")
+            notices.append(
+                _("%(look)s was taken to mark the correct answers.") % {"look": self._look}
+            )
         if self._stray_keys:
             numbers = ", ".join(self._stray_keys[:20])
-            notices.append(f"the list of keys names questions that were not found: {numbers}.")
+            notices.append(
+                _("the list of keys names questions that were not found: %(numbers)s.")
+                % {"numbers": numbers}
+            )
         other = [line for line in self._other if PICTURE_LINK.sub("", line.text).strip()]
         if count := sum(len(PICTURE_LINK.findall(line.text)) for line in self._other):
-            pictures = f"{count} pictures stand" if count > 1 else "1 picture stands"
-            notices.append(f"{pictures} in no question; add any that a question speaks of.")
+            notices.append(
+                ngettext(
+                    "%(count)d picture stands in no question; add any that a question speaks of.",
+                    "%(count)d pictures stand in no question; add any that a question speaks of.",
+                    count,
+                )
+                % {"count": count}
+            )
         if other:
             texts = dict.fromkeys(PICTURE_LINK.sub("", line.text) for line in other)
             longest = sorted(texts, key=len, reverse=True)[:_LINES_SHOWN]
             shown = ", ".join(f'"{text[:50]}{"…" * (len(text) > 50)}"' for text in longest)
-            lines = f"{len(other)} lines are" if len(other) > 1 else "1 line is"
-            notices.append(f"{lines} part of no question and not imported, such as {shown}.")
+            notices.append(
+                ngettext(
+                    "%(count)d line is part of no question and not imported, such as %(lines)s.",
+                    "%(count)d lines are part of no question and not imported, such as %(lines)s.",
+                    len(other),
+                )
+                % {"count": len(other), "lines": shown}
+            )
         return notices
 
 

@@ -11,6 +11,7 @@ from teachers_aid.reading.questions.papers import grammar, key_lists
 from teachers_aid.reading.questions.papers.grammar import BULLETS, DIGITS, Label, Start, narrow
 from teachers_aid.reading.questions.papers.items import Item, Option
 from teachers_aid.reading.questions.papers.lines import Line
+from teachers_aid.translation import gettext as _
 
 _RULE = re.compile(r"(?:[-=~*_#.…] ?){2,}")
 _PICTURE = re.compile(r"image: *(\S+\.\w{3,4})", re.IGNORECASE)
@@ -210,7 +211,7 @@ class Parser:
                 ]
                 item.options, self._tail = [], item.prompt
             elif not self._waiting:
-                item.fault = "has two sets of options"
+                item.fault = _("has two sets of options")
         if is_first and self._waiting and (item is None or item.options or item.is_answered):
             prompt = self._take_prompt()
             self._close()

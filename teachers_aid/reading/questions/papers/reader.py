@@ -16,6 +16,7 @@ from teachers_aid.reading.questions.papers.sources import read_lines
 from teachers_aid.reading.questions.sheet import QuestionSheet
 from teachers_aid.reading.questions.workbooks import WorkbookReader
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
+from teachers_aid.translation import gettext
 
 
 def read_paper(
@@ -40,7 +41,7 @@ def read_paper(
     for notice in paper.notices():
         collector.notice(notice)
     sheet = collector.finish()
-    sheet.notices += document.notices
+    sheet.notices += map(gettext, document.notices)
     return sheet
 
 
