@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter as letter
 
 from teachers_aid.course import Question
 from teachers_aid.course.pictures import texts_of
-from teachers_aid.exchange.bundle import Bundle, unlike, without_pictures
+from teachers_aid.exchange.bundle import Bundle, unlike
 from teachers_aid.pictures.links import keys_in
 from teachers_aid.reading.questions.labels import LETTERS
 
@@ -56,7 +56,10 @@ def _fits(bundle: Bundle, question: Question) -> bool:
         bundle.omitted.add(_("Questions too long for a cell are left out: %(names)s."), question)
         return False
     if keys_in(texts):
-        bundle.omitted.add(_("Pictures are replaced by their description: %(names)s."), question)
+        # Without its link, the question would come back as another one.
+        bundle.omitted.add(
+            _("Pictures are only links, which this site alone can follow: %(names)s."), question
+        )
     return True
 
 
@@ -86,7 +89,7 @@ def _fill(sheet: Any, questions: Sequence[Question]) -> None:
 
 
 def _cell(sheet: Any, text: str, style: str) -> Any:
-    cell = WriteOnlyCell(sheet, _READS_AS_ESCAPE.sub("_x005F_", without_pictures(text)))
+    cell = WriteOnlyCell(sheet, _READS_AS_ESCAPE.sub("_x005F_", text))
     # Or "=1+1" would be a formula, and "#N/A" an error.
     cell.data_type, cell.style = "s", style
     return cell

@@ -17,7 +17,7 @@ from teachers_aid import ChangeOperation, Exports, Proposals, Scope
 from teachers_aid.admin import export
 from teachers_aid.errors import ExportError, NotFound, ProposalError, ScopeError, explain
 from teachers_aid.exchange import FORMATS
-from teachers_aid.models import Installation, Proposal
+from teachers_aid.models import Installation, Proposal, StoredPicture
 from teachers_aid.plan import Citation
 from tests.exchange.support import IMAGE, PICTURE
 from tests.hosts.school import models as school
@@ -300,13 +300,18 @@ def test_every_door_has_the_same_obstacles(
     assert [b"The car park" in each for each in answers] == [obstacle == "none"] * 3
 
 
-def test_a_sheet_that_a_teacher_edits_comes_back_as_those_edits(scope, site, tmp_path):
+@pytest.fixture
+def imported(site, tmp_path):
     def imported(workbook):
         workbook.save(path := tmp_path / "edited.xlsx")
         arguments = "import-questions", str(path), f"--test={site.test.pk}", "--user=teacher"
         call_command("teachers_aid", *arguments, stdout=StringIO())
-        return Proposal.objects.first()
+        return Proposal.objects.filter(status="pending").first()
 
+    return imported
+
+
+def test_a_sheet_that_a_teacher_edits_comes_back_as_those_edits(scope, site, imported):
     workbook = openpyxl.load_workbook(BytesIO(Exports(scope).test(site.test.pk, "sheet").data))
     assert imported(workbook) is None
 
@@ -325,3 +330,25 @@ def test_a_sheet_that_a_teacher_edits_comes_back_as_those_edits(scope, site, tmp
         ("Which gas feeds a fire?", "Oxygen"),
         ("Which gas feeds a fire?", "O2"),
     ]
+
+
+def test_a_question_keeps_its_picture_through_a_sheet(
+    scope, site, imported, configure, settings, tmp_path
+):
+    settings.MEDIA_ROOT, settings.MEDIA_URL = tmp_path, "/media/"
+    configure(question={"markup": {"prompt": "markdown"}})
+    prompt = f"Where is this? {PICTURE}"
+    plan = plan_of(ChangeOperation.update("question", site.question.pk, {"prompt": prompt}))
+    plan.pictures[IMAGE.key] = IMAGE
+    proposal = Proposals(scope).create(plan)
+    Proposals(scope).approve(proposal.pk, proposal.digest)
+    Proposals(scope).apply(proposal.pk)
+    workbook = openpyxl.load_workbook(BytesIO(Exports(scope).test(site.test.pk, "sheet").data))
+
+    assert imported(workbook) is None
+    # As on another site.
+    site.question.delete()
+    StoredPicture.objects.all().delete()
+    added = imported(workbook).plan.operations[0]
+    assert IMAGE.key not in added.attributes["prompt"]
+    assert "picture_left_behind" in [flag.code for flag in added.flags]

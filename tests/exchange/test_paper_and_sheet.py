@@ -110,4 +110,4 @@ def test_any_titles_make_sheet_names_that_excel_takes():
 
     names = openpyxl.load_workbook(BytesIO(written.data)).sheetnames
     assert names == ["What 1 2", "x" * 31, f"{'X' * 24} (2)", "History (2)", "Questions"]
-    assert "Pictures are replaced by their description" in written.omitted
+    assert "Pictures are only links" in written.omitted
