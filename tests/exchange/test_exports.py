@@ -96,7 +96,7 @@ def test_a_row_outside_the_scope_is_like_one_that_is_missing(scope, site, config
     configure(course={"queryset": f"{__name__}.no_courses"})
 
     for id in (site.course.pk, 999, "nonsense"):
-        with pytest.raises(NotFound, match="there is no course with that id"):
+        with pytest.raises(NotFound, match="There is no course with that id"):
             Exports(scope).course(id, "qti")
     with pytest.raises(NotFound):
         Exports(scope).test(site.test.pk, "qti")
