@@ -88,8 +88,9 @@ def extract_all(
 
     workbook = read_workbook(file)
     sheet = find_questions(workbook, columns)
+    asking = {grid.name for grid in workbook.grids if sheet and grid.name not in sheet.other_sheets}
     with refusals.explaining(file.name):
-        return as_document(workbook) if wants_document else None, sheet
+        return as_document(workbook, asking) if wants_document else None, sheet
 
 
 def _paper(file: Attachment, kind: str, document: Document, columns: Any) -> QuestionSheet | None:

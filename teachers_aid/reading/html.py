@@ -16,7 +16,7 @@ from teachers_aid.reading.document import Document, PassageKind
 from teachers_aid.reading.elements import Element, all_text, local_name, select
 from teachers_aid.reading.html_inline import BLOCKS, Inline, list_labels, plain_text
 from teachers_aid.reading.html_table import rows_and_strays, table_rows
-from teachers_aid.reading.html_unseen import remove_unseen
+from teachers_aid.reading.html_unseen import is_speakers, remove_unseen, without_idle_fonts
 from teachers_aid.reading.pictures.source import STAND_IN
 from teachers_aid.reading.spans import LINE_BREAK, Span, fenced, markdown_lines
 from teachers_aid.storable import storable
@@ -39,10 +39,7 @@ def add_html(builder: DocumentBuilder, source: str) -> None:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The parser would drop what follows these tags, which a browser shows.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", storable(source))
-    # Old pages leave this tag open in paragraph after paragraph, and it says nothing.
-    source = re.sub(
-        r"(?i)<font\b(?![^<>]*(?:style|hidden|color=.?(?:#?f|white)))[^<>]*>", "", source
-    )
+    source = without_idle_fonts(source)
     root = etree.fromstring(source.encode() or b" ", parser)
     for fault in parser.error_log:
         if "Excessive depth" in fault.message:
@@ -103,7 +100,7 @@ class _Walker:
             self._nested(element, "> ", "> ", self.kind)
         elif tag == "footer" and local_name(element.getparent()) == "body":
             self._nested(element, "", "", "margin")
-        elif tag == "aside" and "notes" in element.get("class", "").split():  # As in reveal.js.
+        elif is_speakers(element):
             outer, self.builder.mark = self.builder.mark, "speaker"
             self._nested(element, "", "", "note")
             self.builder.mark = outer

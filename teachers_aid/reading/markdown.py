@@ -19,6 +19,7 @@ from teachers_aid.reading.characters import decode
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
 from teachers_aid.reading.html_unseen import NOT_CONTENT
+from teachers_aid.reading.markdown_notes import speaker_notes
 from teachers_aid.storable import storable
 from teachers_aid.text.maths import keep_maths
 
@@ -64,9 +65,9 @@ def to_html(name: str, text: str) -> str:
     # The parser would walk a picture's megabytes one character at a time.
     pixels: list[str] = []
     text = _PIXELS.sub(lambda found: _set_aside(found[0], pixels), text)
-    parser.block.ruler.at(
-        "html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]}
-    )
+    interrupts: Any = {"alt": ["paragraph", "reference", "blockquote"]}
+    parser.block.ruler.at("html_block", _html_block, interrupts)
+    parser.block.ruler.before("fence", "speaker_notes", speaker_notes, interrupts)
     parser.add_render_rule("html_inline", _inline_html)
     # A footnote's text would be taken for the address of a link, and dropped.
     text = re.sub(r"(?m)^\[\^([^\]\s]{1,40})\]:", r"\n[^\1]\\:", text)

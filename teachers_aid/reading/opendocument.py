@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.elements import Element, local_name
 
 _NOT_TEXT = ("annotation", "frame", "note")
+_POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
+_LENGTH = re.compile(rf"(-?\d{{0,9}}\.?\d{{1,20}})({'|'.join(_POINTS)})")
 
 
 def attributes(element: Element) -> dict[str, str]:
@@ -18,6 +21,11 @@ def attributes(element: Element) -> dict[str, str]:
 def style_properties(style: Element) -> dict[str, str]:
     """All of a style's attributes and properties, by local name."""
     return {key: value for part in (*style, style) for key, value in attributes(part).items()}
+
+
+def points(length: str | None) -> float | None:
+    match = _LENGTH.fullmatch(length or "")
+    return float(match[1]) * _POINTS[match[2]] if match else None
 
 
 def rise(properties: Mapping[str, str]) -> int:

@@ -15,7 +15,8 @@ SMALLEST_POINTS = 2.5
 # Of 255, in each of red, green and blue. Pale grey on white is further apart, and can be read.
 FAINTEST = 12
 NOTICE = gettext_noop(
-    "Text that cannot be seen (tiny, off the page or the colour of its ground) was left out."
+    "Text that cannot be seen (hidden, tiny, off the page or the colour of its ground) "
+    "was left out."
 )
 _HEX = re.compile(r"#?([0-9a-f]{6})", re.IGNORECASE)
 

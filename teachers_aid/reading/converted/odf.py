@@ -6,8 +6,6 @@ text, pictures and slides.
 
 from __future__ import annotations
 
-import re
-from functools import cached_property
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -20,9 +18,10 @@ from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.converted.anydoc_html import convert
 from teachers_aid.reading.converted.odf_headings import number_headings
+from teachers_aid.reading.converted.odf_unseen import Sight
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
-from teachers_aid.reading.elements import Element, local_name
+from teachers_aid.reading.elements import Element, all_text, local_name
 from teachers_aid.reading.html import add_html
 from teachers_aid.reading.opendocument import (
     attributes,
@@ -31,7 +30,6 @@ from teachers_aid.reading.opendocument import (
     rise,
     style_properties,
 )
-from teachers_aid.reading.visibility import colour_of
 from teachers_aid.text import escaping
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -41,7 +39,7 @@ _UNSEEN = ("annotation", "tracked-changes", "hidden-text", "page-thumbnail")
 _MARGINS = [
     f"{{*}}{part}{page}" for part in ("header", "footer") for page in ("", "-first", "-left")
 ]
-_INHERITED = ("display", "text-position", "color", "font-size", "background-color")
+_INHERITED = ("display", "text-position", "color", "font-size", "background-color", "fill")
 _REMOVE = "remove"
 
 
@@ -103,7 +101,8 @@ class _Package:
 
     def cleaned(self) -> bytes:
         body = next(self.content.iter("{*}body"))
-        self._remove_unseen_text(body)
+        if Sight(self.shared, self.style_of).blank_unseen(body):
+            self.notices.append(visibility.NOTICE)
         for element in list(body.iter(etree.Element)):
             self._clean(element)
         etree.strip_elements(body, _REMOVE, with_tail=False)
@@ -115,51 +114,13 @@ class _Package:
                     copy.writestr(path, data)
         return packed.getvalue()
 
-    def _remove_unseen_text(self, body: Element) -> None:
-        for element in body.iter(f"{_TEXT}p", f"{_TEXT}h", f"{_TEXT}span"):
-            if any(key in self.style_of(element) for key in ("color", "font-size")) and self._hides(
-                element
-            ):
-                if (element.text or "").strip() or any((c.tail or "").strip() for c in element):
-                    self.notices.append(visibility.NOTICE)
-                element.text = " "
-                for child in element:
-                    child.tail = " "
-
-    def _hides(self, element: Element) -> bool:
-        style = self.style_of(element)
-        size = re.fullmatch(r"(\d{1,4}(?:\.\d+)?)pt", style.get("font-size", ""))
-        if size and float(size[1]) < visibility.SMALLEST_POINTS:
-            return True
-        if style.get("use-window-font-color") == "true":
-            return False
-        ink = colour_of(style.get("color"))
-        for holder in (element, *element.iterancestors()) if ink else ():
-            if (
-                shade := self.style_of(holder).get("background-color", "transparent")
-            ) != "transparent":
-                return visibility.blends(ink, colour_of(shade))
-        return visibility.blends(ink, visibility.WHITE) and self._is_plain
-
-    @cached_property
-    def _is_plain(self) -> bool:
-        """Whether no page has a colour, and no shape or picture could lie behind text."""
-        roots = (self.content, self.shared)
-        layouts = ("{*}page-layout-properties", "{*}drawing-page-properties")
-        pages = [attributes(each) for root in roots for each in root.iter(*layouts)]
-        grounds = {page.get(key, "") for page in pages for key in ("background-color", "fill")}
-        shapes = (f"{_DRAW}{name}" for name in ("image", "custom-shape", "rect", "ellipse", "path"))
-        has_shapes = any(
-            next(root.iter(shape), None) is not None for shape in shapes for root in roots
-        )
-        frames = (self.style_of(frame) for frame in self.content.iter(f"{_DRAW}frame"))
-        grounds |= {style.get("fill", "") for style in frames}
-        return not has_shapes and grounds <= {"", "none", "transparent", "#ffffff"}
-
     def _clean(self, element: Element) -> None:
         name, style = local_name(element), self.style_of(element)
         hidden = "none" in (style.get("display"), attributes(element).get("display"))
-        if name in _UNSEEN or (hidden and name in ("span", "p", "h", "section")):
+        if name in _UNSEEN:
+            element.tag = _REMOVE
+        elif hidden and name in ("span", "p", "h", "section", "frame", "custom-shape"):
+            self.notices += [visibility.NOTICE] if all_text(element).strip() else []
             element.tag = _REMOVE
         elif name == "span" and (direction := rise(style)):
             opening, closing = marks.RAISED if direction > 0 else marks.LOWERED

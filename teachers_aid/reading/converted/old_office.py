@@ -21,6 +21,7 @@ from teachers_aid.reading.converted.ppt_gaps import missed_html
 from teachers_aid.reading.converted.slides import add_slides
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
+from teachers_aid.reading.visibility import SMALLEST_POINTS
 from teachers_aid.translation import gettext, gettext_noop
 
 Node = dict[str, Any]
@@ -201,6 +202,9 @@ class _HtmlWriter:
 
 def _run(node: Node) -> str:
     html = escape(node["text"])
+    # No shading is told, so a colour says nothing here.
+    if 0 < (points := (node.get("font_size_half_pt") or 0) / 2) < SMALLEST_POINTS:
+        html = f'<span style="font-size: {points}pt">{html}</span>'
     tags = [tag for key, tag in _STYLES.items() if node.get(key)]
     for tag in filter(None, [_SHIFTS.get(node.get("vertical_align", "")), *tags]):
         html = f"<{tag}>{html}</{tag}>"

@@ -14,6 +14,7 @@ from teachers_aid.reading import refusals, visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.converted import marks
 from teachers_aid.reading.converted.anydoc_html import convert
+from teachers_aid.reading.converted.rtf_ground import UNKNOWN, Ground
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.html import add_html
 
@@ -21,15 +22,16 @@ _MAX_DEPTH = 256
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{0,10}) ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _DESCRIPTION = re.compile(r"wzDescription\s*\}\s*\{\\sv ([^{}]*)")
 _HEADING_STYLE = re.compile(r"\{\\s(\d+)[^{}]{0,2000}?heading ([1-9]);", re.IGNORECASE)
-_GROUND = re.compile(
-    r"\\(?:(?:highlight|cb|\w{0,2}cbpat\w{0,3}|shading|clshdng)[1-9]|shp|background)"
-)
 _MARGIN = re.compile("(?:header|footer)[lrf]?")
 # Groups that define things, and are passed on as they are.
 _TABLES = ("fonttbl", "colortbl", "stylesheet", "listtable", "listoverridetable", "info", "fldinst")
 _LABELS = ("listtext", "pntext")
 # Groups that stand outside the running text, and take none of its look.
 _ASIDES = (*_TABLES, *_LABELS, "footnote", "bkmkstart", "bkmkend", "pn")
+# Groups whose content is no text of the page, whatever its look.
+_NEVER_TEXT = (*_TABLES, *_LABELS, "pict", "xe", "tc")
+_SHADES = {"highlight": "highlight", "cb": "shade", "chcbpat": "shade", "cbpat": "paragraph_shade"}
+_PATTERNS = {"chshdng": "highlight", "shading": "paragraph_shade"}
 _TEXT_WORDS = (
     *("u", "tab", "line", "emdash", "endash", "bullet"),
     *("lquote", "rquote", "ldblquote", "rdblquote"),
@@ -42,8 +44,11 @@ class _Look(NamedTuple):
     shift: tuple[str, str] | None = None
     in_table: bool = False
     is_tiny: bool = False
-    # Its number in the table of colours.
+    # Numbers in the table of colours: of the letters, and of what is behind them.
     colour: str = "0"
+    highlight: str = ""
+    shade: str = ""
+    paragraph_shade: str = ""
 
 
 def read_rtf(file: Attachment) -> Document:
@@ -64,7 +69,7 @@ class _Cleaner:
         # What the file shows before the coming paragraph, if that is an item of a list.
         self.label = ""
         self.heading_levels = dict(_HEADING_STYLE.findall(self.source))
-        self.whites = _unseen_colours(self.source)
+        self.ground = Ground(self.source)
         self.has_unseen_text = False
 
     def cleaned(self) -> str:
@@ -88,8 +93,9 @@ class _Cleaner:
             is_text = word in _TEXT_WORDS or (not word and text not in ("{", "}", r"\*"))
             if is_text and text.strip("\r\n"):
                 if look.hidden or look.deleted:
+                    self.has_unseen_text |= not look.deleted and bool(text.strip())
                     continue
-                if text.strip() and (look.is_tiny or look.colour in self.whites):
+                if text.strip() and self._hides(look):
                     self.has_unseen_text = True
                     parts.append("{ }")
                     continue
@@ -103,6 +109,8 @@ class _Cleaner:
             elif marked and (text in "{}" or word in ("par", "cell")):
                 parts.append(_switch(marked, None))
                 marked = None
+            if word == "s" and token[2] in self.ground.shaded_styles:
+                look = look._replace(paragraph_shade=UNKNOWN)
             if text == "}":
                 return "".join(parts)
             if text == "{":
@@ -116,12 +124,19 @@ class _Cleaner:
                 parts.append(text)
         raise refusals.damaged(self.name)
 
+    def _hides(self, look: _Look) -> bool:
+        shade = look.highlight or look.shade or look.paragraph_shade
+        return look.is_tiny or self.ground.hides(look.colour, shade, look.in_table, self.position)
+
     def _inner_group(self, look: _Look, depth: int) -> str:
         start = self.position
         opening = re.match(r"\s*(?:\\\*\s*)?\\([a-z]+)", self.source[start : start + 40])
         word = opening[1] if opening else ""
         label, self.label = self.label, "" if word in _ASIDES else self.label
+        had_unseen_text = self.has_unseen_text
         content = self._group(_Look() if word in _ASIDES else look, depth + 1)
+        if word in _NEVER_TEXT:
+            self.has_unseen_text = had_unseen_text
         if word in _ASIDES:
             self.label = _label(content) if word in _LABELS else label
         if word in _TABLES:
@@ -143,15 +158,6 @@ class _Cleaner:
         return "{" + content + "}"
 
 
-def _unseen_colours(source: str) -> set[str]:
-    """White, in a file that has no shading and no shape for it to stand on."""
-    table = re.search(r"\\colortbl([^{}]*)", source)
-    if table is None or _GROUND.search(source):
-        return set()
-    entries = enumerate(table[1].split(";"))
-    return {str(number) for number, entry in entries if entry.count("255") == 3}
-
-
 def _label(content: str) -> str:
     shown = re.sub(r"\\'..|\\[a-zA-Z]+-?\d* ?|[{}\s]", "", content)
     return shown if re.fullmatch(r"[\w.()]*[\d.)]", shown) else r"\bullet "
@@ -169,10 +175,16 @@ def _changed(look: _Look, word: str, number: str) -> _Look:
         )
     if word == "cf":
         return look._replace(colour=number)
+    if word in _SHADES and getattr(look, _SHADES[word]) != UNKNOWN:
+        return look._replace(**{_SHADES[word]: number if on else ""})  # type: ignore[arg-type]
+    if word in _PATTERNS and on:
+        return look._replace(**{_PATTERNS[word]: UNKNOWN})  # type: ignore[arg-type]
     if word == "plain":
-        return _Look(in_table=look.in_table)
-    if word in ("intbl", "pard"):
-        return look._replace(in_table=word == "intbl")
+        return _Look(in_table=look.in_table, paragraph_shade=look.paragraph_shade)
+    if word == "pard":
+        return look._replace(in_table=False, paragraph_shade="")
+    if word == "intbl":
+        return look._replace(in_table=True)
     if word == "v":
         return look._replace(hidden=on)
     if word == "deleted":

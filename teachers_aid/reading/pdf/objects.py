@@ -144,6 +144,14 @@ def shown_part(item: Drawn) -> Box:
     return box & shown_part(item.form) if item.form else box
 
 
+def is_clipped_away(item: Drawn) -> bool:
+    clip = pdfium.FPDFPageObj_GetClipPath(item.handle)
+    if item.form is None and pdfium.FPDFClipPath_CountPaths(clip) < 1:
+        return False
+    shown = shown_part(item)
+    return shown.width <= 0 or shown.height <= 0
+
+
 def _points(segments: list[Any], matrix: Any) -> Iterator[tuple[float, float]]:
     x, y = ctypes.c_float(), ctypes.c_float()
     for segment in segments:

@@ -51,6 +51,8 @@ class _Page:
             return False
         if not self._box.meets(box) or (height < SMALLEST_POINTS and self._is_tiny(text)):
             return True
+        if objects.is_clipped_away(text) and self._makes_no_mark(text):
+            return True
         ink, opacity = objects.fill_of(text)
         mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
         is_clear = mode == _INVISIBLE or (mode == _FILLED and not opacity)

@@ -71,6 +71,16 @@ def show_number(value: float, code: str, from_1904: bool = False) -> str:
     return f"-{text}" if signed and value < 0 and not rounds_to_zero else text
 
 
+def hides_text(code: str) -> bool:
+    """As ";;;" does: its fourth section, which is for text, is empty."""
+    tokens = _TOKEN.findall(code[:_MAX_CODE_LENGTH])
+    return tokens.count(";") == 3 and "@" not in tokens and tokens[-1] in (";", '""', " ")
+
+
+def sets_colour(code: str) -> bool:
+    return bool(re.search(r"\[(?:[a-z]{3,}|color ?\d+)\]", code, re.IGNORECASE))
+
+
 def _general(value: float) -> str:
     # Excel keeps 15 digits, which hides the noise of binary fractions.
     return f"{Decimal(f'{value + 0:.15g}'):f}" if 1e-9 <= abs(value) < 1e21 else f"{value + 0:G}"

@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from teachers_aid.chat import Attachment
 from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.elements import Element, local_name
-from teachers_aid.reading.opendocument import attributes, description, plain_text, style_properties
+from teachers_aid.reading.opendocument import (
+    attributes,
+    description,
+    plain_text,
+    points,
+    style_properties,
+)
 from teachers_aid.reading.sheets.workbook import MAX_COLUMNS, GridBuilder, Workbook
+from teachers_aid.reading.visibility import SMALLEST_POINTS, WHITE, blends, colour_of
 
 _PARTS = ("style", "table-column", "table-row", "shapes", "table")
 
@@ -14,11 +23,14 @@ _PARTS = ("style", "table-column", "table-row", "shapes", "table")
 def read_ods(file: Attachment, workbook: Workbook) -> None:
     styles: dict[str, dict[str, str]] = {}
     sheet = None
-    for element in Archive(file).elements("content.xml", *_PARTS):
+    archive = Archive(file)
+    shared = archive.elements("styles.xml", "style")
+    for element in chain(shared, archive.elements("content.xml", *_PARTS)):
         name = local_name(element)
         if name == "style":
             properties = style_properties(element)
-            styles[properties.get("name", "")] = properties
+            inherited = styles.get(properties.get("parent-style-name", ""), {})
+            styles[properties.get("name", "")] = inherited | properties
         elif name == "table":
             if sheet:
                 sheet.finish()
@@ -38,6 +50,10 @@ class _Sheet:
         self.builder = GridBuilder(workbook, stated.get("name", ""))
         self.is_hidden = styles.get(stated.get("style-name", ""), {}).get("display") == "false"
         self.rows = self.columns = 0
+        self.faint_styles = {name for name, style in styles.items() if _is_faint(style)}
+        self.faint_columns: set[int] = set()
+        # The columns in which the last row cannot be seen.
+        self.faint_cells: list[int] = []
 
     def read(self, name: str, element: Element) -> None:
         if self.is_hidden:
@@ -48,6 +64,8 @@ class _Sheet:
             self._drawings(element)
         elif name == "table-column":
             first, self.columns = self.columns, self.columns + _count(stated, "columns-repeated")
+            if stated.get("default-cell-style-name") in self.faint_styles:
+                self.faint_columns.update(range(first, min(self.columns, MAX_COLUMNS)))
             if hidden:
                 self.builder.hide_columns(range(first, self.columns))
         else:
@@ -57,6 +75,8 @@ class _Sheet:
                 self.workbook.spend(20 * (self.rows - first))
                 for number in range(first, self.rows + 1):
                     self.builder.add_row(number, list(cells), hidden)
+                    for column in () if hidden else self.faint_cells:
+                        self.builder.grid.seen[number, column] = ""
             self._drawings(element)
 
     def finish(self) -> None:
@@ -67,7 +87,7 @@ class _Sheet:
 
     def _cells(self, row: Element, number: int) -> list[str]:
         cells: list[str] = []
-        column = 0
+        column, self.faint_cells = 0, []
         for cell in row:
             stated = attributes(cell)
             count = _count(stated, "columns-repeated")
@@ -77,6 +97,13 @@ class _Sheet:
                 count = min(count, MAX_COLUMNS)
                 self.workbook.spend(0, len(text) * (count - 1))
                 cells += [""] * (column - len(cells)) + [text] * count
+                if self.faint_styles and cell.find(".//{*}span") is None:
+                    own = stated.get("style-name")
+                    self.faint_cells += (
+                        at
+                        for at in range(column, column + count)
+                        if (own in self.faint_styles if own else at in self.faint_columns)
+                    )
                 if (height := _count(stated, "rows-spanned")) > 1:
                     self.builder.merge(range(number, number + height), range(column, column + 1))
             column += count
@@ -88,6 +115,15 @@ class _Sheet:
             if shape.find("{*}image") is not None:
                 grid.pictures.append(description(shape))
             grid.text_boxes += (plain_text(text, self.styles) for text in shape.iter("{*}p"))
+
+
+def _is_faint(style: dict[str, str]) -> bool:
+    if "apply-style-name" in style:  # A condition gives it another look.
+        return False
+    shade = style.get("background-color", "transparent")
+    ink = None if style.get("use-window-font-color") == "true" else colour_of(style.get("color"))
+    is_tiny = 0 < (points(style.get("font-size")) or 0) < SMALLEST_POINTS
+    return is_tiny or blends(ink, WHITE if shade == "transparent" else colour_of(shade))
 
 
 def _count(stated: dict[str, str], what: str) -> int:

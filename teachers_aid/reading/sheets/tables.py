@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+from dataclasses import replace
+
 from teachers_aid.chat import Attachment
+from teachers_aid.reading import visibility
 from teachers_aid.reading.builder import DocumentBuilder
 from teachers_aid.reading.document import Document
 from teachers_aid.reading.grids import read_workbook
@@ -16,7 +20,8 @@ def read_sheets(file: Attachment) -> Document:
     return as_document(read_workbook(file))
 
 
-def as_document(workbook: Workbook) -> Document:
+def as_document(workbook: Workbook, question_sheets: Container[str] = ()) -> Document:
+    """A sheet of questions is given whole, since its key may be hidden on purpose."""
     builder = DocumentBuilder(workbook.name, "sheet")
     if workbook.hidden_sheets:
         names = ", ".join(f'"{name}"' for name in workbook.hidden_sheets)
@@ -26,6 +31,9 @@ def as_document(workbook: Workbook) -> Document:
         )
     for grid in workbook.grids:
         builder.notices += grid.notices
+        if grid.seen and grid.name not in question_sheets:
+            builder.notices.append(visibility.NOTICE)
+            grid = replace(grid, rows=grid.seen_rows())
         if grid.rows or grid.pictures or any(grid.text_boxes):
             _add_sheet(builder, grid)
     return builder.build()

@@ -41,6 +41,23 @@ class Grid:
     text_boxes: list[str] = field(default_factory=list)
     # Where cells link to, by row and column.
     links: dict[tuple[int, int], str] = field(default_factory=dict)
+    # What is left to see of each cell whose look hides text. `rows` has it all, for a hidden key.
+    seen: dict[tuple[int, int], str] = field(default_factory=dict)
+
+    def seen_rows(self) -> list[Row]:
+        if not self.seen:
+            return self.rows
+        rows = (
+            Row(
+                row.number,
+                [
+                    text and self.seen.get((row.number, at), text)
+                    for at, text in enumerate(row.cells)
+                ],
+            )
+            for row in self.rows
+        )
+        return [row for row in rows if _trimmed(row.cells)]
 
 
 @dataclass
@@ -122,7 +139,10 @@ class GridBuilder:
         left, text = columns.start, ""
         if rows and rows[0].number == numbers.start and left < len(rows[0].cells):
             text = rows[0].cells[left]
+        seen = self.grid.seen.get((numbers.start, left))
         for row in rows:
+            if seen is not None:
+                self.grid.seen[row.number, left] = seen
             if text:
                 row.cells += [""] * (left + 1 - len(row.cells))
             covered = len(row.cells[left : columns.stop])

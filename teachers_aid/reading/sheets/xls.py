@@ -11,8 +11,9 @@ import xlrd  # type: ignore[import-untyped]
 from teachers_aid.chat import Attachment
 from teachers_aid.reading import refusals
 from teachers_aid.reading.characters import shifted
-from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
+from teachers_aid.reading.sheets.number_format import BUILT_IN, hides_text, sets_colour, show_number
 from teachers_aid.reading.sheets.workbook import GridBuilder, Workbook
+from teachers_aid.reading.visibility import SMALLEST_POINTS, WHITE, blends
 from teachers_aid.translation import gettext
 
 
@@ -48,6 +49,12 @@ def _code(book: Any, key: int) -> str:
 
 
 def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bool) -> None:
+    blank = {style for style, code in enumerate(codes) if hides_text(code)}
+    faint = {
+        style
+        for style, code in enumerate(codes)
+        if _is_faint(source.book, source.book.xf_list[style]) and not sets_colour(code)
+    }
     for index in range(source.nrows):
         cells = [_text(cell, codes, from_1904) for cell in source.row(index)]
         for column in range(len(cells)) if source.rich_text_runlist_map else ():
@@ -55,6 +62,13 @@ def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bo
                 cells[column] = _with_shifts(cells[column], runs, source.book.font_list)
         hidden = index in source.rowinfo_map and source.rowinfo_map[index].hidden
         sheet.add_row(index + 1, cells, bool(hidden))
+        for column, cell in enumerate(source.row(index)) if (blank or faint) and not hidden else ():
+            is_blanked = cell.xf_index in blank and cell.ctype == xlrd.XL_CELL_TEXT
+            is_faint = (
+                cell.xf_index in faint and (index, column) not in source.rich_text_runlist_map
+            )
+            if cell.value != "" and (is_blanked or is_faint):
+                sheet.grid.seen[index + 1, column] = ""
     for link in source.hyperlink_list:
         if link.type == "url":
             sheet.grid.links[link.frowx + 1, link.fcolx] = link.url_or_path
@@ -64,6 +78,15 @@ def _read_sheet(source: Any, sheet: GridBuilder, codes: list[str], from_1904: bo
     for top, bottom, left, right in source.merged_cells:
         sheet.merge(range(top + 1, bottom + 1), range(left, right))
     sheet.finish()
+
+
+def _is_faint(book: Any, style: Any) -> bool:
+    if style.font_index >= len(book.font_list):
+        return False
+    font, fill = book.font_list[style.font_index], style.background
+    grounds = {0: WHITE, 1: book.colour_map.get(fill.pattern_colour_index)}  # Bare, and solid.
+    ink = book.colour_map.get(font.colour_index)
+    return 0 < font.height < 20 * SMALLEST_POINTS or blends(ink, grounds.get(fill.fill_pattern))
 
 
 def _with_shifts(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:

@@ -7,6 +7,7 @@ hidden, or strict files.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
 
@@ -16,12 +17,17 @@ from teachers_aid.reading.archive import Archive
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.elements import Element, all_text, local_name
 from teachers_aid.reading.sheets.date_format import day_number
-from teachers_aid.reading.sheets.number_format import BUILT_IN, show_number
+from teachers_aid.reading.sheets.number_format import BUILT_IN, hides_text, sets_colour, show_number
 from teachers_aid.reading.sheets.workbook import MAX_COLUMNS, GridBuilder, Workbook
+from teachers_aid.reading.sheets.xlsx_looks import Font, Looks
 from teachers_aid.reading.wording import ranges
 from teachers_aid.translation import gettext as _
 
+# Each text with its font, or with None for the cell's own.
+_Runs = list[tuple[str, Font | None]]
+_SHEET_PARTS = ("row", "col", "mergeCell", "hyperlink", "conditionalFormatting", "picture")
 _TRUE = ("1", "true")
+_WHOLE_SHEET = "A1:XFD1048576"
 _DIGITS = "0123456789"
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
@@ -37,12 +43,26 @@ class _Reader:
         self.main = archive.main_part()
         self.links = archive.links(self.main)
         parts = {link.kind: link.path for link in self.links.values()}
-        self.strings = [
-            _rich_text(item) for item in archive.elements(parts.get("sharedStrings", ""), "si")
-        ]
+        self.looks = Looks(archive, parts.get("styles", ""), parts.get("theme", ""))
+        self.strings: list[str] = []
+        # Of the strings whose parts have fonts of their own, by number.
+        self.runs: dict[int, _Runs] = {}
+        for item in archive.elements(parts.get("sharedStrings", ""), "si"):
+            if runs := self._runs(item):
+                self.runs[len(self.strings)] = runs
+            self.strings.append(_rich_text(item))
         self.codes = self._format_codes(parts.get("styles", ""))
+        self.hiding_styles = {
+            style
+            for style, (font, ground) in self.looks.styles.items()
+            if hides_text(code := self.codes.get(style, ""))
+            or (font.is_lost_on(ground) and not sets_colour(code))
+        }
+        self.may_hide = bool(self.hiding_styles or self.runs)
         self.from_1904 = False
         self.uncomputed: list[int] = []
+        # The cells that a number format hides, whatever their colours.
+        self.blanked: set[tuple[int, int]] = set()
         # A column repeats its dates and marks, and formatting is the slowest step.
         self.number = lru_cache(maxsize=2**14)(self._number)
 
@@ -74,16 +94,24 @@ class _Reader:
         if path not in self.archive:
             raise refusals.damaged(self.workbook.name)
         sheet = GridBuilder(self.workbook, name)
-        self.uncomputed = []
+        self.uncomputed, self.blanked = [], set()
         number = 0
         addresses = self.archive.addresses(path)
-        for element in self.archive.elements(path, "row", "col", "mergeCell", "hyperlink"):
+        # Where a rule, a table's style or a picture may give cells other colours than their own.
+        restyled: list[str] = []
+        for element in self.archive.elements(path, *_SHEET_PARTS):
             hidden = element.get("hidden") in _TRUE
             if (kind := local_name(element)) == "row" and local_name(
                 element.getparent()
             ) == "sheetData":
                 number = int(element.get("r") or number + 1)
                 sheet.add_row(number, self._cells(element, number), hidden)
+                if self.may_hide and not hidden:
+                    sheet.grid.seen.update(self._partly_seen(element, number))
+            elif kind == "conditionalFormatting":
+                restyled += (element.get("sqref") or element.findtext("{*}sqref") or "").split()
+            elif kind == "picture":
+                restyled.append(_WHOLE_SHEET)
             elif kind == "mergeCell":
                 sheet.merge(*_area(element.get("ref", "")))
             elif address := addresses.pop(_relationship(element), ""):
@@ -104,9 +132,56 @@ class _Reader:
         for link in self.archive.links(path).values():
             if link.kind == "drawing":
                 self._read_drawing(link.path, sheet)
+            elif link.kind == "table" and sheet.grid.seen:
+                restyled += (
+                    each.get("ref", "") for each in self.archive.elements(link.path, "table")
+                )
             elif link.kind == "comments":
                 sheet.notice(_("comments were left out"))
+        self._show_again(sheet, restyled)
         sheet.finish()
+
+    def _partly_seen(self, row: Element, number: int) -> Iterator[tuple[tuple[int, int], str]]:
+        column = -1
+        for cell in row:
+            address, style, kind = cell.get("r"), cell.get("s", "0"), cell.get("t")
+            column = _column(address.rstrip(_DIGITS)) if address else column + 1
+            if not len(cell) or not (stored := all_text(cell[-1])):
+                continue
+            runs = self._runs(cell[-1]) if kind == "inlineStr" else []
+            runs = self.runs.get(int(stored), []) if kind == "s" else runs
+            if not runs and style not in self.hiding_styles:
+                continue
+            own, ground = self.looks.styles.get(style, (Font(), None))
+            text = self._text(cell, number)
+            if hides_text(self.codes.get(style, "")):
+                if kind in ("s", "str", "inlineStr") or not text:
+                    self.blanked.add((number, column))
+                    yield (number, column), ""
+            elif any(
+                part.strip() and (font or own).is_lost_on(ground)
+                for part, font in runs or [(text, own)]
+            ):
+                seen = (" " if (font or own).is_lost_on(ground) else part for part, font in runs)
+                yield (number, column), "".join(seen).strip()
+
+    def _show_again(self, sheet: GridBuilder, references: list[str]) -> None:
+        coloured = sheet.grid.seen.keys() - self.blanked
+        for rows, columns in map(_area, references) if coloured else ():
+            self.workbook.spend(len(coloured) // 100)
+            for cell in [cell for cell in coloured if cell[0] in rows and cell[1] in columns]:
+                coloured.remove(cell)
+                del sheet.grid.seen[cell]
+
+    def _runs(self, item: Element) -> _Runs:
+        if not len(item) or (len(item) == 1 and item[0].tag.endswith("}t")):
+            return []
+        runs: _Runs = []
+        for child in item.iterchildren("{*}t", "{*}r"):
+            stated = child.find("{*}rPr")
+            text = _rich_text([child])
+            runs.append((text, None if stated is None else self.looks.font(stated)))
+        return runs
 
     def _cells(self, row: Element, number: int) -> list[str]:
         cells: list[str] = []
@@ -125,7 +200,9 @@ class _Reader:
     def _text(self, cell: Element, row: int) -> str:
         kind = cell.get("t", "n")
         if kind == "inlineStr":
-            return _rich_text(cell[-1])
+            item = cell[-1]
+            self.may_hide = self.may_hide or any(child.tag.endswith("}r") for child in item)
+            return _rich_text(item)
         holder = cell[0]
         stored = holder.text if holder.tag.endswith("v") else cell.findtext("{*}v")
         if not stored:
@@ -194,7 +271,7 @@ def _area(reference: str) -> tuple[range, range]:
     return range(int(top), int(bottom) + 1), range(_column(left), _column(right) + 1)
 
 
-def _rich_text(item: Element) -> str:
+def _rich_text(item: Element | list[Element]) -> str:
     """Phonetic guides, the other children of a string, are not part of the cell's text."""
     if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
         return _unescaped(only.text or "")
