@@ -56,6 +56,15 @@ def test_text_that_may_have_been_hidden_is_told_and_not_taken_for_an_edit():
     assert "Keep every exit clear" in found.notice
 
 
+def test_notes_that_were_once_read_as_text_are_told_and_not_taken_for_an_edit():
+    stored = read(RULE, f"::: notes {EXITS} :::", name="deck.md", reader=1)
+
+    found = reread(stored, replace(read(RULE, name="deck.md"), notes_left_out=1))
+
+    assert found.document.sections == stored.sections
+    assert "Keep every exit clear" in found.notice
+
+
 @pytest.mark.parametrize(
     "edited",
     [

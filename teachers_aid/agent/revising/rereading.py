@@ -103,7 +103,10 @@ def reread(stored: Document, new: Document) -> Reread:
     if stored.reader == new.reader or suffix != PurePath(stored.name).suffix.lower():
         return Reread(new)
     stretches = list(_stretches(_units(stored), _units(new)))
-    judge = _Judge(stretches, suffix in _LAID_OUT, visibility.NOTICE in new.notices)
+    # Older readers took the speaker notes of a Markdown file for its text.
+    has_lost_notes = new.notes_left_out > 0 and suffix not in _LAID_OUT
+    hides_text = has_lost_notes or visibility.NOTICE in new.notices
+    judge = _Judge(stretches, suffix in _LAID_OUT, hides_text)
     differing = [each for each in stretches if judge.differs(each)]
     if not any(map(judge.is_an_edit, differing)):
         return Reread(
