@@ -75,7 +75,10 @@ class OptionsConfig(_Settings):
     field: str | None = None
     # One column, or a boolean one for each of `columns`.
     key: str | list[str] | None = None
-    key_is: Literal["column", "letter", "number", "index", "text"] | list[Any] | None = None
+    # With "apart", the key holds the right option, and `columns` or `field` only the wrong ones.
+    key_is: Literal["column", "letter", "number", "index", "text", "apart"] | list[Any] | None = (
+        None
+    )
     # The field is an object from each option's label to the option.
     labelled: bool = False
     # The keys of an option that is an object.
@@ -103,6 +106,8 @@ class EntityConfig(_Settings):
     options: OptionsConfig | None = None
     several_keys: bool = False
     right_score: PositiveInt = 1
+    # What `is_correct` holds for a right option, and for a wrong one.
+    key_values: tuple[Any, Any] | None = None
     create: str | None = None
     update: str | None = None
     codecs: dict[str, CodecConfig] = {}

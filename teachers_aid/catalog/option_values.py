@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from teachers_aid.catalog.entity import Entity
 from teachers_aid.catalog.options import OptionFields, fold_label
 from teachers_aid.errors import Advice, Refusal
+from teachers_aid.quality.options import depends_on_order
+from teachers_aid.quality.ordering import order_options
 
 
 class Option(NamedTuple):
@@ -24,7 +27,9 @@ def write_row(entity: Entity, option: Option) -> dict[str, Any]:
     roles, key = entity.roles, entity.roles["is_correct"]
     values: dict[str, Any] = {roles["text"]: entity.from_plain(roles["text"], option.text)}
     values[key] = option.is_correct
-    if not isinstance(entity.columns[key], models.BooleanField):
+    if pair := entity.config.key_values:
+        values[key] = pair[not option.is_correct]
+    elif not isinstance(entity.columns[key], models.BooleanField):
         values[key] = entity.config.right_score if option.is_correct else 0
     if option.feedback and "feedback" in roles:
         values[roles["feedback"]] = entity.from_plain(roles["feedback"], option.feedback)
@@ -32,7 +37,10 @@ def write_row(entity: Entity, option: Option) -> dict[str, Any]:
 
 
 def read_row(entity: Entity, values: Mapping[str, Any]) -> Option:
-    is_correct = _is_right(values.get(entity.roles["is_correct"]))
+    key, pair = entity.roles["is_correct"], entity.config.key_values
+    # A new row that leaves it out gets the column's default, which may mean right.
+    stored = values[key] if key in values else entity.columns[key].get_default()
+    is_correct = _is_same(stored, pair[0]) if pair else _is_right(stored)
     return Option(entity.text(values, "text"), is_correct, entity.text(values, "feedback"))
 
 
@@ -40,9 +48,12 @@ def write_fields(entity: Entity, fields: OptionFields, options: Sequence[Option]
     """Raises Refusal where the row cannot hold them."""
     _require_room(fields, options)
     config = fields.config
+    values: dict[str, Any] = {}
+    if fields.key_is_apart:
+        right, *options = sorted(_in_own_order(options), key=lambda each: not each.is_correct)
+        values[str(config.key)] = entity.from_plain(str(config.key), right.text)
     homes = config.columns or [config.field or str(config.key)] * len(options)
     texts = [entity.from_plain(home, o.text) for home, o in zip(homes, options, strict=False)]
-    values: dict[str, Any] = {}
     for column, text in zip_longest(config.columns, texts[: len(config.columns)]):
         values[column] = text or (None if entity.columns[column].null else "")
     if config.field:
@@ -52,7 +63,7 @@ def write_fields(entity: Entity, fields: OptionFields, options: Sequence[Option]
     if isinstance(config.key, list):
         rights = [option.is_correct for option in options]
         values |= dict.fromkeys(config.key, False) | dict(zip(config.key, rights, strict=False))
-    elif config.key:
+    elif config.key and not fields.key_is_apart:
         names = fields.labels or texts
         keys = [name for name, option in zip(names, options, strict=False) if option.is_correct]
         values[config.key] = keys if fields.key_is_list else keys[0]
@@ -89,7 +100,18 @@ def read_fields(entity: Entity, fields: OptionFields, values: Mapping[str, Any])
         feedback = parts.get(config.feedback) if config.feedback else ""
         text, feedback = (entity.to_plain(home, str(each)) for each in (stored, feedback or ""))
         options.append(Option(text, is_correct, feedback))
-    return options
+    if not fields.key_is_apart:
+        return options
+    right = [Option(entity.to_plain(str(config.key), str(key)), True) for key in keys if key != ""]
+    return _in_own_order([*right, *(option for option in options if not option.is_correct)])
+
+
+def _in_own_order(options: Sequence[Option]) -> list[Option]:
+    """For a site that keeps none. It rests on the words alone, so it never gives the key away."""
+    texts = sorted(option.text for option in options)
+    ordered = order_options("", texts[:1], texts[1:], crc32(ascii(texts).encode()))
+    places = [text for text, _is_key in ordered]
+    return sorted(options, key=lambda option: places.index(option.text))
 
 
 def _item(entity: Entity, fields: OptionFields, text: str, option: Option) -> Any:
@@ -114,6 +136,10 @@ def _require_room(fields: OptionFields, options: Sequence[Option]) -> None:
         raise Refusal(
             f"this site keeps exactly one right answer, and this question has {keys}."
         ).advised(Advice(_("On this site, a question has exactly one correct answer.")))
+    if fields.key_is_apart and any(depends_on_order(option.text) for option in options):
+        raise Refusal(
+            "this site keeps answers in no order, so none can name others by their letters."
+        ).advised(Advice(_("On this site, an answer cannot name others by their letters.")))
     if not fields.fewest <= len(options) <= fields.most:
         room = f"{fields.fewest} to {fields.most}"
         room = f"exactly {fields.most}" if fields.fewest == fields.most else room
@@ -126,6 +152,13 @@ def _require_room(fields: OptionFields, options: Sequence[Option]) -> None:
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _is_same(stored: Any, value: Any) -> bool:
+    try:
+        return float(stored) == float(value)
+    except (TypeError, ValueError):
+        return str(stored).strip().casefold() == str(value).casefold()
 
 
 def _is_right(value: Any) -> bool:

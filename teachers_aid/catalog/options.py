@@ -35,6 +35,8 @@ class OptionFields:
         if config.field:
             most = min(most, getattr(entity.columns[config.field], "size", None) or most)
         needed = [n for n, name in enumerate(config.columns, 1) if not entity.columns[name].blank]
+        if config.key_is == "apart":
+            return cls(config, (), max(needed, default=1) + 1, min(most + 1, MAX_OPTIONS), False)
         key_is_list = key is not None and holds_list(key)
         if key_is_list and not (config.columns or config.field):
             most = MAX_OPTIONS
@@ -43,6 +45,19 @@ class OptionFields:
     @property
     def columns(self) -> list[str]:
         return named_columns(self.config)
+
+    @property
+    def key_is_apart(self) -> bool:
+        """Then the options have no order, and the site shuffles them."""
+        return self.config.key_is == "apart"
+
+    @property
+    def text_columns(self) -> list[str]:
+        """Those that hold an option's words."""
+        config = self.config
+        if self.key_is_apart:
+            return self.columns
+        return config.columns or [config.field or str(config.key)]
 
     @property
     def holds_wrong_answers(self) -> bool:
@@ -90,6 +105,13 @@ def option_faults(entity: Entity, config: OptionsConfig) -> Iterator[tuple[str, 
         yield "has 'correct' without 'field' and 'text'.", "They describe a list of objects."
     if (config.key is None) == (config.correct is None):
         yield "must say once which option is right.", "Give either 'key' or 'correct'."
+    elif config.key_is == "apart":
+        key = entity.columns[config.key] if isinstance(config.key, str) else None
+        is_text = isinstance(key, models.CharField | models.TextField)
+        has_wrong = (config.columns or config.field) and config.key not in config.columns
+        if not (is_text and has_wrong) or config.text or config.labelled:
+            hint = "Name a text column as 'key', and the wrong answers as 'columns' or 'field'."
+            yield "does not keep its key apart from plain wrong answers.", hint
     elif isinstance(config.key, list):
         if len(config.key) != len(config.columns):
             yield "needs a 'key' column for each of its 'columns'.", "List them in one order."
@@ -98,7 +120,10 @@ def option_faults(entity: Entity, config: OptionsConfig) -> Iterator[tuple[str, 
 
 
 def _key_faults(config: OptionsConfig, key: AnyField) -> Iterator[tuple[str, str]]:
-    kinds = "Use 'column', 'letter', 'number', 'index', 'text', or a list of the stored values."
+    kinds = (
+        "Use 'column', 'letter', 'number', 'index', 'text', 'apart', or a list of the stored "
+        "values."
+    )
     labels = _labels(config, key)
     if config.key_is is None and (config.columns or config.field):
         yield "does not say in 'key_is' what its key holds.", kinds

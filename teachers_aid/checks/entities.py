@@ -16,6 +16,7 @@ from teachers_aid.catalog.conventions import cannot_play, is_publish_like, looks
 from teachers_aid.catalog.entities import EntityCatalog
 from teachers_aid.catalog.entity import Entity
 from teachers_aid.catalog.fields import AnyField, must_be_given
+from teachers_aid.catalog.key_names import is_about_answers, key_values, needs_key_values
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.catalog.trees import tree_columns
@@ -24,6 +25,11 @@ from teachers_aid.checks.storage import missing_hooks
 from teachers_aid.conf import HOOKS, Config, SettingsError, load, suggest
 from teachers_aid.course import LessonLayout
 from teachers_aid.vocabulary import vocabulary_faults
+
+NO_DEFAULT = (
+    "A key or an option must get no default, which would be wrong for most questions. Describe it "
+    f"in {setting('question', 'options')}, if that can."
+)
 
 
 def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
@@ -46,6 +52,7 @@ def audit(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFinding]:
             yield from coded("E007", _unfilled(entity, catalog))
             yield from coded("E008", _fields(entity))
             yield from coded("E008", _question_types(entity))
+            yield from coded("E008", _key_values(entity))
     yield from coded("E007", _homeless_lessons(catalog))
 
 
@@ -214,6 +221,9 @@ def _unfilled(entity: Entity, catalog: EntityCatalog) -> Iterator[Fault]:
 
 def _way_to_fill(field: AnyField, catalog: EntityCatalog) -> str:
     target: Any = field.related_model
+    question = catalog.entities.get("question")
+    if question and field in question.columns.values() and is_about_answers(field.name):
+        return NO_DEFAULT
     if target is None:
         if isinstance(field, models.FileField) or is_publish_like(field):
             return "Give it a value in 'defaults', or in 'draft' if it hides a row."
@@ -238,6 +248,28 @@ def _homeless_lessons(catalog: EntityCatalog) -> Iterator[Fault]:
             "Add the model between them to ENTITIES (as 'module', or under any name if it has a "
             "generic foreign key), or list their many-to-many link in RELATIONS.",
         )
+
+
+def _key_values(entity: Entity) -> Iterator[Fault]:
+    column, pair = entity.roles.get("is_correct"), entity.config.key_values
+    where = setting(entity.name, "key_values")
+    if column is None:
+        if pair:
+            fix = f"Name it in {setting('question_option', 'roles')}, as {{'is_correct': ...}}."
+            yield f"{where} has no field to be stored in.", fix
+    elif pair is None:
+        if needs_key_values(field := entity.columns[column]):
+            yield (
+                f"{entity.model._meta.label}.{column} is not simply true, or above 0, for a right "
+                "option, so wrong keys would be stored.",
+                f"Set {where} to {key_values(field) or '[<right>, <wrong>]'}: its value for a "
+                "right option, then for a wrong one.",
+            )
+    elif pair[0] == pair[1]:
+        yield f"{where} gives one value twice.", "Give a right option's, then a wrong one's."
+    else:
+        for problem in filter(None, (_wrong_value(entity, column, value) for value in pair)):
+            yield f"{where} gives {column!r} a wrong value.", problem
 
 
 def _question_types(entity: Entity) -> Iterator[Fault]:

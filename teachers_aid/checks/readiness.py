@@ -8,8 +8,10 @@ from teachers_aid.catalog.build import setting
 from teachers_aid.catalog.conventions import left_to_fill
 from teachers_aid.catalog.entities import EntityCatalog
 from teachers_aid.catalog.entity import HIERARCHY, Entity
+from teachers_aid.catalog.key_names import is_about_answers
 from teachers_aid.catalog.links import can_hold
 from teachers_aid.catalog.managers import managed_rows
+from teachers_aid.checks.entities import NO_DEFAULT
 from teachers_aid.checks.finding import SettingsFinding
 from teachers_aid.conf import Config
 from teachers_aid.course import LessonLayout, QuestionLayout
@@ -32,13 +34,7 @@ def shortfalls(catalog: EntityCatalog, config: Config) -> Iterator[SettingsFindi
     if "question" in catalog.entities and (obstacle := QuestionLayout.obstacle(catalog)):
         yield SettingsFinding("W003", "Questions cannot be drafted.", obstacle)
     for entity in drafted_entities(catalog):
-        if names := [entity.columns[column].name for column in left_to_fill(entity)]:
-            yield SettingsFinding(
-                "W004",
-                f"A draft has no value for {', '.join(names)} of {entity.model._meta.label}.",
-                f"Give each a value, or a function of the scope, in "
-                f"{setting(entity.name, 'defaults')}.",
-            )
+        yield from _unfilled(entity)
     if not config.TENANT_CONTEXT:
         yield from _tenant_managers(catalog)
 
@@ -51,6 +47,18 @@ def drafted_entities(catalog: EntityCatalog) -> list[Entity]:
         for entity in catalog
         if (entity.name in HIERARCHY[1:] or entity in parts) and not entity.config.shared
     ]
+
+
+def _unfilled(entity: Entity) -> Iterator[SettingsFinding]:
+    give = f"Give each a value, or a function of the scope, in {setting(entity.name, 'defaults')}."
+    by_hint: dict[str, list[str]] = {}
+    for column in left_to_fill(entity):
+        name = entity.columns[column].name
+        is_answer = entity.name in HIERARCHY[-2:] and is_about_answers(name)
+        by_hint.setdefault(NO_DEFAULT if is_answer else give, []).append(name)
+    for hint, names in by_hint.items():
+        lack = f"A draft has no value for {', '.join(names)} of {entity.model._meta.label}."
+        yield SettingsFinding("W004", lack, hint)
 
 
 def _lessons(catalog: EntityCatalog) -> Iterator[SettingsFinding]:

@@ -46,8 +46,7 @@ def showable(
         of_options = column_obstacle(layout.option, layout.option.roles["text"])
     else:
         assert fields
-        homes = fields.config.columns or [fields.config.field or str(fields.config.key)]
-        of_options = max(column_obstacle(entity, home) for home in homes)
+        of_options = max(column_obstacle(entity, home) for home in fields.text_columns)
 
     def fitted(text: str, cause: str) -> str:
         cause = cause or pictures.obstacle

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from teachers_aid.catalog.option_values import read_row, write_row
@@ -72,7 +72,10 @@ class StoredQuestions:
 
     def can_rewrite(self, stored: StoredQuestion, question: Question) -> bool:
         """Whether every answer, given or about to be, would still mean what it does."""
-        old = stored.question
+        old, fields, keys = stored.question, self._layout.question.options, dict(question.options)
+        if fields and fields.key_is_apart and dict(old.options).keys() == keys.keys():
+            # The site keeps no order, so another order is no change.
+            question = replace(question, options=tuple((t, keys[t]) for t in dict(old.options)))
         if (old.prompt, old.options) == (question.prompt, question.options):
             return True
         # Where options are not rows, a learner's page names them by their places.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import gzip
+import zlib
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -10,6 +12,13 @@ from django.contrib.auth import get_user_model
 from django.db import DatabaseError
 from django.test import Client
 from django.urls import Resolver404
+
+_UNPACK: dict[str, Callable[[bytes], bytes]] = {
+    "identity": bytes,
+    "gzip": gzip.decompress,
+    "x-gzip": gzip.decompress,
+    "deflate": zlib.decompress,
+}
 
 
 def require_sound_pages(
@@ -54,6 +63,16 @@ def _fetch(client: Client, url: str, who: str) -> str:
     # To be turned away from a draft is as it should be.
     if response.status_code >= 400 and response.status_code not in (401, 403, 404, 410):
         raise AssertionError(f"{url} answers {who} with {response.status_code}.")
+    # A view may send what it keeps compressed, whatever the request accepts.
+    for coding in response.get("Content-Encoding", "").lower().replace(",", " ").split()[::-1]:
+        try:
+            content = _UNPACK[coding](content)
+        except (KeyError, OSError, EOFError, zlib.error):
+            raise AssertionError(
+                f"{url} answers in the encoding {coding!r}, which cannot be searched for a draft."
+            ) from None
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.decompress(content)
     return str(content.decode(response.charset, "replace"))
 
 

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from django.apps import apps
 from django.db.models.signals import post_save
@@ -108,7 +110,18 @@ def average(request):
     return JsonResponse({c.pk: 1 / c.students.count() for c in school.Course.objects.all()})
 
 
+def packed(encoding):
+    def view(request):
+        titles = gzip.compress(school.Course.objects.get().title.encode() * 9)
+        return HttpResponse(titles, headers={"Content-Encoding": encoding} if encoding else {})
+
+    return view
+
+
 urlpatterns = [
+    path("gzip/", packed("gzip")),
+    path("all.gz", packed("")),
+    path("brotli/", packed("br")),
     path("courses/", listing(school.Course.objects.filter(is_published=True), "title")),
     path("courses/<slug>/", course_page),
     path("any/<slug>/", lambda request, slug: HttpResponse(school.Course.objects.get().title)),
@@ -139,6 +152,9 @@ def test_pages_that_leave_drafts_out_pass(site, django_user_model):
     [
         ("/all/", "/all/ shows a learner the title of a draft"),
         ("/any/{course.slug}/", "the title of a draft"),
+        ("/gzip/", "the title of a draft"),
+        ("/all.gz", "the title of a draft"),
+        ("/brotli/", "'br', which cannot be searched"),
         ("/options/", "shows a learner an answer"),
         ("/lessons/{lesson.pk}/", "shows a learner the text of a lesson"),
         ("/average/", "fails for a learner.*ZeroDivisionError"),

@@ -69,6 +69,23 @@ def test_a_key_that_is_not_understood_gets_no_default(monkeypatch):
     assert "TODO: Questions cannot be drafted" in text
 
 
+def test_no_hint_advises_a_default_for_a_key_or_an_option(monkeypatch):
+    monkeypatch.setattr("teachers_aid.catalog.inspect.readings.ways_to_answer", lambda *_: ())
+
+    text = suggest_settings(["apart"])
+
+    assert "no value for correct_answer, wrong_answer1" in text
+    assert "defaults" not in text
+
+
+def test_a_key_that_is_a_foreign_key_is_said_not_to_be_served():
+    text = suggest_settings(["pointed"])
+
+    assert "to its option, is not served" in " ".join(text.replace("#", "").split())
+    assert "shared" not in text
+    assert "defaults" not in text
+
+
 def test_what_cannot_be_guessed_is_named_there_and_when_drafting(db, use):
     host = use(suggested(COLLEGE))
 

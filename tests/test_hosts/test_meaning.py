@@ -10,13 +10,21 @@ from teachers_aid.course import CourseReader, QuestionLayout
 from teachers_aid.errors import Refusal
 from teachers_aid.proposals.review import Review
 from tests.support import plan_of
-from tests.test_hosts.option_shapes import LETTERED, LISTED, OBJECTS, OPTION_HOSTS, SCORED
+from tests.test_hosts.option_shapes import (
+    LETTERED,
+    LISTED,
+    NEGATED,
+    OBJECTS,
+    OPTION_HOSTS,
+    SCORED,
+    WORDED,
+)
 from tests.test_hosts.shapes import ACADEMY, QUIZZES, SCHOOL
 from tests.test_hosts.site import SHORT, both_databases, on, only
 
 pytestmark = both_databases
-IN_ROWS = {"academy": ACADEMY, "quizzes": QUIZZES, "scored": SCORED}
-IN_THE_QUESTION = {name: host for name, host in OPTION_HOSTS.items() if host is not SCORED}
+IN_ROWS = {host.app: host for host in (ACADEMY, QUIZZES, SCORED, WORDED, NEGATED)}
+IN_THE_QUESTION = {name: host for name, host in OPTION_HOSTS.items() if name not in IN_ROWS}
 
 
 @pytest.fixture
@@ -73,8 +81,8 @@ def test_a_place_among_the_options_gets_no_other_words(site, question):
 def test_an_answered_question_keeps_its_words_its_options_and_its_key(site, question):
     site.host.answer(site.scope.user)
     option, key = layout().option, layout().option.roles["is_correct"]
-    wrong = site.rows("question_option").filter(**{key: 0}).last().pk
-    [right] = layout().option_rows(replace(question, options=(("Never", True),)))
+    right, other = layout().option_rows(replace(question, options=(("Never", True), ("", False))))
+    wrong = site.rows("question_option").filter(**{key: other[key]}).last().pk
     answers = [
         update(site, "question", question.id, {layout().question.roles["prompt"]: "Which?"}),
         update(site, option.name, wrong, {key: right[key]}),

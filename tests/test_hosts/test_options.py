@@ -15,13 +15,17 @@ from teachers_aid.proposals.review import Review
 from tests.hosts.scored import models as scored
 from tests.support import markdown
 from tests.test_hosts.option_shapes import (
+    APART,
     COLUMNS,
     FOUR,
     LETTERED,
     LISTED,
+    NEGATED,
     OBJECTS,
     OPTION_HOSTS,
     SCORED,
+    TRIVIA,
+    WORDED,
 )
 from tests.test_hosts.shapes import QUIZZES
 from tests.test_hosts.site import SHORT, Site, both_databases, on, only
@@ -60,7 +64,8 @@ def test_a_sheet_is_imported_with_its_keys_and_only_once(site):
     site.review(site.aid.import_questions(sheet(), test).plan)
 
     assert site.host.questions() == ASKED
-    assert [(q.prompt, list(q.options)) for q in reader(site).test(test).questions] == ASKED
+    read = [(q.prompt, list(q.options)) for q in reader(site).test(test).questions]
+    assert read == site.host.questions()
     assert site.aid.import_questions(sheet(), test).plan.operations == []
 
 
@@ -95,7 +100,9 @@ def test_a_review_shows_the_key_and_an_edit_moves_it(site):
     proposal = site.proposals.create(site.aid.import_questions(sheet(), quiz(site)).plan)
     plan = PresentedPlan(site.proposals, proposal)
     card = next(iter(Cards(plan, plan.items)))
-    assert [answer.is_correct for answer in card.answers] == [True, False, False, False]
+    assert sorted((each.text.after, each.is_correct) for each in card.answers) == sorted(
+        ASKED[0][1]
+    )
 
     options = (("Cusco", False), ("Quito", False), ("Lima", True), ("Sucre", False))
     edited = Question("Capital of Peru?", "multiple_choice", options)
@@ -122,6 +129,8 @@ def test_a_chat_asks_in_the_same_words_on_every_host(site):
         (COLUMNS, "Sky?,Blue,Red,Teal,,A", "exactly 4 answers, and this question has 3"),
         (COLUMNS, 'Even?,2,3,4,5,"A, C"', "exactly one right answer, and this question has 2"),
         (LISTED, 'Even?,2,3,4,5,"A, C"', "exactly one right answer"),
+        (APART, 'Even?,2,3,4,5,"A, C"', "exactly one right answer"),
+        (TRIVIA, "Even?,2,4,5,Both A and B,D", "keeps answers in no order"),
         (SCORED, 'Even?,2,3,4,5,"A, C"', "no question type 'multiple_select'"),
     ],
 )
@@ -226,6 +235,8 @@ def test_a_score_that_a_person_chose_outlives_a_new_import(site):
         ({"columns": FOUR, "key": "answer"}, "does not say in 'key_is'"),
         ({"columns": FOUR, "key": "answer", "key_is": "letter"}, "a valid value for each option"),
         ({"columns": FOUR, "key": "marks", "key_is": "text"}, "marks holds numbers"),
+        ({"columns": FOUR, "key": "marks", "key_is": "apart"}, "does not keep its key apart"),
+        ({"columns": FOUR, "key": "option1", "key_is": "apart"}, "does not keep its key apart"),
         ({"columns": FOUR}, "must say once which option is right"),
         ({"field": "option1", "key": "marks", "key_is": "index"}, "which holds no list"),
     ],
@@ -235,3 +246,52 @@ def test_settings_that_would_store_a_wrong_key_are_an_error(use, options, fault)
 
     with pytest.raises(SettingsError, match=fault):
         get_catalog()
+
+
+@pytest.mark.parametrize(
+    ("host", "values", "fault"),
+    [
+        (NEGATED, None, r"wrong keys would be stored.*to \[False, True\]"),
+        (WORDED, None, r"wrong keys would be stored.*to \['yes', 'no'\]"),
+        (WORDED, ["y", "n"], "Use one of: 'no', 'yes'"),
+        (WORDED, ["no", "no"], "one value twice"),
+    ],
+)
+def test_a_flag_that_is_not_true_for_a_right_option_needs_its_values(use, host, values, fault):
+    use(host.keys("question_option", key_values=values))
+
+    with pytest.raises(SettingsError, match=fault):
+        get_catalog()
+
+
+def test_an_option_that_leaves_out_its_flag_reads_as_the_site_will_store_it(use):
+    use(NEGATED)
+
+    question = QuestionLayout.of(get_catalog()).read({"text": "Which?"}, [{"text": "Red"}])
+
+    assert question.correct == ["Red"]
+
+
+def test_a_key_that_is_kept_apart_is_not_given_away_by_its_place(use):
+    use(TRIVIA)
+    layout = QuestionLayout.of(get_catalog())
+    texts = ["Ash", "Elm", "Fir", "Oak"]
+
+    read = [
+        layout.as_stored(replace(COLOURS, options=tuple((t, t == key) for t in texts)))
+        for key in texts
+    ]
+
+    assert [question.correct for question in read] == [[key] for key in texts]
+    assert len({tuple(dict(question.options)) for question in read}) == 1
+
+
+@only(TRIVIA)
+def test_a_new_explanation_keeps_the_row_of_a_question_whose_options_have_no_order(site):
+    test = quiz(site)
+    site.review(site.aid.import_questions(sheet(), test).plan)
+    explained = SHEET.replace("Answer\n", "Answer,Explanation\n").replace(",A\n", ",A,Since 1535\n")
+
+    [change] = site.aid.import_questions(sheet(explained), test).plan.operations
+
+    assert (change.action, change.attributes) == ("update", {"explanation": "Since 1535"})

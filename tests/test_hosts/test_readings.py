@@ -103,12 +103,125 @@ def test_columns_and_their_key(model, pattern, suffixes, key, key_is, is_sure):
     assert answers.doubt.startswith("TODO") != is_sure
 
 
-def test_wrong_answers_in_columns_are_not_taken_for_the_options(model):
+def answers_in(model, **fields):
     quiz = model("Quiz", title=text())
-    wrong = {f"wrong{n}": text() for n in "123"}
-    question = model("Question", quiz=link(quiz), text=text(), correct_answer=text(), **wrong)
+    return best_reading([quiz, model("Question", quiz=link(quiz), text=text(), **fields)]).answers
 
-    assert best_reading([quiz, question]).answers is None
+
+def answers_in_rows(model, on_question=None, **fields):
+    quiz = model("Quiz", title=text())
+    question = model("Question", quiz=link(quiz), text=text(), **on_question or {})
+    option = model("Option", question=link(question), text=text(), **fields)
+    return best_reading([quiz, question, option]).answers
+
+
+def number(*labels, start=0, **options):
+    return models.IntegerField(choices=list(enumerate(labels, start)) or None, **options)
+
+
+@pytest.mark.parametrize(
+    ("key", "key_is", "is_sure"),
+    [
+        (number("Not set", "Option 1", "Option 2", "Option 3"), "number", True),
+        (number("Option 1", "Option 2", "Option 3"), "index", True),
+        (number("None", "A", "B", "C"), "number", True),
+        (number("C", "B", "A", start=1), [3, 2, 1], True),
+        (number("-", "First", "Second", "Third"), "number", False),
+        (text(choices=[(c, c) for c in "CAB"]), "letter", True),
+        (text(choices=[(f"op{n}", f"Option {n}") for n in "123"]), ["op1", "op2", "op3"], True),
+    ],
+)
+def test_a_keys_choices_in_any_order_and_with_one_to_spare(model, key, key_is, is_sure):
+    answers = answers_in(model, answer=key.clone(), **{f"option{n}": text() for n in "123"})
+
+    assert answers.keys["options"]["key_is"] == key_is
+    assert answers.doubt.startswith("TODO") != is_sure
+
+
+@pytest.mark.parametrize(
+    ("fields", "options"),
+    [
+        (
+            "wrong1 wrong2 correct_answer",
+            {"columns": ["wrong1", "wrong2"], "key": "correct_answer", "key_is": "apart"},
+        ),
+        ("answer distractors[]", {"field": "distractors", "key": "answer", "key_is": "apart"}),
+        ("right wrong", {"columns": ["wrong"], "key": "right", "key_is": "apart"}),
+        ("answer wrong_answers", None),
+        ("answer accepted_answers[]", None),
+        ("answer hint1 hint2", {"key": "answer"}),
+        ("solution a b answer", {"columns": ["a", "b"], "key": "answer", "key_is": "text"}),
+        (
+            "a b b_is_correct? a_is_correct?",
+            {"columns": ["a", "b"], "key": ["a_is_correct", "b_is_correct"]},
+        ),
+        (
+            "op1 op2 correct2? correct1?",
+            {"columns": ["op1", "op2"], "key": ["correct1", "correct2"]},
+        ),
+        ("a b a_incorrect? b_incorrect?", None),
+        ("a b is_corrected? is_correct?", None),
+    ],
+)
+def test_what_a_questions_own_fields_are_taken_for(model, fields, options):
+    kinds = {"]": models.JSONField, "?": models.BooleanField}
+    made = {name.rstrip("[]?"): kinds.get(name[-1], text)() for name in fields.split()}
+
+    answers = answers_in(model, **made)
+
+    assert (answers and answers.keys["options"]) == options
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "values"),
+    [
+        ("isCorrect", models.BooleanField(), None),
+        ("es_correcta", models.BooleanField(), None),
+        ("is_correct", number(), None),
+        ("is_incorrect", models.BooleanField(), [False, True]),
+        ("not_correct", models.BooleanField(), [False, True]),
+        ("is_distractor", models.BooleanField(), [False, True]),
+        ("is_wrong", number(), [0, 1]),
+        ("correct", number("Correct", "Incorrect"), [0, 1]),
+        ("correct", number("Yes", "No", start=1), [1, 2]),
+        ("correct", text(default="False"), ["True", "False"]),
+        ("wrong", text(choices=[("Y", "Yes"), ("N", "No")]), ["N", "Y"]),
+        ("wrong", text(choices=[("c", "Correct"), ("i", "Incorrect")]), ["c", "i"]),
+    ],
+)
+def test_a_flag_is_read_the_right_way_round(model, name, field, values):
+    keys = answers_in_rows(model, **{name: field.clone()}).keys
+
+    assert (keys["roles"], keys.get("key_values")) == ({"is_correct": name}, values)
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [
+        *(
+            (name, models.BooleanField())
+            for name in ("is_answered", "is_corrected", "partially_correct", "right_aligned")
+        ),
+        *(
+            (name, number())
+            for name in ("penalty_points", "negative_marks", "times_correct", "key")
+        ),
+        ("points", number(help_text="Deducted when it is picked")),
+        ("correct", text()),
+    ],
+)
+def test_a_field_that_says_something_else_is_no_key(model, name, field):
+    assert answers_in_rows(model, **{name: field.clone()}) is None
+
+
+def test_the_plainest_flag_is_taken(model):
+    flags = {name: models.BooleanField() for name in ("is_valid", "is_correct")}
+
+    assert answers_in_rows(model, **flags).keys == {"roles": {"is_correct": "is_correct"}}
+
+
+def test_a_key_beside_rows_of_options_is_no_typed_answer(model):
+    assert answers_in_rows(model, {"answer": text()}) is None
 
 
 def test_a_score_out_of_a_hundred(model):

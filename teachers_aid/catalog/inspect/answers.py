@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any
 
@@ -13,21 +14,36 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from teachers_aid.catalog.inspect import traits
+from teachers_aid.catalog.key_names import (
+    KEY,
+    OPTION,
+    WRONG,
+    is_about_answers,
+    key_values,
+    needs_key_values,
+    says_right,
+)
 from teachers_aid.catalog.options import fold_label, holds_list
 from teachers_aid.plan import to_json
 
 _TEXT = (models.CharField, models.TextField)
 _NUMBER = (models.IntegerField, models.FloatField, models.DecimalField)
-_OPTION = r"(?:option|choice|answer|alternative|variant|opt?|ans|response|possibility)"
-_KEY = re.compile(
-    rf"(?:is_)?(?:correct|right)_?(?:{_OPTION}s?)?_?(?:index|indices|indexes|idx|number|no|letter"
-    r"|key|text)?|(?:answer|ans)s?(?:_?(?:key|index|idx|number|letter))?|key|solution"
+_WORDING = re.compile(f"text|label|content|value|{OPTION}")
+# Whole names only: negative_marks and penalty_points count against an option.
+_SCORE = re.compile(
+    rf"(?:{OPTION}_?)?(?:score|point|fraction|weight|mark|grade|credit)s?(?:_?value|_awarded)?"
 )
-_FLAG = re.compile(r"correct|(?:^|_|is)right|is_?(?:answer|true|valid|solution|key)")
-# As in show_correct_answers, which is a setting of a test.
-_SETTING = re.compile(r"(?:^|_)(?:show|display|reveal|hide|allow|shuffle|require|all|auto)")
-_WORDING = re.compile(f"text|label|content|value|{_OPTION}")
-_SCORE = re.compile(r"(?:^|_)(?:score|points?|fraction|weight|marks?|grade|credit|correct)s?$")
+_PENALTY = re.compile(r"penal|deduct|subtract|minus|lost|negative mark")
+_WRONG_ANSWERS = re.compile(rf"(?:{OPTION}s?_?)?{WRONG}s?_?(?:{OPTION}s?_?)?(?:list|json)?")
+_OPTION_LIST = re.compile(
+    rf"(?:(?:answer|question|mcq?|multiple_choice|possible|available|all)_)?{OPTION}s"
+    r"(?:_(?:list|json|data|array|text))?"
+)
+# Numbered columns that stand beside options, and are none.
+_ASIDE = re.compile(
+    r"hint|clue|tip|image|img|pic|photo|audio|video|url|link|tag|keyword|note|step|line|part|feedback"
+    r"|expla|reason|accept|correct|right|wrong|user|student"
+)
 _SUFFIXES = (
     [str(number) for number in range(1, 27)],
     [str(number) for number in range(26)],
@@ -35,7 +51,7 @@ _SUFFIXES = (
     ["one", "two", "three", "four", "five", "six"],
 )
 _SUFFIX = re.compile(
-    rf"(|{_OPTION}_?|\w+_)({'|'.join(_SUFFIXES[3])}|\d\d?|[a-z])(_text)?|(\w+?)(\d\d?)"
+    rf"(|{OPTION}_?|\w+_)({'|'.join(_SUFFIXES[3])}|\d\d?|[a-z])(_text)?|(\w+?)(\d\d?)"
 )
 
 
@@ -52,69 +68,149 @@ class Answers:
 def ways_to_answer(question: Any, others: Sequence[Any]) -> Iterator[Answers]:
     fields = [f for f in question._meta.concrete_fields if f.editable and not f.is_relation]
     for model in others:
-        if model is not question and any(k.related_model is question for k in traits.keys(model)):
+        if _points_at(model, question):
             yield from _in_rows(model)
     yield from _in_columns(fields)
     yield from _in_a_list(fields)
+    yield from _apart(fields)
     key = _key_among(f for f in fields if isinstance(f, _TEXT) and not f.choices)
-    # One typed answer, unless other columns hold answers in a way that we do not know.
-    if key and not any(is_about_answers(each.name) for each in fields if each is not key):
+    # One typed answer, unless other columns or rows hold answers in a way that we do not know.
+    has_more = any(is_about_answers(each.name) for each in fields if each is not key)
+    if key and not (has_more or option_rows(question, others)):
         yield Answers(1, keys={"options": {"key": key.name}})
 
 
-def is_about_answers(name: str) -> bool:
-    return bool(re.search(rf"(?:^|_){_OPTION}s?(?:$|_|\d)|correct|wrong", name.lower())) or bool(
-        _KEY.fullmatch(name.lower())
-    )
+def option_rows(question: Any, others: Sequence[Any]) -> list[Any]:
+    """The models that, by their names, hold its options, whether or not they say which is right."""
+    return [
+        model
+        for model in others
+        if re.fullmatch(f"{OPTION}s?|distractors?", traits.words(model)[-1])
+        # An Answer with no flag is as often a learner's.
+        and (traits.words(model)[-1] != "answer" or len(traits.keys(model)) < 2)
+        and _has_words(model)
+        and not traits.is_record(model)
+        and (
+            _points_at(model, question)
+            or _points_at(question, model)
+            or traits.many_to_many(question, model)
+        )
+    ]
+
+
+def _points_at(model: Any, other: Any) -> bool:
+    return model is not other and any(key.related_model is other for key in traits.keys(model))
+
+
+def _has_words(model: Any) -> bool:
+    return any(isinstance(f, _TEXT) and not f.choices for f in model._meta.concrete_fields)
 
 
 def _in_rows(model: Any) -> Iterator[Answers]:
-    fields = model._meta.concrete_fields
-    if not any(isinstance(each, _TEXT) and not each.choices for each in fields):
+    if not _has_words(model):
         return
-    is_named = bool(re.fullmatch(_OPTION, traits.words(model)[-1]))
+    fields = [f for f in model._meta.concrete_fields if not f.is_relation]
+    is_named = bool(re.fullmatch(OPTION, traits.words(model)[-1]))
     weight = 2 if is_named else traits.name_score(model, "question_option")
-    flags = [f for f in fields if isinstance(f, models.BooleanField) and _is_flag(f.name)]
-    scores = [f for f in fields if isinstance(f, _NUMBER) and _SCORE.search(f.name)]
+    kinds = (models.BooleanField, *((models.CharField, *_NUMBER) if is_named else ()))
+    flags = [f for f in fields if isinstance(f, kinds) and says_right(f.name) is not None]
+    # A number or a text called `key` is an option's label.
+    flags = [f for f in flags if isinstance(f, models.BooleanField) or f.name != "key"]
+    flags = [f for f in flags if key_values(f)]
+    scores = [
+        each
+        for each in fields
+        if isinstance(each, _NUMBER)
+        and _SCORE.fullmatch(each.name.lower())
+        and not _PENALTY.search(f"{each.verbose_name} {each.help_text}".lower())
+    ]
     if flags:
-        yield Answers(4 + weight, model, {"roles": {"is_correct": flags[0].name}})
+        flag = min(flags, key=lambda f: (_is_vague(f.name), not isinstance(f, models.BooleanField)))
+        keys: dict[str, Any] = {"roles": {"is_correct": flag.name}}
+        right, wrong = map(to_json, key_values(flag) or ())
+        if needs_key_values(flag) or right != 1:
+            keys["key_values"] = [right, wrong]
+        is_sure = not _is_vague(flag.name) and (
+            flag.choices or isinstance(flag, models.BooleanField)
+        )
+        doubt = f"TODO: check that {flag.name} is {right!r} for a right option, and else {wrong!r}."
+        yield Answers(4 + weight, model, keys, "" if is_sure else doubt)
     elif scores and is_named:
-        keys: dict[str, Any] = {"roles": {"is_correct": scores[0].name}}
+        keys = {"roles": {"is_correct": scores[0].name}}
         most = max([value for value, _ in scores[0].flatchoices], default=0)
         if most == 100 or _limit(scores[0], MaxValueValidator) == 100:
             keys["right_score"] = 100
-        doubt = f'A right answer gets the score {keys.get("right_score", 1)} ("right_score").'
+        doubt = (
+            f"TODO: check that {scores[0].name} is what an option earns. A right one gets "
+            f'{keys.get("right_score", 1)} ("right_score"), and a wrong one 0.'
+        )
         yield Answers(3 + weight, model, keys, doubt)
 
 
-def _is_flag(name: str) -> bool:
-    return bool(_FLAG.search(name.lower())) and not _SETTING.search(name.lower())
+def _is_vague(flag: str) -> bool:
+    """Such as is_valid, which may be about something else."""
+    return not re.search("rect|reta|right|wrong|distract|ans", flag.lower())
 
 
-def _in_columns(fields: Sequence[Any]) -> Iterator[Answers]:
+def _series(fields: Sequence[Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Numbered or lettered text columns: how their names start, and each by its ending."""
     series: dict[str, dict[str, Any]] = defaultdict(dict)
     for each in fields:
         if isinstance(each, _TEXT) and (found := _SUFFIX.fullmatch(each.name.lower())):
             series[found[1] or found[4] or ""][found[2] or found[5]] = each
     for prefix, by_suffix in series.items():
         order = next((s for s in _SUFFIXES if set(s[: len(by_suffix)]) == set(by_suffix)), [])
-        columns = [by_suffix[suffix] for suffix in order[: len(by_suffix)]]
-        if len(columns) < 2 or re.search("wrong|incorrect|distract|false", prefix):
+        if len(order) > 1 and len(by_suffix) > 1:
+            yield prefix, {suffix: by_suffix[suffix] for suffix in order[: len(by_suffix)]}
+
+
+def _in_columns(fields: Sequence[Any]) -> Iterator[Answers]:
+    for prefix, by_suffix in _series(fields):
+        if _ASIDE.search(prefix) or re.search(WRONG, prefix):
             continue
-        weight = 6 if re.search(_OPTION, prefix) else 4
+        # Above rows with a flag, which beside such columns are learners' answers.
+        weight = 6.5 if re.search(OPTION, prefix) else 4
+        columns = list(by_suffix.values())
         names = [column.name for column in columns]
-        flags = [f.name for f in fields if isinstance(f, models.BooleanField) and _is_flag(f.name)]
-        if len(flags) == len(columns):
+        flags = [_flag_beside(column, suffix, fields) for suffix, column in by_suffix.items()]
+        if all(flags):
             yield Answers(weight, keys={"options": {"columns": names, "key": flags}})
         elif key := _key_among(f for f in fields if f not in columns):
-            key_is, doubt = _key_is(key, columns, order[0])
+            key_is, doubt = _key_is(key, columns, next(iter(by_suffix)))
             options = {"columns": names, "key": key.name, "key_is": key_is}
             yield Answers(weight, keys={"options": options}, doubt=doubt)
 
 
+def _flag_beside(column: Any, suffix: str, fields: Sequence[Any]) -> str:
+    """The boolean that says that this column is right, in whatever order they are declared."""
+    own = re.compile(rf"{column.name.lower()}|(?<![a-z]){suffix}(?![a-z\d])|(?<=\D){suffix}$")
+    for each in fields:
+        rest, count = own.subn("", each.name.lower(), count=1)
+        if count and isinstance(each, models.BooleanField) and says_right(rest):
+            return str(each.name)
+    return ""
+
+
+def _apart(fields: Sequence[Any]) -> Iterator[Answers]:
+    key = _key_among(f for f in fields if isinstance(f, _TEXT) and not f.choices)
+    homes: list[dict[str, Any]] = [
+        {"columns": [column.name for column in by_suffix.values()]}
+        for prefix, by_suffix in _series(fields)
+        if _WRONG_ANSWERS.fullmatch(prefix)
+    ]
+    for each in (each for each in fields if _WRONG_ANSWERS.fullmatch(each.name.lower())):
+        if holds_list(each):
+            homes.append({"field": each.name})
+        # A text called wrong_answers has them all, in a form that we do not know.
+        elif isinstance(each, _TEXT) and not re.search("s(?:_|$)|list|json", each.name):
+            homes.append({"columns": [each.name]})
+    if key and homes:
+        yield Answers(6.25, keys={"options": {**homes[0], "key": key.name, "key_is": "apart"}})
+
+
 def _in_a_list(fields: Sequence[Any]) -> Iterator[Answers]:
     for each in filter(holds_list, fields):
-        if not re.fullmatch(rf"(?!correct|right)(?:\w+_)?{_OPTION}s(?:_\w+)?", each.name):
+        if not _OPTION_LIST.fullmatch(each.name):
             continue
         options: dict[str, Any] = {"field": each.name}
         sample = f"{each.help_text} {each.get_default()}"
@@ -127,10 +223,11 @@ def _in_a_list(fields: Sequence[Any]) -> Iterator[Answers]:
                 options["labelled"] = True
             yield Answers(6, keys={"options": options}, doubt=doubt)
             continue
-        correct = next(filter(_is_flag, parts), "")
+        correct = min(filter(says_right, parts), key=_is_vague, default="")
         options |= {"text": text or "text", "correct": correct or "is_correct"}
         options |= {"feedback": "feedback"} if "feedback" in parts else {}
-        doubt = "" if text and correct else "TODO: check these names against a stored option."
+        is_sure = text and not _is_vague(correct)
+        doubt = "" if is_sure else "TODO: check these names against a stored option."
         yield Answers(3, keys={"options": options}, doubt=doubt)
 
 
@@ -138,9 +235,15 @@ def _key_among(fields: Iterator[Any]) -> Any:
     keys = [
         each
         for each in fields
-        if _KEY.fullmatch(each.name.lower()) and not isinstance(each, models.BooleanField)
+        if KEY.fullmatch(each.name.lower()) and not isinstance(each, models.BooleanField)
     ]
-    return min(keys, key=lambda key: not re.search("correct|right", key.name), default=None)
+    # A bare `correct` may count right answers, a `key` be a slug and a `solution` explain.
+    ranks = ("(?:correct|right).", "ans", "correct|right", "key", "")
+    return min(
+        keys,
+        key=lambda key: [bool(re.search(rank, key.name.lower())) for rank in ranks].index(True),
+        default=None,
+    )
 
 
 def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
@@ -149,9 +252,10 @@ def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
     if columns:
         firsts = {"column": fold_label(columns[0].name)} | firsts
     inner = getattr(key, "base_field", key)
-    if choices := [to_json(value) for value, _ in inner.flatchoices if value not in ("", None)]:
-        kinds = (kind for kind, label in firsts.items() if label == fold_label(choices[0]))
-        return next(kinds, choices), ""
+    doubt = f'TODO: check "key_is" against a stored {key.name}: a wrong guess stores wrong keys.'
+    if choices := {to_json(v): str(label) for v, label in inner.flatchoices if v not in ("", None)}:
+        key_is, is_sure = _by_choices(choices, [column.name for column in columns])
+        return key_is, "" if is_sure else doubt
     said = f"{key.name} {key.help_text} {key.verbose_name}".lower()
     least = _limit(inner, MinValueValidator)
     if re.search(r"(?:\b0|zero)[- ](?:based|indexed)|from (?:0|zero)|\b0 ?(?:-|to|,) ?\d", said):
@@ -163,7 +267,6 @@ def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
     if isinstance(inner, _TEXT) and key.has_default():
         for kind in (k for k, label in firsts.items() if label == fold_label(key.get_default())):
             return kind, ""
-    doubt = f'TODO: check "key_is" against a stored {key.name}: a wrong guess stores wrong keys.'
     if isinstance(inner, models.IntegerField) or re.search("ind(?:ex|ices)|idx", said):
         from_zero = least == 0 or first == "0" or re.search("ind(?:ex|ices)|idx", said)
         return "index" if from_zero and not re.search("number", key.name) else "number", doubt
@@ -174,6 +277,29 @@ def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
     if is_narrow:
         return "column" if room >= len(columns[0].name) else "letter", doubt
     return "text", doubt
+
+
+def _by_choices(choices: dict[Any, str], columns: list[str]) -> tuple[Any, bool]:
+    """Choices may come in any order, and with one more for "not set"."""
+    kinds: dict[str, Any] = {"column": columns} if columns else {}
+    kinds |= {"letter": ascii_lowercase, "index": _SUFFIXES[1], "number": _SUFFIXES[0]}
+    by_label = {_place_name(label): value for value, label in choices.items()}
+    by_value = {_place_name(value): value for value in choices}
+    has_spare = bool(columns) and len(choices) != len(columns)
+    for named in (by_label, by_value):
+        for places in kinds.values():
+            values = [named[p] for p in takewhile(named.__contains__, map(_place_name, places))]
+            if len(values) >= max(len(columns), 2):
+                stored = list(map(fold_label, values))
+                starts = {k: list(map(fold_label, p[: len(stored)])) for k, p in kinds.items()}
+                kind = next((k for k in kinds if starts[k] == stored), values)
+                return kind, named != by_value or not has_spare
+    return list(choices), len(choices) == len(columns)
+
+
+def _place_name(label: Any) -> str:
+    """The same for "Option B", "choice_b" and "b"."""
+    return re.sub(f"^{OPTION}(?=.)", "", fold_label(label))
 
 
 def _limit(key: Any, kind: type) -> Any:

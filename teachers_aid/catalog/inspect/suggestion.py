@@ -15,10 +15,11 @@ from teachers_aid.catalog.build import build_catalog, generic_link
 from teachers_aid.catalog.entities import EntityCatalog
 from teachers_aid.catalog.entity import HIERARCHY, Entity
 from teachers_aid.catalog.inspect import traits
-from teachers_aid.catalog.inspect.answers import Answers, is_about_answers
+from teachers_aid.catalog.inspect.answers import Answers, option_rows
 from teachers_aid.catalog.inspect.printing import Suggestion, as_python, lines
 from teachers_aid.catalog.inspect.readings import best_reading
 from teachers_aid.catalog.inspect.storage import suggest_hooks
+from teachers_aid.catalog.key_names import KEY, WRONG, is_about_answers
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import Config, QuestionType, Role, suggest
 from teachers_aid.errors import TeachersAidError
@@ -39,6 +40,11 @@ _TYPE_WORDS: dict[QuestionType, str] = {
     "multiple_choice": r"single|radio|\b[ms]cq?\b|choice",
     "short_answer": r"short|text|fill|\bsa\b",
 }
+_NOT_SERVED = (
+    "TODO: no field of {} is known to say which option is right. If one does, add that model as "
+    '"question_option", with "roles" and "key_values". A key that is kept elsewhere, such as a '
+    "foreign key from the question to its option, is not served: such a site gets no questions."
+)
 
 
 def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterable[Any]]) -> str:
@@ -57,7 +63,10 @@ def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterab
     entities = {name: _first_guess(found[name]) for name in _ORDER if name in found}
     if reading.answers:
         _state_answers(reading.answers, entities.get("question_option") or entities["question"])
-    entities |= _lookups(entities, candidates)
+    rows = option_rows(found["question"], candidates) if "question" in found else []
+    if rows and not reading.answers:
+        entities["question"].note("model", _NOT_SERVED.format(rows[0]._meta.label))
+    entities |= _lookups(entities, candidates, rows)
     relations = _relations(found)
     catalog, _ = build_catalog(_config(entities, relations))
     for entity in catalog:
@@ -71,10 +80,11 @@ def suggest_settings(app_labels: Iterable[str], check: Callable[[Config], Iterab
     catalog, _ = build_catalog(config)
     left = [f"TODO: {each.message} {each.hint}" for each in check(config)]
     question = catalog.entities.get("question")
-    if question and "type" not in question.roles and _could_hold_several_keys(question):
-        left.append(
-            'If your pages can show several right answers, give "question" "several_keys": True.'
-        )
+    if question and reading.answers:
+        _note_other_keys(question, entities["question"])
+        if "type" not in question.roles and _could_hold_several_keys(question):
+            how = 'give "question" "several_keys": True'
+            left.append(f"If your pages can show several right answers, {how}.")
     used = {parent for each in entities.values() for parent in each.model.__mro__}
     used.update(catalog.link_tables)
     if unused := [model._meta.label for model in candidates if model not in used]:
@@ -124,11 +134,23 @@ def _state_answers(answers: Answers, guess: Suggestion) -> None:
             del guess.keys["roles"]
 
 
+def _note_other_keys(question: Entity, guess: Suggestion) -> None:
+    """A site may mark by a column that it does not require, and that we would leave empty."""
+    known = {*question.roles.values(), *(question.options.columns if question.options else ())}
+    for column, field in question.columns.items():
+        name = field.name.lower()
+        is_key = KEY.fullmatch(name) or re.fullmatch(rf"{WRONG}\w*|correct_?\w+\d", name)
+        if is_key and column not in (*known, *conventions.left_to_fill(question)):
+            guess.note("model", f"TODO: nothing fills {field.name}. Check that no marking uses it.")
+
+
 def _could_hold_several_keys(question: Entity) -> bool:
     return question.options is None or question.options.can_hold("multiple_select")
 
 
-def _lookups(entities: dict[str, Suggestion], candidates: Sequence[Any]) -> dict[str, Suggestion]:
+def _lookups(
+    entities: dict[str, Suggestion], candidates: Sequence[Any], options: Sequence[Any]
+) -> dict[str, Suggestion]:
     """The tables that the entities refer to, such as subjects."""
     lookups: dict[str, Suggestion] = {}
     for each in entities.values():
@@ -140,6 +162,8 @@ def _lookups(entities: dict[str, Suggestion], candidates: Sequence[Any]) -> dict
                 or (generic and key.attname == generic.type_column)
                 or key.name == each.keys.get("tenant")
                 or (key.null and target not in candidates)
+                or target in options
+                or (each is entities.get("question") and KEY.fullmatch(key.name.lower()))
                 or owner_lookup(key)
                 or conventions.is_publish_like(key)
                 or traits.is_record(target)
