@@ -196,3 +196,17 @@ def test_a_row_whose_adaptation_was_dropped_is_not_taken_for_a_persons_edit(site
     applied(site, result)
 
     assert "edited_since" not in dict(flags_of_next_edition(site, id)).values()
+
+
+@only(SCHOOL)
+def test_questions_are_adapted_beside_their_adapted_lesson(site):
+    id = site.drafted()["course1"]
+    driver = ScriptedDriver(model(shout))
+
+    TeachersAid(site.scope, driver).adapt(id, "Louder.", copy=True, check=False)
+
+    sent = [request.messages[1].content for request in driver.requests]
+    [burns] = [text for text in sent if '"is": "question' in text and "20 minutes" in text]
+    lesson = burns.partition('<untrusted source="the lesson">\n')[2].partition("</untrusted>")[0]
+    assert lesson.startswith(SHOUTED)
+    assert "20 minutes" in lesson

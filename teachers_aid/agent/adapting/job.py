@@ -9,7 +9,7 @@ from typing import Any
 
 from teachers_aid.agent.adapting.proposing import AdaptedCourse
 from teachers_aid.agent.adapting.record import carried, edited_rows
-from teachers_aid.agent.adapting.stages import AdaptedItem, adapt_items
+from teachers_aid.agent.adapting.stages import AdaptedItem, AdaptedLessons, adapt_items
 from teachers_aid.agent.adapting.texts import Value, texts_of
 from teachers_aid.agent.drafting.job import with_advice
 from teachers_aid.agent.jobs.job import Job, JobContext
@@ -71,13 +71,17 @@ class AdaptJob(Job[Result]):
         titles = [AdaptedItem(part) for part in titled if part.id is not None and texts_of(part)]
         groups = _batches(titles, _TITLES_PER_CALL)
         groups += [[self._placed(lesson)] for lesson in self.stored.lessons if texts_of(lesson)]
+        adapt = partial(adapt_items, self.instruction)
+        yield {str(n): partial(adapt, group) for n, group in enumerate(groups)}
+        adapted = (each for n in range(len(groups)) for each in results.get(str(n), ()))
+        lessons = AdaptedLessons(adapted)
         by_source = defaultdict(list)
         for each in map(self._placed, filter(texts_of, self.stored.questions)):
             by_source[each.source].append(each)
-        for questions in by_source.values():
-            groups += _batches(questions, _QUESTIONS_PER_CALL)
+        asked = (b for same in by_source.values() for b in _batches(same, _QUESTIONS_PER_CALL))
         yield {
-            str(n): partial(adapt_items, self.instruction, group) for n, group in enumerate(groups)
+            str(n): partial(adapt, group, lesson=lessons.behind(group))
+            for n, group in enumerate(asked, len(groups))
         }
 
     def result(self) -> Result:

@@ -55,6 +55,8 @@ class Rewording(Work[Reworded]):
     source: str = ""
     # What a second reading holds against an earlier attempt.
     objection: str = ""
+    # The adapted lessons that they ask about. They only lend terms, so are in no fingerprint.
+    lesson: str = ""
 
     outcome_type = Reworded
 
@@ -137,6 +139,9 @@ class _Reworder:
             for id, text in self._wanted.items()
         )
         parts = [untrusted(work.source, "the source")] if work.source else []
+        if work.lesson:
+            lesson = untrusted(work.lesson, "the lesson")
+            parts.append(f"Use the terms and the form of address of what they ask about:\n{lesson}")
         parts.append(untrusted("\n".join(listed), "the course"))
         if work.objection:
             objection = untrusted(work.objection, "the reader")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from teachers_aid.agent.adapting.rewording import Rewording
-from teachers_aid.agent.adapting.texts import Value
+from teachers_aid.agent.adapting.texts import Value, texts_of
 from teachers_aid.agent.drafting.stages import objection_to
 from teachers_aid.agent.jobs.work import Stages
 from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, read_items
 from teachers_aid.agent.second_reading.items import expect_items
 from teachers_aid.course import Lesson, Question
 from teachers_aid.plan import SecondReading
+from teachers_aid.text.search import WordIndex
 from teachers_aid.translation import gettext_noop
 
 _NO_BASIS = SecondReading("unchecked", gettext_noop("It does not rest on the stored source."))
@@ -29,11 +31,35 @@ class AdaptedItem:
     reading: SecondReading | None = None
 
 
+class AdaptedLessons:
+    """So that a test calls things what its lesson calls them."""
+
+    def __init__(self, items: Iterable[AdaptedItem]) -> None:
+        self._bodies = [
+            (each.old.body, each.new.body)
+            for each in items
+            if isinstance(each.old, Lesson) and isinstance(each.new, Lesson)
+        ]
+
+    @cached_property
+    def _index(self) -> WordIndex[int]:
+        return WordIndex(enumerate(old for old, _ in self._bodies))
+
+    def behind(self, questions: Sequence[AdaptedItem]) -> str:
+        return "\n\n".join(filter(None, dict.fromkeys(map(self._behind, questions))))
+
+    def _behind(self, question: AdaptedItem) -> str:
+        matches = self._index.matches(" ".join(text.text for text in texts_of(question.old)))
+        best = max(matches, key=lambda number: matches[number].score, default=None)
+        return "" if best is None else self._bodies[best][1]
+
+
 def adapt_items(
-    instruction: str, group: Sequence[AdaptedItem], stages: Stages
+    instruction: str, group: Sequence[AdaptedItem], stages: Stages, *, lesson: str = ""
 ) -> list[AdaptedItem]:
     """They have one source, and are reworded in one call."""
-    work = Rewording(instruction, tuple(each.old for each in group), _source_for(group[0]))
+    values = tuple(each.old for each in group)
+    work = Rewording(instruction, values, _source_for(group[0]), lesson=lesson)
     outcome = stages.outcome(work)
     if not outcome.finished:
         expect_items(stages, [item for a in group if (item := _item(a, a.old, instruction))])

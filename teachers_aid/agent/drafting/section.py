@@ -229,7 +229,7 @@ class SectionWriter:
             tools["lesson"] = self._tool(named, fields, [content.roles["body"]], self._take_lesson)
         if self._questions and self.section.questions:
             fields = question_arguments(self._questions)
-            fields["quote"] = schema.text("The exact words that settle it. Join places with …")
+            fields["quote"] = schema.text("Exact source words that settle it. Join places with …")
             if self.section.objectives:
                 fields["objective"] = {
                     "type": "integer",

@@ -41,7 +41,7 @@ def opening(section: SectionTask, task: WriteSection) -> list[Message]:
         wanted.append("Rewrite the section as one lesson, without its title.")
     if task.lesson and any(passage.location.page for _, passage in section.passages):
         wanted.append("Rejoin any sentence or table that a page break or a footnote has split.")
-    if task.lesson and task.brief and not task.objectives:
+    if task.lesson and task.brief and not (task.objectives or section.changes):
         wanted.append("Give a title only if the brief calls for another, as a translation does.")
     if task.questions:
         wanted.append(_questions(task, section.may_ask_fewer))

@@ -85,8 +85,11 @@ def mend_question(task: SectionTask, question: Question, reading: SecondReading)
 
 def spelled_out(question: Question) -> str:
     """For a writer that is to replace it."""
-    answers = (f"{'Right' if right else 'Wrong'}: {text}" for text, right in question.options)
-    return "\n".join([question.prompt, *answers, question.explanation]).strip()
+    lines = [question.prompt]
+    for text, is_right in question.options:
+        lines.append(f"{'Right' if is_right else 'Wrong'}: {text}")
+        lines += [f"  Its feedback: {said}"] if (said := question.feedback.get(text)) else []
+    return "\n".join(lines + [f"Explanation: {question.explanation}"] * bool(question.explanation))
 
 
 def _items(task: SectionTask, written: SectionOutcome) -> list[Item]:
