@@ -33,7 +33,8 @@ _IGNORED_IN_LINKS = re.compile(r"[\x00-\x1f\\]+")
 _LONG_NUMBER = re.compile(r"(?<=&#)0*(\d{1,8})\d*")
 _TAG_START = re.compile(r"<(?:/?([a-zA-Z][^\s/>]{0,20})|[!?])")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_CODE = re.compile(r"(^ *(?:```|~~~)(?s:.*?)(?:^ *(?:```|~~~)|\Z)|`[^`\n]+`)", re.MULTILINE)
+_FENCE = r"[ >]*(?:```|~~~)"
+_CODE = re.compile(rf"(^{_FENCE}(?s:.*?)(?:^{_FENCE}|\Z)|`[^`\n]+`)", re.MULTILINE)
 # Only what Markdown would act on, so that ordinary sentences are stored unchanged.
 _MARKS = re.compile(
     r"""\\(?=[!-/:-@\[-`{-~]) | <(?=[a-zA-Z/!?]) | &(?=\#?\w+;) | \](?=[(:]) | ~(?=~)
@@ -205,8 +206,8 @@ def _sealed(code: str) -> str:
     opening, newline, rest = code.partition("\n")
     if not newline:
         return f"<code>{escape(code.strip('`'))}</code>"
-    indent = opening[: len(opening) - len(opening.lstrip())]
-    lines = re.sub(r"(?m)^ *(?:```|~~~)\Z", "", rest).removesuffix("\n").split("\n")
+    indent = opening[: len(opening) - len(opening.lstrip(" >"))]
+    lines = re.sub(rf"(?m)^{_FENCE}\Z", "", rest).removesuffix("\n").split("\n")
     # On one line, so that it stays inside a list item without gaining its indent.
     sample = "&#10;".join(escape(line.removeprefix(indent)) for line in lines)
     return f"{indent}<pre><code>{sample}</code></pre>"
@@ -273,4 +274,4 @@ def _cleaner() -> Cleaner:
 def _allowed_tags() -> set[str]:
     import nh3
 
-    return {*nh3.ALLOWED_TAGS, "section", "tfoot"}
+    return {*nh3.ALLOWED_TAGS, "section", "tfoot"} - {"bdo"}  # It overrides the direction.

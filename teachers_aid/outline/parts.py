@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from teachers_aid.outline.structure import Structure
 from teachers_aid.reading.document import Document, Passage, Section, join_passages
 
+_TAG = re.compile(r"(?<!\\)<(?=/?[a-zA-Z][^<>]*>)")
+
 _FENCE = re.compile(r"(`{3,}|~{3,}).*")
 
 Position = tuple[int, int, int]
@@ -135,6 +137,8 @@ class Sources:
             passage = self.passage(part)
             text = passage.text
             if part.is_heading:
+                # A heading is plain text, in which a tag is only words.
+                text = _TAG.sub(r"\\<", text)
                 text = f"{'#' * min(2 + depths[part] - top, 6)} {text}"
             elif passage.kind == "code" and part.span:
                 text = self._fenced(part, text)

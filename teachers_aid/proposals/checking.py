@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from teachers_aid.apply.provenance import SUPERSEDED, is_superseded
 from teachers_aid.catalog import ScopedRows, get_catalog, read_only
-from teachers_aid.models import Proposal
+from teachers_aid.models import Proposal, ProposalSource
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.undo import restoration_for
 from teachers_aid.scope import Scope
 from teachers_aid.validation import Assessment, PlanChecker
 from teachers_aid.validation.objections import host_objections
 from teachers_aid.validation.pictures import PlanPictures
+
+_VERSION = ("record__series", "record__version")
+
+
+def approved_rival(proposal: Proposal) -> Any:
+    """The id of another update from the same version. Whichever applied first would void one."""
+    own = ProposalSource.objects.filter(proposal=proposal)
+    others = ProposalSource.objects.filter(proposal__status=Proposal.Status.APPROVED)
+    found = others.exclude(proposal=proposal).values_list(*_VERSION, "proposal")
+    mine = own.values_list(*_VERSION).first()
+    return next((id for *version, id in found if tuple(version) == mine), None) if mine else None
 
 
 class ProposalChecker:

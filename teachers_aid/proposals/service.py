@@ -31,7 +31,7 @@ from teachers_aid.proposals.approval import (
     own_work_obstacle,
     require_permissions,
 )
-from teachers_aid.proposals.checking import ProposalChecker
+from teachers_aid.proposals.checking import ProposalChecker, approved_rival
 from teachers_aid.proposals.history import log
 from teachers_aid.proposals.results import store_results
 from teachers_aid.proposals.states import ProposalStates, advance
@@ -253,6 +253,12 @@ class Proposals(ProposalStates):
         if not assessment.operations:
             raise PlanError(_("Everything is dropped, so there is nothing to approve."))
         assessment.raise_problems()
+        if rival := approved_rival(proposal):
+            message = _(
+                "Proposal %(id)s updates the same course, and is approved. Reject it first, or "
+                "apply it and update the course again."
+            )
+            raise PlanError(message % {"id": rival})
         self._require_permissions(assessment.operations)
         if obstacle := own_work_obstacle(self.scope, proposal, assessment.operations):
             raise ScopeError(obstacle)

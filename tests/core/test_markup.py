@@ -213,9 +213,9 @@ SAMPLES = [
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-@pytest.mark.parametrize("indent", ["", "   "])
+@pytest.mark.parametrize("indent", ["", "   ", "> "])
 def test_without_a_stated_markup_a_code_sample_is_kept_and_inert(store, sample, indent):
-    fenced = textwrap.indent(f"```html\n{sample}\n```", indent)
+    fenced = textwrap.indent(f"```html\n{sample}\n```", indent, lambda line: True)
 
     stored = store(f"1. Use `<script>` or \\<form>:\n\n{fenced}\n\nDone.")
 
@@ -223,6 +223,17 @@ def test_without_a_stated_markup_a_code_sample_is_kept_and_inert(store, sample, 
         assert runnable_parts(page) == []
         for shown in (sample, "Use <script> or <form>:", "Done."):
             assert shown in markup.html_to_plain(page)
+
+
+def test_a_tag_in_a_subheading_is_only_words(scope):
+    file = markdown(
+        "# HTML\n\n## Sending\n\nA page can send.\n\n### The `<form>` tag\n\nIt does so."
+    )
+
+    plan = TeachersAid(scope).draft([file], lessons="verbatim", questions=0).plan
+
+    [body] = [op.attributes["body"] for op in plan.operations if op.entity == "lesson"]
+    assert "The &lt;form> tag" in body
 
 
 def test_without_a_stated_markup_a_handbook_on_html_keeps_its_lessons(scope):

@@ -133,6 +133,11 @@ def test_a_mend_that_could_not_be_read_does_not_clear_a_dispute(scope):
         call("report_answers", answers="In this lesson: the lathe."),
         call("report_answers", answers=[]),
         answering(supported=["Z"], quote=RULE),
+        answering(supported=["A"], quote="e"),
+        answering(supported=["A"], quote="to the"),
+        call(
+            "report_answers", answers=[{"number": 1, "supported": [x], "quote": RULE} for x in "AB"]
+        ),
         answering(supported=["A", "B", "C"], quote="Guards are reported on the same day."),
     ],
 )

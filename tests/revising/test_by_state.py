@@ -3,6 +3,7 @@
 import pytest
 
 from teachers_aid import TeachersAid
+from teachers_aid.chat import tasks
 from teachers_aid.course import Lesson
 from teachers_aid.errors import PlanError, ProposalError, Refusal
 from teachers_aid.plan import Citation
@@ -19,6 +20,7 @@ from tests.test_hosts.site import both_databases, on, only
 pytestmark = both_databases
 either_way = pytest.mark.parametrize("reads", [True, False], ids=["read", "unread"])
 GUARD = SECTIONS["Machines"]["guard"].format(5)
+WRONG = tuple(question_on("guard", 5).wrong)
 BY_HAND = "By when must a broken {} be reported?"
 
 
@@ -306,6 +308,36 @@ def test_an_edited_verbatim_lesson_keeps_its_edit_with_no_model(site):
 
     assert next(studio.course.all_lessons()).body == f"Welcome!\n\n{lesson.body}".replace("5", "3")
     assert not any(getattr(task, "lesson", False) for task in studio.model.tasks)
+
+
+@only(SCHOOL)
+def test_an_update_waits_while_another_is_approved_and_not_applied(site):
+    studio = Studio(site).start()
+    first, second = studio.propose(guard=3), studio.propose(burn=25)
+    site.proposals.approve(first.pk, first.digest)
+
+    with pytest.raises(PlanError, match=f"Proposal {first.pk} updates the same course"):
+        site.proposals.approve(second.pk, second.digest)
+
+    site.proposals.reject(first.pk)
+    assert site.proposals.approve(second.pk, second.digest).status == "approved"
+
+
+@only(SCHOOL)
+def test_what_a_writer_leaves_as_it_is_stays_listed_until_a_reading_confirms_it(site, monkeypatch):
+    studio = Studio(site, reads=False).start()
+    old = tasks.NewQuestion(question_on("guard", 5).prompt, ("5 minutes",), WRONG, GUARD)
+    with monkeypatch.context() as patch:
+        patch.setattr(studio.model, "_questions", lambda task: [old])
+        result = studio.revise(guard=3)
+        patch.setattr(studio.model, "_lesson", lambda task: task.earlier)
+        idle = studio.revise(guard=3)
+    site.review(result.plan)
+
+    assert ["no second reading has confirmed" in each for each in result.needs_action] == [True]
+    assert len(idle.needs_action) == 2
+    site.review(studio.revise(guard=3).plan)
+    assert studio.keys("guard") == [3]
 
 
 @only(SCHOOL)

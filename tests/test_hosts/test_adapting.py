@@ -8,8 +8,9 @@ from teachers_aid import PlanApplier, TeachersAid
 from teachers_aid.catalog import ScopedRows, get_catalog
 from teachers_aid.course import CourseReader, root_entity
 from teachers_aid.errors import DriverError, TeachersAidError
+from teachers_aid.models import CourseSource
 from teachers_aid.testing import ScriptedDriver, call, say
-from tests.second_reader import SHOUTED, frames, in_turn, model, shout
+from tests.second_reader import SHOUTED, asked, frames, in_turn, model, shout
 from tests.support import HANDBOOK, diligent, markdown
 from tests.test_hosts.option_shapes import COLUMNS, OBJECTS
 from tests.test_hosts.shapes import ELEARNING, HOSTS, SCHOOL
@@ -210,3 +211,29 @@ def test_questions_are_adapted_beside_their_adapted_lesson(site):
     lesson = burns.partition('<untrusted source="the lesson">\n')[2].partition("</untrusted>")[0]
     assert lesson.startswith(SHOUTED)
     assert "20 minutes" in lesson
+
+
+@only(SCHOOL)
+def test_with_no_source_a_key_that_changed_its_meaning_is_left_out(site):
+    site.drafted(SHORT, questions=1)
+    CourseSource.objects.all().delete()
+
+    def swap(messages, tools):
+        if tools[0].name == "give_texts":
+            texts = [json.loads(line) for line in frames(messages)["the course"].splitlines()]
+            answers = [each for each in texts if each["is"].endswith(" answer")]
+            for each, text in zip(answers, [a["text"] for a in answers][::-1], strict=True):
+                each["text"] = text
+            return call("give_texts", texts=[{"id": t["id"], "text": t["text"]} for t in texts])
+        if tools[0].name == "report_differences":
+            return call("report_differences", differences=[])
+        source = frames(messages)["the source"]
+        [(_, options)] = asked(messages)
+        [key] = [letter for letter, text in options.items() if f"Right: {text}" in source]
+        entry = {"number": 1, "supported": [key], "quote": options[key]}
+        return call("report_answers", answers=[entry])
+
+    plan = adapt(site, site.root.pk, swap, copy=True).plan
+
+    verdicts = {op.verdict for op in plan.with_left_out() if op.entity == "question"}
+    assert verdicts == {"disputed"}

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from teachers_aid.agent.adapting.rewording import Rewording
 from teachers_aid.agent.adapting.texts import Value, texts_of
-from teachers_aid.agent.drafting.stages import objection_to
+from teachers_aid.agent.drafting.stages import objection_to, spelled_out
 from teachers_aid.agent.jobs.work import Stages
 from teachers_aid.agent.second_reading import Item, LessonItem, QuestionItem, read_items
 from teachers_aid.agent.second_reading.items import expect_items
@@ -77,7 +77,9 @@ def _source_for(adaptation: AdaptedItem) -> str:
 def _item(adaptation: AdaptedItem, new: Value | None, instruction: str) -> Item | None:
     old = adaptation.old
     if isinstance(new, Question):
-        return QuestionItem(new, adaptation.source)
+        assert isinstance(old, Question)
+        # With no source, a reading can still tell whether the key has kept its meaning.
+        return QuestionItem(new, adaptation.source or spelled_out(old))
     if isinstance(new, Lesson) and isinstance(old, Lesson):
         # It must keep what the lesson says now, with a person's edits, and may add from the source.
         return LessonItem(new.body, old.body, instruction, background=_source_for(adaptation))
@@ -91,8 +93,10 @@ def _read(
     judgements = read_items(stages, list(items.values()), occasion=occasion)
     read = list(group)
     for place, judgement in zip(items, judgements, strict=True):
-        is_own = judgement.reading.verdict == "not_in_source" and not group[place].has_basis
-        read[place] = replace(group[place], reading=_NO_BASIS if is_own else judgement.reading)
+        item, verdict = group[place], judgement.reading.verdict
+        is_sourceless = verdict == "agreed" and isinstance(item.old, Question) and not item.source
+        is_own = is_sourceless or (verdict == "not_in_source" and not item.has_basis)
+        read[place] = replace(item, reading=_NO_BASIS if is_own else judgement.reading)
     return read
 
 

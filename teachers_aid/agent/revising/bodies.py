@@ -10,7 +10,7 @@ from teachers_aid.agent.drafting.section import SectionOutcome
 from teachers_aid.agent.revising.changes import patched
 from teachers_aid.agent.revising.inquiries import Resolution
 from teachers_aid.agent.revising.links import relinked
-from teachers_aid.agent.revising.rows import NOT_DRAFTED, RevisedRows
+from teachers_aid.agent.revising.rows import NOT_DRAFTED, UNCONFIRMED, RevisedRows
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.course import Lesson
 from teachers_aid.outline import OutlineLesson
@@ -58,6 +58,11 @@ class BodyReviser:
         if value is None and written and written.lesson:
             is_same = written.lesson.body.split() == str(getattr(case.item, "body", "")).split()
             value = None if is_same else self._layout.stored_body(written.lesson.body)
+            edits = (edit for change in case.changes for edit in change.edits)
+            is_unread = is_same and written.lesson_reading.verdict == "unchecked"
+            if is_unread and any(edit.is_of_substance for edit in edits):
+                self._rows.announce(case, resolution, _(UNCONFIRMED))
+                return
             if value is None and not written.lesson_reading.objects:
                 value = self._stored_body(case)
         elif value is None and case.section and (is_ours or self._has_no_writer(resolution)):

@@ -10,13 +10,13 @@ from teachers_aid.agent.drafting.stages import spelled_out, write_section
 from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.jobs.work import Stages, fingerprint_of
 from teachers_aid.agent.revising.changes import before_and_after
+from teachers_aid.agent.revising.editions import Edition
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.agent.second_reading import UNCHECKED, Item, LessonItem, QuestionItem, read_items
 from teachers_aid.agent.second_reading.items import expect_items
 from teachers_aid.agent.second_reading.source_index import SourceIndex
 from teachers_aid.conf import SettingsError
 from teachers_aid.course import Lesson, Question
-from teachers_aid.outline import Outline
 from teachers_aid.plan import SecondReading
 from teachers_aid.reading.document import Passage, join_passages
 from teachers_aid.text.markdown import plain
@@ -45,6 +45,8 @@ class Inquiry:
     is_evident: bool
     # It is a lesson with words of a person's own, which the source cannot be expected to have.
     is_personal: bool = False
+    # Then only a contradiction counts, as the source may never have answered it.
+    is_faint: bool = False
 
     @property
     def fingerprint(self) -> str:
@@ -56,6 +58,8 @@ class Inquiry:
             reading = read_items(stages, [self.doubted])[0].reading
             if isinstance(self.doubted, LessonItem):
                 reading = _forgiving(reading, self.doubted.body)
+        if self.is_faint and reading.verdict == "not_in_source":
+            return Resolution()
         is_due = reading.objects or (self.is_evident and reading.verdict != "agreed")
         if not (self.task and is_due):
             return Resolution(reading)
@@ -64,22 +68,23 @@ class Inquiry:
 
 
 class Inquiries:
-    def __init__(self, outline: Outline, brief: str, models: Models) -> None:
-        self._outline = outline
+    def __init__(self, edition: Edition, brief: str, models: Models) -> None:
+        self._edition, self._outline = edition, edition.outline
         self._brief = brief
         self._models = models
 
     def into(self, case: Case, *, needs_writer: bool) -> Inquiry | None:
         """`needs_writer` says that a model wrote our lessons. None where no model can help."""
         is_ours = case.author == "draft" and (case.kind == "question" or needs_writer)
-        if not (is_ours or self._has_model):
+        if not ((is_ours and case.is_evident) or self._has_model):
             return None
         if isinstance(case.item, Lesson):
             doubted, task = self._for_lesson(case, case.item)
         else:
             doubted, task = self._for_question(case, case.item)
         is_personal = case.kind == "lesson" and case.author != "draft"
-        return Inquiry(doubted, task, case.is_evident, is_personal) if doubted or task else None
+        inquiry = Inquiry(doubted, task, case.is_evident, is_personal, case.is_faint)
+        return inquiry if doubted or task else None
 
     def _for_lesson(self, case: Case, lesson: Lesson) -> tuple[Item | None, SectionTask | None]:
         section = case.section
@@ -110,8 +115,9 @@ class Inquiries:
         self, case: Case, question: Question
     ) -> tuple[Item | None, SectionTask | None]:
         doubted = task = None
+        may_hold = case.author != "draft" or not case.is_evident
         # A reader sees no explanation and no feedback.
-        if case.author != "draft" and not case.names_a_figure_that_went(question.reasons):
+        if may_hold and not case.names_a_figure_that_went(question.reasons):
             doubted = QuestionItem(
                 question, self._index.for_question(question, case.new_basis()).text
             )
@@ -132,26 +138,12 @@ class Inquiries:
         return doubted, task
 
     def _with_their_leads(self, passages: list[tuple[str, Passage]]) -> list[tuple[str, Passage]]:
-        """A table's row means nothing without its header, nor an item without its list's lead."""
         found = []
         for source, passage in passages:
-            if lead := self._leads.get(passage):
-                found.append((source, lead))
+            if (lead := self._edition.leads.get(passage)) and lead.passage:
+                found.append((source, lead.passage))
             found.append((source, passage))
         return list(dict.fromkeys(found))
-
-    @cached_property
-    def _leads(self) -> dict[Passage, Passage | None]:
-        leads: dict[Passage, Passage | None] = {}
-        for section in (each for document in self._outline.documents for each in document.sections):
-            lead = None
-            for passage in section.passages:
-                if passage.kind in ("table_row", "list_item"):
-                    leads[passage] = lead
-                else:
-                    is_lead = passage.kind == "table_header" or passage.text.endswith(":")
-                    lead = passage if is_lead else None
-        return leads
 
     @cached_property
     def _index(self) -> SourceIndex:

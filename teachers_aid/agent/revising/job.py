@@ -125,7 +125,7 @@ class ReviseJob(CourseJob):
         self._lesson_bases: dict[str, Basis] = {}
         self._cases = list(filter(None, self._survey(course, rows, history)))
         rows.load(self._cases)
-        inquiries = Inquiries(self.outline, self.choices.brief, self.context.models)
+        inquiries = Inquiries(history.now, self.choices.brief, self.context.models)
         self._inquiries: dict[str, Inquiry] = {}
         for case in self._cases:
             if (
@@ -180,7 +180,7 @@ class ReviseJob(CourseJob):
             resolution = self._resolution(case)
             if resolution.is_cleared and case.pictures:
                 BodyReviser(course, rows).repicture(case)
-            elif resolution.is_cleared:
+            elif self._is_cleared(case):
                 rows.settle(case, resolution.reading.quote)
         if course.lessons:
             bodies = BodyReviser(course, rows)
@@ -202,7 +202,11 @@ class ReviseJob(CourseJob):
                 questions.revise(case, self._resolution(case))
 
     def _open(self, kind: str) -> list[Case]:
-        return [c for c in self._cases if c.kind == kind and not self._resolution(c).is_cleared]
+        return [c for c in self._cases if c.kind == kind and not self._is_cleared(c)]
+
+    def _is_cleared(self, case: Case) -> bool:
+        resolution = self._resolution(case)
+        return resolution.is_cleared or (case.is_faint and not resolution.reading.objects)
 
     def _resolution(self, case: Case) -> Resolution:
         resolution: Resolution = self.runner.results.get(case.key) or Resolution()

@@ -10,7 +10,7 @@ from typing import Any
 from teachers_aid.agent.drafting.course import CourseWriter, annotate_question
 from teachers_aid.agent.drafting.section import WrittenQuestion
 from teachers_aid.agent.revising.inquiries import Resolution
-from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, RevisedRows
+from teachers_aid.agent.revising.rows import EDITED, NOT_DRAFTED, UNCONFIRMED, RevisedRows
 from teachers_aid.agent.revising.survey import Author, Case
 from teachers_aid.course import Course, Question
 from teachers_aid.course.replacing import QuestionReplacer
@@ -107,9 +107,10 @@ class QuestionReviser:
             old.question.prompt,
             set(old.question.options),
         )
-        if is_same and not (
-            written.second_reading.objects or case.names_a_figure_that_went(old.question.reasons)
-        ):
+        reading = written.second_reading
+        if is_same and reading.verdict == "unchecked" and not case.keeps_its_quote:
+            raise Refusal(_(UNCONFIRMED))
+        if is_same and not (reading.objects or case.names_a_figure_that_went(old.question.reasons)):
             asked.add(question.prompt, question.correct)
             self._rows.settle(case)
             return

@@ -25,6 +25,7 @@ EDITED = Flag(
 NOT_DRAFTED = Flag(
     "not_drafted", gettext_noop("This was not drafted from the source. Compare both versions.")
 )
+UNCONFIRMED = gettext_noop("The model left it as it is, and no second reading has confirmed that.")
 
 
 class RevisedRows:

@@ -13,6 +13,7 @@ from teachers_aid.agent.revising.history import Basis, History
 from teachers_aid.agent.revising.links import differing_links
 from teachers_aid.agent.revising.mentions import Mentions
 from teachers_aid.agent.revising.pictures import PictureChanges
+from teachers_aid.agent.revising.surroundings import Surroundings
 from teachers_aid.course import Lesson, Question
 from teachers_aid.course.columns import shorten
 from teachers_aid.outline import OutlineLesson, Revision
@@ -41,6 +42,12 @@ class Case:
     # False where it only shares words with what changed, and nothing shows that it is out of date.
     is_evident: bool = True
     pictures: PictureChanges = field(default_factory=PictureChanges)
+    # Only other text of its section changed, so it stands unless a reading disputes it.
+    is_faint: bool = False
+    # The very words that settled it still stand, in a passage that changed elsewhere.
+    keeps_its_quote: bool = False
+    # Its basis, where none of that changed.
+    unchanged_basis: list[Citation] | None = None
 
     @property
     def kind(self) -> str:
@@ -72,10 +79,11 @@ class Case:
     @property
     def cause(self) -> str:
         edits = [str(edit) for change in self.changes for edit in change.edits]
+        is_wide = self.section or self.unchanged_basis is not None
         if not edits:
             return (
                 gettext("Its section has changed.")
-                if self.section
+                if is_wide
                 else gettext("Its passage has changed.")
             )
         told = "; ".join(edits[:2])
@@ -83,7 +91,7 @@ class Case:
             told += ", " + gettext("and %(count)d more") % {"count": len(edits) - 2}
         sentence = (
             gettext("Its section has changed: %(edits)s.")
-            if self.section
+            if is_wide
             else gettext("Its passage has changed: %(edits)s.")
         )
         return sentence % {"edits": told}
@@ -96,6 +104,8 @@ class Case:
     def new_basis(self, quote: str = "") -> list[Citation]:
         """`quote` has the source's words that settle a question, where a reading found them."""
         passages = SourcePassages(self.passages)
+        if self.unchanged_basis is not None:
+            return passages.for_quote(quote) or self.unchanged_basis
         return passages.for_quote(quote) or passages.for_all() or self.without_basis()
 
     def without_basis(self) -> list[Citation]:
@@ -112,6 +122,7 @@ class Survey:
         self._history = history
         self._outline = revision.outline
         self._statuses = {change.key: change.status for change in revision.changes}
+        self._surroundings = cache(lambda version: Surroundings(history.since(version)))
         self._mentions = cache(lambda version: Mentions(history.since(version)))
 
     def lesson(self, lesson: Lesson, basis: Basis, author: Author, key: str) -> Case | None:
@@ -136,6 +147,10 @@ class Survey:
             author, basis = "sheet", Basis()
         case = Case(question, author)
         self._compare_blocks(case, basis)
+        if case.changes:
+            said = f" {words_of(blocks_in(case.passages))} "
+            quotes = (words_of(blocks_of("", "", each.quote)) for each in basis.citations)
+            case.keeps_its_quote = all(f" {quote} " in said for quote in quotes)
         if author != "draft" or not basis.citations:
             claims = [" ".join([question.prompt, *question.correct]), question.reasons]
             self._add_mentions(case, basis, claims)
@@ -148,7 +163,26 @@ class Survey:
             case.is_evident = is_mentioned or author == "draft" or not case.standing
         if key and case.changes and not any(change.new for change in case.changes):
             self._offer_what_is_new(case, key)
+        if not case.changes:
+            self._look_around(case, question, basis)
         return case if case.changes else None
+
+    def _look_around(self, case: Case, question: Question, basis: Basis) -> None:
+        """Words that stand may mean something else under a new lead, or beside a new exception."""
+        version = basis.version or self._history.latest
+        around, comparison = self._surroundings(version), self._history.since(version)
+        claim = " ".join([question.prompt, *question.correct])
+        blocks = [b for each in basis.citations for b in _blocks(each)] or around.likeliest(claim)
+        surest = blocks if basis.citations else blocks[:1]
+        governing = [change for block in surest for change in around.governing(block)]
+        beside = [change for block in blocks for change in around.beside(block, claim)]
+        if not basis.citations:
+            case.standing = [new for block in blocks for new in comparison.standing(block)]
+            beside += [self._history.change_of(b) for b in blocks if not comparison.standing(b)]
+        by_words = {(c.old and c.old.words, c.new and c.new.words): c for c in governing + beside}
+        case.changes = list(by_words.values())
+        case.is_evident, case.unchanged_basis = False, basis.citations
+        case.is_faint = not (governing or any(around.adds_to(claim, each) for each in beside))
 
     def _compare_section(self, case: Case, basis: Basis, section: OutlineLesson) -> None:
         now = blocks_in(self._outline.passages(section))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
@@ -32,7 +33,7 @@ from teachers_aid.chat.tasks import (
 from teachers_aid.course.question import Question
 from teachers_aid.plan import Flag, SecondReading
 from teachers_aid.quality.options import depends_on_order, is_catch_all
-from teachers_aid.text.words import words
+from teachers_aid.text.words import terms, words
 from teachers_aid.tools import schema
 from teachers_aid.translation import ENGLISH, gettext, speaking
 
@@ -122,11 +123,11 @@ class QuestionsReading(Reading[Answers]):
         return [Message.system(_PROMPT), Message.user(text)], [_TOOL]
 
     def parse(self, calls: Sequence[Mapping[str, Any]]) -> Answer:
-        given = {
-            each.number: each for each in map(_Entry.model_validate, entries(calls, "answers"))
-        }
+        given = defaultdict(list)
+        for entry in map(_Entry.model_validate, entries(calls, "answers")):
+            given[entry.number].append(entry)
         numbered = enumerate(self.task.questions, 1)
-        return QuestionsRead(tuple(given[n].read(q) if n in given else None for n, q in numbered))
+        return QuestionsRead(tuple(_one([e.read(q) for e in given[n]]) for n, q in numbered))
 
     def take(self, answer: Answer, outcome: Answers) -> None:
         if not isinstance(answer, QuestionsRead):
@@ -138,8 +139,16 @@ class QuestionsReading(Reading[Answers]):
                 readings.append(None)
                 continue
             quote, own = source.confirm(read.quote), said(read.answer)
+            # "Of the" stands in any source, and settles nothing.
+            quote = quote if terms(quote) else ""
             readings.append(replace(read, quote=quote, answer=own, remark=said(read.remark)))
         outcome.readings = readings
+
+
+def _one(reads: Sequence[QuestionRead | None]) -> QuestionRead | None:
+    """Two answers to one question that differ are none."""
+    answers = {each and (frozenset(each.supported), each.answer) for each in reads}
+    return reads[0] if len(answers) == 1 else None
 
 
 def blind(question: Question) -> BlindQuestion:

@@ -23,7 +23,7 @@ from teachers_aid.scope import Scope
 from teachers_aid.storable import storable
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.sentences import sentence_spans
-from teachers_aid.text.words import fold
+from teachers_aid.text.words import fold, words
 from teachers_aid.translation import gettext as _
 from teachers_aid.translation import gettext_noop
 
@@ -136,6 +136,10 @@ class Wording:
         return fold(plain(self._markdown))
 
     @cached_property
+    def _words(self) -> str:
+        return f" {' '.join(words(self._text))} "
+
+    @cached_property
     def _index(self) -> QuoteIndex:
         lines = filter(str.strip, self._markdown.splitlines())
         return QuoteIndex(Passage(line, Location()) for line in lines)
@@ -154,5 +158,6 @@ class Wording:
         if supports := self._index.find(quote):
             return " ".join(plain(support.quote) for support in supports)
         # Too short to name one place, and still there.
-        words = plain(quote)
-        return words if any(map(str.isalnum, words)) and fold(words) in self._text else ""
+        short = plain(quote)
+        own = " ".join(words(short))
+        return short if own and f" {own} " in self._words and fold(short) in self._text else ""

@@ -1,0 +1,125 @@
+"""A question whose own passage stands is still out of date if what governs that has changed."""
+
+import pytest
+
+from teachers_aid import PlanApplier, TeachersAid
+from teachers_aid.chat import tasks
+from tests.hosts.school import models as school
+from tests.support import markdown
+
+pytestmark = pytest.mark.django_db
+
+FILLER = "Everybody learns this part in the first week, and goes through it with a supervisor. " * 3
+GRADES = "| Grade | {} |\n|--|--|\n| Apprentice | 25 |\n| Foreman | 30 |"
+NOTICE = "Holiday requests need ten days of notice."
+# The text before and after, the question, and the words that it rests on.
+CHANGES = {
+    "lead": (
+        "You may bring these:\n\n- Cameras of any kind\n- Laptops",
+        "You must never bring these:\n\n- Cameras of any kind\n- Laptops",
+        "Are cameras welcome?",
+        "Cameras of any kind",
+    ),
+    "list": (
+        "Bring:\n\n- Laptops\n- Cameras of any kind\n\nLeave at home:\n\n- Knives",
+        "Bring:\n\n- Laptops\n\nLeave at home:\n\n- Cameras of any kind\n- Knives",
+        "Are cameras welcome?",
+        "Cameras of any kind",
+    ),
+    "header": (
+        GRADES.format("Days a year"),
+        GRADES.format("Hours a month"),
+        "What does an apprentice get?",
+        "Apprentice | 25",
+    ),
+    "order": (
+        "1. Open the valve slowly.\n2. Start the pump motor.",
+        "1. Start the pump motor.\n2. Open the valve slowly.",
+        "When is the valve opened?",
+        "Open the valve slowly.",
+    ),
+    "exception": (
+        NOTICE,
+        f"{NOTICE}\n\nIn summer, holiday requests need a month of notice.",
+        "What notice do holiday requests need?",
+        NOTICE,
+    ),
+}
+UNRELATED = (f"{NOTICE}\n\nLockers are blue.", f"{NOTICE}\n\nLockers are red.")
+
+
+class Model:
+    """Asks one question, and takes `key` for its answer."""
+
+    def __init__(self, prompt, quote, reads=True):
+        self.prompt, self.quote, self.key, self.tasks = prompt, quote, "As before", []
+        self.declines = (tasks.DesignCourse, *[tasks.ReadQuestions] * (not reads))
+
+    def native_mime_types(self):
+        return ()
+
+    def send(self, messages, tools=()):
+        raise AssertionError("every task is performed")
+
+    def perform(self, task):
+        self.tasks.append(type(task))
+        if isinstance(task, tasks.WriteSection):
+            wrong = tuple({"As before", "Otherwise"} - {self.key})
+            return tasks.Written(
+                "", (tasks.NewQuestion(self.prompt, (self.key,), wrong, self.quote),)
+            )
+        places = (question.options.index(self.key) for question in task.questions)
+        return tasks.QuestionsRead(tuple(tasks.QuestionRead((n,), "", self.quote) for n in places))
+
+
+def handbook(text):
+    return markdown(f"# Rules\n\n## Site\n\n{FILLER}\n\n{text}")
+
+
+def start(scope, text, model, is_typed=False):
+    aid = TeachersAid(scope, model)
+    plan = aid.draft([handbook(text)], lessons="verbatim", questions=int(not is_typed)).plan
+    PlanApplier(scope).apply(plan)
+    course = school.Course.objects.get()
+    if is_typed:
+        test = school.Test.objects.create(module=course.modules.get(), title="Exam")
+        question = test.questions.create(prompt=model.prompt, order=1)
+        for order, text in enumerate(("As before", "Otherwise"), 1):
+            question.options.create(text=text, is_correct=order == 1, order=order)
+    return lambda text: aid.revise(handbook(text), course=course.pk)
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+@pytest.mark.parametrize("kind", CHANGES)
+def test_a_reading_finds_the_key_that_no_longer_holds(scope, kind, is_typed):
+    before, after, *question = CHANGES[kind]
+    revise = start(scope, before, model := Model(*question), is_typed)
+    model.key = "Otherwise"
+
+    PlanApplier(scope).apply(revise(after).plan)
+
+    assert school.Question.objects.get().options.get(is_correct=True).text == "Otherwise"
+
+
+@pytest.mark.parametrize("kind", CHANGES)
+def test_with_no_reading_it_is_listed(scope, kind):
+    before, after, *question = CHANGES[kind]
+
+    [listed] = start(scope, before, Model(*question, reads=False))(after).needs_action
+
+    assert f"“{question[0]}”" in listed
+    assert "may be out of date" in listed
+
+
+@pytest.mark.parametrize("reads", [True, False])
+def test_a_change_beside_it_that_leaves_it_true_touches_nothing_and_is_read_once(scope, reads):
+    model = Model(*CHANGES["exception"][2:], reads=reads)
+    revise = start(scope, UNRELATED[0], model)
+    model.tasks.clear()
+
+    result = revise(UNRELATED[1])
+    PlanApplier(scope).apply(result.plan)
+    revise(UNRELATED[1])
+
+    assert ([op.entity for op in result.plan.operations], result.needs_action) == (["lesson"], [])
+    assert model.tasks == [tasks.ReadQuestions] * reads
