@@ -93,10 +93,10 @@ def _read(
     judgements = read_items(stages, list(items.values()), occasion=occasion)
     read = list(group)
     for place, judgement in zip(items, judgements, strict=True):
-        item, verdict = group[place], judgement.reading.verdict
-        is_sourceless = verdict == "agreed" and isinstance(item.old, Question) and not item.source
-        is_own = is_sourceless or (verdict == "not_in_source" and not item.has_basis)
-        read[place] = replace(item, reading=_NO_BASIS if is_own else judgement.reading)
+        own, verdict = group[place], judgement.reading.verdict
+        is_sourceless = verdict == "agreed" and isinstance(own.old, Question) and not own.source
+        is_own = is_sourceless or (verdict == "not_in_source" and not own.has_basis)
+        read[place] = replace(own, reading=_NO_BASIS if is_own else judgement.reading)
     return read
 
 
