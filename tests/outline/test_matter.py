@@ -206,12 +206,25 @@ def test_review_questions_do_not_show_their_keys(review, key, stays):
     [
         ASKED.format("", "", ""),
         f"Who sweeps?\n\nAnswer: {RULE}",
+        "| Question | Answer |\n|---|---|\n| Who sweeps? | A warden |\n| When? | At the bell |",
+        "| Question | Yes | No |\n|---|---|---|\n| Is it smoking? | Leave | Look again |",
+        "| Day | Early | Late | Lead |\n|---|---|---|---|\n| Monday | Ada | Bo | Bo |",
         "- [x] Doors\n- [ ] Windows\n\nAll done?",
         "1. What do I do first?\n   - **Shut the door**\n   - Leave",
     ],
 )
 def test_questions_with_no_key_and_answers_that_teach_stay(text):
     assert reasons(outline_of(CHAPTERS, f"# Review\n\n{RULE}\n\n{text}")) == []
+
+
+@pytest.mark.parametrize("header", ["Question | A | B | Answer", "Kysymys | A | B | Oikea"])
+def test_a_table_of_questions_does_not_show_its_keys(header):
+    table = f"| {header} |\n|---|---|---|---|\n| Who counts? | Cooks | Wardens | B |"
+    outline = outline_of(CHAPTERS, f"# Review\n\n{RULE}\n\n{table}\n| Where? | Yard | Hall | A |")
+
+    assert reasons(outline) == [pieces.KEYS]
+    assert RULE in taught(outline)
+    assert "Who counts?" not in taught(outline)
 
 
 def test_who_wrote_it_and_further_lists_go_with_the_contents_and_a_foreword_stays():

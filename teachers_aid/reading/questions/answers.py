@@ -9,7 +9,7 @@ from dataclasses import replace
 from teachers_aid.conf import QuestionType
 from teachers_aid.reading.document import Location
 from teachers_aid.reading.questions.columns import Column, Header
-from teachers_aid.reading.questions.entry import Entry, UnreadableRow
+from teachers_aid.reading.questions.entry import Entry, StrayKey, UnreadableRow
 from teachers_aid.reading.questions.keys import KeyColumn
 from teachers_aid.reading.questions.sheet import SheetQuestion
 from teachers_aid.reading.questions.truths import Truths
@@ -46,6 +46,8 @@ class AnswerReader:
         answers = self._answers(entry, declared)
         if not any(is_key for _, is_key in answers):
             raise UnreadableRow(gettext("has no correct answer"))
+        if any((text, False) in answers for text, is_key in answers if is_key):
+            raise UnreadableRow(gettext("has the same answer as right and as wrong"))
         feedback = _feedback(entry, answers)
         on_keys = (text for text, (_, is_key) in zip(feedback, answers, strict=False) if is_key)
         explanation = entry.explanation or "\n".join(dict.fromkeys(filter(None, on_keys)))
@@ -87,7 +89,7 @@ class AnswerReader:
         found = [self._columns[column].read(entry) for column in entry.keys]
         # "Correct 1" and "Correct 2" add up; a letter and its text say the same thing twice.
         if len(set(found)) > 1 and all(column.label is None for column in entry.keys):
-            raise UnreadableRow(gettext("has two keys that disagree"))
+            raise StrayKey(gettext("has two keys that disagree"))
         return set().union(*found)
 
     def _accepted(self, entry: Entry) -> list[str]:
@@ -100,6 +102,11 @@ class AnswerReader:
             is_truth = declared == "true_false" or self._truth(entry, key, declared) is not None
             if not is_truth and self._is_label(column, key):
                 raise UnreadableRow(gettext('has the key "%(key)s" but no options') % {"key": key})
+            if not is_truth and self._truths.is_unknown_sign(entry.prompt):
+                raise UnreadableRow(
+                    gettext('has the key "%(key)s"; for a statement, write TRUE or FALSE')
+                    % {"key": key}
+                )
         return [(key, True) for key in entry.keys.values()]
 
     def _is_label(self, column: Column, key: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
-from teachers_aid.reading.questions.labels import LETTERS
+from teachers_aid.reading.questions.labels import LETTERS, ORDINALS
 from teachers_aid.reading.questions.vocabulary import (
     HEADER_WORDS,
     TRUTHS,
@@ -36,8 +36,7 @@ KeyStyle = Literal["letter", "number", "number from 0", "text"]
 
 _MAX_HEADING_CHARS = 300
 _REMARK = re.compile(r"\((?!\w\)|correct\))[^()]*\)|\[[^\[\]]{2,}\]|\s[-–—]\s(?!\w$).*|:\s.{3,}")
-_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
-_ORDINALS |= {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+_ORDINALS = ORDINALS | {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _WORD = re.compile(rf"[{UNSPACED}]+|[\u1100-\u11ff]+|[^\W\d_{UNSPACED}]+|\d+|#")
 
 
@@ -125,6 +124,12 @@ def _role(meanings: set[str], label: int | None) -> Role | None:
     return "item" if label is None and "item" in meanings else None
 
 
+def _may_be_a_tally(key: Column) -> bool:
+    """Unlike "Correct answer", "Number correct" or "Key words" does not overrule "Answer"."""
+    meanings = {meaning_of(word) for word in _WORD.findall(simplify(key.heading))}
+    return not meanings & {"answer", "option"} and (not key.exact or "number" in meanings)
+
+
 class Header:
     """The columns of one table of questions."""
 
@@ -142,6 +147,8 @@ class Header:
         self.keys = self._having("key")
         self._take_numbered_keys()
         self._place_plain_answers()
+        if self.keys and {1, 2} <= {option.label for option in self.options}:
+            self.wrong = []  # Beside a full set of options: "Times wrong", "Common wrong answer".
         if len(self.answers) > 2:  # Any list has items, so the word counts only beside options.
             self.prompts = self.prompts or self._having("item")
         self._take_misspelt_options()
@@ -239,8 +246,12 @@ class Header:
     def _take_numbered_keys(self) -> None:
         """After the options "A" to "D", Moodle's "Answer 1" and "Answer 2" are the keys."""
         lettered = [column for column in self._having("option") if column.bare]
-        if not self.keys and len(lettered) > len(self.options) > 0 and len(lettered) > 2:
-            self.options, self.keys = lettered, self.options
+        if len(lettered) > len(self.options) > 0 and len(lettered) > 2:
+            has_key = self.keys or any(column.exact for column in self._having("answer"))
+            if not has_key:
+                self.options, self.keys = lettered, self.options
+            elif all(option.label is None for option in self.options):
+                self.options = lettered
 
     def _place_plain_answers(self) -> None:
         """A column called "Answer" is the key, unless another one is."""
@@ -251,6 +262,8 @@ class Header:
             self.options = []
         if not (self.options or self.wrong) and (self.keys or len(answers) > 1):
             self.options = answers
+        elif self.options and all(map(_may_be_a_tally, self.keys)):
+            self.keys = [*self.keys, *(c for c in answers if c.exact or not self.keys)]
         else:
             self.keys = self.keys or answers
         solutions = self._having("solution")

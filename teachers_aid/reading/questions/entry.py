@@ -39,3 +39,7 @@ class UnreadableRow(Exception):
         # Translators: as in "Row 7" and "has no correct answer".
         problem = _("%(place)s %(fault)s.") % {"place": place, "fault": self}
         return " ".join(problem.split())
+
+
+class StrayKey(UnreadableRow):
+    """In one row a slip. In most rows, a sign that the column is not the key."""

@@ -2,51 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-
-from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS, MOST, Sample
+from teachers_aid.reading.questions.keys import could_name_an_option
+from teachers_aid.reading.questions.likeness import SENTENCE_WORDS, Guess, Likeness, Looks
+from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS, MOST, Sample, share
 from teachers_aid.reading.questions.tables import Table
+from teachers_aid.reading.questions.vocabulary import FLAGS, TRUTHS, YES_OR_NO, simplify
 
-_SENTENCE_WORDS = 3
-# In so many rows, every option is the key at some time.
-_MANY_ROWS = 20
 _MAX_OPTION_SETS = 5
-
-
-class Looks(IntEnum):
-    """How much a table looks like questions, where nobody has said that it is."""
-
-    ORDINARY = 0
-    DOUBTFUL = 1
-    QUESTIONS = 2
-
-
-@dataclass
-class Guess:
-    options: list[int] = field(default_factory=list)
-    key: list[int] = field(default_factory=list)
-    wrong: list[int] = field(default_factory=list)
-    # The cells leave no other reading.
-    sure: bool = False
-    prompt: int = 0
-    looks: Looks = Looks.ORDINARY
-
-    @property
-    def roles(self) -> dict[str, list[int]]:
-        answers = {"options": self.options, "key": self.key, "wrong": self.wrong}
-        return {"prompt": [self.prompt], **answers}
 
 
 def guess_columns(table: Table) -> Guess | None:
     """None where the cells add nothing to the headings."""
     header = table.header
-    if not table.rows or (header.prompts and header.keys and (header.options or header.wrong)):
+    if not table.rows:
         return None
     sample = Sample(table)
     prompt = table.prompt_column().index if header.prompts else _find_prompt(sample)
-    return None if prompt is None else _Guesser(sample, prompt).guess()
+    if prompt is None:
+        return None
+    guesser = _Guesser(sample, prompt)
+    if doubt := guesser.doubt_headings():
+        return doubt
+    is_named = header.prompts and header.keys and (header.options or header.wrong)
+    return None if is_named else guesser.guess()
+
+
+def guess_again(table: Table) -> Guess:
+    """Another reading to suggest, where most keys do not fit the options that the headings name."""
+    header, sample = table.header, Sample(table)
+    options, keys = ([column.index for column in each] for each in (header.options, header.keys))
+    guess = Guess(options, keys[-1:], prompt=table.prompt_column().index)
+    if len(options) == 1 and not sample.is_lists(options[0]):
+        answers = [c.index for c in header.answers if c.role == "answer"]
+        return Guess(key=answers, prompt=guess.prompt) if answers else guess
+    rows = sample.keyed(keys[-1], options)
+    if not any(could_name_an_option(key, row) or "," in key for key, row in rows):
+        guess.options, guess.wrong = [], options
+    return guess
 
 
 def _find_prompt(sample: Sample) -> int | None:
@@ -54,9 +46,11 @@ def _find_prompt(sample: Sample) -> int | None:
     texts = [column for column in sample.free if column not in in_series]
     titles = [c for c in sample.cells if sample.header.column(c).role == "unrelated"]
     asking = [column for column in (*texts, *titles) if sample.asks(column)]
-    texts = [column for column in texts if not sample.is_numeric(column)]
-    sentences = [column for column in texts if sample.words(column) >= _SENTENCE_WORDS]
+    texts = [c for c in texts if not sample.is_numeric(c) and not sample.is_labelled_lists(c)]
+    sentences = [column for column in texts if sample.words(column) >= SENTENCE_WORDS]
     varied = [column for column in (*sentences, *texts) if sample.is_varied(column)]
+    if any(map(sample.is_flags, sample.free)) and not any(map(sample.is_varied, sentences)):
+        varied = sentences or varied  # With a row for each option, the prompt is repeated.
     return next(iter([*asking, *varied, *sentences]), None)
 
 
@@ -75,12 +69,45 @@ class _Guesser:
         series = [columns for columns in sample.series if prompt not in columns]
         self._option_sets = [self._named] if self._named else [*series, *lists][:_MAX_OPTION_SETS]
 
+    def doubt_headings(self) -> Guess | None:
+        """Where the headings that we know leave an option out, or take in too much."""
+        header = self._header
+        twins = [c.index for c in header.prompts if c.heading == header.prompts[0].heading]
+        if twins[1:] and (answers := [c.index for c in header.answers if c.index < twins[1]]):
+            # Two tables side by side.
+            return Guess(answers[:-1], answers[-1:], prompt=twins[0], looks=Looks.QUESTIONS)
+        if not (header.prompts and self._keys and len(self._named) > 1) or self._wrong:
+            return None
+        # A label that comes twice is a translation.
+        labels = [option.label for option in header.options]
+        is_labelled = len(set(labels)) > 1
+        options = [
+            column
+            for place, (column, label) in enumerate(zip(self._named, labels, strict=True))
+            if label is None or not is_labelled or label not in labels[:place]
+        ]
+        before = [] if {0, 1} & set(labels) else [min(options) - 1]
+        options += [c for c in (*before, max(options) + 1) if self._may_be_an_option(c)]
+        if options == self._named:
+            return None
+        return Guess(sorted(options), self._keys, prompt=self._prompt, looks=Looks.QUESTIONS)
+
+    def _may_be_an_option(self, column: int) -> bool:
+        sample = self._sample
+        if column not in self._free or self._header.is_unheaded(column) or column < self._prompt:
+            return False
+        is_enclosed = self._named[0] < column < self._keys[0]
+        return (is_enclosed or sample.is_varied(column)) and sample.resembles(
+            column, self._named[0]
+        )
+
     def guess(self) -> Guess | None:
         if self._keys and (self._named or self._wrong):
             guess: Guess | None = Guess(self._named, self._keys, self._wrong, sure=True)
         else:
             guess = (
-                self._by_repeated_text()
+                self._by_boxes()
+                or self._by_repeated_text()
                 or self._by_marks()
                 or self._by_repeated_columns()
                 or self._by_flags()
@@ -91,7 +118,7 @@ class _Guesser:
         if guess is None:
             return None
         guess.prompt = self._prompt
-        guess.looks = self._looks(guess)
+        guess.looks = max(guess.looks, Likeness(self._sample, guess).looks())
         if not self._header.prompts:
             used = {*guess.options, *guess.key, *guess.wrong}
             rivals = [column for column in self._free if column not in used]
@@ -109,6 +136,15 @@ class _Guesser:
         keys = self._keys[:1] or self._free
         return [(key, each) for each in self._option_sets for key in keys if key not in each]
 
+    def _by_boxes(self) -> Guess | None:
+        """A cross under "True" or under "False"."""
+        words = {c: simplify(self._header.column(c).heading) for c in self._sample.cells}
+        boxes = [c for c, word in words.items() if word in TRUTHS | YES_OR_NO]
+        are_opposed = sorted(FLAGS[words[column]] for column in boxes) == [False, True]
+        if not (are_opposed and all(map(self._sample.is_crosses, boxes))):
+            return None
+        return Guess(boxes, sure=words[boxes[0]] in TRUTHS, looks=Looks.DOUBTFUL)
+
     def _by_repeated_text(self) -> Guess | None:
         """A column whose cells each repeat one of the row's options is the key."""
         sample = self._sample
@@ -122,7 +158,14 @@ class _Guesser:
 
     def _by_marks(self) -> Guess | None:
         marked = [options for options in self._option_sets if self._sample.has_marks(options)]
-        return Guess(marked[0], sure=len(marked) == 1) if marked and not self._keys else None
+        if self._keys or marked:
+            return None if self._keys else Guess(marked[0], sure=len(marked) == 1)
+        after = [column for column in self._free if column > self._prompt]
+        # A footnote's star is in few rows, or in one column.
+        places = self._sample.marked(after) if len(after) > 1 and not self._named else []
+        if share(map(len, places)) < MOST or len(set(places)) < 2:
+            return None
+        return Guess(after, looks=Looks.DOUBTFUL)
 
     def _by_repeated_columns(self) -> Guess | None:
         """As by repeated text, where nothing in the headings says which columns are options."""
@@ -141,11 +184,10 @@ class _Guesser:
     def _options_around(self, hits: list[int], key: int, free: list[int]) -> tuple[list[int], bool]:
         """The columns that hold a key in some row, and their neighbours that never do.
 
-        Such a neighbour may be a topic, a hint or "None of these", so most of them leave a doubt.
+        Such a neighbour may be a topic or an explanation, so most of them leave a doubt.
         """
         sample, sure = self._sample, True
         options = [column for column in free if hits[0] <= column <= hits[-1]]
-        is_short = len(sample.filled(key)) < _MANY_ROWS
         for column, step in ((hits[0] - 1, -1), (hits[-1] + 1, 1)):
             while column in free:
                 is_akin, is_varied = sample.is_akin(column, hits), sample.is_varied(column)
@@ -155,7 +197,7 @@ class _Guesser:
                     break
                 if step < 0 and not (is_akin or is_varied):
                     break
-                sure &= is_akin or (is_enclosed and is_varied and is_short)
+                sure &= is_akin or (is_enclosed and sample.blends_in(column, hits, key))
                 options.append(column)
                 column += step
         return sorted(options), sure
@@ -232,38 +274,3 @@ class _Guesser:
         if self._keys and not wrong:
             return None if self._header.prompts else Guess(key=keys, sure=sample.asks(self._prompt))
         return Guess(key=keys, wrong=wrong)
-
-    def _looks(self, guess: Guess) -> Looks:
-        sample = self._sample
-        if self._header.prompts or sample.asks(self._prompt):
-            return Looks.QUESTIONS
-        is_sentences = sample.words(self._prompt) >= _SENTENCE_WORDS
-        if guess.options or guess.wrong:
-            is_sentences |= sample.share(self._prompt, lambda text: text[-1] in ":：") >= 0.3
-        if not guess.options:
-            has_stops = sample.share(self._prompt, lambda text: text[-1] in ".。") >= MOST
-            is_claims = has_stops and sample.is_truths(guess.key[0])
-            return (
-                Looks.DOUBTFUL
-                if is_claims or self._wrong or (is_sentences and guess.wrong in sample.series)
-                else Looks.ORDINARY
-            )
-        if self._keys and self._named:
-            return Looks.QUESTIONS
-        if self._is_figures(guess.options):  # A budget, or a class's marks.
-            is_lettered = any(not sample.is_numeric(key) for key in guess.key)
-            return Looks.DOUBTFUL if is_sentences and is_lettered else Looks.ORDINARY
-        most_options = max(map(len, sample.options(guess.options)))
-        if guess.sure and most_options > 2:
-            # A rota has the same shape, but the same few names in every row.
-            texts = [text for row in sample.options(guess.options) for text in row.values()]
-            is_fresh = len(set(texts)) > len(texts) * MOST
-            return Looks.QUESTIONS if is_sentences and is_fresh else Looks.DOUBTFUL
-        is_grouped = len(guess.options) > 1 and guess.options in self._option_sets
-        is_telling = any(not sample.is_numeric(key) for key in guess.key)
-        if most_options > 2 and is_grouped + is_telling + is_sentences > 1:
-            return Looks.DOUBTFUL
-        return Looks.DOUBTFUL if is_sentences and is_grouped and is_telling else Looks.ORDINARY
-
-    def _is_figures(self, columns: Sequence[int]) -> bool:
-        return all(map(self._sample.is_numeric, columns))

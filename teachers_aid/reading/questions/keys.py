@@ -8,9 +8,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from teachers_aid.reading.questions.columns import Column, Header, KeyStyle
-from teachers_aid.reading.questions.entry import Entry, UnreadableRow
-from teachers_aid.reading.questions.labels import LETTERS, OptionNames
-from teachers_aid.reading.questions.vocabulary import FLAGS, HEADER_WORDS, TRUTHS, simplify
+from teachers_aid.reading.questions.entry import Entry, StrayKey, UnreadableRow
+from teachers_aid.reading.questions.labels import LETTERS, OptionNames, is_label, own_labels
+from teachers_aid.reading.questions.vocabulary import (
+    FLAGS,
+    HEADER_WORDS,
+    TRUTHS,
+    YES_OR_NO,
+    simplify,
+)
 from teachers_aid.translation import gettext, gettext_noop
 
 Way = Literal["letter", "position", "text"]
@@ -20,6 +26,9 @@ Readings = dict[Way, frozenset[int]]
 _AND = ("and", "und", "et", "y", "en")
 _SEPARATOR = re.compile(rf"([,;|/&+\n，；、]| (?:{'|'.join(_AND)}) )")
 _LABELLED = re.compile(r"\(?([a-j]|\d{1,2})(?:[.):]| [-–]) (.+)")
+_FRACTIONAL = re.compile(r"\d[.,/]\d")
+# As labels, these could as well be an answer: "ace", "a", "1/2".
+_LIKE_AN_ANSWER = re.compile(r"[a-z]+|[A-Z][a-z]+|\d/\d")
 _MAX_KEY_PARTS = 60
 _MEANINGS = {
     "letter": gettext_noop('an option\'s letter (the answer "%(answer)s")'),
@@ -58,13 +67,14 @@ class KeyColumn:
         self._readings = {entry.row: self._all_readings(entry) for entry in self._entries}
         self._votes = self._count_votes()
         hinted = [way for way, pattern in _HINTS.items() if re.search(pattern, heading)]
-        self._ways = set(self._votes).union(hinted if len(hinted) == 1 else ())
+        self._hinted = set(hinted if len(hinted) == 1 else ())
+        self._ways = self._hinted.union(self._votes)
         for entry in self._entries:
             if not self._ways and len(set(self._readings[entry.row].values())) > 1:
                 raise AmbiguousKeys(
                     column,
                     gettext(
-                        "in row %(row)s, %(conflict)s, and no other row shows which is meant; "
+                        "in row %(row)s, %(conflict)s, and too few rows show which is meant; "
                         'head the column "Correct answer number", "Correct answer letter" or '
                         '"Correct answer text"'
                     )
@@ -74,24 +84,50 @@ class KeyColumn:
     def read(self, entry: Entry) -> frozenset[int]:
         key, readings = entry.keys[self.column], self._readings[entry.row]
         if not readings:
-            raise UnreadableRow(
+            raise StrayKey(
                 gettext('has the key "%(key)s", which matches none of its options') % {"key": key}
             )
         if len(set(readings.values())) > 1:
-            usual = {found for way, found in readings.items() if way in self._ways}
-            if len(usual) != 1:
+            readings = self._usual(readings)
+            if len(set(readings.values())) != 1:
                 raise UnreadableRow(
                     gettext("is ambiguous: %(conflict)s") % {"conflict": self._conflict(entry)}
                 )
-            return usual.pop()
         way, found = next(iter(readings.items()))
-        if way == "position" and len(readings) == 1 and _among_numbers(entry) and not self._style:
-            others = max(self._votes["text"], self._votes["letter"])
-            if others >= self._votes[way]:
-                raise UnreadableRow(
-                    gettext('has the key "%(key)s", which is none of its options') % {"key": key}
-                )
+        if "text" not in readings:
+            self._check_label(entry, way, found)
         return found
+
+    def _usual(self, readings: Readings) -> Readings:
+        usual = {way: found for way, found in readings.items() if way in self._ways}
+        # That other keys are letters does not make two keys of the option "A and B".
+        if len(readings.get("text", ())) == 1 and not self._hinted:
+            return {} if any(len(found) > 1 for found in usual.values()) else usual
+        return usual
+
+    def _check_label(self, entry: Entry, way: Way, found: frozenset[int]) -> None:
+        key = entry.keys[self.column]
+        own = own_labels(entry.options)
+        if any(own.get(place, place) != place for place in found):
+            raise UnreadableRow(
+                gettext('has the key "%(key)s", but its options are labelled out of order')
+                % {"key": key}
+            )
+        labels = re.findall(r"\b[a-j\d]\b", key.lower())
+        if len(found) == len(entry.options) > 2 and labels != sorted(labels):
+            raise UnreadableRow(gettext("asks for an order, which cannot be imported"))
+        if self._style or way in self._hinted or len(self._readings[entry.row]) > 1:
+            return
+        own_votes, letters, texts = self._votes[way], self._votes["letter"], self._votes["text"]
+        if way == "position" and _among_numbers(entry):
+            is_odd = max(letters, texts) >= own_votes
+        else:  # A number among letters is often the next column's, in a row that has slipped.
+            is_answer = _LIKE_AN_ANSWER.fullmatch(key) and texts >= max(own_votes, 1)
+            is_odd = bool(is_answer) or letters > own_votes
+        if is_odd:
+            raise UnreadableRow(
+                gettext('has the key "%(key)s", which is none of its options') % {"key": key}
+            )
 
     def is_label(self, key: str) -> bool:
         """Whether the key is a letter or a position, in a column of such keys."""
@@ -101,7 +137,7 @@ class KeyColumn:
     def _count_votes(self) -> Counter[Way]:
         """Only a key that can be read in one way alone says how the column is written."""
         votes = [
-            (entry, next(iter(readings)))
+            next(iter(readings))
             for entry in self._entries
             if len(readings := self._readings[entry.row]) == 1
             and simplify(entry.keys[self.column]) not in TRUTHS
@@ -111,12 +147,8 @@ class KeyColumn:
             and any(character.isalnum() for character in entry.keys[self.column])
         ]
         open_rows = sum(len(set(readings.values())) > 1 for readings in self._readings.values())
-        if len(votes) == 1 and open_rows > 1:
-            # One cell may be a slip. Only a label among words cannot be anything else.
-            entry, way = votes[0]
-            if way == "text" or _among_numbers(entry):
-                return Counter()
-        return Counter(way for _, way in votes)
+        # A few cells may be slips, so they do not speak for many.
+        return Counter(votes) if len(votes) > open_rows / 2 else Counter()
 
     def _all_readings(self, entry: Entry) -> Readings:
         key = entry.keys[self.column]
@@ -178,7 +210,7 @@ def _among_numbers(entry: Entry) -> bool:
 
 def could_name_an_option(key: str, options: Options) -> bool:
     mentioned = any(_loosely(text) in _loosely(key).split() for text in options.values())
-    return bool(mentioned or by_label(key, options, 0) or by_text(key, options))
+    return bool(mentioned or is_label(key) or by_label(key, options, 0) or by_text(key, options))
 
 
 def by_label(key: str, options: Options, offset: int) -> Readings:
@@ -208,7 +240,11 @@ def by_label(key: str, options: Options, offset: int) -> Readings:
 def by_text(key: str, options: Options) -> frozenset[int]:
     """The options that the key spells out, taking it as literally as it allows."""
     spellings: tuple[Callable[[str], str], ...] = (str.strip, _loosely)
-    for split in (False, True):
+    # Beside 1.5 or 0.5, the keys "1,5" and "1/2" are one number.
+    is_one_number = re.fullmatch(r"\d+[,/]\d+", key) and any(
+        map(_FRACTIONAL.search, options.values())
+    )
+    for split in (False,) if is_one_number else (False, True):
         for spell in spellings:
             places = _places(options, spell)
             if spell(key) in places:
@@ -219,7 +255,7 @@ def by_text(key: str, options: Options) -> frozenset[int]:
     if (place := _places(options, _without_label).get(_loosely(key))) is not None:
         return frozenset([place])
     truths = {TRUTHS.get(simplify(text)): place for place, text in options.items()}
-    if truths.keys() == {True, False} and simplify(key) in (*TRUTHS, "t", "f", "yes", "no"):
+    if truths.keys() == {True, False} and simplify(key) in (*TRUTHS, *YES_OR_NO, "t", "f"):
         return frozenset([truths[FLAGS[simplify(key)]]])
     return frozenset()
 

@@ -20,6 +20,24 @@ OTHER_SCRIPTS = [
     )
 ]
 _ALPHABETS = (_LATIN, _DIGITS, ("0", *_DIGITS), *OTHER_SCRIPTS, _ROMAN)
+ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
+# At the start of an option: "B) Mars", "(2) Mars".
+OWN_LABEL = re.compile(r"(?<![^\s,;|])\(?([A-Ja-j1-9])[.)](?:\s|(?<=\))(?=\w))")
+
+
+def is_label(text: str) -> bool:
+    """Whether it is a label in any script, whatever these options are called."""
+    return _bare(text) in ORDINALS or any(_bare(text) in each for each in (*OTHER_SCRIPTS, _ROMAN))
+
+
+def own_labels(options: Mapping[int, str]) -> dict[int, int]:
+    """By each option's position, the one that its own label gives it. Empty unless all have one."""
+    found = {place: OWN_LABEL.match(text) for place, text in options.items()}
+    labels = {place: label[1].lower() for place, label in found.items() if label}
+    for alphabet in (_LATIN, _DIGITS):
+        if len(labels) > 1 and sorted(labels.values()) == list(alphabet[: len(options)]):
+            return {place: alphabet.index(label) + 1 for place, label in labels.items()}
+    return {}
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from teachers_aid.reading.questions.cells import (
 )
 from teachers_aid.reading.questions.columns import Column, Header
 from teachers_aid.reading.questions.entry import Entry
-from teachers_aid.reading.questions.keys import could_name_an_option
+from teachers_aid.reading.questions.keys import by_label, by_text, could_name_an_option
 from teachers_aid.reading.questions.tables import Table, cell
-from teachers_aid.reading.questions.vocabulary import FLAGS, TICKS, declared_type, simplify
+from teachers_aid.reading.questions.vocabulary import CROSSES, FLAGS, TICKS, declared_type, simplify
 from teachers_aid.translation import gettext
 
 
@@ -30,15 +30,48 @@ def read_entries(table: Table) -> list[Entry]:
     rows = [row for row in table.rows if _first([row], used) or "?" in "".join(row.cells)]
     if _has_marked_options_for_answers(header, prompt, rows):
         header.options, header.keys = header.keys, []
+    if _are_boxes(header.answers, rows):
+        return [_ticked(header, prompt, row) for row in rows]
     if len(header.options) == 1 and not header.wrong:
         entries = _one_option_a_row(header, prompt, _group(header, prompt, rows))
     else:
         entries = _one_question_a_row(header, prompt, rows)
     if not (header.options or header.wrong):
         _doubt_short_answers(entries)
-    if not any(entry.keys or entry.marked is not None for entry in entries):
+    has_keys = any(entry.keys or entry.marked is not None for entry in entries)
+    if not has_keys or _marks_repeat_the_keys(entries):
         _lift_marks(entries)
     return entries
+
+
+def _are_boxes(columns: Sequence[Column], rows: Sequence[Row]) -> bool:
+    """The headings are the options, as "True" and "False" over a cross in each row."""
+    marks = [simplify(text) for row in rows for text in _cells(row, columns) if text]
+    are_crosses = sum(mark in CROSSES for mark in marks) > len(marks) / 2
+    return len(columns) > 1 and are_crosses and len(marks) < 1.5 * len(rows)
+
+
+def _ticked(header: Header, prompt: Column, row: Row) -> Entry:
+    entry = _entry(header, prompt, [row])
+    entry.options = {place: column.heading for place, column in enumerate(header.answers, 1)}
+    _mark(entry, enumerate(_cells(row, header.answers), 1), FLAGS)
+    if any(column.label is not None or not column.heading for column in header.answers):
+        entry.fault = gettext("has a mark but no options")
+    return entry
+
+
+def _marks_repeat_the_keys(entries: list[Entry]) -> bool:
+    """A key that is marked as well as lettered would give itself away."""
+    choices = [entry for entry in entries if entry.options]
+    side = marked_side([list(entry.options.values()) for entry in choices])
+    if side is None or len(choices) < 2:
+        return False
+    for entry in choices:
+        marked = {place for place, text in entry.options.items() if side.fullmatch(text)}
+        named = [by_label(key, entry.options, 0).values() for key in entry.keys.values()]
+        if not any(marked in places for places in named):
+            return False
+    return True
 
 
 def _doubt_short_answers(entries: list[Entry]) -> None:
@@ -270,4 +303,13 @@ def _options_in_one_cell(header: Header, prompt: Column, rows: list[Row]) -> lis
         entry.options = dict(enumerate(options, 1))
         if len(options) == 1 and "," in options[0]:
             entry.fault = gettext("lists its options with commas; put a semicolon between them")
+        elif len(options) == 1 and _points_past(entry):
+            entry.fault = gettext("does not part its options; put a semicolon between them")
     return entries
+
+
+def _points_past(entry: Entry) -> bool:
+    """A letter or a position chooses among several options, so one alone is no answer to type."""
+    labels = [key for key in entry.keys.values() if re.fullmatch(r"\(?[A-Ja-j1-9][.)]?", key)]
+    is_typed = declared_type(entry.type) == "short_answer"
+    return not (is_typed or all(by_text(key, entry.options) for key in labels))

@@ -37,6 +37,11 @@ class QuestionSheet(list[SheetQuestion]):
         # By key: those that its texts show as ![description](picture:KEY).
         self.images: dict[str, Image] = {}
 
+    def take_in(self, other: QuestionSheet) -> None:
+        self.extend(other)
+        self.problems += other.problems
+        self.notices += other.notices
+
     def to_dict(self) -> dict[str, Any]:
         questions = [vars(each) | {"location": asdict(each.location)} for each in self]
         images = [image.to_dict() for image in self.images.values()]

@@ -11,6 +11,7 @@ from teachers_aid.reading.questions.vocabulary import FLAGS, TRUTHS, simplify
 _PAIRS = "tf vf wf rf pf dy đs ○× 〇× ox √× ✓✗ 对错 對錯"
 _SIGNS = [(pair[0], pair[1]) for pair in _PAIRS.split()]
 _INITIALS = {"t": True, "v": True, "w": True, "f": False}
+_BITS = {"1": True, "0": False}
 _TYPED = FLAGS | {true: True for true, _ in _SIGNS} | {false: False for _, false in _SIGNS}
 _TYPED |= {"a": True, "b": False, "x": True, "y": True}
 _ASKS_FOR_A_WORD = re.compile(r"""[?？]|__|…|[:=]$|(?<!\w)['"‘“„«‚]\w+['"’”“»‘](?!\w)""")
@@ -28,7 +29,9 @@ class Truths:
                 sum(word in (true, false) for word in words) > sum(len(w) == 1 for w in words) * 0.8
             ):
                 self._signs = {true: True, false: False}
-        self._are_initials = set(words) <= _INITIALS.keys()
+        self._initials = _BITS if set(words) == _BITS.keys() else _INITIALS
+        self._are_initials = set(words) <= self._initials.keys()
+        self._are_two_signs = len(words) > len(set(words)) == 2 and max(map(len, words)) == 1
         self._are_usual = sum(word in TRUTHS for word in words) > len(words) / 2
 
     def read(self, prompt: str, answer: str, *, declared: bool) -> bool | None:
@@ -37,11 +40,15 @@ class Truths:
             return self._signs[word]
         if declared:
             return _TYPED.get(word)
-        if self._are_initials and word in _INITIALS and prompt.endswith("."):
-            return _INITIALS[word]
+        if self._are_initials and word in self._initials and prompt.endswith("."):
+            return self._initials[word]
         if word in TRUTHS and (self._are_usual or answer.isupper() or _is_a_claim(prompt)):
             return TRUTHS[word]
         return None
+
+    def is_unknown_sign(self, prompt: str) -> bool:
+        """Statements that all have one of two letters, where we cannot tell which is true."""
+        return self._are_two_signs and _is_a_claim(prompt)
 
 
 def _is_a_claim(prompt: str) -> bool:

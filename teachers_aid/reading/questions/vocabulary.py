@@ -62,17 +62,26 @@ ASKS = re.compile(
     r"[?？؟¿](?!\w+=)|__|…|\.\.\.|[(（]\s*[)）]|=$|[ά-ώ][;\u037e]$|か。$|^\d+ ?[+*×÷] ?\d+$"
 )
 
-_TRUE = (
-    "true wahr richtig vrai verdadero cierto vero verdadeiro waar juist prawda верно правда 正确"
+_TRUE = simplify(
+    "true wahr richtig vrai verdadero cierto vero verdadeiro waar juist prawda pravda doğru igaz "
+    "tosi sant benar верно правда σωστό 正确"
 )
-_FALSE = "false falsch faux falso onwaar onjuist fałsz неверно ложь 错误"
+_FALSE = simplify(
+    "false falsch faux falso onwaar onjuist fałsz nepravda yanlış hamis epätosi falskt salah "
+    "неверно ложь λάθος 错误"
+)
 TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_AYES = simplify("yes ja oui si sim tak ano igen kyllä evet ya да так ναι نعم 是 はい 예")
+_NOES = simplify("no nein non não nee nej nie ne nem ei hayır tidak нет ні όχι لا 否 いいえ 아니오")
+YES_OR_NO = dict.fromkeys(_AYES.split(), True) | dict.fromkeys(_NOES.split(), False)
 
 TICKS = "✓✔☑✅√"
-_YES = "x * + yes y t 1 100 100% correct right key ja j oui si sim correcto correcta [x] (x) ☒"
-_NO = "no n f 0 0% - – — wrong incorrect nein non nao nee incorrecto incorrecta [] ✗ ✘ ❌ ☐"
-FLAGS = TRUTHS | dict.fromkeys([*_YES.split(), *TICKS], True)
+_YES = "x * + y t 1 100 100% correct right key j correcto correcta [x] (x) ☒"
+_NO = "n f 0 0% - – — wrong incorrect incorrecto incorrecta [] ✗ ✘ ❌ ☐"
+FLAGS = TRUTHS | YES_OR_NO | dict.fromkeys([*_YES.split(), *TICKS], True)
 FLAGS |= dict.fromkeys([*_NO.split(), ""], False)
+
+CROSSES = ("x", "*", *TICKS)
 
 # "choice" is any question with options: many sheets call both kinds "multiple choice".
 Declared = QuestionType | Literal["choice", "unsupported"]

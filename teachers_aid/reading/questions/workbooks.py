@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 from typing import Literal
@@ -13,11 +13,12 @@ from teachers_aid.reading.document import Location
 from teachers_aid.reading.grids import Grid, Workbook
 from teachers_aid.reading.questions.answers import AnswerReader
 from teachers_aid.reading.questions.columns import Column
-from teachers_aid.reading.questions.entry import Entry, UnreadableRow
-from teachers_aid.reading.questions.guess import Looks, guess_columns
+from teachers_aid.reading.questions.entry import Entry, StrayKey, UnreadableRow
+from teachers_aid.reading.questions.guess import guess_again, guess_columns
 from teachers_aid.reading.questions.key_lists import KeyList
 from teachers_aid.reading.questions.keys import AmbiguousKeys
 from teachers_aid.reading.questions.layouts import read_entries
+from teachers_aid.reading.questions.likeness import Looks
 from teachers_aid.reading.questions.mapping import (
     ColumnMap,
     Columns,
@@ -26,7 +27,8 @@ from teachers_aid.reading.questions.mapping import (
     columns_of,
 )
 from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
-from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.reading.questions.sheet import QuestionSheet, SheetQuestion
+from teachers_aid.reading.questions.sheet_papers import read_as_paper
 from teachers_aid.reading.questions.tables import Table, find_tables, table_by_shape
 from teachers_aid.reading.questions.vocabulary import count_words
 from teachers_aid.reading.sheets.workbook import column_letter
@@ -50,10 +52,30 @@ class _Part:
     def entries(self) -> list[Entry]:
         return read_entries(self.table)
 
+    @cached_property
+    def outcomes(self) -> list[SheetQuestion | UnreadableRow]:
+        """One for each entry. Raises AmbiguousKeys."""
+        reader = AnswerReader(self.entries, self.table.header)
+        outcomes: list[SheetQuestion | UnreadableRow] = []
+        for entry in self.entries:
+            try:
+                place = Location(sheet=self.grid.name or None, row=entry.row)
+                outcomes.append(reader.read(entry, place))
+            except UnreadableRow as cause:
+                outcomes.append(cause)
+        return outcomes
+
+    @property
+    def is_misread(self) -> bool:
+        """Most keys fit no option, so the headings do not mean what they seem to."""
+        strays = sum(isinstance(outcome, StrayKey) for outcome in self.outcomes)
+        read = sum(isinstance(outcome, SheetQuestion) for outcome in self.outcomes)
+        return self.source != "teacher" and strays > max(1, read)
+
     @property
     def needs_columns(self) -> bool:
         try:
-            return not (self.sure and AnswerReader(self.entries, self.table.header))
+            return not self.sure or self.is_misread
         except AmbiguousKeys:
             return True
 
@@ -69,7 +91,19 @@ class WorkbookReader:
         self._grids = [grid for grid in workbook.grids if grid.rows]
         self._has_several = len(workbook.grids) > 1
         self._maps = [each for each in maps if on_purpose or each.file in ("", self._name)]
-        self._parts = [part for grid in self._grids for part in _parts_of(grid)]
+        self._parts: list[_Part] = []
+        self._papers: dict[str, QuestionSheet] = {}
+        for grid in self._grids:
+            parts = list(_parts_of(grid))
+            is_known = any(part.source == "headings" and part.has_keys for part in parts)
+            is_told = any(
+                each.sheet in ("", grid.name) and (each.text or self._insists(each))
+                for each in self._maps
+            )
+            if not (is_known or is_told) and (paper := read_as_paper(self._name, grid)):
+                self._papers[grid.name] = paper
+            else:
+                self._parts += parts
         for each in self._maps:
             if each.sheet and (on_purpose or each.file):
                 self._check_sheet(each.sheet)
@@ -80,14 +114,14 @@ class WorkbookReader:
             if not part.sure:
                 raise self._unsure(part)
         parts = self._with_listed_keys(parts)
-        sheet, used = QuestionSheet(self._name), set()
+        sheet, used = QuestionSheet(self._name), set(self._papers)
+        for paper in self._papers.values():
+            sheet.take_in(paper)
         for part in parts:
             found = self._read_part(part)
             is_faq = not self._on_purpose and part.source != "teacher" and _is_faq(found)
             if part.entries and not is_faq:
-                sheet += found
-                sheet.problems += found.problems
-                sheet.notices += found.notices
+                sheet.take_in(found)
                 used.add(part.grid.name)
         if not (sheet or any(part.has_keys and part.grid.name in used for part in parts)):
             if any(part.source == "teacher" for part in parts):
@@ -125,7 +159,8 @@ class WorkbookReader:
         if self._on_purpose:
             parts = parts or [part for part in self._parts if part.sure]
         else:
-            parts = [replace(p, sure=p.sure and p.looks is Looks.QUESTIONS) for p in parts]
+            for part in parts:
+                part.sure &= part.looks is Looks.QUESTIONS
         if not self._maps:
             return parts
         waiting = [part.grid for part in parts if part.needs_columns]
@@ -173,7 +208,7 @@ class WorkbookReader:
         sheet, header, name = QuestionSheet(self._name), part.table.header, part.grid.name
         row = _('Row %(row)d of sheet "%(sheet)s"') if self._has_several else _("Row %(row)d")
         try:
-            reader = AnswerReader(part.entries, header)
+            outcomes = part.outcomes
         except AmbiguousKeys as error:
             message = (
                 _(
@@ -185,12 +220,14 @@ class WorkbookReader:
             )
             values = {"column": _named(error.column), "sheet": name, "name": self._name}
             raise self._error(part, message % (values | {"cause": error})) from None
-        for entry in part.entries:
-            try:
-                sheet.append(reader.read(entry, Location(sheet=name or None, row=entry.row)))
-            except UnreadableRow as cause:
+        for entry, outcome in zip(part.entries, outcomes, strict=True):
+            if isinstance(outcome, SheetQuestion):
+                sheet.append(outcome)
+            else:
                 place = row % {"row": entry.row, "sheet": name}
-                sheet.problems.append(cause.at(place, entry.prompt))
+                sheet.problems.append(outcome.at(place, entry.prompt))
+        if part.is_misread:
+            raise self._misfit(part, sheet.problems[0])
         if part.source == "contents":
             unread = [column for column in part.table.unknown if header.is_free(column.index)]
             sheet.notices.append(
@@ -225,6 +262,14 @@ class WorkbookReader:
             },
         )
 
+    def _misfit(self, part: _Part, problem: str) -> UnknownColumns:
+        message = _(
+            "Most keys in %(name)s do not fit their options, with %(columns)s. %(problem)s "
+            "Say which column holds what, or mend the keys."
+        ) % {"name": self._place(part.grid), "columns": _reading(part.table), "problem": problem}
+        part.table.header.assign(guess_again(part.table).roles)
+        return self._error(part, message)
+
     def _error(self, part: _Part, message: str) -> UnknownColumns:
         table, suggested = part.table, columns_of(part.table)
         if table.row != table_by_shape(part.grid.rows).row:
@@ -244,10 +289,33 @@ class WorkbookReader:
         )
 
 
+def shows_keys(grid: Grid) -> bool:
+    """Whether a table in a text is surely questions, with their keys."""
+    return any(
+        part.looks is Looks.QUESTIONS
+        and (part.table.header.options or part.table.header.wrong)
+        and (part.source == "headings" or part.sure or _has_labels_for_keys(part))
+        and part.has_keys
+        for part in _parts_of(grid)
+    )
+
+
+def _has_labels_for_keys(part: _Part) -> bool:
+    keys = [key for entry in part.entries for key in entry.keys.values()]
+    return bool(part.table.header.options) and all(len(key) == 1 for key in keys)
+
+
 def _parts_of(grid: Grid) -> Iterator[_Part]:
     for table in list(find_tables(grid.rows)) or [table_by_shape(grid.rows)]:
-        guess = guess_columns(table)
         is_named = table.header.is_complete and table.header.exact_columns
+        is_keyless = is_named and len(table.header.options) > 1 and not table.header.keys
+        if is_keyless and (listed := KeyList.take_from_foot(table, grid.name)):
+            part = _Part(grid, table)
+            listed.fill(part.entries)
+            table.header.keys = [listed.column]
+            yield part
+            continue
+        guess = guess_columns(table)
         if guess and not is_named and table.starts_with_a_question(guess.prompt, guess.key):
             table = table.without_header()
             guess = guess_columns(table)

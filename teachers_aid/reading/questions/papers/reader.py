@@ -34,15 +34,19 @@ def read_paper(
         paper = Paper(with_looks(lines, looks_by_page(file)))
     if not (paper.has_questions if on_purpose else paper.is_mainly_questions(file.name)):
         return None
+    sheet = questions_of(paper, collector)
+    sheet.notices += map(gettext, document.notices)
+    return sheet
+
+
+def questions_of(paper: Paper, collector: Collector) -> QuestionSheet:
     reader = answers.AnswerReader(paper.items, collector)
     for place, item in enumerate(paper.items, 1):
         with collector.question(item.number or place, item.first.page, item.first.number):
             reader.read(item)
     for notice in paper.notices():
         collector.notice(notice)
-    sheet = collector.finish()
-    sheet.notices += map(gettext, document.notices)
-    return sheet
+    return collector.finish()
 
 
 def _from_table(name: str, lines: Sequence[Line], on_purpose: bool) -> QuestionSheet | None:
