@@ -65,6 +65,10 @@ READ = {
         "1. Red?|\nA. Venus\nB. Mars\nAnswer: B\n2. Hot?\nA. Venus\nB. Mars\nAnswer: A",
         PLANETS,
     ),
+    "blocks of two kinds": (
+        "1|Red?\nA|Venus\nB|Mars|X\nQuestion|Hot?\nOption A|Venus\nOption B|Mars\nAnswer|A",
+        PLANETS,
+    ),
     "a question to a column": (
         "Question|Red?|Hot?\nOption A|Venus|Venus\nOption B|Mars|Mars\nAnswer|B|A",
         PLANETS,
@@ -83,6 +87,13 @@ def test_a_sheet_named_for_its_keys_needs_no_header():
     sheet = find_questions(saved(workbook(Test=test, Answers=["1|B", "2|A"])))
 
     assert (answers(sheet), sheet.other_sheets) == (PLANETS, [])
+
+
+def test_a_passage_that_is_not_read_is_named():
+    text = "Passage|Unit|Question|A|B|Answer\nTom has a red hat.|Clothes|Which colour?|red|blue|A"
+    (notice,) = find_questions(sheet_of(text)).notices
+
+    assert notice.endswith('not read, in "Passage".')
 
 
 ASKED = {

@@ -17,7 +17,7 @@ _LABEL = re.compile(r"\W{0,2}(?:\w{4,12} )?([ab])(?:$|[.):]\s|[.):]$)", re.IGNOR
 
 
 def read_as_paper(name: str, grid: Grid) -> QuestionSheet | None:
-    if not _has_options_in_rows(grid):
+    if not has_options_in_rows(grid):
         return None
     # These import lxml.
     from teachers_aid.reading.questions.papers.lines import Line
@@ -38,7 +38,7 @@ def read_as_paper(name: str, grid: Grid) -> QuestionSheet | None:
     return questions_of(paper, Collector(name)) or None
 
 
-def _has_options_in_rows(grid: Grid) -> bool:
+def has_options_in_rows(grid: Grid) -> bool:
     """A row that starts with the label A, over one that starts with B."""
     firsts = (next(filter(None, map(str.strip, row.cells)), "") for row in grid.rows[:_ROWS_JUDGED])
     labels = "".join(found[1].lower() if (found := _LABEL.match(text)) else " " for text in firsts)
@@ -49,8 +49,9 @@ def _upright(grid: Grid) -> Iterator[Row]:
     """With headings down the side, each column is a question."""
     rows = grid.rows
     header = Header([cell(row, 0) for row in rows[:_MAX_HEADINGS]])
-    if len(rows) > _MAX_HEADINGS or len(header.prompts) != 1 or not header.keys:
+    is_turned = len(rows) <= _MAX_HEADINGS and len(header.prompts) == 1 and header.keys
+    if not (is_turned and cell(rows[header.prompts[0].index], 2)):
         yield from rows
         return
-    for index in range(1, max(2, *(len(row.cells) for row in rows))):
+    for index in range(1, max(len(row.cells) for row in rows)):
         yield from (Row(row.number, [cell(row, 0), cell(row, index)]) for row in rows)

@@ -18,7 +18,7 @@ from teachers_aid.reading.questions.guess import guess_again, guess_columns
 from teachers_aid.reading.questions.key_lists import KeyList
 from teachers_aid.reading.questions.keys import AmbiguousKeys
 from teachers_aid.reading.questions.layouts import read_entries
-from teachers_aid.reading.questions.likeness import Looks
+from teachers_aid.reading.questions.likeness import SENTENCE_WORDS, Looks
 from teachers_aid.reading.questions.mapping import (
     ColumnMap,
     Columns,
@@ -26,7 +26,7 @@ from teachers_aid.reading.questions.mapping import (
     UnknownColumns,
     columns_of,
 )
-from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
+from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS, Sample
 from teachers_aid.reading.questions.sheet import QuestionSheet, SheetQuestion
 from teachers_aid.reading.questions.sheet_papers import read_as_paper
 from teachers_aid.reading.questions.tables import Table, find_tables, table_by_shape
@@ -228,6 +228,11 @@ class WorkbookReader:
                 sheet.problems.append(outcome.at(place, entry.prompt))
         if part.is_misread:
             raise self._misfit(part, sheet.problems[0])
+        if part.source == "headings" and (texts := _unread_texts(part.table)):
+            sheet.notices.append(
+                _("%(name)s has text that was not read, in %(columns)s.")
+                % {"name": self._place(part.grid), "columns": _listed(texts)}
+            )
         if part.source == "contents":
             unread = [column for column in part.table.unknown if header.is_free(column.index)]
             sheet.notices.append(
@@ -327,6 +332,13 @@ def _parts_of(grid: Grid) -> Iterator[_Part]:
         else:
             table.header.assign(guess.roles)
             yield _Part(grid, table, guess.sure, guess.looks, "contents")
+
+
+def _unread_texts(table: Table) -> list[Column]:
+    """Sentences under an unknown heading may be a passage that the question needs."""
+    sample = Sample(table)
+    unread = [column for column in table.unknown if column.index in sample.free]
+    return [column for column in unread if sample.words(column.index) > SENTENCE_WORDS]
 
 
 def _size(grid: Grid) -> int:

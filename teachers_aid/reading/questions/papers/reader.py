@@ -14,6 +14,7 @@ from teachers_aid.reading.questions.papers.lines import Line, joined, with_looks
 from teachers_aid.reading.questions.papers.paper import Paper
 from teachers_aid.reading.questions.papers.sources import read_lines
 from teachers_aid.reading.questions.sheet import QuestionSheet
+from teachers_aid.reading.questions.sheet_papers import has_options_in_rows
 from teachers_aid.reading.questions.workbooks import WorkbookReader
 from teachers_aid.reading.sheets.workbook import Grid, Row, Workbook
 from teachers_aid.translation import gettext
@@ -56,6 +57,8 @@ def _from_table(name: str, lines: Sequence[Line], on_purpose: bool) -> QuestionS
     if size < 2 * sum(len(line.text) for line in lines) or not rows:
         return None
     grid = Grid("", [Row(number, cells) for number, cells in enumerate(rows, 1)])
+    if has_options_in_rows(grid):
+        return None
     with suppress(UnknownColumns):
         return WorkbookReader(Workbook(name, [grid]), None, on_purpose=on_purpose).read() or None
     return None
