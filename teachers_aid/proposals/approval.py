@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from teachers_aid.catalog import get_catalog
 from teachers_aid.conf import get_config
 from teachers_aid.errors import ScopeError
@@ -15,6 +13,7 @@ from teachers_aid.plan import ChangeOperation, digest_of
 from teachers_aid.proposals.history import WRITINGS, is_same
 from teachers_aid.scope import Scope
 from teachers_aid.storable import json_without_overrides
+from teachers_aid.translation import gettext as _
 
 _VERBS = {"create": "add", "delete": "delete", "deleted": "delete"}
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from django.http import HttpResponse
-from django.utils.translation import gettext as _
 
 from teachers_aid.course import images_of
 from teachers_aid.errors import NotFound
 from teachers_aid.models import Proposal
 from teachers_aid.models.pictures import ProposedImages
 from teachers_aid.scope import Scope
+from teachers_aid.translation import gettext as _
 
 
 def picture_response(scope: Scope, proposal: Proposal, key: str) -> HttpResponse:

@@ -8,7 +8,6 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from teachers_aid import signals
@@ -43,6 +42,7 @@ from teachers_aid.proposals.store import (
 from teachers_aid.proposals.undo import inverse_of, restoration_for
 from teachers_aid.scope import Scope
 from teachers_aid.tools.plan_index import PlanIndex
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import Assessment, PlanBuilder
 
 Status = Proposal.Status

@@ -9,7 +9,6 @@ from typing import Any
 from django.db import router, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
-from django.utils.translation import gettext as _
 
 from teachers_aid.errors import (
     AlreadyApplied,
@@ -24,6 +23,7 @@ from teachers_aid.proposals.store import (
     retitle,
 )
 from teachers_aid.scope import Scope
+from teachers_aid.translation import gettext as _
 
 Status = Proposal.Status
 

@@ -7,7 +7,6 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db.models import F, Max
-from django.utils.translation import gettext as _
 
 from teachers_aid.catalog import all_rows, get_catalog, in_batches
 from teachers_aid.models import Proposal, ProposalSource, ProposedOperation, ProposedPicture
@@ -15,6 +14,7 @@ from teachers_aid.pictures.links import keys_in
 from teachers_aid.plan import ChangeOperation, ChangePlan
 from teachers_aid.proposals.wording import deed
 from teachers_aid.storable import storable, storable_json
+from teachers_aid.translation import gettext as _
 
 Decision = ProposedOperation.Decision
 _EFFECT = ("action", "entity", "id", "attributes", "relation", "target")

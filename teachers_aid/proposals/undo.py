@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Max
-from django.utils.translation import gettext
 
 from teachers_aid.catalog import get_catalog
 from teachers_aid.errors import Advice, ProposalError, Refusal, Stale
@@ -20,6 +19,7 @@ from teachers_aid.plan import ChangeOperation, ChangePlan, SourceRecord
 from teachers_aid.proposals.inverting import Inverter, ledger_of, recreator_of
 from teachers_aid.proposals.wording import deed, named
 from teachers_aid.scope import Scope
+from teachers_aid.translation import gettext
 from teachers_aid.validation import PlanChecker, Restoration, advice
 from teachers_aid.validation.objections import host_objections
 

@@ -6,9 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
-
 from teachers_aid.agent.drafting.rewrite import Rewriter
 from teachers_aid.catalog import EntityCatalog, ScopedRows, get_catalog
 from teachers_aid.chat import ChatDriver
@@ -31,6 +28,8 @@ from teachers_aid.proposals.review.sources import ProposalSources
 from teachers_aid.proposals.wording import removes
 from teachers_aid.quality import check_rewrite
 from teachers_aid.tools.citing import UNCITED, SourcePassages, cite
+from teachers_aid.translation import gettext as _
+from teachers_aid.translation import gettext_noop
 from teachers_aid.validation import PlanBuilder
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from django.utils.translation import gettext as _
-
 from teachers_aid.catalog import EntityCatalog
 from teachers_aid.errors import Refusal
 from teachers_aid.plan import ChangeOperation
 from teachers_aid.proposals.wording import removes
+from teachers_aid.translation import gettext as _
 
 Effect = Literal["", "update", "replace", "add_beside", "delete", "take_out", "mine"]
 

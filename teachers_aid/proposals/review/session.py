@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from teachers_aid.catalog import ScopedRows, get_catalog, read_only
 from teachers_aid.chat import ChatDriver
 from teachers_aid.course.question import Question
@@ -26,6 +24,7 @@ from teachers_aid.proposals.store import store_operations
 from teachers_aid.proposals.wording import removes
 from teachers_aid.scope import Scope
 from teachers_aid.storable import storable_json
+from teachers_aid.translation import gettext as _
 from teachers_aid.validation import PlanBuilder, PlanChecker
 
 Decision = ProposedOperation.Decision

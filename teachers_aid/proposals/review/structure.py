@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from teachers_aid.catalog import get_catalog
 from teachers_aid.course import Question, QuestionLayout
 from teachers_aid.errors import Refusal
@@ -17,6 +15,7 @@ from teachers_aid.proposals.review.edits import ItemEditor
 from teachers_aid.proposals.review.places import relinked
 from teachers_aid.proposals.service import Proposals
 from teachers_aid.proposals.store import store_last
+from teachers_aid.translation import gettext as _
 
 
 def move(proposals: Proposals, lead: ProposedOperation, editor: ItemEditor, to: str) -> None:

@@ -118,7 +118,7 @@ class Collector:
         if isinstance(image, Image):
             self.images[image.key] = image
             return as_markdown(description, f"{SCHEME}:{image.key}")
-        reason = _(image or "").removesuffix(".")
+        reason = _(image).removesuffix(".") if image else ""
         self._reason = f" ({reason[0].lower()}{reason[1:]})" if reason else ""
         return f"[Picture: {description}]" if description else "[Picture]"
 
