@@ -46,6 +46,8 @@ class ShownCitation:
     citation: Citation
     # Empty once the file is no longer kept.
     context: SafeString | None
+    # Its location in the reader's language, where the file is still kept.
+    place: str
 
 
 @dataclass(frozen=True)
@@ -235,12 +237,13 @@ class Card:
         for citation in self.quotes:
             context = self.sources.context(citation, *reach)
             if context is None:
-                yield ShownCitation(citation, None)
+                yield ShownCitation(citation, None, citation.location)
             # A section that runs over several pages is cited once for each.
             elif not (is_lesson and context.passage in seen):
                 seen.update(context.passages)
                 quote = "" if is_lesson else citation.quote
-                yield ShownCitation(citation, rendering.in_context(context, quote))
+                place = context.passage.location.worded()
+                yield ShownCitation(citation, rendering.in_context(context, quote), place)
 
 
 def card_json(card: Card) -> dict[str, Any]:

@@ -76,7 +76,7 @@ class _Question:
         body, closed, after = rest.partition("}")
         collector.prompt = self._text(f"{before}_____{after}" if after.strip() else before)
         if not opened:
-            raise unsupported("description")
+            raise unsupported(gettext("description"))
         if not closed or "{" in rest or "}" in after:
             raise UnreadableRow(
                 gettext("has braces that do not pair; write \\{ for one in the text")
@@ -89,7 +89,7 @@ class _Question:
         collector = self._collector
         word, *notes = (part.strip() for part in body.split("#", 2))
         if not body:
-            raise unsupported("essay")
+            raise unsupported(gettext("essay"))
         if body.startswith("#"):
             collector.add("short_answer", self._numbers(body[1:].strip()), explanation)
         elif (truth := _TRUTHS.get(word.upper())) is not None:
@@ -102,7 +102,7 @@ class _Question:
             answers = credit.choices(collector, scored, several)
             collector.add("multiple_select" if several else "multiple_choice", answers, explanation)
         elif "->" in body and body.count("=") > 1:
-            raise unsupported("matching")
+            raise unsupported(gettext("matching"))
         else:
             scored = self._scored(body, typed=True)
             collector.add("short_answer", credit.accepted(collector, scored), explanation)

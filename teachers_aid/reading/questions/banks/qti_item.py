@@ -39,7 +39,9 @@ def read_item(collector: Collector, html: HtmlText, item: Element) -> None:
     collector.prompt = _text(collector, html, shown, outside="response_label")
     kind, responses = _kind(item), list(shown.iter(*_RESPONSES))
     if _UNSUPPORTED.search(kind.lower()) or len(responses) != 1:
-        raise unsupported(kind or (gettext("several parts") if responses else "description"))
+        raise unsupported(
+            kind or (gettext("several parts") if responses else gettext("description"))
+        )
     (response,) = responses
     if response.tag not in _RESPONSES[:3] or response.get("rcardinality") == "Ordered":
         raise unsupported(kind or gettext("ordering or pointing"))

@@ -17,19 +17,19 @@ from teachers_aid.reading.questions.papers.lines import joined
 from teachers_aid.reading.questions.sample import MAX_SHORT_ANSWER_WORDS
 from teachers_aid.reading.questions.truths import Truths
 from teachers_aid.reading.questions.vocabulary import TRUTHS, count_words, declared_type
-from teachers_aid.translation import gettext
+from teachers_aid.translation import gettext, gettext_noop
 
 _KINDS = {
-    **dict.fromkeys(("E", "ES"), "essay"),
-    **dict.fromkeys(("MB", "FMB"), "several blanks"),
-    **dict.fromkeys(("OR", "ORD"), "ordering"),
-    "MD": "several menus",
-    "MT": "matching",
-    "CT": "categories",
-    "HS": "hot spot",
-    "TX": "description",
-    "NU": "numerical",
-    "JUM": "jumbled sentence",
+    **dict.fromkeys(("E", "ES"), gettext_noop("essay")),
+    **dict.fromkeys(("MB", "FMB"), gettext_noop("several blanks")),
+    **dict.fromkeys(("OR", "ORD"), gettext_noop("ordering")),
+    "MD": gettext_noop("several menus"),
+    "MT": gettext_noop("matching"),
+    "CT": gettext_noop("categories"),
+    "HS": gettext_noop("hot spot"),
+    "TX": gettext_noop("description"),
+    "NU": gettext_noop("numerical"),
+    "JUM": gettext_noop("jumbled sentence"),
 }
 _ONE = r"[(\[]?(?:(?i:i[iv]|iii|vi)|[^\W\d_]|\d\d?|[①-⑩])(?!\w|['’]\w)[)\]]?"
 _LABELS = re.compile(
@@ -108,7 +108,7 @@ class AnswerReader:
         self._collector.prompt = joined([*item.prompt, *item.pictures])
         declared = "short_answer" if item.type in ("F", "S") else declared_type(item.type)
         if item.type in _KINDS or declared == "unsupported":
-            raise unsupported(_KINDS.get(item.type, item.type))
+            raise unsupported(gettext(_KINDS[item.type]) if item.type in _KINDS else item.type)
         if item.fault:
             raise UnreadableRow(item.fault)
         if not item.options:

@@ -22,7 +22,7 @@ _LOOKS = {
     spans.UNDERLINED: gettext_noop("underlining"),
     spans.COLOURED: gettext_noop("colour"),
     spans.ITALIC: gettext_noop("italics"),
-    spans.STRUCK: "being the only one that is not struck out",
+    spans.STRUCK: gettext_noop("being the only one that is not struck out"),
 }
 _LONGEST_OPTION = 200
 
