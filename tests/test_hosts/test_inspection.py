@@ -86,6 +86,11 @@ def test_a_key_that_is_a_foreign_key_is_said_not_to_be_served():
     assert "defaults" not in text
 
 
+def test_a_second_key_that_nothing_fills_is_named():
+    assert "TODO: nothing fills tf_answer" in suggest_settings(["worded"])
+    assert "TODO" not in suggest_settings(["negated"]) + suggest_settings(["apart"])
+
+
 def test_what_cannot_be_guessed_is_named_there_and_when_drafting(db, use):
     host = use(suggested(COLLEGE))
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.test.utils import isolate_apps
 
 from teachers_aid.catalog.inspect.readings import best_reading
+from teachers_aid.catalog.inspect.suggestion import question_types
 
 
 @pytest.fixture
@@ -86,6 +87,11 @@ def test_of_two_namesakes_the_one_that_fits_the_rest_is_taken(model):
             True,
         ),
         ("option{}", "1234", text(help_text="A, B, C or D"), "letter", True),
+        ("option{}", "123", text(help_text="'a', 'b' or 'c'"), ["a", "b", "c"], True),
+        ("option{}", "123", text(1, default="a"), ["a", "b", "c"], True),
+        ("option{}", "12", text(default="option1"), "column", True),
+        ("option_{}", "ab", text(default="Option A"), ["Option A", "Option B"], True),
+        ("option{}", "12", text(default="0"), "index", False),
         ("option{}", "1234", models.PositiveIntegerField(), "number", False),
         ("option{}", "abcd", text(1), "letter", False),
         ("choice_{}", ["one", "two", "three"], text(), "text", False),
@@ -233,3 +239,20 @@ def test_a_score_out_of_a_hundred(model):
     keys = best_reading([quiz, question, answer]).answers.keys
 
     assert keys == {"roles": {"is_correct": "fraction"}, "right_score": 100}
+
+
+@pytest.mark.parametrize(
+    "labels", [("Single select", "Multi select"), ("Select one", "Select many")]
+)
+def test_several_keys_never_get_the_type_for_one(labels):
+    types = question_types(number(*labels))
+
+    assert (types["multiple_choice"], types["multiple_select"]) == (0, 1)
+
+
+def test_an_object_of_options_with_small_letters(model):
+    key = models.JSONField(default=list, help_text='Such as ["a", "c"]')
+
+    options = answers_in(model, options=models.JSONField(default=dict), answer=key).keys["options"]
+
+    assert (options["labelled"], options["key_is"][:3]) == (True, ["a", "b", "c"])

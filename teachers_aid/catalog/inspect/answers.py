@@ -219,7 +219,8 @@ def _in_a_list(fields: Sequence[Any]) -> Iterator[Answers]:
         if key := _key_among(f for f in fields if f is not each):
             key_is, doubt = _key_is(key, [], "0")
             options |= {"key": key.name, "key_is": key_is} | ({"text": text} if text else {})
-            if isinstance(each.get_default(), dict) and key_is == "letter":
+            is_lettered = key_is == "letter" or key_is[:2] == ["a", "b"]
+            if isinstance(each.get_default(), dict) and is_lettered:
                 options["labelled"] = True
             yield Answers(6, keys={"options": options}, doubt=doubt)
             continue
@@ -248,9 +249,6 @@ def _key_among(fields: Iterator[Any]) -> Any:
 
 def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
     """What the key's column holds, and the doubt where its definition does not settle that."""
-    firsts = {"letter": "a", "number": "1", "index": "0"}
-    if columns:
-        firsts = {"column": fold_label(columns[0].name)} | firsts
     inner = getattr(key, "base_field", key)
     doubt = f'TODO: check "key_is" against a stored {key.name}: a wrong guess stores wrong keys.'
     if choices := {to_json(v): str(label) for v, label in inner.flatchoices if v not in ("", None)}:
@@ -262,11 +260,25 @@ def _key_is(key: Any, columns: Sequence[Any], first: str) -> tuple[Any, str]:
         return "index", ""
     if least == 1 or re.search(r"(?:\b1|one)[- ]based|from (?:1|one)|\b1 ?(?:-|to|,) ?\d", said):
         return "number", ""
-    if re.search(r"letter|\ba ?(?:,|-|/|to) ?[b-f]\b", said):
+    default = key.default if isinstance(inner, _TEXT) and isinstance(key.default, str) else ""
+    names = [column.name for column in columns]
+    # A site compares its key as it is spelt: "B" is not "b", nor "option2" "Option 2".
+    if default == "a" or re.search(r"\ba\W{0,2}(?:,|-|/| to)\W{0,2}[b-f]\b", str(key.help_text)):
+        return list(ascii_lowercase[: len(columns) or 8]), ""
+    if default == "A" or re.search(r"\ba\W{0,2}(?:,|-|/| to)\W{0,2}[b-f]\b", said):
         return "letter", ""
-    if isinstance(inner, _TEXT) and key.has_default():
-        for kind in (k for k, label in firsts.items() if label == fold_label(key.get_default())):
-            return kind, ""
+    if "letter" in said:
+        return "letter", doubt
+    if default == "1":
+        return "number", ""
+    if default == "0":
+        # It may as well stand for "not set".
+        return "index", doubt
+    if names and fold_label(default) == fold_label(names[0]) and default.lower().endswith(first):
+        start = default[: -len(first)]
+        case = str.upper if default[-1].isupper() else str.lower
+        spelt = [start + case(end) for end in next(s for s in _SUFFIXES if s[0] == first)]
+        return "column" if spelt[: len(names)] == names else spelt[: len(names)], ""
     if isinstance(inner, models.IntegerField) or re.search("ind(?:ex|ices)|idx", said):
         from_zero = least == 0 or first == "0" or re.search("ind(?:ex|ices)|idx", said)
         return "index" if from_zero and not re.search("number", key.name) else "number", doubt

@@ -19,7 +19,7 @@ from teachers_aid.catalog.inspect.answers import Answers, option_rows
 from teachers_aid.catalog.inspect.printing import Suggestion, as_python, lines
 from teachers_aid.catalog.inspect.readings import best_reading
 from teachers_aid.catalog.inspect.storage import suggest_hooks
-from teachers_aid.catalog.key_names import KEY, WRONG, is_about_answers
+from teachers_aid.catalog.key_names import KEY, WRONG, is_about_answers, says_right
 from teachers_aid.catalog.scoping import owner_lookup, reaches
 from teachers_aid.conf import Config, QuestionType, Role, suggest
 from teachers_aid.errors import TeachersAidError
@@ -33,11 +33,19 @@ _NEEDED_ROLES: dict[str, tuple[Role, ...]] = {
     "content": (),
 }
 _WORTH = re.compile(r"(?:^|_)(?:marks?|points?|score|weight)$")
+# Such as tf_answer, and not allow_multiple_answer or correct_marks.
+_OTHER_KEY = re.compile(
+    r"(?!.*(?:show|allow|multi|single|has_|user|selected|mark|point|score|count|feedback))"
+    rf"(?:{WRONG}|correct|\w+_answer$)"
+)
 # In this order: where "multiple answers" is taken, "multiple" is left for a single choice.
 _TYPE_WORDS: dict[QuestionType, str] = {
     "true_false": r"true|\btf\b|bool|yes",
-    "multiple_select": r"select|checkbox|multi\w*.(answer|response)|\bm[sra]q?\b|\bmulti\b|many",
-    "multiple_choice": r"single|radio|\b[ms]cq?\b|choice",
+    "multiple_select": (
+        r"^(?!.*(?:single|\bone\b))"
+        r".*(?:select|checkbox|multi\w*.(answer|response)|\bm[sra]q?\b|\bmulti\b|many)"
+    ),
+    "multiple_choice": r"single|radio|\bone\b|\b[ms]cq?\b|choice",
     "short_answer": r"short|text|fill|\bsa\b",
 }
 _NOT_SERVED = (
@@ -139,7 +147,7 @@ def _note_other_keys(question: Entity, guess: Suggestion) -> None:
     known = {*question.roles.values(), *(question.options.columns if question.options else ())}
     for column, field in question.columns.items():
         name = field.name.lower()
-        is_key = KEY.fullmatch(name) or re.fullmatch(rf"{WRONG}\w*|correct_?\w+\d", name)
+        is_key = says_right(name) is not None or KEY.fullmatch(name) or _OTHER_KEY.match(name)
         if is_key and column not in (*known, *conventions.left_to_fill(question)):
             guess.note("model", f"TODO: nothing fills {field.name}. Check that no marking uses it.")
 
@@ -230,7 +238,7 @@ def _guess_values(entity: Entity, guess: Suggestion, *, has_answers: bool) -> No
         elif entity.name == "question" and _WORTH.search(column) and not field.is_relation:
             guess.put("defaults", column, 1)
             guess.note("defaults", "What each question is worth.")
-    if "type" in entity.roles and (types := _question_types(entity)):
+    if "type" in entity.roles and (types := question_types(entity.columns[entity.roles["type"]])):
         guess.keys["question_types"] = types
         guess.note("question_types", "Guessed from the labels of the choices.")
     for role, column in entity.roles.items():
@@ -251,8 +259,8 @@ def _may_be_an_answer(entity: Entity, column: str, has_answers: bool) -> bool:
     return is_about_answers(column) or not (has_answers or _WORTH.search(column))
 
 
-def _question_types(entity: Entity) -> dict[QuestionType, Any]:
-    choices = dict(entity.columns[entity.roles["type"]].flatchoices)
+def question_types(field: Any) -> dict[QuestionType, Any]:
+    choices = dict(field.flatchoices)
     types = {}
     for kind, pattern in _TYPE_WORDS.items():
         texts = {value: f"{value} {label}".lower() for value, label in choices.items()}

@@ -12,6 +12,8 @@ class Quiz(models.Model):
 class Question(models.Model):
     quiz = models.ForeignKey(Quiz, models.CASCADE)
     text = models.TextField()
+    # Nothing fills it, and the site may mark by it.
+    tf_answer = models.BooleanField(default=False)
 
 
 class Choice(models.Model):
