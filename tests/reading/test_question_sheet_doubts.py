@@ -1,6 +1,9 @@
 """Sheets that are easy to misread: each is read rightly, asked about, or reported by row."""
 
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 
 from teachers_aid.reading.questions import UnknownColumns, find_questions
 from tests.reading.test_question_columns import answers, lines
@@ -94,6 +97,19 @@ def test_a_passage_that_is_not_read_is_named():
     (notice,) = find_questions(sheet_of(text)).notices
 
     assert notice.endswith('not read, in "Passage".')
+
+
+def test_struck_words_are_left_out_and_struck_cells_are_named():
+    book = workbook(Quiz=["Question|A|B|Answer", "|Venus|Mars|B", "Hot?|Venus|Mars|A"])
+    struck = TextBlock(InlineFont(strike=True), "not")
+    book["Quiz"]["A2"] = CellRichText("Which is ", struck, " red?")
+    book["Quiz"]["C3"].font = Font(strike=True)
+    sheet = find_questions(saved(book))
+
+    assert [question.prompt for question in sheet] == ["Which is red?", "Hot?"]
+    assert sheet[1].options == ["Venus", "Mars"]
+    assert "words were left out (rows 2)" in sheet.problems[0]
+    assert "like any other (rows 3)" in sheet.problems[1]
 
 
 ASKED = {

@@ -59,6 +59,10 @@ class _Reader:
             or (font.is_lost_on(ground) and not sets_colour(code))
         }
         self.may_hide = bool(self.hiding_styles or self.runs)
+        self.struck_styles = {s for s, look in self.looks.styles.items() if look[0].is_struck}
+        # The rows that have lost struck words, and those that have a cell struck whole.
+        self.corrected: set[int] = set()
+        self.struck: set[int] = set()
         self.from_1904 = False
         self.uncomputed: list[int] = []
         # The cells that a number format hides, whatever their colours.
@@ -95,6 +99,7 @@ class _Reader:
             raise refusals.damaged(self.workbook.name)
         sheet = GridBuilder(self.workbook, name)
         self.uncomputed, self.blanked = [], set()
+        self.corrected, self.struck = set(), set()
         number = 0
         addresses = self.archive.addresses(path)
         # Where a rule, a table's style or a picture may give cells other colours than their own.
@@ -129,6 +134,12 @@ class _Reader:
                 )
                 % {"numbers": ranges(self.uncomputed)}
             )
+        for numbers, notice in (
+            (self.corrected, _("struck-through words were left out (rows %(numbers)s)")),
+            (self.struck, _("struck-through cells were read like any other (rows %(numbers)s)")),
+        ):
+            if numbers:
+                sheet.notice(notice % {"numbers": ranges(sorted(numbers))})
         for link in self.archive.links(path).values():
             if link.kind == "drawing":
                 self._read_drawing(link.path, sheet)
@@ -146,10 +157,9 @@ class _Reader:
         for cell in row:
             address, style, kind = cell.get("r"), cell.get("s", "0"), cell.get("t")
             column = _column(address.rstrip(_DIGITS)) if address else column + 1
-            if not len(cell) or not (stored := all_text(cell[-1])):
+            if not len(cell) or not all_text(cell[-1]):
                 continue
-            runs = self._runs(cell[-1]) if kind == "inlineStr" else []
-            runs = self.runs.get(int(stored), []) if kind == "s" else runs
+            runs = self._runs_of(cell)
             if not runs and style not in self.hiding_styles:
                 continue
             own, ground = self.looks.styles.get(style, (Font(), None))
@@ -190,12 +200,30 @@ class _Reader:
             address = cell.get("r")
             column = _column(address.rstrip(_DIGITS)) if address else column + 1
             if len(cell) and (text := self._text(cell, number)):
+                if self.may_hide or self.struck_styles:
+                    text = self._unstruck(cell, number, text)
                 if column == len(cells):
                     cells.append(text)
                 else:
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = text
         return cells
+
+    def _unstruck(self, cell: Element, row: int, text: str) -> str:
+        """Struck words are a correction. A cell struck whole may be a wrong option, so it stays."""
+        is_struck = cell.get("s", "0") in self.struck_styles
+        runs = self._runs_of(cell) or [(text, None)]
+        kept = [part for part, font in runs if not (font.is_struck if font else is_struck)]
+        if len(kept) == len(runs):
+            return text
+        rest = re.sub(" {2,}", " ", "".join(kept)).strip()
+        (self.corrected if rest else self.struck).add(row)
+        return rest or text
+
+    def _runs_of(self, cell: Element) -> _Runs:
+        if cell.get("t") == "s":
+            return self.runs.get(int(cell.findtext("{*}v") or -1), [])
+        return self._runs(cell[-1]) if cell.get("t") == "inlineStr" else []
 
     def _text(self, cell: Element, row: int) -> str:
         kind = cell.get("t", "n")

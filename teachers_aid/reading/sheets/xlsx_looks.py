@@ -14,6 +14,7 @@ _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in ra
 class Font(NamedTuple):
     ink: Colour | None = None
     is_tiny: bool = False
+    is_struck: bool = False
 
     def is_lost_on(self, ground: Colour | None) -> bool:
         return self.is_tiny or blends(self.ink, ground)
@@ -48,7 +49,9 @@ class Looks:
         size = properties.find("{*}sz")
         points = "" if size is None else size.get("val", "")
         is_tiny = points.replace(".", "", 1).isdecimal() and 0 < float(points) < SMALLEST_POINTS
-        return Font(self._colour(properties.find("{*}color")), is_tiny)
+        strike = properties.find("{*}strike")
+        is_struck = strike is not None and strike.get("val") not in ("0", "false")
+        return Font(self._colour(properties.find("{*}color")), is_tiny, is_struck)
 
     def _ground(self, fill: Element) -> Colour | None:
         pattern = fill.find("{*}patternFill")
