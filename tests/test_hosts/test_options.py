@@ -126,12 +126,12 @@ def test_a_chat_asks_in_the_same_words_on_every_host(site):
 @pytest.mark.parametrize(
     ("host", "row", "cause"),
     [
-        (COLUMNS, "Sky?,Blue,Red,Teal,,A", "exactly 4 answers, and this question has 3"),
-        (COLUMNS, 'Even?,2,3,4,5,"A, C"', "exactly one right answer, and this question has 2"),
-        (LISTED, 'Even?,2,3,4,5,"A, C"', "exactly one right answer"),
-        (APART, 'Even?,2,3,4,5,"A, C"', "exactly one right answer"),
-        (TRIVIA, "Even?,2,4,5,Both A and B,D", "keeps answers in no order"),
-        (SCORED, 'Even?,2,3,4,5,"A, C"', "no question type 'multiple_select'"),
+        (COLUMNS, "Sky?,Blue,Red,Teal,,A", "has on this site: 4"),
+        (COLUMNS, 'Even?,2,3,4,5,"A, C"', "exactly one correct answer"),
+        (LISTED, 'Even?,2,3,4,5,"A, C"', "exactly one correct answer"),
+        (APART, 'Even?,2,3,4,5,"A, C"', "exactly one correct answer"),
+        (TRIVIA, "Even?,2,4,5,Both A and B,D", "cannot name others by their letters"),
+        (SCORED, 'Even?,2,3,4,5,"A, C"', "cannot hold this kind of question"),
     ],
 )
 def test_a_question_that_the_host_cannot_hold_is_reported(use, host, row, cause):
