@@ -51,7 +51,10 @@ def test_after_handing_in_the_model_is_told_that_a_new_plan_begins(api, model):
 def test_a_providers_error_keeps_the_message_and_another_try_goes_on_from_it(api, model):
     script(COURSE, DriverError("Overloaded."), say("Done."))
     run = api.finish(api.post("start", kind="chat", brief="A course, please"))
-    assert (run["brief"], run["notices"]) == ("A course, please", [])
+    assert (run["brief"], run["notices"]) == (
+        "A course, please",
+        ["What the model had proposed is kept."],
+    )
     assert run["error"] == "The model call failed: Overloaded."
     again = api.finish(api.post("start_run", run["id"]))
     assert (again["reply"], again["error"]) == ("Done.", "")
