@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal
 
 from teachers_aid.reading import refusals
@@ -53,7 +52,10 @@ class DocumentBuilder:
         self._spend(text)
         self._close_section()
         self._path = [step for step in self._path if step[0] < level] + [(level, text)]
-        self.location = replace(self.location, headings=tuple(step[1] for step in self._path))
+        at = self.location
+        self.location = Location(
+            tuple(step[1] for step in self._path), at.page, at.slide, at.sheet, at.row
+        )
         self._open = Section(text, level, self.location)
         self._settle_anchors(-1)
 
@@ -117,7 +119,8 @@ class DocumentBuilder:
     def _close_section(self) -> None:
         if self._open.heading or self._passages:
             passages, anchors = tuple(self._passages), tuple(self._anchors)
-            self._sections.append(replace(self._open, passages=passages, anchors=anchors))
+            at = self._open
+            self._sections.append(Section(at.heading, at.level, at.location, passages, anchors))
         self._passages, self._anchors = [], []
 
     def _settle_anchors(self, passage: int) -> None:

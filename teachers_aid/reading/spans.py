@@ -6,6 +6,7 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -22,6 +23,7 @@ BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, LOWERED, CODE, PICTURE, NOTE_MARK = (
 MATHS, MARKUP = 1 << 9, 1 << 10
 # Only in a paper, where they may mark a key. Markdown has neither.
 HIGHLIGHTED, COLOURED = 1 << 11, 1 << 12
+_NOT_WORDS = PICTURE | NOTE_MARK
 LINE_BREAK = "  \n"
 
 
@@ -43,9 +45,12 @@ _MARKS = (
     (RAISED, "", "sup"),
     (LOWERED, "", "sub"),
 )
+# For each level, the bits of its mark and of those within it.
+_MARKED_FROM = [sum(mark[0] for mark in _MARKS[level:]) for level in range(len(_MARKS) + 1)]
 # A bracket before "(" has been escaped already.
 _BRACKET = re.compile(r"\[|\](?!\()")
 _BRACKET_PAIR = re.compile(r"\[[^][\\]*\]")
+_LINK = attrgetter("link")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 # An entity would be decoded, and could then spell a scheme that runs.
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f()<>\\`|]|&(?=#|\w{1,32};)")
@@ -55,11 +60,18 @@ _RUNNABLE_LINK = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 
 
 def raw_text(spans: Iterable[Span]) -> str:
-    return "".join([span.text for span in spans if not span.format & (PICTURE | NOTE_MARK)])
+    text = ""
+    for span in spans:
+        if not span.format & _NOT_WORDS:
+            text += span.text
+    return text
 
 
 def is_blank(spans: Iterable[Span]) -> bool:
-    return not any(span.format & PICTURE or span.text.strip() for span in spans)
+    for span in spans:  # noqa: SIM110 (a generator would take thrice as long)
+        if span.format & PICTURE or span.text.strip():
+            return False
+    return True
 
 
 def plain_text(spans: Iterable[Span]) -> str:
@@ -109,6 +121,8 @@ def link_line(words: str, address: str) -> str:
 
 
 def _line(spans: list[Span]) -> str:
+    if not any(map(_LINK, spans)):
+        return _single_spaced(_formatted([span for span in spans if span.text], 0, False))
     pieces: list[str] = []
     for link, group in groupby((span for span in spans if span.text), key=_safe_link):
         text = _formatted(list(group), 0, bool(link))
@@ -139,16 +153,20 @@ def _formatted(spans: list[Span], level: int, in_link: bool, nested: bool = Fals
     present = 0
     for span in spans:
         present |= span.format
-    while present and level < len(_MARKS) and not present & _MARKS[level][0]:
+    if not present & _MARKED_FROM[level]:
+        if present & (CODE | MATHS | MARKUP):
+            return _unmarked(spans, in_link)
+        return _escape("".join([span.text for span in spans]), in_link)
+    while not present & _MARKS[level][0]:
         level += 1
-    if not present or level == len(_MARKS):
-        return _unmarked(spans, in_link)
     bit, delimiter, tag = _MARKS[level]
     groups = [(on, list(group)) for on, group in groupby(spans, key=lambda s: s.format & bit)]
     texts = [_formatted(group, level + 1, in_link, nested or bool(on)) for on, group in groups]
     for index, (on, _) in enumerate(groups):
+        if not on:
+            continue
         before, words, after = _trim(texts[index])
-        if not on or not words:
+        if not words:
             continue
         left = before or (texts[index - 1] if index else "")
         right = after or "".join(texts[index + 1 : index + 2])

@@ -27,6 +27,8 @@ class Item(NamedTuple):
 
 
 def list_item(line: str) -> Item | None:
+    if line[:2].isalpha() and line[0] not in "ivxIVX":  # As most lines start.
+        return None
     match = _ITEM.match(line)
     return Item(match["label"] or match["tight"] or "", line[match.end() :]) if match else None
 

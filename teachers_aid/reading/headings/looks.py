@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,6 +12,7 @@ from teachers_aid.reading.headings.numbers import Number, number_of
 
 BOLD, UNDERLINED, ITALIC, COLOURED, CENTRED, CAPITALS = (1 << bit for bit in range(6))
 LONGEST_HEADING = 120
+LONGEST_NUMBER = 24
 BULLETS = "•▪◦●·➢➤❖ "
 
 _CAPTION = re.compile(
@@ -54,7 +55,7 @@ class Paragraph:
 
 def body_look(paragraphs: Sequence[Paragraph]) -> tuple[float, int]:
     """The size and the marks that most of the text has."""
-    lengths: Counter[tuple[float, int]] = Counter()
+    lengths: dict[tuple[float, int], int] = defaultdict(int)
     for each in paragraphs:
         if each.kind in ("text", "bullet") and not each.level:
             # Sentences weigh more, since headings can outnumber the text of a short file.
@@ -73,7 +74,7 @@ def reads_as_heading(text: str) -> bool:
 
 def is_number_of(text: str, following: str) -> bool:
     """As "Chapter 3" is, with its title on the next line."""
-    number = number_of(text) if len(text) < 24 else None
+    number = number_of(text) if len(text) < LONGEST_NUMBER else None
     if number is None or not number.is_division or number.end < len(text):
         return False
     own = number_of(following)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from teachers_aid.reading.numerals import numeral
@@ -26,7 +27,7 @@ _ENDING = (
 )
 _BARE = re.compile(rf"\(?(?P<number>{_FIGURE}){_ENDING}")
 _WORDED = re.compile(
-    rf"(?P<word>[^\W\d]{{3,11}}(?=\s)|§)\s*(?P<number>{_FIGURE}|(?i:{'|'.join(_SPELLED)})){_ENDING}"
+    rf"(?P<word>[^\W\d]{{3,11}}+(?=\s)|§)\s*(?P<number>{_FIGURE}|(?i:{'|'.join(_SPELLED)})){_ENDING}"
 )
 _DIVISION = re.compile(f"{DIVISION}|§")
 _UNSPACED = re.compile(
@@ -60,7 +61,10 @@ def number_of(text: str) -> Number | None:
         figure = match["number"] or match["bare"]
         family = match["word"] or ("1" if figure.isdigit() else "一")
         return Number(family, (_value(figure)[1],), match.end(), True)
-    if not (match := _BARE.match(text) or _WORDED.match(text)):
+    match = _BARE.match(text)
+    if not match and _opens_with_division(text[:12].partition(" ")[0]):
+        match = _WORDED.match(text)
+    if not match:
         return None
     word = match["word"] if match.re is _WORDED else ""
     if word and not _DIVISION.fullmatch(word):
@@ -81,6 +85,12 @@ def without_number(text: str) -> str:
     return text[number.end :] or text if number and not is_word else text
 
 
+@lru_cache(1024)
+def _opens_with_division(word: str) -> bool:
+    return bool(_DIVISION.match(word))
+
+
+@lru_cache(1024)
 def _value(figure: str) -> tuple[str, int]:
     if figure.isdigit():
         return "1", int(figure)

@@ -109,7 +109,9 @@ def _with_whole_headings(blocks: list[Block]) -> list[Block]:
 def _runs_on(number: Paragraph, words: Paragraph) -> bool:
     if words.label or words.role or number.role or 0 < number.level < words.level:
         return False
-    if len(number.spans) > 4 or not looks.is_number_of(_text(number), _text(words)):
+    if len(number.spans) > 4 or len(text := _text(number)) >= looks.LONGEST_NUMBER:
+        return False
+    if not looks.is_number_of(text, _text(words)):
         return False
     return bool(words.level or words.size > number.size or _marks(words))
 

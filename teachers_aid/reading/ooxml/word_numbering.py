@@ -31,6 +31,9 @@ class Level(NamedTuple):
     indent: int | None = None
 
 
+_COUNTED, _BULLETED = Level(), Level(style="bullet", pattern=BULLET)
+
+
 class Definition(NamedTuple):
     # Lists made from one abstract definition share a count.
     counter: str | None
@@ -57,7 +60,7 @@ class Numbering:
         index = paragraph.list_level
         if index is None:
             index = self._linked_level(definition, style)
-        level = definition.levels.get(index, Level(style="bullet", pattern=BULLET))
+        level = definition.levels.get(index, _BULLETED)
         indent = level.indent if paragraph.indent is None else paragraph.indent
         counts = self._count(definition, index)
         return _label(level, definition, counts), (index, round((indent or 0) / _INDENT_STEP))
@@ -132,7 +135,7 @@ def _label(level: Level, definition: Definition, counts: dict[int, int]) -> str:
 
     def number(match: re.Match[str]) -> str:
         index = int(match[1]) - 1
-        source = definition.levels.get(index, Level())
+        source = definition.levels.get(index, _COUNTED)
         in_digits = level.legal and source.style != "decimalZero"
         return numeral(counts.get(index, source.start), "decimal" if in_digits else source.style)
 

@@ -23,6 +23,7 @@ _ROLES = {
     "contents": re.compile(r"(toc|contents) ?\d|table of figures"),
     "": re.compile(r"subtitle"),
 }
+_RUN_STYLE = W + "rStyle"
 _MAX_CHAIN = 50
 _SHADE = f"{W}pPr/{W}shd"
 _HIGHLIGHTS = {"none": "", "white": "FFFFFF", "black": "000000", "yellow": "FFFF00"}
@@ -100,8 +101,9 @@ class ParagraphFormat(NamedTuple):
                 outline = integer(child.get(VAL), 9)
                 level = outline + 1 if 0 <= outline < 9 else 0
             elif tag == W + "numPr":
-                list_id = attribute(child, W + "numId") or list_id
-                if (stated := attribute(child, W + "ilvl")) is not None:
+                values = {each.tag: each.get(VAL) for each in child}
+                list_id = values.get(W + "numId") or list_id
+                if (stated := values.get(W + "ilvl")) is not None:
                     list_level = integer(stated)
                 indent = None  # The list's own indent replaces an inherited one.
             elif tag == W + "ind" and (left := left_indent(child)) is not None:
@@ -135,6 +137,8 @@ class Styles:
         self._base = RunFormat().changed_by(base)
         # Asked for each paragraph with coloured text.
         self.shade, self.shades_cells = cache(self._shade), cache(self._shades_cells)
+        # Asked for each item of a list.
+        self.lineage = cache(self._lineage)
         self._paragraphs: dict[str, ParagraphFormat] = {}
         self._runs: dict[tuple[str, str], RunFormat] = {}
 
@@ -151,8 +155,10 @@ class Styles:
         return self._paragraphs[style]
 
     def run(self, paragraph_style: str, properties: Element | None) -> RunFormat:
-        named = () if properties is None else properties.iterchildren(W + "rStyle")
-        key = paragraph_style, "".join([style.get(VAL, "") for style in named])
+        key = paragraph_style, ""
+        for child in () if properties is None else properties:
+            if child.tag == _RUN_STYLE:
+                key = paragraph_style, key[1] + child.get(VAL, "")
         if key not in self._runs:
             found = self._base
             for name, element in self._chain(key[0]) + self._chain(key[1]):
@@ -172,7 +178,7 @@ class Styles:
         chain = (element for _, element in self._chain(style) if element is not None)
         return any(shade_of(each) for element in chain for each in element.iter(W + "shd"))
 
-    def lineage(self, style: str) -> list[str]:
+    def _lineage(self, style: str) -> list[str]:
         """A style and those that it is based on, the nearest first."""
         found: list[str] = []
         while style and style not in found and len(found) < _MAX_CHAIN:

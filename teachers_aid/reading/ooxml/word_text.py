@@ -22,6 +22,7 @@ from teachers_aid.reading.spans import NOTE_MARK, RAISED, UNDERLINED, Span, is_b
 from teachers_aid.translation import gettext
 
 _P, _P_PR, _R, _R_PR, _T = W + "p", W + "pPr", W + "r", W + "rPr", W + "t"
+_P_STYLE, _FRAME, _SECTION = W + "pStyle", W + "framePr", W + "sectPr"
 _FIELD_MARK, _INSTRUCTION = W + "fldChar", W + "instrText"
 _REMOVED = (W + "del", W + "moveFrom")
 _EQUATIONS = (M + "oMath", M + "oMathPara")
@@ -73,6 +74,7 @@ class _Flow:
         self._part = part
         self._fields = Fields()
         # The paragraph being read: its style, its text, and the notes and boxes that hang on it.
+        self._element: Element
         self._style = ""
         self._look = RunFormat()
         self._spans: list[Span] = []
@@ -115,19 +117,22 @@ class _Flow:
     def _paragraph(self, element: Element) -> list[Block]:
         styles, fields = self._file.styles, self._fields
         properties = _child(element, _P_PR)
-        named = None if properties is None else _child(properties, W + "pStyle")
+        stated = {} if properties is None else {child.tag: child for child in properties}
+        named, mark, frame = stated.get(_P_STYLE), stated.get(_R_PR), stated.get(_FRAME)
         self._style = styles.default if named is None else named.get(VAL, "")
         self._look = styles.run(self._style, None)
-        layout = styles.paragraph(self._style).changed_by(properties)
+        layout = styles.paragraph(self._style)
+        if len(stated) > (named is not None):
+            layout = layout.changed_by(properties)
         in_contents = fields.in_contents
         self._page += layout.opens_page
+        self._element = element
         self._inline(element, "")
-        self._page += properties is not None and _child(properties, W + "sectPr") is not None
+        self._page += _SECTION in stated
         fields.in_instruction = False  # A field left open must not swallow the rest of the file.
-        mark = None if properties is None else _child(properties, _R_PR)
         if mark is not None and any(child.tag in _REMOVED for child in mark):
             return []  # The paragraph's end was deleted, so its text runs on into the next.
-        if attribute(properties, W + "framePr", W + "dropCap") in ("drop", "margin"):
+        if frame is not None and frame.get(W + "dropCap") in ("drop", "margin"):
             self._size = 0
             return []  # A large initial is stored as a paragraph before its word.
         if (self._look if mark is None else styles.run(self._style, mark)).hidden and is_blank(
@@ -171,7 +176,9 @@ class _Flow:
         look = self._look
         for child in run:
             tag = child.tag
-            if tag == _R_PR:
+            if tag == _T and not look.hidden:
+                self._text(child, look, link)
+            elif tag == _R_PR:
                 look = self._file.styles.run(self._style, child)
             elif tag == _FIELD_MARK:
                 self._field_mark(child, look)
@@ -180,18 +187,17 @@ class _Flow:
             elif look.hidden:
                 if tag == _T and (child.text or "").strip():
                     self._part.package.notice(gettext("Hidden text was left out."))
-            elif tag == _T and self._is_unseen(child, look):
-                self._part.package.notice(visibility.NOTICE)
-                self._add(" ", look, link)
-            elif tag == _T:
-                self._add(fonts.as_shown(child.text or "", look.font), look, link)
             else:
                 self._special(child, look, link)
 
-    def _is_unseen(self, text: Element, look: RunFormat) -> bool:
-        if not (look.ink or look.highlight or look.size < 8) or not (text.text or "").strip():
-            return False
-        return self._file.ground.hides(look, next(text.iterancestors(_P)), self._style)
+    def _text(self, element: Element, look: RunFormat, link: str) -> None:
+        text = element.text or ""
+        may_hide = (look.ink or look.highlight or look.size < 8) and text.strip()
+        if may_hide and self._file.ground.hides(look, self._element, self._style):
+            self._part.package.notice(visibility.NOTICE)
+            self._add(" ", look, link)
+        else:
+            self._add(fonts.as_shown(text, look.font), look, link)
 
     def _add(self, text: str, look: RunFormat, link: str = "") -> None:
         if self._fields.in_instruction:

@@ -36,7 +36,7 @@ class Block:
 
 
 def body_size(pages: list[Page]) -> float:
-    sizes: Counter[float] = Counter()
+    sizes: dict[float, int] = defaultdict(int)
     for page in pages:
         for line in page.lines:
             sizes[line.size] += len(line.text)
@@ -133,6 +133,10 @@ class Layout:
 
     def _belongs(self, block: list[Line], line: Line, edges: _ColumnEdges) -> bool:
         above = block[-1]
+        step = above.y - line.y
+        is_far = step > 1.15 * self._spacing.get(line.size, 1.35 * line.size) + 0.5
+        if is_far and not above.text.endswith((HYPHEN, "-", "–")):
+            return False
         runs_on = _runs_on(above, line)
         # A line that is mostly code or small capitals seems a little smaller.
         if abs(above.size - line.size) > (0.15 if runs_on else 0.08) * line.size:
@@ -141,10 +145,9 @@ class Layout:
             return False
         if above.text.endswith(HYPHEN) or _is_cut_range(above.text, line.text):
             return True
-        step = above.y - line.y
         if step <= 0:  # The top of the next column.
             return runs_on and len(block) > 1 and line.left > above.left
-        if step > 1.15 * self._spacing.get(line.size, 1.35 * line.size) + 0.5:
+        if is_far:
             return False
         if item := typed.list_item(line.text):
             # A wrapped line can start with "(a)" or "3." too.

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
+from teachers_aid.reading.pdf import calls
+
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 _FIXED_NAME = re.compile(
     rb"courier|mono(?!type)|consol|menlo|monaco|cmtt|sftt|code(?<!unicode)|typewr", re.I
@@ -30,11 +32,12 @@ class Fonts:
     def __init__(self, text: Any) -> None:
         self._text = text
         self._name = ctypes.create_string_buffer(128)
+        self._room = ctypes.c_ulong(len(self._name))
         self._looks: dict[bytes, Look] = {}
 
     def name_at(self, index: int) -> bytes:
         self._name.value = b""
-        pdfium.FPDFText_GetFontInfo(self._text, index, self._name, len(self._name), None)
+        calls.char_font(self._text, index, self._name, self._room, None)
         return self._name.value
 
     def look_at(self, index: int) -> Look:

@@ -16,7 +16,7 @@ from teachers_aid.reading.pdf.objects import PATH, TEXT, Box, Drawn
 LARGE_SIGNS = re.compile(r"CMEX|MathExtension|[tp]xex|MTEX|EUEX|esint|MT-?Extra", re.IGNORECASE)
 _MATHS = re.compile(r"CMMI|CMSY|Math|[tp]xmi|MTMI|Symbol", re.IGNORECASE)
 # Without one of these or a fraction's rule, the page's fonts are not worth looking up.
-_HINT = re.compile(r"[=<>+−≤≥∈∑∫]|[PQRXYZ](?![a-zA-Z]{2})")
+_HINT = re.compile(r"[=<>+−≤≥∈∑∫PQRXYZ](?!(?<=[PQRXYZ])[a-zA-Z]{2})")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _MOST_PER_PAGE = 100
 

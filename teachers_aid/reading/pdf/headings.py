@@ -163,9 +163,9 @@ def _look(block: Block, after: Block | None, page: Page, margin: float) -> looks
         look.kind = "other"
     if first.bold and all(line.bold for line in block.lines):
         look.marks |= looks.BOLD
-    links = (abs(link.y - first.y) < 1.5 * first.size for link in page.overlay.links)
-    if first.is_underlined and block.lines[-1].is_underlined and not any(links):
-        look.marks |= looks.UNDERLINED
+    if first.is_underlined and block.lines[-1].is_underlined:
+        links = (abs(link.y - first.y) < 1.5 * first.size for link in page.overlay.links)
+        look.marks |= 0 if any(links) else looks.UNDERLINED
     off_centre = abs(first.left + first.right - page.box.left - page.box.right) / 2
     if off_centre < first.size and first.left > margin + 4 * first.size:
         look.marks |= looks.CENTRED

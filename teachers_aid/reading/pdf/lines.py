@@ -17,7 +17,7 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from teachers_aid.reading.characters import shifted
 from teachers_aid.reading.document import PassageMark
-from teachers_aid.reading.pdf import glyphs
+from teachers_aid.reading.pdf import calls, glyphs
 from teachers_aid.reading.pdf.bidi import RIGHT_TO_LEFT, Shape, cells_in_order, is_right_to_left
 from teachers_aid.reading.pdf.fonts import Fonts, Look
 from teachers_aid.reading.pdf.objects import Box
@@ -88,6 +88,7 @@ class PageText:
         self._origin_at = ctypes.byref(self._x), ctypes.byref(self._y)
         self._matrix_at = ctypes.byref(self._matrix)
         self._box = pdfium.FS_RECTF()
+        self._box_at = ctypes.byref(self._box)
         self._glyphs: dict[int, _Glyph] = {}
         self._fonts = Fonts(handle)
         count = max(pdfium.FPDFText_CountChars(handle), 0)
@@ -115,6 +116,8 @@ class PageText:
                 lines.append(line)
             previous_end = end
         for line in lines:
+            if line.text.isascii() and not (line.cells or line.parts):
+                continue
             for piece in (line, *line.parts):
                 piece.text = self._finished(piece.text) or " "
                 piece.cells = piece.cells and tuple(map(self._finished, piece.cells))
@@ -193,7 +196,8 @@ class PageText:
         for match in _FRAGMENT.finditer(self._text):
             start, end = match.span()
             # After some hyphens pdfium goes on to the next line without a break.
-            for hyphen in _HYPHEN_IN_WORD.finditer(self._text, start, end):
+            hyphens = _HYPHEN_IN_WORD.finditer(self._text, start, end) if "-" in match[0] else ()
+            for hyphen in hyphens:
                 before = self._glyph(hyphen.start())
                 if before.y - self._glyph(hyphen.end()).y > 0.9 * before.size:
                     yield start, hyphen.end()
@@ -230,9 +234,9 @@ class PageText:
 
     def _measured(self, offset: int) -> _Glyph:
         handle, index, matrix = self._handle, self._index(offset), self._matrix
-        pdfium.FPDFText_GetCharOrigin(handle, index, *self._origin_at)
-        pdfium.FPDFText_GetMatrix(handle, index, self._matrix_at)
-        x, y, size = self._x.value, self._y.value, pdfium.FPDFText_GetFontSize(handle, index)
+        calls.char_origin(handle, index, *self._origin_at)
+        calls.char_matrix(handle, index, self._matrix_at)
+        x, y, size = self._x.value, self._y.value, calls.char_size(handle, index)
         if not matrix.b and matrix.a > 0:  # Upright, as nearly all text is.
             return _Glyph(x, y, abs(size * matrix.d))
         scale = math.hypot(matrix.a, matrix.b) or 1
@@ -246,16 +250,18 @@ class PageText:
     def _edges(self, offset: int, glyph: _Glyph) -> tuple[float, float]:
         if not glyph.is_upright:
             return glyph.x, glyph.x + glyph.size / 2
-        pdfium.FPDFText_GetLooseCharBox(self._handle, self._index(offset), self._box)
+        calls.char_box(self._handle, self._index(offset), self._box_at)
         return self._box.left, self._box.right
 
     def _fragment(self, start: int, end: int) -> Line:
         text = self._text[start:end]
-        middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
         main = first = self._glyph(start)
         # Most lines are drawn in one go, and so hold no change of size, height or font.
-        is_pieced = pdfium.FPDFText_CountRects(self._handle, self._index(start), len(text)) > 1
-        last = self._glyph(end - 1) if is_pieced or not first.is_upright else first
+        is_pieced = calls.count_rects(self._handle, self._index(start), len(text)) > 1
+        last, middle = first, start
+        if is_pieced or not first.is_upright:
+            last = self._glyph(end - 1)
+            middle += len(text[: len(text) // 2 + 1].rstrip()) - 1
         # A line may open with a large initial or close with a note's mark, so the median counts.
         if first.size != last.size and (len(text) > 7 or first.size < last.size):
             main = sorted((first, self._glyph(middle), last), key=lambda glyph: glyph.size)[1]
@@ -296,7 +302,7 @@ class PageText:
         """As most lines are. This loop is much of a table's reading time, so it is kept tight."""
         if not (self._offsets_agree and main.is_upright):
             return False
-        origin, handle, y = pdfium.FPDFText_GetCharOrigin, self._handle, self._y
+        origin, handle, y = calls.char_origin, self._handle, self._y
         at_x, at_y = self._origin_at
         for offset, character in enumerate(self._text[start:end], start):
             if character != " " and origin(handle, offset, at_x, at_y) and y.value != main.y:
@@ -322,7 +328,7 @@ class PageText:
 
     def _rise(self, offset: int, main: _Glyph) -> int:
         """1 for a small raised character, -1 for a lowered one, and otherwise 0."""
-        pdfium.FPDFText_GetCharOrigin(self._handle, self._index(offset), *self._origin_at)
+        calls.char_origin(self._handle, self._index(offset), *self._origin_at)
         if self._y.value == main.y or self._text[offset] in f" {HYPHEN}":
             return 0
         glyph = self._glyph(offset)

@@ -93,9 +93,7 @@ def _on_most_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
     for page in pages:
         for line in page.lines:
             if in_margin(line, page, _BOX_ZONE) and not typed.list_item(line.text):
-                places[_FIGURES.sub("", line.text).strip(), 0, round(line.y / 6)].append(
-                    (page, line)
-                )
+                places[_without_figures(line.text), 0, round(line.y / 6)].append((page, line))
     shared = {
         id(line): place
         for place, uses in places.items()
@@ -118,6 +116,11 @@ def _on_most_pages(pages: list[Page], body_size: float) -> dict[Place, Uses]:
         (_PAGE_COUNT.sub("", " | ".join(uses[0][1].cells) or uses[0][1].text), *place[1:]): uses
         for place, uses in running.items()
     }
+
+
+def _without_figures(text: str) -> str:
+    has_any = text[0] in "ivx" or text[-1] in "ivx\n" or _DIGITS.search(text)
+    return (_FIGURES.sub("", text) if has_any else text).strip()
 
 
 def _is_on_most(words: str, uses: Uses, pages: int, body_size: float) -> bool:

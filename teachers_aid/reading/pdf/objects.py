@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
+from teachers_aid.reading.pdf import calls
 from teachers_aid.reading.visibility import Colour
 
 TEXT, PATH, IMAGE = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE
@@ -67,11 +68,11 @@ class Drawn(NamedTuple):
 def drawn_on(page: Any) -> list[Drawn]:
     """A form is followed by what it holds."""
     count = pdfium.FPDFPage_CountObjects(page.raw)
-    handles = (pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count))
+    handles = (calls.page_object(page.raw, index) for index in range(count))
     if count <= _MOST_OBJECTS:
         return list(_walk(handles, None, None))
     # A map or a plan. Its paths are taken together, as a ground of which nothing is known.
-    others = (handle for handle in handles if pdfium.FPDFPageObj_GetType(handle) != PATH)
+    others = (handle for handle in handles if calls.object_type(handle) != PATH)
     ground = Drawn(pdfium.FPDF_PAGEOBJ_UNKNOWN, None, Box(*page.get_bbox()))
     return [ground, *_walk(others, None, None)]
 
@@ -80,10 +81,10 @@ def _walk(handles: Iterator[Any], form: Drawn | None, matrix: Any) -> Iterator[D
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     edges = [*map(ctypes.byref, (left, bottom, right, top))]
     for handle in handles:
-        if not pdfium.FPDFPageObj_GetBounds(handle, *edges):
+        if not calls.object_bounds(handle, *edges):
             continue
         box = left.value, bottom.value, right.value, top.value
-        kind = pdfium.FPDFPageObj_GetType(handle)
+        kind = calls.object_type(handle)
         item = Drawn(kind, handle, Box(*(matrix.on_rect(*box) if matrix else box)), form, matrix)
         yield item
         if kind == FORM:
@@ -109,7 +110,7 @@ _PAINT_AT = [*map(ctypes.byref, _PAINT)]
 
 def fill_of(item: Drawn) -> tuple[Colour | None, int]:
     """The colour, and its opacity out of 255."""
-    if not pdfium.FPDFPageObj_GetFillColor(item.handle, *_PAINT_AT):
+    if not calls.fill_colour(item.handle, *_PAINT_AT):
         return None, 255
     return (_RED.value, _GREEN.value, _BLUE.value), _ALPHA.value
 
@@ -134,8 +135,8 @@ def straight_sides(path: Drawn) -> Iterator[Box]:
 
 def shown_part(item: Drawn) -> Box:
     """What is left of its box inside the paths that clip it."""
-    box, clip = item.box, pdfium.FPDFPageObj_GetClipPath(item.handle)
-    for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
+    box, clip = item.box, calls.clip_path(item.handle)
+    for path in range(calls.count_clips(clip)):
         indices = range(pdfium.FPDFClipPath_CountPathSegments(clip, path))
         segments = [pdfium.FPDFClipPath_GetPathSegment(clip, path, index) for index in indices]
         if segments:
@@ -145,8 +146,8 @@ def shown_part(item: Drawn) -> Box:
 
 
 def is_clipped_away(item: Drawn) -> bool:
-    clip = pdfium.FPDFPageObj_GetClipPath(item.handle)
-    if item.form is None and pdfium.FPDFClipPath_CountPaths(clip) < 1:
+    clip = calls.clip_path(item.handle)
+    if item.form is None and calls.count_clips(clip) < 1:
         return False
     shown = shown_part(item)
     return shown.width <= 0 or shown.height <= 0

@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
-from teachers_aid.reading.pdf import objects
+from teachers_aid.reading.pdf import calls, objects
 from teachers_aid.reading.pdf.objects import FORM, PATH, TEXT, Box, Drawn
 from teachers_aid.reading.pdf.rendering import render
 from teachers_aid.reading.visibility import FAINTEST, SMALLEST_POINTS, WHITE, Colour, blends
@@ -54,7 +54,7 @@ class _Page:
         if objects.is_clipped_away(text) and self._makes_no_mark(text):
             return True
         ink, opacity = objects.fill_of(text)
-        mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
+        mode = calls.render_mode(text.handle)
         is_clear = mode == _INVISIBLE or (mode == _FILLED and not opacity)
         is_pale = is_clear or (mode == _FILLED and ink is not None and min(ink) >= 255 - FAINTEST)
         if not self._grounds or len(self._grounds) > _MOST_GROUNDS:

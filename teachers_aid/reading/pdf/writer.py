@@ -53,9 +53,10 @@ class Writer:
             for block in by_page[page.number]:
                 if block.level:
                     self._loose_links(above=block.lines[0].y + 20)
-                for figure in [each for each in reversed(figures) if _precedes(each, block)]:
-                    figures.remove(figure)
-                    self._figure(figure, page)
+                for figure in figures[::-1]:
+                    if _precedes(figure, block):
+                        figures.remove(figure)
+                        self._figure(figure, page)
                 self._block(block)
             for figure in reversed(figures):
                 self._figure(figure, page)
@@ -112,7 +113,8 @@ class Writer:
     def _block(self, block: Block) -> None:
         if not block.is_row:
             self._close_table()
-        self.builder.mark = next((line.mark for line in block.lines if line.mark), "")
+        for line in block.lines:
+            self.builder.mark = self.builder.mark or line.mark
         text, first = block.text.replace(HYPHEN, "-"), block.lines[0]
         if self.above and first.left > self.above.right and first.y > self.above.y:
             self.nesting.close()  # The next column is no deeper level of a list.
