@@ -12,6 +12,7 @@ pytestmark = pytest.mark.django_db
 FILLER = "Everybody learns this part in the first week, and goes through it with a supervisor. " * 3
 GRADES = "| Grade | {} |\n|--|--|\n| Apprentice | 25 |\n| Foreman | 30 |"
 NOTICE = "Holiday requests need ten days of notice."
+ITEMS = "- Cameras of any kind\n- Laptops"
 # The text before and after, the question, and the words that it rests on.
 CHANGES = {
     "lead": (
@@ -26,6 +27,29 @@ CHANGES = {
         "Are cameras welcome?",
         "Cameras of any kind",
     ),
+    **{
+        kind: (before, after, "Are cameras welcome?", "Cameras of any kind")
+        for kind, (before, after) in {
+            "heading": (f"### Allowed\n\n{ITEMS}", f"### Forbidden\n\n{ITEMS}"),
+            "denied heading": (
+                "### Do bring\n\nCameras of any kind",
+                "### Do not bring\n\nCameras of any kind",
+            ),
+            "other heading": (
+                "### Allowed\n\n- Laptops\n- Cameras of any kind\n\n### Banned\n\n- Knives",
+                "### Allowed\n\n- Laptops\n\n### Banned\n\n- Cameras of any kind\n- Knives",
+            ),
+            "other outer item": (
+                "- Allowed\n  - Laptops\n  - Cameras of any kind\n- Banned\n  - Knives",
+                "- Allowed\n  - Laptops\n- Banned\n  - Cameras of any kind\n  - Knives",
+            ),
+            "outer lead": (
+                "Bring:\n\n- Devices:\n  - Cameras of any kind",
+                "Leave at home:\n\n- Devices:\n  - Cameras of any kind",
+            ),
+            "lead with no colon": (f"These are fine.\n\n{ITEMS}", f"These are banned.\n\n{ITEMS}"),
+        }.items()
+    },
     "header": (
         GRADES.format("Days a year"),
         GRADES.format("Hours a month"),
@@ -123,3 +147,33 @@ def test_a_change_beside_it_that_leaves_it_true_touches_nothing_and_is_read_once
 
     assert ([op.entity for op in result.plan.operations], result.needs_action) == (["lesson"], [])
     assert model.tasks == [tasks.ReadQuestions] * reads
+
+
+@pytest.mark.parametrize("kind", ["lead", "list", "order", "heading", "other outer item"])
+def test_a_lesson_that_a_person_made_of_it_is_listed(scope, kind):
+    before, after, *_ = CHANGES[kind]
+    aid = TeachersAid(scope)
+    PlanApplier(scope).apply(aid.draft([handbook(before)], lessons="verbatim", questions=0).plan)
+    module = school.Module.objects.get()
+    module.lessons.create(title="In short", body=before, order=8)
+    module.lessons.create(title="Lunch", body="The canteen opens at noon.", order=9)
+
+    [listed] = aid.revise(handbook(after), course=module.course_id).needs_action
+
+    assert "“In short”" in listed
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        f"### 1.1 Allowed\n\nAsk first.\n\nYou may bring:\n\n{ITEMS}",
+        f"### 2.4 Allowed\n\nAsk first. You may bring:\n\n{ITEMS}",
+        f"### 1.1 ALLOWED\n\nAsk first. You may bring:\n\n{ITEMS.replace('-', '1.')}",
+    ],
+)
+def test_another_layout_casts_no_doubt(scope, after):
+    model = Model(*CHANGES["lead"][2:])
+    revise = start(scope, f"### 1.1 Allowed\n\nAsk first. You may bring:\n\n{ITEMS}", model)
+    model.tasks.clear()
+
+    assert (revise(after).needs_action, model.tasks) == ([], [])

@@ -81,23 +81,6 @@ class Edition:
     def places(self) -> dict[Block, int]:
         return {block: at for at, block in enumerate(self.blocks)}
 
-    def lead_of(self, block: Block) -> Block | None:
-        """A table's row means nothing without its header, nor an item without its list's lead."""
-        return self.leads.get(block.passage)
-
-    @cached_property
-    def leads(self) -> dict[Passage | None, Block | None]:
-        found: dict[Passage | None, Block | None] = {}
-        lead = None
-        for block in self.blocks:
-            kind = block.passage and block.passage.kind
-            if kind not in ("table_row", "list_item") or (lead and lead.location != block.location):
-                lead = None
-            found[block.passage] = lead
-            if kind == "table_header" or block.text.rstrip("*_").endswith((":", "：")):
-                lead = block
-        return found
-
     @cached_property
     def _stream(self) -> str:
         return f" {words_of(self.blocks)} "

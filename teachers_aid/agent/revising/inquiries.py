@@ -11,6 +11,7 @@ from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.jobs.work import Stages, fingerprint_of
 from teachers_aid.agent.revising.changes import before_and_after
 from teachers_aid.agent.revising.editions import Edition
+from teachers_aid.agent.revising.leads import Leads
 from teachers_aid.agent.revising.survey import Case
 from teachers_aid.agent.second_reading import UNCHECKED, Item, LessonItem, QuestionItem, read_items
 from teachers_aid.agent.second_reading.items import expect_items
@@ -69,7 +70,7 @@ class Inquiry:
 
 class Inquiries:
     def __init__(self, edition: Edition, brief: str, models: Models) -> None:
-        self._edition, self._outline = edition, edition.outline
+        self._leads, self._outline = Leads(edition), edition.outline
         self._brief = brief
         self._models = models
 
@@ -140,8 +141,7 @@ class Inquiries:
     def _with_their_leads(self, passages: list[tuple[str, Passage]]) -> list[tuple[str, Passage]]:
         found = []
         for source, passage in passages:
-            if (lead := self._edition.leads.get(passage)) and lead.passage:
-                found.append((source, lead.passage))
+            found += [(source, lead.passage) for lead in self._leads.of(passage) if lead.passage]
             found.append((source, passage))
         return list(dict.fromkeys(found))
 

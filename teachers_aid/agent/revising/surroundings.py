@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
+from itertools import zip_longest
 
 from teachers_aid.agent.revising.changes import BlockChange, SentenceEdit
 from teachers_aid.agent.revising.editions import Block, Comparison, Edition, words_of
+from teachers_aid.agent.revising.leads import Leads, announces
 from teachers_aid.text.markdown import plain
 from teachers_aid.text.search import WordIndex
 from teachers_aid.text.words import has_digit, terms
@@ -25,6 +27,7 @@ class Surroundings:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self._then, self._now = comparison.then, comparison.now
+        self._leads_then, self._leads_now = Leads(self._then), Leads(self._now)
 
     def likeliest(self, claim: str) -> list[Block]:
         """The passages of the earlier edition that a row with no basis may rest on, best first."""
@@ -32,20 +35,37 @@ class Surroundings:
         best = nlargest(_CANDIDATES, matches, key=lambda at: matches[at].score)
         return [self._then.blocks[at] for at in best]
 
-    def governing(self, block: Block) -> Iterator[BlockChange]:
-        """Changes that give it another meaning: to its lead or header, or its place in a series."""
+    def retold_in(self, text: str) -> list[Block]:
+        """Of the passages that now stand under something else, those that a text has much of."""
+        parts = [set(terms(plain(line))) for line in text.splitlines()] if self._displaced else []
+        return [
+            block
+            for block, own in self._displaced.items()
+            if any(own and 2 * len(own & part) >= len(own) for part in parts)
+        ]
+
+    def governing(self, block: Block, claim: str) -> Iterator[BlockChange]:
+        """Changes that give it another meaning: to what leads it, or to its place in a series."""
         for old, new in self._places(block):
-            was, now = self._then.lead_of(old), self._now.lead_of(new)
-            is_gone = was and not self._comparison.standing(was)
-            # Another format may only hide or show which passage leads.
-            is_another = now and (now in self._fresh or (was and was.words != now.words))
-            if is_gone or is_another:
-                yield BlockChange(was, now)
+            was, now = self._leads_then.of(old.passage), self._leads_now.of(new.passage)
+            for change in self._exchanged(was, now):
+                is_plain = any(lead and announces(lead) for lead in (change.old, change.new))
+                if is_plain or any(_may_bear(edit, claim) for edit in change.edits):
+                    yield change
+            # Most headings only name a subject. Over a bare list, one says what its items are.
+            is_bare = not now and new.passage and new.passage.kind == "list_item"
+            nearest = [each.words for each in self._leads_now.headings_of(new.passage)[-1:]]
+            for change in self._retitling(old, new):
+                is_its_lead = is_bare and change.new and change.new.words in nearest
+                is_reworded = change.old and change.new
+                if is_its_lead or (is_reworded and any(e.is_of_substance for e in change.edits)):
+                    yield change
             yield from self._reordering(old)
 
     def beside(self, block: Block, claim: str) -> Iterator[BlockChange]:
-        """Changes near it in its section. One may be an exception to its rule."""
+        """Changes near it in its section, or to its headings. One may be an exception to it."""
         for old, new in self._places(block):
+            yield from self._retitling(old, new)
             gone = (each for each in _near(self._then, old) if each in self._gone)
             changes = [BlockChange(each, self._comparison.successor(each)) for each in gone]
             taken = {change.new for change in changes}
@@ -57,7 +77,7 @@ class Surroundings:
 
     def adds_to(self, claim: str, change: BlockChange) -> bool:
         """Whether a new passage is about the claim, nearly as much as any earlier one was."""
-        if change.old or not change.new:
+        if change.old or not (change.new and change.new.passage):
             return False
         matches = self._new_index.matches(claim)
         own = matches.get(self._now.places[change.new])
@@ -67,16 +87,33 @@ class Surroundings:
         """It in both editions."""
         twins = self._then.by_words.get(block.words, [])
         old = [each for each in twins if each.location == block.location] or twins
+        if len(same := self._now.by_words.get(block.words, [])) == len(twins) > 1:
+            # Words that stand several times are told apart by their order, as pages may shift.
+            return ((each, same[twins.index(each)]) for each in old[:1])
         return zip(old, self._comparison.standing(block), strict=False)
+
+    def _retitling(self, old: Block, new: Block) -> Iterator[BlockChange]:
+        was = self._leads_then.headings_of(old.passage)
+        return self._exchanged(was, self._leads_now.headings_of(new.passage))
+
+    def _exchanged(self, was: Sequence[Block], now: Sequence[Block]) -> Iterator[BlockChange]:
+        """Nearest first. Another format may only hide or show which words lead."""
+        kept = {lead.words for lead in was} & {lead.words for lead in now}
+        lost, gained = ([x for x in reversed(each) if x.words not in kept] for each in (was, now))
+        for old, new in zip_longest(lost, gained):
+            is_moved = old and new and self._leads_now.has(old) and self._leads_then.has(new)
+            is_gone = old and not self._leads_now.says(old)
+            if is_moved or is_gone or (new and not self._leads_then.says(new)):
+                yield BlockChange(old, new)
 
     def _reordering(self, old: Block) -> Iterator[BlockChange]:
         if not _NUMBERED.match(old.text):
             return
-        lead = self._then.lead_of(old)
+        leads = self._leads_then.of(old.passage)
         series = [
             (each, standing[0])
             for each in _near(self._then, old)
-            if _NUMBERED.match(each.text) and self._then.lead_of(each) is lead
+            if _NUMBERED.match(each.text) and self._leads_then.of(each.passage) == leads
             if (standing := self._comparison.standing(each))
         ]
         now = sorted(series, key=lambda pair: self._now.places[pair[1]])
@@ -85,7 +122,16 @@ class Surroundings:
 
     @cached_property
     def _is_same(self) -> bool:
-        return words_of(self._then.blocks) == words_of(self._now.blocks)
+        is_worded_alike = words_of(self._then.blocks) == words_of(self._now.blocks)
+        return is_worded_alike and not any(
+            any(self._retitling(*pair)) for each in self._then.blocks for pair in self._places(each)
+        )
+
+    @cached_property
+    def _displaced(self) -> dict[Block, set[str]]:
+        """Each with its words."""
+        governed = (each for each in self._then.blocks if any(self.governing(each, each.text)))
+        return {block: set(terms(plain(block.text))) for block in governed}
 
     @cached_property
     def _gone(self) -> set[Block]:

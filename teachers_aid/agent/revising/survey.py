@@ -138,6 +138,8 @@ class Survey:
         if author != "draft":
             blocks = blocks_of("", "", lesson.body)
             self._add_mentions(case, basis, [s for block in blocks for s in sentences(block.text)])
+        if not (key or case.changes):
+            self._look_above(case, lesson, basis)
         return case if case.changes or case.pictures else None
 
     def question(self, question: Question, basis: Basis, author: Author, key: str) -> Case | None:
@@ -174,15 +176,25 @@ class Survey:
         claim = " ".join([question.prompt, *question.correct])
         blocks = [b for each in basis.citations for b in _blocks(each)] or around.likeliest(claim)
         surest = blocks if basis.citations else blocks[:1]
-        governing = [change for block in surest for change in around.governing(block)]
+        governing = [change for block in surest for change in around.governing(block, claim)]
         beside = [change for block in blocks for change in around.beside(block, claim)]
         if not basis.citations:
             case.standing = [new for block in blocks for new in comparison.standing(block)]
             beside += [self._history.change_of(b) for b in blocks if not comparison.standing(b)]
-        by_words = {(c.old and c.old.words, c.new and c.new.words): c for c in governing + beside}
-        case.changes = list(by_words.values())
+        case.changes = _distinct(governing + beside)
         case.is_evident, case.unchanged_basis = False, basis.citations
         case.is_faint = not (governing or any(around.adds_to(claim, each) for each in beside))
+
+    def _look_above(self, case: Case, lesson: Lesson, basis: Basis) -> None:
+        """A lesson with no section of its own may retell a list that now has another lead."""
+        version = basis.version or self._history.latest
+        around, comparison = self._surroundings(version), self._history.since(version)
+        blocks = [b for each in basis.citations for b in _blocks(each)]
+        if not blocks:
+            blocks = around.retold_in(lesson.body)
+            case.standing = [new for block in blocks for new in comparison.standing(block)]
+        case.changes = _distinct(c for b in blocks for c in around.governing(b, b.text))
+        case.is_evident, case.unchanged_basis = False, basis.citations
 
     def _compare_section(self, case: Case, basis: Basis, section: OutlineLesson) -> None:
         now = blocks_in(self._outline.passages(section))
@@ -281,6 +293,10 @@ class Survey:
 def _blocks(citation: Citation) -> list[Block]:
     text = citation.quote if citation.passage is None else citation.passage
     return blocks_of(citation.source, citation.location, text)
+
+
+def _distinct(changes: Iterable[BlockChange]) -> list[BlockChange]:
+    return list({(c.old and c.old.words, c.new and c.new.words): c for c in changes}.values())
 
 
 def _section_in(comparison: Comparison, key: str) -> list[Block]:
