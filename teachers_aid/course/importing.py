@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from teachers_aid.course.builder import CourseBuilder
 from teachers_aid.course.pictures import showable
 from teachers_aid.course.placing import Containers
-from teachers_aid.course.question import Question
+from teachers_aid.course.question import SELECT_ALL, Question
 from teachers_aid.course.question_layout import QuestionLayout
 from teachers_aid.course.reader import CourseReader
 from teachers_aid.course.replacing import QuestionReplacer
@@ -60,6 +60,13 @@ class _Test:
             self._exact[question.prompt, frozenset(question.options)].append(question)
             self._namesakes[fold(question.prompt)][question.id] = question
 
+    def as_it_asks(self, question: Question) -> Question:
+        """Less the hint that our exam paper adds, if the test has the question without it."""
+        hints = (f" ({hint})" for hint in (SELECT_ALL, gettext(SELECT_ALL)))
+        prompts = (question.prompt, *map(question.prompt.removesuffix, hints))
+        own = next((each for each in prompts if self._namesakes.get(fold(each))), question.prompt)
+        return replace(question, prompt=own)
+
     def take_same(self, question: Question) -> Question | None:
         """The one with this prompt, these options and this key."""
         same = self._exact[question.prompt, frozenset(question.options)]
@@ -97,10 +104,8 @@ class Importer:
     def into(self, holder_id: Any) -> ImportReport:
         """Import the whole sheet. A question that the test already has is changed, or left."""
         holder = self._builder.checker.projection.find(self._layout.holder, holder_id)
-        test, items = (
-            self._test(holder.id),
-            [(item, self._showable(item)[0]) for item in self._sheet],
-        )
+        test = self._test(holder.id)
+        items = [(item, test.as_it_asks(self._showable(item)[0])) for item in self._sheet]
         # Exact matches go first, as two questions may share a prompt.
         matches = [test.take_same(question) for _, question in items]
         changes = []
@@ -119,8 +124,8 @@ class Importer:
 
     def add(self, item: SheetQuestion, containers: Containers) -> None:
         """One row, unless its test has that very question."""
-        question = self._showable(item)[0]
-        if self._test(containers[self._layout.holder]).take_same(question):
+        test = self._test(containers[self._layout.holder])
+        if test.take_same(question := test.as_it_asks(self._showable(item)[0])):
             self.report.unchanged += 1
         else:
             self._propose(item, question, containers, None)

@@ -14,8 +14,11 @@ from teachers_aid.errors import Advice, Refusal
 from teachers_aid.plan import Flag
 from teachers_aid.quality import Finding, check_explanation, check_question, order_options
 from teachers_aid.quality.options import opposite_of, truth_of, without_labels
+from teachers_aid.translation import gettext_noop
 
 MAX_CHARS = 20_000
+# On paper, nothing else shows that a question has several keys.
+SELECT_ALL = gettext_noop("Select all that apply.")
 _BROKEN = {
     "empty_prompt": _("Write the question."),
     "no_key": _("Mark an answer as correct."),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from teachers_aid.course import Question, Test
 from teachers_aid.course.pictures import texts_of
+from teachers_aid.course.question import SELECT_ALL
 from teachers_aid.exchange.bundle import Bundle
 from teachers_aid.exchange.versions import shuffled
 from teachers_aid.exchange.word import WordFile
@@ -109,7 +110,7 @@ class _Paper:
     def _add_question(self, number: int, question: Question) -> None:
         if any(any(formulas_in(text)) for text in texts_of(question)):
             self._bundle.omitted.add(_LATEX, question)
-        like, several = question.prompt, _("Select all that apply.")
+        like, several = question.prompt, _(SELECT_ALL)
         is_unsaid = question.type == "multiple_select" and several[:-1].lower() not in like.lower()
         hint = f" ({several})" if is_unsaid else ""
         self._write("Question", f"{number}.\t", like + hint, question, like=like, keep=True)

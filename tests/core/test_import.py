@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from teachers_aid import ChangePlan, Message, PlanApplier, TeachersAid
+from teachers_aid import Attachment, ChangePlan, Exports, Message, PlanApplier, TeachersAid
 from teachers_aid.errors import PlanError, TeachersAidError
 from teachers_aid.testing import ScriptedDriver, call, say
 from tests.support import MATERIAL, markdown, needs_material
@@ -200,3 +200,15 @@ def test_an_option_with_other_words_is_another_row(load, site):
     after = dict(options.values_list("pk", "text"))
     assert list(after.values()) == ["$5", "$500", "$60"]
     assert [before[pk] == text for pk, text in after.items() if pk in before] == [True, True]
+
+
+def test_our_own_exam_paper_adds_nothing_to_its_test(load, scope, site):
+    load("Question,A,B,C,Answer\nWhich can burn?,Paper,Sand,Oil,A;C\n")
+    paper = Exports(scope).test(site.test.pk, "paper")
+
+    result = TeachersAid(scope).import_questions(
+        Attachment.from_bytes(paper.data, paper.name), site.test.pk
+    )
+
+    assert result.plan.operations == []
+    assert "1 unchanged" in result.reply
