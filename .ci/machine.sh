@@ -12,6 +12,10 @@ need_chromium() {
     command -v chromium >/dev/null || apt_install chromium
 }
 
+need_gettext() {
+    command -v xgettext >/dev/null || apt_install gettext
+}
+
 # A SCORM run-time, and SCORM's schemas. The tests read their files and run neither package.
 need_scorm_tools() {
     command -v npm >/dev/null || apt_install npm

@@ -31,6 +31,8 @@ _OPEN_ENDED = re.compile(
 )
 # The last of several clauses or alternatives is seldom the statement's point.
 _RUNS_ON = re.compile(r";|, (?:and|or|but) |\b(?:and|or)(?: \w+)?$")
+# What lasts "less than 1 hour" also lasts less than 2. The second of two figures needs its context.
+_LOOSE_BEFORE_A_FIGURE = re.compile(r"\b(?:than|under|over|up to|and|et|und|y)$")
 _RULE = re.compile(
     r"\b(?:must|shall|should|only|always|requires?|required|responsible|needs? to|called|known as"
     r"|doi(?:t|vent)|debe|muss|appelée?s?)\b",
@@ -85,12 +87,13 @@ def _figure_endings(statement: Statement, sentence: str, section: str) -> Iterat
     for figure in reversed(list(find_figures(sentence))):
         opening, rest = sentence[: figure.start].rstrip(), sentence[figure.end :]
         is_last_clause = len(rest.partition(",")[2].split()) <= 2
-        if is_last_clause and len(rest.split()) <= _MOST_WORDS_AFTER_A_FIGURE:
-            # Another figure beside it would let a learner work the answer out.
-            rest = ASIDE.sub("", rest)
-            wrong = tuple(other_figures(figure, section))
-            if wrong and _says_enough(opening):
-                yield Ending(statement, opening, figure.text, rest, wrong)
+        # Another figure after it, or a list, would let a learner work the answer out.
+        rest = ASIDE.sub("", rest)
+        is_short = len(rest.split()) <= _MOST_WORDS_AFTER_A_FIGURE and not re.search(r"[\d:]", rest)
+        is_loose = _LOOSE_BEFORE_A_FIGURE.search(opening) and not _is_a_rule(opening)
+        is_clear = is_last_clause and is_short and _says_enough(opening) and not is_loose
+        if is_clear and (wrong := tuple(other_figures(figure, section))):
+            yield Ending(statement, opening, figure.text, rest, wrong)
 
 
 def _phrase_endings(statement: Statement, sentence: str) -> Iterator[Ending]:
@@ -121,8 +124,11 @@ def _subjects(statement: Statement, sentence: str) -> Iterator[Ending]:
 
 def _matters(opening: str, statement: Statement) -> bool:
     is_on_topic = set(terms(statement.heading)) & set(terms(" ".join(opening.split()[:4])))
-    is_a_rule = _RULE.search(opening) or _PRACTICE.search(opening) or is_an_order(opening)
-    return bool(is_on_topic or is_a_rule)
+    return bool(is_on_topic) or _is_a_rule(opening)
+
+
+def _is_a_rule(opening: str) -> bool:
+    return bool(_RULE.search(opening) or _PRACTICE.search(opening)) or is_an_order(opening)
 
 
 def _is_news(key: str, shown: str, statement: Statement) -> bool:

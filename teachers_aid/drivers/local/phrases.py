@@ -36,7 +36,11 @@ _VAGUE = re.compile(
     r"|best|most|main|more|new|next|good|important|own|\S+[^e]ed|\w+n['’]t)s?$",
     re.IGNORECASE,
 )
-_ADVERB = re.compile(r"once|least|almost|just|very|even|still|always|now|\w+[^p]ly")
+# An adverb, or an adjective that only says that the answer is right.
+_NO_CONTENT = re.compile(
+    r"once|least|almost|just|very|even|still|always|now|\w+[^p]ly|every|appropriate|correct|proper"
+    r"|relevant|approved|necessary|applicable|suitable|desired|corresponding|required"
+)
 _ACTOR = re.compile(
     r"\b(?:\d?[A-Z]{2,}s?|staff|personnel|teams?|committee|board|agenc(?:y|ies)|\w+(?:ee|ist|ian)s?"
     r"|(?:manag|teach|provid|us|own|offic|work|develop|memb|volunte|research|custom|suppli|driv"
@@ -73,7 +77,7 @@ def noun_phrases(sentence: str) -> Iterator[tuple[int, int]]:
 def is_plain_noun_phrase(text: str) -> bool:
     phrase = _PHRASE.fullmatch(text)
     words = phrase["words"].split() if phrase else []
-    has_other_words = any(w.lower() in FUNCTION_WORDS or _ADVERB.fullmatch(w) for w in words)
+    has_other_words = any(w.lower() in FUNCTION_WORDS or _NO_CONTENT.fullmatch(w) for w in words)
     return bool(words) and not has_other_words and not _VAGUE.match(words[-1])
 
 

@@ -23,7 +23,9 @@ from teachers_aid.text.words import fold, terms
 _FEWEST_WRONG_ANSWERS = 2
 # The model gets no more tries at a section than this many beyond the questions that are wanted.
 _SPARE_TRIES = 1
-_NEGATIVE = re.compile(r"\b(?:not|no|never|none|any\w*|without)\b|n['’]t\b", re.IGNORECASE)
+_NEGATIVE = re.compile(
+    r"\b(?:not?|without|never|none|any\w*|wrong|incorrect)\b|n['’]t\b", re.IGNORECASE
+)
 _ARTICLE = re.compile(r"(the|an?|your|their|every|each) ", re.IGNORECASE)
 _PART = re.compile(r" \(\w+ \d+\)$")
 _ORDER = """For a quiz, give three wrong terms that mean something else.
