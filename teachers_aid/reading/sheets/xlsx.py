@@ -229,7 +229,9 @@ class _Reader:
         kind = cell.get("t", "n")
         if kind == "inlineStr":
             item = cell[-1]
-            self.may_hide = self.may_hide or any(child.tag.endswith("}r") for child in item)
+            if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
+                return _unescaped(only.text or "")
+            self.may_hide = True
             return _rich_text(item)
         holder = cell[0]
         stored = holder.text if holder.tag.endswith("v") else cell.findtext("{*}v")
