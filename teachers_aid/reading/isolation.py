@@ -38,7 +38,7 @@ _PROGRAM = (
 _ACCEPTED = b"+"
 _MOST_IDLE = 2
 _IDLE_SECONDS = 60
-# A child that worked this long holds memory that it will not give back.
+# A child that used this much CPU time holds memory that it will not give back.
 _LONG_JOB_SECONDS = 2
 # The limit is on CPU time. The clock allows for a busy server, and ends a child that only waits.
 _CLOCK_FACTOR = 4 if hasattr(signal, "setitimer") else 1
@@ -113,14 +113,14 @@ class _Child:
     def run(
         self, limits: _Limits, function: Callable[..., T], file: Attachment, arguments: Any
     ) -> T:
-        start, keep = time.monotonic(), False
+        keep = False
         try:
             self._hand_over((limits, catalogue_files(), function, file, arguments))
             try:
-                result, error, trace = pickle.load(self._answers)
+                result, error, trace, seconds = pickle.load(self._answers)
             except (EOFError, pickle.UnpicklingError):
                 raise self._cause_of_death(file.name, limits) from None
-            keep = time.monotonic() - start < _LONG_JOB_SECONDS and len(_idle) < _MOST_IDLE
+            keep = seconds < _LONG_JOB_SECONDS and len(_idle) < _MOST_IDLE
         finally:
             if keep:
                 _idle.append(self)
@@ -204,12 +204,13 @@ def _answer(
     _limit_memory(limits.memory)
     answers.write(_ACCEPTED)
     answers.flush()
+    start = time.process_time()
     answer: tuple[Any, Exception | None, str]
     try:
         answer = function(file, *arguments), None, ""
     except Exception as error:
         answer = None, error, traceback.format_exc()
-    pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
+    pickle.dump((*answer, time.process_time() - start), answers, pickle.HIGHEST_PROTOCOL)
     answers.flush()
     _set_timers(None)
 
