@@ -26,6 +26,7 @@ from teachers_aid.plan import to_json
 from teachers_aid.reading.pipeline import admit
 from teachers_aid.runs.kinds import KINDS
 from teachers_aid.scope import Scope
+from teachers_aid.storable import without_overrides
 from teachers_aid.web import targets
 
 Kind = Run.Kind
@@ -96,7 +97,7 @@ class _ManyFiles(forms.FileInput):
 
 class TextField(forms.CharField):
     def to_python(self, value: Any) -> str:
-        return str(super().to_python(value)).replace("\r\n", "\n")
+        return without_overrides(str(super().to_python(value))).replace("\r\n", "\n")
 
 
 class MessageForm(forms.Form):

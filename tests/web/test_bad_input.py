@@ -3,8 +3,11 @@
 import pytest
 from django import forms
 
+from teachers_aid import TeachersAid
 from teachers_aid.models import Proposal
+from teachers_aid.models.workspace import Run
 from teachers_aid.web.edit_form import _Decoder
+from tests.support import markdown
 from tests.web.support import small_course, upload, url
 
 LONG = "9" * 5_000
@@ -122,3 +125,10 @@ def test_json_that_cannot_be_read_is_a_fields_error(text):
 def test_an_accept_header_that_django_cannot_read_gets_a_page(api):
     response = api.client.get(url("home"), headers={"Accept": "a/b;c*=x'y'%ff"})
     assert response.status_code == 200
+
+
+def test_a_brief_is_stored_without_a_direction_override(api, scope):
+    api.plan_draft(brief="Pass at \u202e08")
+    plan = TeachersAid(scope).draft([markdown()], "Pass at \u202e08", "verbatim", 0).plan
+
+    assert Run.objects.get().brief == plan.source.choices["brief"] == "Pass at 08"

@@ -71,6 +71,17 @@ def test_a_teachers_own_question_goes_last_in_its_test(api, review):
     ]
 
 
+def test_only_the_very_same_question_is_taken_for_a_double_click(api, review):
+    for answers in (["Ann", "Ben"], ["Ann", "Ben"], ["Cem", "Dee"]):
+        api.post(
+            "add", review["id"], item="t", version=1, **OWN | {"answer": answers, "correct": 0}
+        )
+
+    api.apply(review)
+    keys = school.Option.objects.filter(question__prompt=OWN["prompt"], is_correct=True)
+    assert sorted(keys.values_list("text", flat=True)) == ["Ann", "Cem"]
+
+
 def test_a_question_can_be_added_beside_others_for_a_stored_test(api, propose, site):
     review = propose(create("question", {"prompt": "Why?", "test": site.test.pk}))
     assert url("add", review["id"]) in api.page("review", review["id"])

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, ValidationError
 
 from teachers_aid.agent.drafting.exam import MAX_EXAM
 from teachers_aid.agent.drafting.quotas import MAX_QUESTIONS, fitting_count, spread
@@ -20,6 +20,7 @@ from teachers_aid.reading.grids import is_sheet
 from teachers_aid.reading.pipeline import File, admit
 from teachers_aid.reading.questions import Columns, QuestionSheet
 from teachers_aid.reading.questions.mapping import for_file
+from teachers_aid.storable import storable
 from teachers_aid.translation import gettext as _
 
 MAX_FILES = 100
@@ -28,7 +29,7 @@ MAX_FILES = 100
 class Choices(BaseModel, frozen=True):
     """Stored with the course, so that a revision drafts new sections in the same way."""
 
-    brief: Annotated[str, Field(max_length=10_000)] = ""
+    brief: Annotated[str, Field(max_length=10_000), AfterValidator(storable)] = ""
     lessons: Literal["rewritten", "verbatim"] = "rewritten"
     questions: Annotated[int, Field(ge=0, le=MAX_QUESTIONS)] | Literal["auto"] = "auto"
     exam: Annotated[int, Field(ge=0, le=MAX_EXAM)] = 0

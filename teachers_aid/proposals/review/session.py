@@ -139,7 +139,9 @@ class Review:
             for event in history.changes_since(proposal, version):
                 is_same = (event.action, event.detail) == ("added", _title(item[0]))
                 if is_same and history.is_by(event, self.scope):
-                    return Decided(proposal, {event.item: Decision.KEPT}, news)
+                    earlier = self.editor(proposal, event.item)
+                    if _is_repeat(earlier, editor, question):
+                        return Decided(proposal, {event.item: Decision.KEPT}, news)
             plan = structure.plan_with_all_keys(proposal)
             with read_only(editor.author):
                 lead = PlanBuilder(editor.author, plan).add(*item)[0]
@@ -276,6 +278,13 @@ def find_lead(proposal: Proposal, key: str) -> ProposedOperation:
     if lead is None:
         raise NotFound(_("The proposal has no such item."))
     return lead
+
+
+def _is_repeat(added: ItemEditor, beside: ItemEditor, question: Question) -> bool:
+    """A double click. Questions with one prompt may differ in their answers, or in their test."""
+    earlier = added.question()
+    is_same = earlier is not None and set(earlier.options) == set(question.options)
+    return is_same and added.question_holder() == beside.question_holder()
 
 
 def _title(lead: ChangeOperation) -> str:
