@@ -133,7 +133,9 @@ def _same_rewrite(visit: Visit, values: dict[str, Any]) -> Run | None:
     """The one that the first half of a double click started."""
     runs = Run.objects.made_by(visit.scope).filter(proposal=values["proposal"])
     last: Run | None = runs.filter(kind=Run.Kind.REWRITE).last()
-    is_same = last and (last.brief, last.options) == (values["brief"], values["options"])
+    # A run has further options of its own.
+    asked = values["options"].items()
+    is_same = last and last.brief == values["brief"] and asked <= last.options.items()
     return last if last and is_same and not last.is_stopped else None
 
 
