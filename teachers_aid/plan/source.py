@@ -55,6 +55,8 @@ class SourceRecord(BaseModel):
     rows: dict[str, TrackedRow] = {}
     questions: list[TrackedQuestion] = []
     bases: list[FoundBasis] = []
+    # For a disputed row with no basis, such as "question 7", the version to compare it from.
+    disputed: dict[str, int] = {}
     # What this version changes in the course, a line each, in words that learners can be sent.
     changes: list[str] = []
 

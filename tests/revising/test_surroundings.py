@@ -2,8 +2,9 @@
 
 import pytest
 
-from teachers_aid import PlanApplier, TeachersAid
+from teachers_aid import PlanApplier, Proposals, TeachersAid
 from teachers_aid.chat import tasks
+from teachers_aid.proposals.review import Review
 from tests.hosts.school import models as school
 from tests.support import markdown
 
@@ -177,3 +178,70 @@ def test_another_layout_casts_no_doubt(scope, after):
     model.tasks.clear()
 
     assert (revise(after).needs_action, model.tasks) == ([], [])
+
+
+class Reteller(Model):
+    """Puts a section's heading into its lesson."""
+
+    def perform(self, task):
+        if isinstance(task, tasks.WriteSection):
+            return tasks.Written(f"{task.title} here:\n\n{task.text}")
+        self.tasks.append(task)
+        return tasks.LessonRead()
+
+
+@pytest.mark.parametrize("reads", [True, False])
+def test_a_rewritten_lesson_is_doubted_when_the_heading_over_its_list_changes(scope, reads):
+    def edition(heading):
+        lunch = "The canteen opens at noon, and serves soup and bread until two. " * 4
+        return markdown(f"# Rules\n\n## {heading}\n\n{ITEMS}\n\n{FILLER}\n\n## Lunch\n\n{lunch}")
+
+    aid = TeachersAid(scope, model := Reteller("", ""))
+    model.declines += (tasks.ReadLesson,) * (not reads)
+    PlanApplier(scope).apply(aid.draft([edition("Allowed")], questions=0).plan)
+    model.tasks.clear()
+
+    result = aid.revise(edition("Banned"), course=school.Course.objects.get().pk)
+
+    assert ["# Banned" in str(task) for task in model.tasks] == [True] * reads
+    assert ["may be out of date" in each for each in result.needs_action] == [True] * (not reads)
+
+
+@pytest.mark.parametrize("kind", ["heading", "list", "order", "exception"])
+def test_a_typed_question_that_is_put_off_comes_back(scope, kind):
+    before, after, *question = CHANGES[kind]
+    revise = start(scope, before, model := Model(*question), is_typed=True)
+    model.key = "Otherwise"
+    plan = revise(after).plan
+    plan.leave_out([op.key for op in plan.operations if op.entity == "question"])
+    PlanApplier(scope).apply(plan)
+    assert school.Option.objects.get(is_correct=True).text == "As before"
+
+    PlanApplier(scope).apply(revise(after).plan)
+
+    assert school.Option.objects.get(is_correct=True).text == "Otherwise"
+    assert revise(after).reply.startswith("Nothing in the course has to change.")
+
+
+class Objector(Reteller):
+    def perform(self, task):
+        if isinstance(task, tasks.ReadLesson) and "You may bring" in task.lesson:
+            found = tasks.DifferenceRead("changed", "It is reversed.", "never", "may bring")
+            return tasks.LessonRead((found,))
+        return super().perform(task)
+
+
+@pytest.mark.parametrize(("answer", "comes_back"), [("drop", True), ("keep_mine", False)])
+def test_a_persons_lesson_comes_back_unless_they_keep_it(scope, answer, comes_back):
+    before, after, *_ = CHANGES["lead"]
+    revise, proposals = start(scope, before, Objector("Why?", ""), True), Proposals(scope)
+    school.Test.objects.all().delete()
+    own = school.Module.objects.get().lessons.create(title="In short", body=before, order=8)
+    proposal = proposals.create(revise(after).plan)
+    [key] = [op.key for op in proposal.plan.operations if op.outdated == own.pk]
+
+    proposal = getattr(Review(scope, proposal.pk), answer)(key, proposal.version).proposal
+    proposals.approve(proposal.pk, proposals.find(proposal.pk).digest)
+    proposals.apply(proposal.pk)
+
+    assert [op.outdated for op in revise(after).plan.operations] == [own.pk] * comes_back

@@ -104,7 +104,7 @@ class BodyReviser:
             update.flags += [] if is_of_links or case.section else [NOT_DRAFTED]
             if outcome and outcome.lesson:
                 update.second_reading = outcome.lesson_reading
-        update.citations, update.outdated = case.new_basis(), case.item.id
+        update.citations, update.outdated = case.basis_of_change(), case.item.id
         changed = (
             _("A link in its section has changed.")
             if case.changes

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -20,7 +19,7 @@ from teachers_aid.reading import Document
 @dataclass
 class Basis:
     citations: list[Citation] = field(default_factory=list)
-    # The version of the source whose draft or revision gave it, if one did.
+    # The version of the source whose draft or revision gave it, or since which it is disputed.
     version: int | None = None
 
 
@@ -38,6 +37,7 @@ class History:
         )
         self._versions = dict(self._stored.values_list("applied", "version"))
         self._old = old
+        self._disputed = record.disputed
         self.latest = record.version
         self.now = Edition(new)
         self.since = cache(self._since)
@@ -46,11 +46,11 @@ class History:
         """Newest first."""
         return sorted((v for v in self._versions.values() if v >= (version or 0)), reverse=True)
 
-    def bases(self, entity: Entity, ids: Iterable[Any]) -> dict[str, Basis]:
-        """By the row's id as text."""
-        found: dict[str, Basis] = defaultdict(Basis)
+    def bases(self, kind: str, entity: Entity, ids: Collection[Any]) -> dict[str, Basis]:
+        """By the row's id as text. `kind` is "lesson" or "question"."""
+        found = {str(id): Basis(version=self._disputed.get(f"{kind} {id}")) for id in ids}
         for row in self._citations.in_batches(entity.model, ids):
-            basis = found[row.row_id]
+            basis = found.setdefault(row.row_id, Basis())
             basis.citations.append(row.citation)
             basis.version = self._versions.get(row.applied_id)
         return found

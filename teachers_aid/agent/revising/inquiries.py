@@ -94,7 +94,9 @@ class Inquiries:
         else:
             excerpt = self._index.for_lesson(lesson, case.new_basis())
             title, text, passages = lesson.title, excerpt.text, list(excerpt.passages)
-        doubted = LessonItem(lesson.body, text, self._brief, whole=False)
+        is_retitled = section and case.unchanged_basis is not None
+        read = f"# {_nearest_heading(passages) or title}\n\n{text}" if is_retitled else text
+        doubted = LessonItem(lesson.body, read, self._brief, whole=False)
         task = SectionTask(
             case.key,
             title,
@@ -125,10 +127,9 @@ class Inquiries:
         if case.passages and case.author != "sheet":
             # The writer sees only what the question rests on, so that it asks about that.
             passages = self._with_their_leads(case.passages)
-            headings = passages[0][1].location.headings
             task = SectionTask(
                 case.key,
-                headings[-1] if headings else self._outline.title,
+                _nearest_heading(passages) or self._outline.title,
                 join_passages(passage for _, passage in passages),
                 passages,
                 questions=1,
@@ -155,6 +156,10 @@ class Inquiries:
             return bool(self._models.writer and self._models.writer())
         except SettingsError:
             return False
+
+
+def _nearest_heading(passages: list[tuple[str, Passage]]) -> str:
+    return "".join(passages[0][1].location.headings[-1:]) if passages else ""
 
 
 def _write_personal(task: SectionTask, stages: Stages) -> SectionOutcome:

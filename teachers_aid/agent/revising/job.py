@@ -90,6 +90,11 @@ class ReviseJob(CourseJob):
         }
         plan.source = self.record(course, self._record.series, self._record.version + 1)
         plan.source.bases = list(rows.bases.values())
+        plan.source.disputed = {
+            case.key: self._record.disputed.get(case.key, self._record.version)
+            for case in self._cases
+            if case.key not in rows.bases and self._is_still_disputed(case)
+        }
         touched = [case for case in self._cases if case.key in rows.outdated]
         plan.source.changes = list(summary([(case.kind, case.changes) for case in touched]))
         plan.source.changes += [
@@ -154,7 +159,7 @@ class ReviseJob(CourseJob):
             # Someone may have moved one of ours out of the course.
             strays = CourseReader(course.builder.scoped).lessons(keys.keys() - lessons.keys())
             lessons |= {str(lesson.id): lesson for lesson in strays}
-            self._lesson_bases = history.bases(course.lessons.content, lessons)
+            self._lesson_bases = history.bases("lesson", course.lessons.content, lessons)
             current = {lesson.key for lesson in self.outline.lessons}
             for id, lesson in lessons.items():
                 key = keys.get(id, "")
@@ -165,7 +170,7 @@ class ReviseJob(CourseJob):
                     )
         if course.quiz:
             questions = list(self._stored.all_questions())
-            bases = history.bases(course.quiz.question, (each.id for each in questions))
+            bases = history.bases("question", course.quiz.question, [each.id for each in questions])
             for question in questions:
                 tracked, basis = drafted.get(question), bases[str(question.id)]
                 key = tracked.lesson if tracked else ""
@@ -207,6 +212,12 @@ class ReviseJob(CourseJob):
     def _is_cleared(self, case: Case) -> bool:
         resolution = self._resolution(case)
         return resolution.is_cleared or (case.is_faint and not resolution.reading.objects)
+
+    def _is_still_disputed(self, case: Case) -> bool:
+        """A reading that fails does not end an earlier one's objection."""
+        resolution = self._resolution(case)
+        was_disputed = case.key in self._record.disputed and not resolution.is_cleared
+        return resolution.reading.objects or was_disputed
 
     def _resolution(self, case: Case) -> Resolution:
         resolution: Resolution = self.runner.results.get(case.key) or Resolution()

@@ -127,7 +127,7 @@ class QuestionReviser:
             )
         asked.add(question.prompt, question.correct)
         annotate_question(lead, written)
-        lead.citations = lead.citations or case.new_basis()
+        lead.citations = lead.citations or case.basis_of_change()
         is_new = lead.action == "create"
         reason = (
             _("It replaces “%(title)s”. %(cause)s") % {"title": old.row.label, "cause": case.cause}

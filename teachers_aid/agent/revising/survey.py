@@ -108,6 +108,10 @@ class Case:
             return passages.for_quote(quote) or self.unchanged_basis
         return passages.for_quote(quote) or passages.for_all() or self.without_basis()
 
+    def basis_of_change(self) -> list[Citation]:
+        """Never empty, since to take the change or to keep one's own must both end the doubt."""
+        return self.new_basis() or SourcePassages(self.passages).for_all() or self.without_basis()
+
     def without_basis(self) -> list[Citation]:
         """Where it came from, for a row that is to stand without that."""
         return [replace(citation, passage="") for citation in self.old_basis()]
@@ -122,6 +126,7 @@ class Survey:
         self._history = history
         self._outline = revision.outline
         self._statuses = {change.key: change.status for change in revision.changes}
+        self._renamed = {change.key for change in revision.changes if change.renamed}
         self._surroundings = cache(lambda version: Surroundings(history.since(version)))
         self._mentions = cache(lambda version: Mentions(history.since(version)))
 
@@ -138,7 +143,7 @@ class Survey:
         if author != "draft":
             blocks = blocks_of("", "", lesson.body)
             self._add_mentions(case, basis, [s for block in blocks for s in sentences(block.text)])
-        if not (key or case.changes):
+        if not case.changes and (not key or (key in self._renamed and not case.pictures)):
             self._look_above(case, lesson, basis)
         return case if case.changes or case.pictures else None
 
@@ -186,7 +191,7 @@ class Survey:
         case.is_faint = not (governing or any(around.adds_to(claim, each) for each in beside))
 
     def _look_above(self, case: Case, lesson: Lesson, basis: Basis) -> None:
-        """A lesson with no section of its own may retell a list that now has another lead."""
+        """Its passages stand, but it may retell a lead or a heading that has changed."""
         version = basis.version or self._history.latest
         around, comparison = self._surroundings(version), self._history.since(version)
         blocks = [b for each in basis.citations for b in _blocks(each)]
