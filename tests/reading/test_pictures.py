@@ -11,7 +11,9 @@ from pptx.util import Inches
 from reportlab.lib.utils import ImageReader
 
 from teachers_aid.reading import AttachmentPipeline, Document
+from teachers_aid.reading.pictures.conversion import convert
 from teachers_aid.reading.pictures.descriptions import real_description
+from teachers_aid.reading.pictures.source import Framing
 from tests.reading.samples import attachment, edited, pdf, read, saved, texts, write
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -274,3 +276,14 @@ def test_a_symbol_stays_small_and_in_its_sentence():
     found = read("a.docx", saved(document))
 
     assert (found.pictures[0].image.width, len(texts(found))) == (36, 1)
+
+
+def test_a_photo_that_we_wrote_keeps_its_key_when_it_is_read_again():
+    noise = Image.effect_noise((300, 200), 60).convert("RGB")
+    noise.save(stream := BytesIO(), "JPEG", comment="Taken at home")
+
+    first = convert(stream.getvalue(), Framing())
+
+    assert b"Taken at home" not in first.data
+    assert convert(first.data, Framing()) == first
+    assert convert(first.data, Framing(mirrored=True)) != first

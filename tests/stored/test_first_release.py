@@ -37,7 +37,7 @@ def ann(transactional_db, settings):
     executor.migrate(others, fake=True)
     tables = MigrationExecutor(connection).migrate([("teachers_aid", "0001_initial")]).apps
     try:
-        with transaction.atomic():
+        with connection.constraint_checks_disabled(), transaction.atomic():
             for label, rows in STORED["tables"].items():
                 insert(
                     (tables if label.startswith("teachers_aid") else apps).get_model(label), rows

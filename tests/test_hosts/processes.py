@@ -149,7 +149,8 @@ def tenant_scenarios():
 def main(folder):
     database = settings.DATABASES["default"]
     is_file = "sqlite" in database["ENGINE"]
-    name = str(Path(folder, "site.sqlite3")) if is_file else f"test_{database['NAME']}_processes"
+    # Several of pytest's workers may be here at once.
+    name = str(Path(folder, "site.sqlite3")) if is_file else f"test_processes_{os.getpid()}"
     database["TEST"] = database.get("TEST", {}) | {"NAME": name, "MIGRATE": False}
     settings.INSTALLED_APPS[:] = [
         *("django.contrib.auth", "django.contrib.contenttypes", "teachers_aid"),

@@ -41,7 +41,8 @@ def test_a_question_answered_after_its_undo_was_proposed_is_not_rewritten(site):
 @pytest.mark.parametrize("edit", [{}, {"explanation": "Mine"}, {"type": "multiple_select"}])
 def test_a_question_that_a_teacher_edited_is_flagged(site, edit):
     site.drafted(SHORT)
-    site.rows("question").update(**edit)
+    if edit:
+        site.rows("question").update(**edit)
 
     plan = site.aid.revise(SOONER, course=site.root).plan
 

@@ -13,8 +13,8 @@ SOONER = HANDBOOK.replace("within 2 hours", "within 30 minutes")
 
 
 def revised(api):
-    proposal = api.revise(school.Course.objects.get(), SOONER)
-    return api.get("review", proposal["id"], show="all")
+    run = api.revise(school.Course.objects.get(), SOONER)
+    return api.get("review", run["proposal"], show="all")
 
 
 def test_an_out_of_date_row_is_updated_put_off_or_kept(api, teacher):

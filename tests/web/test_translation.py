@@ -174,7 +174,7 @@ def test_a_revision(api, model, english):
     api.apply(api.draft(SOURCE))
     edition = SOURCE.replace("2 hours", "30 minutes").partition("### First aid")[0]
 
-    proposal = api.revise(school.Course.objects.get(), edition)["id"]
+    proposal = api.revise(school.Course.objects.get(), edition)["proposal"]
 
     assert wide("Its section has changed") in api.page("review", proposal, show="all")
     assert english("review", proposal, show="all") | english("approve", proposal) == set()

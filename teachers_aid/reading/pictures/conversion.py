@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 from PIL import ImageChops, ImageDraw, ImageOps, UnidentifiedImageError
 from PIL.Image import Image as Bitmap
 
-from teachers_aid.pictures.image import Image, key_of
+from teachers_aid.pictures.image import Image, key_of, verified
 from teachers_aid.reading.pictures.source import WHOLE, Area, Framing
 from teachers_aid.translation import gettext_noop
 
@@ -28,6 +28,8 @@ class Unconvertible(Exception):
 
 def convert(pixels: bytes | Bitmap, framing: Framing) -> Image | None:
     """None for a picture that shows nothing."""
+    if isinstance(pixels, bytes) and (ours := _as_it_is(pixels, framing)):
+        return ours
     try:
         bitmap = _open(pixels, framing) if isinstance(pixels, bytes) else pixels
         is_photo = bitmap.format in ("JPEG", "MPO")
@@ -43,6 +45,18 @@ def convert(pixels: bytes | Bitmap, framing: Framing) -> Image | None:
     except (OSError, ValueError, SyntaxError, EOFError):
         raise Unconvertible(gettext_noop("It is damaged.")) from None
     return _written(bitmap, is_photo) if min(bitmap.size) else None
+
+
+def _as_it_is(data: bytes, framing: Framing) -> Image | None:
+    """A JPEG that holds only pixels, as in our own exports. Written again, it would be another."""
+    is_whole = framing == Framing(obeys_camera=framing.obeys_camera, longest=framing.longest)
+    if not (is_whole and data.startswith(b"\xff\xd8")):
+        return None
+    try:
+        image = verified(key_of(data), data)
+    except ValueError:
+        return None
+    return image if max(image.width, image.height) <= framing.longest else None
 
 
 def _open(data: bytes, framing: Framing) -> Bitmap:
