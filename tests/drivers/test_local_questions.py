@@ -117,6 +117,7 @@ def test_wrong_answers_take_the_keys_form(model, sentence, asked, key, wrong):
         (SHELVES, " C"),
         (" the top shelf; the door rack; the very bottom shelf.", " C"),
         (" the top shelf; the door rack; any other shelf.", " C"),
+        (" the top shelf; the door rack; the bottom ledge.", " C"),
         (CutOff(" the top shelf; the door rack; the sal"), " C"),
     ],
 )
@@ -147,6 +148,7 @@ def test_too_few_wrong_answers_make_no_question(model):
         "Refunds should be signed by the appropriate manager.",
         "A small freezer stays cold for less than 4 hours.",
         "Each shift must be covered by 2 people: a cook and a leader.",
+        "Keys must be kept in a secure location.",
         "Common mistakes:\n\n- Raw meat is kept on the top shelf.",
         "## Myths\n\nLeftovers must be cooled within 5 minutes.",
         "- For frozen meat\n  - Deliveries must be stored within 15 minutes.",

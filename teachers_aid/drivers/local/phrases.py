@@ -29,10 +29,12 @@ _PHRASE_END = re.compile(
 # After these words comes a part of a phrase, or a clause that no rule can tell from one.
 _NO_PHRASE_FOLLOWS = re.compile(r"\b(?:of|de|and|or|that|sure|ensure|before|after|until|almost) $")
 _PHRASE = re.compile(rf"(?:{_DETERMINER} )?(?P<words>{_WORD}(?: {_WORD}){{0,3}})")
+# Last words that name nothing, or a thing with so many synonyms that a wrong answer would be one.
 _VAGUE = re.compile(
     r"^\d+$|^(?:it|you|situation|other|least|most|way|manner|basis|future|possible|needed|necessary|one|two"
     r"|appropriate|applicable|accordingly|order|addition|time|mind|place|advance|accordance|case"
     r"|compliance|respect|part|number|lot|purpose|goal|aim|idea|thing|result|reason|first|last"
+    r"|location|list|text|process|mechanism|system|method|area|level|environment|data|information"
     r"|best|most|main|more|new|next|good|important|own|\S+[^e]ed|\w+n['’]t)s?$",
     re.IGNORECASE,
 )

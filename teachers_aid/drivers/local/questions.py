@@ -116,9 +116,11 @@ def _like(key: str, answer: str) -> str:
 
 
 def _is_distractor(answer: str, ending: Ending, others: Sequence[str]) -> bool:
-    said = set(terms(answer))
+    said, key = set(terms(answer)), terms(ending.key)
     return not (
         _NEGATIVE.search(answer)
+        # "The staff book" for "the staff register" is another name more often than another thing.
+        or (len(key) > 1 and terms(answer)[:-1] == key[:-1])
         # What the paragraph itself says may well be true too.
         or said <= set(terms(ending.statement.paragraph))
         or any(said <= set(terms(o)) or said >= set(terms(o)) for o in (ending.key, *others))
