@@ -149,6 +149,8 @@ def test_too_few_wrong_answers_make_no_question(model):
         "A small freezer stays cold for less than 4 hours.",
         "Each shift must be covered by 2 people: a cook and a leader.",
         "Keys must be kept in a secure location.",
+        "La viande crue doit rester dans le tiroir inférieur.",
+        "## Objectives\n\nList the dishes that go into the walk-in freezer.",
         "Common mistakes:\n\n- Raw meat is kept on the top shelf.",
         "## Myths\n\nLeftovers must be cooled within 5 minutes.",
         "- For frozen meat\n  - Deliveries must be stored within 15 minutes.",

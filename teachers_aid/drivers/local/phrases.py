@@ -1,4 +1,4 @@
-"""The little grammar that cutting a sentence needs. In doubt, each rule says no."""
+"""The little English grammar that cutting a sentence needs. In doubt, each rule says no."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ _ADDITION = re.compile(
     r"|, (?:since|which|where|so|to [a-z]+|including) |; "
 )
 _LIMITS = re.compile(r"\b(?:unless|if|except|however|but|otherwise|only|when)\b")
-_DETERMINER = r"(?:[Tt]he|[Aa]n?|your|their|every|each|les?|la|une?|el|un[ao])"
+_DETERMINER = r"(?:[Tt]he|[Aa]n?|your|their|every|each)"
 _PREPOSITION = (
     r"(?:in|into|on|onto|at|by|with|within|from|under|before|after|through|via|using|until|over"
-    r"|called|known as|dans|par|avec|appelée?s?|con|por|mit|durch)"
+    r"|called|known as)"
 )
 _WORD = r"[^\W_][\w’'‑-]*"
 _PHRASE_START = re.compile(rf"(?<= ){_DETERMINER} |(?<= ){_PREPOSITION} (?!{_DETERMINER} )")
@@ -27,7 +27,7 @@ _PHRASE_END = re.compile(
     rf"$|,| (?:{_PREPOSITION}|to|for|when|during|if|unless|provided|given|described|listed|used)\b"
 )
 # After these words comes a part of a phrase, or a clause that no rule can tell from one.
-_NO_PHRASE_FOLLOWS = re.compile(r"\b(?:of|de|and|or|that|sure|ensure|before|after|until|almost) $")
+_NO_PHRASE_FOLLOWS = re.compile(r"\b(?:of|and|or|that|sure|ensure|before|after|until|almost) $")
 _PHRASE = re.compile(rf"(?:{_DETERMINER} )?(?P<words>{_WORD}(?: {_WORD}){{0,3}})")
 # Last words that name nothing, or a thing with so many synonyms that a wrong answer would be one.
 _VAGUE = re.compile(

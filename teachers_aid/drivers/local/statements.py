@@ -32,7 +32,7 @@ _OPINION = re.compile(r"\b(?:I|[Mm]y|me|[Mm]aybe|[Pp]erhaps|probably|hope\w*|mig
 # What is listed under these is not the handbook's own word.
 _DISOWNS = re.compile(
     r"\b(?:not|never|avoid|myths?|false|wrong|bad|poor|incorrect|mistakes?|examples?|quiz|questions?"
-    r"|exercises?|check your|misconceptions?)\b|n['’]t\b",
+    r"|exercises?|objectives?|check your|misconceptions?)\b|n['’]t\b",
     re.IGNORECASE,
 )
 
