@@ -22,10 +22,8 @@ from tests.packages.pages.models import (
 from tests.support import HANDBOOK, diligent, markdown
 
 RECIPE = {}
-for sample in re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/hooks.md").read_text("utf-8"), re.S
-):
-    exec(sample, RECIPE)
+PAGE = (Path(__file__).parents[2] / "docs/hooks.md").read_text("utf-8")
+exec(re.search(r"## Wagtail\n.*?```python\n(.*?)```", PAGE, re.S)[1], RECIPE)
 
 
 class Editor:
