@@ -6,6 +6,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from heapq import nlargest
 from typing import Generic, TypeVar
 
 from teachers_aid.text.words import findable_terms, language_of, terms
@@ -58,3 +59,8 @@ class WordIndex(Generic[K]):
                 found[key].score += weight * frequency
                 found[key].share += weight / total if term in said else 0
         return dict(found)
+
+    def best(self, query: str, count: int = 1) -> list[K]:
+        """The keys of at most so many texts that match, the likeliest first."""
+        matches = self.matches(query)
+        return nlargest(count, matches, key=lambda key: matches[key].score)

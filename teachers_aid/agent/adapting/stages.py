@@ -46,12 +46,9 @@ class AdaptedLessons:
         return WordIndex(enumerate(old for old, _ in self._bodies))
 
     def behind(self, questions: Sequence[AdaptedItem]) -> str:
-        return "\n\n".join(filter(None, dict.fromkeys(map(self._behind, questions))))
-
-    def _behind(self, question: AdaptedItem) -> str:
-        matches = self._index.matches(" ".join(text.text for text in texts_of(question.old)))
-        best = max(matches, key=lambda number: matches[number].score, default=None)
-        return "" if best is None else self._bodies[best][1]
+        queries = (" ".join(text.text for text in texts_of(each.old)) for each in questions)
+        bodies = (self._bodies[at][1] for query in queries for at in self._index.best(query))
+        return "\n\n".join(filter(None, dict.fromkeys(bodies)))
 
 
 def adapt_items(

@@ -123,8 +123,7 @@ class Comparison:
 
     def successor(self, block: Block, quote: str = "") -> Block | None:
         """What a block that no longer stands has become."""
-        matches = self._index.matches(block.text)
-        likeliest = sorted(matches, key=lambda at: -matches[at].score)[:_CANDIDATES]
+        likeliest = self._index.best(block.text, _CANDIDATES)
         here = [each for each in self.fresh if each.location == block.location]
         candidates = [*(self.fresh[at] for at in likeliest), *here[:_CANDIDATES]]
         best = max(candidates, key=lambda each: _likeness(block, each), default=None)

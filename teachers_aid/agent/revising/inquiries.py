@@ -7,6 +7,7 @@ from functools import cached_property
 
 from teachers_aid.agent.drafting.section import SectionOutcome, SectionTask
 from teachers_aid.agent.drafting.stages import spelled_out, write_section
+from teachers_aid.agent.jobs.lane import Lane
 from teachers_aid.agent.jobs.runner import Models
 from teachers_aid.agent.jobs.work import Stages, fingerprint_of
 from teachers_aid.agent.revising.changes import before_and_after
@@ -16,7 +17,6 @@ from teachers_aid.agent.revising.survey import Case
 from teachers_aid.agent.second_reading import UNCHECKED, Item, LessonItem, QuestionItem, read_items
 from teachers_aid.agent.second_reading.items import expect_items
 from teachers_aid.agent.second_reading.source_index import SourceIndex
-from teachers_aid.conf import SettingsError
 from teachers_aid.course import Lesson, Question
 from teachers_aid.plan import SecondReading
 from teachers_aid.reading.document import Passage, join_passages
@@ -152,10 +152,7 @@ class Inquiries:
 
     @cached_property
     def _has_model(self) -> bool:
-        try:
-            return bool(self._models.writer and self._models.writer())
-        except SettingsError:
-            return False
+        return bool(Lane(self._models.writer).driver_if_set)
 
 
 def _nearest_heading(passages: list[tuple[str, Passage]]) -> str:

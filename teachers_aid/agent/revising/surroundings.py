@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from heapq import nlargest
 from itertools import zip_longest
 
 from teachers_aid.agent.revising.changes import BlockChange, SentenceEdit
@@ -31,8 +30,7 @@ class Surroundings:
 
     def likeliest(self, claim: str) -> list[Block]:
         """The passages of the earlier edition that a row with no basis may rest on, best first."""
-        matches = {} if self._is_same else self._index.matches(claim)
-        best = nlargest(_CANDIDATES, matches, key=lambda at: matches[at].score)
+        best = [] if self._is_same else self._index.best(claim, _CANDIDATES)
         return [self._then.blocks[at] for at in best]
 
     def retold_in(self, text: str) -> list[Block]:

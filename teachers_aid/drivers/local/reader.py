@@ -51,8 +51,7 @@ def _read(
 
 
 def _best(index: WordIndex[int], query: str) -> int | None:
-    matches = index.matches(query)
-    return max(matches, key=lambda number: matches[number].score, default=None)
+    return next(iter(index.best(query)), None)
 
 
 def _passages(markdown: str) -> list[list[str]]:
